@@ -1,0 +1,38 @@
+// Writes src/workflow/catalog/nodes.json from the node descriptions in n8n's packages.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { INodeTypeDescription } from 'n8n-workflow';
+import { condense } from '../../src/workflow/catalog/condense.ts';
+import type { NodeDescription } from '../../src/workflow/catalog/description.ts';
+import { tabulatePorts } from './ports.ts';
+
+/** The versions that n8n 2.40.7 ships. */
+const PACKAGES = { 'n8n-nodes-base': '2.40.2', '@n8n/n8n-nodes-langchain': '2.40.3' };
+
+function download(name: string, version: string): INodeTypeDescription[] {
+  const cwd = mkdtempSync(join(tmpdir(), 'flowlatch-catalog-'));
+  const run = (command: string, ...args: string[]): string =>
+    execFileSync(command, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+  try {
+    const archive = run('npm', 'pack', '--silent', `${name}@${version}`).trim();
+    return JSON.parse(run('tar', 'xzOf', archive, 'package/dist/types/nodes.json')) as INodeTypeDescription[];
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+const types = new Map<string, NodeDescription[]>();
+for (const [name, version] of Object.entries(PACKAGES)) {
+  for (const description of download(name, version)) {
+    const type = `${name}.${description.name}`;
+    types.set(type, [...(types.get(type) ?? []), condense(description, tabulatePorts)]);
+  }
+}
+
+// Each type is JSON inside a string, so that a run parses only the types that it meets.
+const entries = [...types.keys()].sort().map((type) => [type, JSON.stringify(types.get(type))]);
+const file = new URL('../../src/workflow/catalog/nodes.json', import.meta.url);
+writeFileSync(file, `${JSON.stringify(Object.fromEntries(entries), null, 1)}\n`);
+console.log(`${types.size} node types`);

@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { UserError } from '../workflow/user-error.ts';
+import { COMMANDS } from './commands/index.generated.ts';
+import { causeOf } from '../project/files.ts';
+import { EXIT, exitWith, tell } from './output.ts';
+
+const program = new Command('flowlatch')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
+
+// A reader that stops early, such as `head`, has what it wanted. The job goes on, so that the exit code is true.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  tell(`error: cannot write the output: ${causeOf(error)}`);
+  process.exit(EXIT.trouble);
+});
+process.stderr.on('error', () => {});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return exitWith(error.exitCode === 0 ? EXIT.ok : EXIT.trouble);
+  tell(
+    error instanceof UserError ? `error: ${error.message}` : `flowlatch failed: ${(error as Error).stack}`,
+  );
+  exitWith(EXIT.trouble);
+});

@@ -1,0 +1,26 @@
+import { styleText } from 'node:util';
+import { plain, printable, type Paint } from '../report/terminal.ts';
+
+/** 0: nothing to object to. 1: an error finding, a failed run or check, a stale build. 2: the job could not be done. */
+export const EXIT = { ok: 0, rejected: 1, trouble: 2 } as const;
+
+/** Raises the exit code, and never lowers it. */
+export function exitWith(code: (typeof EXIT)[keyof typeof EXIT]): void {
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), code);
+}
+
+/** Results. */
+export function print(text: string): void {
+  process.stdout.write(text);
+}
+
+export function printJson(report: object): void {
+  print(`${JSON.stringify({ version: 1, ...report }, null, 2)}\n`);
+}
+
+/** Everything that is not a result: progress, advice and errors. */
+export function tell(message: string): void {
+  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+}
+
+export const paint: Paint = process.stdout.isTTY && process.stdout.hasColors() ? styleText : plain;

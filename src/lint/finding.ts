@@ -1,0 +1,51 @@
+import type { Position } from '../workflow/export/locate.ts';
+import type { Severity } from './rule.ts';
+
+/** A problem at its place in a file. It is plain data, and every secret in it is already masked. */
+export interface Finding extends Position {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly fix: string;
+  /** Null for a finding about the workflow or the file as a whole. */
+  readonly node: string | null;
+  /** The workflow's name, in a file that holds several. */
+  readonly workflow?: string;
+  /** The place ends on its first line, just before this column. */
+  readonly endColumn: number;
+  readonly frame: Frame;
+  readonly route?: readonly Stop[];
+}
+
+/** The source line, cut down around the place if it is long. `start` and `end` index `text`. */
+export interface Frame {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One node of a route, with the output that the route leaves it by. */
+export interface Stop {
+  readonly node: string;
+  readonly output?: number;
+  /** The output's name, where the node has several. */
+  readonly branch?: string;
+}
+
+export interface LintResult {
+  readonly workflows: number;
+  readonly findings: readonly Finding[];
+  /** Why some or all of the file was not read. */
+  readonly error?: string;
+  readonly errorPosition?: Position;
+  /** The error only says that the file is another kind of JSON. */
+  readonly notAWorkflow?: true;
+}
+
+export interface FileResult extends LintResult {
+  readonly path: string;
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === 'error';
+}

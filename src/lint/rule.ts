@@ -1,0 +1,43 @@
+import type { ExportDocument } from '../workflow/export/read.ts';
+import type { Json, JsonPath } from '../workflow/json.ts';
+import type { Location } from '../workflow/script/sites.ts';
+import type { Sketch } from '../workflow/sketch.ts';
+import type { Connection, Workflow, WorkflowNode } from '../workflow/workflow.ts';
+
+export const PRESETS = ['strict', 'team'] as const;
+export type Preset = (typeof PRESETS)[number];
+
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A rule is one file in `rules/`, named after its id, whose default export is this. */
+export interface Rule {
+  readonly id: string;
+  /** What it finds, in a line. */
+  readonly summary: string;
+  /** Why that matters, and where the rule's limits lie. Markdown. */
+  readonly reason: string;
+  readonly severity: Readonly<Record<Preset, Severity | 'off'>>;
+  readonly examples: { readonly bad: Sketch; readonly good: Sketch };
+  check(workflow: Workflow, context: Context): Iterable<Problem>;
+  /** Checks what a file holds around its workflows. These paths start at the document. */
+  checkWrapper?(document: ExportDocument): Iterable<Problem>;
+}
+
+export interface Context {
+  readonly preset: Preset;
+  /** Whether the config lets this node reach outside n8n. */
+  allows(node: WorkflowNode): boolean;
+}
+
+/** What a rule reports. The engine turns its location into a line, a column and a frame. */
+export interface Problem extends Location {
+  readonly node?: WorkflowNode;
+  /** What will go wrong, naming the node as the editor does. */
+  readonly message: string;
+  /** What to click or type. */
+  readonly fix: string;
+  readonly route?: readonly Connection[];
+  /** A change that is safe to make unasked: values to set, by their paths. */
+  readonly repair?: readonly { readonly path: JsonPath; readonly value: Json }[];
+}

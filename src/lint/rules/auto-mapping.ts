@@ -1,0 +1,62 @@
+import { mainOutputs } from '../../workflow/graph.ts';
+import { automaticMapping, passThrough, writesRows } from '../../workflow/mapping.ts';
+import { parameterPath } from '../../workflow/workflow.ts';
+import type { Rule } from '../rule.ts';
+
+const write = (mappingMode: string, value: Record<string, string>) => ({
+  nodes: {
+    Start: 'manualTrigger',
+    Save: {
+      type: 'dataTable',
+      parameters: {
+        dataTableId: { __rl: true, mode: 'name', value: 'Queue' },
+        columns: { mappingMode, value },
+      },
+    },
+  },
+  routes: ['Start > Save'],
+});
+
+export default {
+  id: 'auto-mapping',
+  summary:
+    'A write that maps columns automatically, or an Edit Fields that passes every field straight into a write.',
+  reason: `With automatic mapping, whatever fields arrive decide what is written. A renamed field leaves its column
+empty, and a field that a model invented is stored or stops the run.
+
+Some nodes map automatically by default, so that nothing in the export says so: Postgres 2 and 2.1, MySQL 2,
+BigQuery 2 and Airtable 1 among them. Google Sheets 1 and 2 and Excel 1 have no other mode.`,
+  severity: { strict: 'error', team: 'warning' },
+  examples: {
+    bad: write('autoMapInputData', {}),
+    good: write('defineBelow', { item_id: '={{ $json.item_id }}' }),
+  },
+  *check({ nodes }, { preset }) {
+    for (const node of nodes) {
+      const keys = automaticMapping(node);
+      if (keys) {
+        yield {
+          node,
+          path: parameterPath(node, ...keys),
+          message: `"${node.name}" maps columns automatically, so it writes whatever fields arrive`,
+          fix:
+            keys[0] === 'operation'
+              ? 'replace it with the current version of the node, and map each column manually'
+              : 'open the node, choose to map each column manually, and give each column its value',
+        };
+      }
+
+      const setting = passThrough(node);
+      const write = setting && mainOutputs(node).find(({ to }) => writesRows(to))?.to;
+      // Under `team`, a write that is reported itself is the one finding for that cause.
+      if (write && !(preset === 'team' && automaticMapping(write))) {
+        yield {
+          node,
+          path: parameterPath(node, setting.key),
+          message: `"${node.name}" passes every field of its input straight into the write "${write.name}"`,
+          fix: `${setting.remedy}, and list the fields that the row needs`,
+        };
+      }
+    }
+  },
+} satisfies Rule;

@@ -1,0 +1,49 @@
+import { effectOf } from '../../workflow/effects/effect.ts';
+import type { Rule } from '../rule.ts';
+
+export default {
+  id: 'external-action',
+  summary: 'A node, tool or piece of code that can act outside n8n.',
+  reason: `A sent message or a changed record cannot be taken back. A workflow that prepares work for a person
+should end in n8n's own Data Tables.
+
+Any HTTP request counts, and so do sub-workflows that are not in the file, SQL that is not a plain \`SELECT\`, a
+model's built-in tools, and code that reaches the network or the host. A disabled or unconnected node counts too,
+since one click makes it live. A known read is not an action. A node type or operation that flowlatch does not
+know is an error until the config allows it.`,
+  severity: { strict: 'error', team: 'off' },
+  examples: {
+    bad: {
+      nodes: {
+        Start: 'manualTrigger',
+        Notify: { type: 'gmail', parameters: { sendTo: 'desk@example.com' } },
+      },
+      routes: ['Start > Notify'],
+    },
+    good: {
+      nodes: { Start: 'manualTrigger', Inbox: { type: 'gmail', parameters: { operation: 'getAll' } } },
+      routes: ['Start > Inbox'],
+    },
+  },
+  *check({ nodes }, context) {
+    for (const node of nodes) {
+      const { kind, does, path, span } = effectOf(node);
+      if ((kind !== 'act' && kind !== 'unknown') || context.allows(node)) continue;
+      const subject = `"${node.name}"${node.disabled ? ', though disabled,' : ''}`;
+      yield kind === 'act'
+        ? {
+            node,
+            path,
+            span,
+            message: `${subject} can act outside n8n: it ${does}`,
+            fix: 'remove it and write to a Data Table that a person reviews, or use the team preset if it is meant to act',
+          }
+        : {
+            node,
+            path,
+            message: `${subject} might act outside n8n: it ${does}`,
+            fix: 'remove it, or check what it does and allow it in the config',
+          };
+    }
+  },
+} satisfies Rule;

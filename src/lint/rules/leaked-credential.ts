@@ -1,0 +1,50 @@
+import type { JsonPath } from '../../workflow/json.ts';
+import { secretsAround, secretsIn, type Secret } from '../../workflow/secrets/secrets.ts';
+import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const request = (authorization: string) => ({
+  type: 'httpRequest',
+  parameters: {
+    url: 'https://api.example.com/items',
+    sendHeaders: true,
+    headerParameters: { parameters: [{ name: 'Authorization', value: authorization }] },
+  },
+});
+
+export default {
+  id: 'leaked-credential',
+  summary: 'A secret anywhere in the file.',
+  reason: `An export is passed around, committed and uploaded, and whoever has it can use a key that is typed
+into it. n8n's credential store keeps secrets out of exports.
+
+The rule knows the key formats of common providers, private keys, passwords in URLs, and opaque values under
+names such as \`x-api-key\` or \`password\`. It looks everywhere: parameters, code, prompts, notes, pinned data and
+static data. Ids, hashes, \`$env\` references and placeholders are not secrets.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: {
+    bad: { nodes: { Fetch: request(`Bearer ${btoa('shown on the rule page')}`) } },
+    good: { nodes: { Fetch: request('=Bearer {{ $env.ITEMS_TOKEN }}') } },
+  },
+  check: (workflow) =>
+    secretsIn(workflow).map((secret) => toProblem(secret, holderOf(workflow, secret.path))),
+  checkWrapper: (document) => secretsAround(document).map((secret) => toProblem(secret)),
+} satisfies Rule;
+
+function holderOf({ nodes, byName }: Workflow, [section, key]: JsonPath): WorkflowNode | undefined {
+  if (section === 'nodes') return nodes[key as number];
+  return section === 'pinData' ? byName.get(key as string) : undefined;
+}
+
+function toProblem({ kind, path, span }: Secret, node?: WorkflowNode): Problem {
+  const pinned = path[0] === 'pinData';
+  const holder = node?.name ? `"${node.name}"` : node ? 'a note' : 'the file';
+  const remedy = pinned ? 'unpin the node' : 'delete it here, keep the new one in an n8n credential';
+  return {
+    node,
+    path,
+    span,
+    message: `${pinned ? `the data pinned on ${holder}` : holder} holds ${kind}, and anyone who has this file can use it`,
+    fix: `revoke it with its provider, ${remedy}, and export again`,
+  };
+}

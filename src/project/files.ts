@@ -1,0 +1,112 @@
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { getSystemErrorMap } from 'node:util';
+import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
+import { positionsIn } from '../workflow/export/locate.ts';
+import { UserError } from '../workflow/user-error.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+
+/** V8 holds no string over 512 MB, and parsing takes several times a file's size. */
+const LARGEST_FILE_MB = 400;
+
+/** The cause of a failed file operation in words, such as "no such file or directory". */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** The bytes of a file, or of stdin for `-`. */
+export async function readBytes(path: string): Promise<Uint8Array> {
+  if (path === '-') return buffer(process.stdin);
+  if (statSync(path).size > LARGEST_FILE_MB * 2 ** 20)
+    throw new Error(`it is over the limit of ${LARGEST_FILE_MB} MB`);
+  return readFileSync(path);
+}
+
+/** Like `readBytes`, for a command that cannot go on without the file. */
+export async function readInput(path: string): Promise<Uint8Array> {
+  return readBytes(path).catch((error: unknown) => {
+    throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
+  });
+}
+
+/** Reads a file that must hold exactly one workflow. */
+export async function readWorkflow(path: string): Promise<{ read: Export; workflow: Workflow }> {
+  const read = readExport(await readInput(path));
+  if (read.fault) {
+    const at = read.fault.offset === undefined ? undefined : positionsIn(read.text)(read.fault.offset);
+    throw new UserError(`cannot read ${path}${at ? `:${at.line}:${at.column}` : ''}: ${read.fault.cause}`);
+  }
+  const workflows = workflowsIn(read);
+  if (workflows.length > 1)
+    throw new UserError(`${path} holds ${workflows.length} workflows: give a file with one`);
+  return { read, workflow: workflows[0]! };
+}
+
+export interface FoundFile {
+  readonly path: string;
+  /** It was found in a folder, and not asked for by name. */
+  readonly inFolder: boolean;
+}
+
+/** Hidden files include the `._` copies that macOS adds to archives and shared drives. */
+const PASSED_OVER = /^\.|^node_modules$|^__MACOSX$/;
+
+/** The named files, and the files in the named folders whose names match. A path that cannot be listed is kept. */
+export function* findFiles(
+  paths: readonly string[],
+  wanted: RegExp,
+  inFolder = false,
+  seen = new Set<string>(),
+): Generator<FoundFile> {
+  for (const path of new Set(paths)) {
+    let entries;
+    try {
+      entries = path === '-' ? undefined : readdirSync(path, { withFileTypes: true });
+    } catch (error) {
+      const isFile = ['ENOTDIR', 'ENOENT'].includes((error as NodeJS.ErrnoException).code!);
+      if (inFolder && isFile && !wanted.test(path)) continue;
+    }
+    if (!entries) {
+      yield { path, inFolder };
+      continue;
+    }
+    // A link can lead back to a folder above it.
+    const real = realpathSync(path);
+    if (seen.has(real)) continue;
+    seen.add(real);
+    for (const entry of entries
+      .filter(({ name }) => !PASSED_OVER.test(name))
+      .sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const inner = join(path, entry.name);
+      if (entry.isDirectory() || entry.isSymbolicLink()) yield* findFiles([inner], wanted, true, seen);
+      else if (entry.isFile() && wanted.test(entry.name)) yield { path: inner, inFolder: true };
+    }
+  }
+}
+
+/** Writes a whole file or leaves the old one, whatever stops it. It keeps an existing file's link and mode. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  let draft: string | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const existing = statSync(path, { throwIfNoEntry: false });
+    const target = existing ? realpathSync(path) : path;
+    draft = join(dirname(target), `.${basename(target).slice(0, 60)}.${process.pid}.tmp`);
+    writeFileSync(draft, content, { mode: existing?.mode });
+    renameSync(draft, target);
+  } catch (error) {
+    if (draft) rmSync(draft, { force: true });
+    throw new UserError(`cannot write ${path}: ${causeOf(error)}`);
+  }
+}

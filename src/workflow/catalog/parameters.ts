@@ -1,0 +1,122 @@
+import { isObject, valueAt, type Json, type JsonObject } from '../json.ts';
+import type { WorkflowNode } from '../workflow.ts';
+import { knownType, type KnownType } from './catalog.ts';
+import {
+  defaultOf,
+  type Comparison,
+  type Conditions,
+  type Displayed,
+  type Parameter,
+} from './description.ts';
+
+/** One level of a node's parameters: the top, or the inside of a collection. */
+export interface Level {
+  readonly known: KnownType;
+  readonly declared: readonly Parameter[];
+  readonly values: JsonObject;
+  readonly top?: Level;
+}
+
+export function topLevel(node: WorkflowNode): Level | undefined {
+  const known = knownType(node);
+  return known && { known, declared: known.description.parameters, values: node.parameters };
+}
+
+/** The inside of a collection, or of one group of a fixed collection. */
+export function levelInside(outer: Level, collection: Parameter, values: JsonObject): Level {
+  return { known: outer.known, declared: collection.fields ?? [], values, top: outer.top ?? outer };
+}
+
+/**
+ * A top-level setting as n8n reads it: what is written, or else the default of the node's type and version.
+ * A value that the editor hides under the other settings has no effect, and is undefined here.
+ * A node of unknown type has only what is written.
+ */
+export function parameter(node: WorkflowNode, name: string): Json | undefined {
+  const level = topLevel(node);
+  return level ? valueIn(level, name) : valueAt(node.parameters, [name]);
+}
+
+export function valueIn(level: Level, name: string): Json | undefined {
+  const declaration = declarationIn(level, name);
+  return declaration && (level.values[name] ?? defaultOf(declaration));
+}
+
+/** The declarations being decided. A few of n8n's display conditions refer to one another. */
+const deciding: Parameter[] = [];
+
+/** The declaration of a name that the editor shows under the current settings. */
+export function declarationIn(level: Level, name: string): Parameter | undefined {
+  for (const declaration of byName(level.declared).get(name) ?? []) {
+    if (!declaration.show && !declaration.hide) return declaration;
+    if (deciding.includes(declaration)) continue;
+    deciding.push(declaration);
+    const displayed = isDisplayed(declaration, level);
+    deciding.pop();
+    if (displayed) return declaration;
+  }
+  return undefined;
+}
+
+const indexes = new WeakMap<readonly Parameter[], Map<string, Parameter[]>>();
+
+/** The declarations of one level, grouped by name. */
+export function byName(declared: readonly Parameter[]): ReadonlyMap<string, readonly Parameter[]> {
+  let index = indexes.get(declared);
+  if (!index) {
+    indexes.set(declared, (index = new Map()));
+    for (const declaration of declared) {
+      if (!index.get(declaration.name)?.push(declaration)) index.set(declaration.name, [declaration]);
+    }
+  }
+  return index;
+}
+
+export function isDisplayed({ show, hide }: Displayed, level: Level): boolean {
+  for (const key in show) {
+    const actual = controllingValue(key, level);
+    // An expression could come to anything, so n8n shows whatever depends on one.
+    if (typeof actual === 'string' && actual.startsWith('=')) return true;
+    if (!matches(show[key]!, actual)) return false;
+  }
+  for (const key in hide) if (matches(hide[key]!, controllingValue(key, level))) return false;
+  return true;
+}
+
+function controllingValue(key: string, level: Level): Json | undefined {
+  if (key === '@version') return level.known.version;
+  if (key === '@tool') return level.known.variant !== 'node' || level.known.type.endsWith('Tool');
+  if (key.startsWith('/')) return controllingValue(key.slice(1), level.top ?? level);
+  const dot = key.indexOf('.');
+  const value =
+    dot < 0 ? valueIn(level, key) : valueAt(valueIn(level, key.slice(0, dot)), key.split('.').slice(1));
+  return isObject(value) && value.__rl ? value.value : value;
+}
+
+function matches(wanted: Conditions[string], actual: Json | undefined): boolean {
+  if (Array.isArray(actual)) return actual.some((one) => matches(wanted, one));
+  return wanted.some((one) =>
+    isObject(one) && one._cnd ? compares(one as Comparison, actual) : one === actual,
+  );
+}
+
+const COMPARISONS: Record<string, (actual: Json | undefined, wanted: Json) => boolean> = {
+  eq: (actual, wanted) => actual === wanted,
+  not: (actual, wanted) => actual !== wanted,
+  gt: (actual, wanted) => (actual as number) > (wanted as number),
+  gte: (actual, wanted) => (actual as number) >= (wanted as number),
+  lt: (actual, wanted) => (actual as number) < (wanted as number),
+  lte: (actual, wanted) => (actual as number) <= (wanted as number),
+  between: (actual, range) =>
+    compares({ _cnd: { gte: valueAt(range, ['from'])!, lte: valueAt(range, ['to'])! } }, actual),
+  exists: (actual) => actual != null && actual !== '',
+  includes: (actual, wanted) => typeof actual === 'string' && actual.includes(wanted as string),
+  startsWith: (actual, wanted) => typeof actual === 'string' && actual.startsWith(wanted as string),
+  endsWith: (actual, wanted) => typeof actual === 'string' && actual.endsWith(wanted as string),
+  regex: (actual, wanted) => typeof actual === 'string' && new RegExp(wanted as string).test(actual),
+};
+
+function compares({ _cnd }: Comparison, actual: Json | undefined): boolean {
+  for (const operator in _cnd) if (!COMPARISONS[operator]?.(actual, _cnd[operator]!)) return false;
+  return true;
+}

@@ -1,0 +1,93 @@
+import { objectsIn, valueAt, type Json } from '../json.ts';
+import { BASE, LANGCHAIN, onError, type WorkflowNode } from '../workflow.ts';
+import type { Port } from './description.ts';
+import { isDisplayed, parameter, topLevel } from './parameters.ts';
+
+export interface NodePorts {
+  readonly ports: readonly Port[];
+  /** The node can have other ports than these. */
+  readonly open: boolean;
+}
+
+const UNKNOWN: NodePorts = { ports: [], open: true };
+const TOOL: Port = { kind: 'ai_tool' };
+
+/** What can be connected to the node under its current settings. */
+export function inputsOf(node: WorkflowNode): NodePorts {
+  return portsOf(node, 'inputs');
+}
+
+/** Where the node can lead under its current settings, with its error output last if it has one. */
+export function outputsOf(node: WorkflowNode): NodePorts {
+  const branches = BRANCHES.get(node.type)?.(node);
+  const own = branches
+    ? { ports: branches.map((label) => ({ kind: 'main', label })), open: false }
+    : portsOf(node, 'outputs');
+  if (onError(node) !== 'continueErrorOutput' || own.open) return own;
+  return { ports: [...own.ports, { kind: 'main', label: 'error' }], open: false };
+}
+
+/** The name that the canvas gives an output, where the node has more than one. */
+export function outputLabel(node: WorkflowNode, output: number): string | undefined {
+  const { ports } = outputsOf(node);
+  if (ports.length < 2) return output > 0 ? `output ${output}` : undefined;
+  return (
+    ports[output]?.label ??
+    (ports.length === 2 && ports[1]?.label === 'error' ? 'success' : `output ${output}`)
+  );
+}
+
+function portsOf(node: WorkflowNode, side: 'inputs' | 'outputs'): NodePorts {
+  const level = topLevel(node);
+  if (!level) return UNKNOWN;
+  const { variant, description } = level.known;
+  if (variant !== 'node')
+    return { ports: side === 'outputs' || variant === 'approvalTool' ? [TOOL] : [], open: false };
+  const { sets, open = false } = description[side];
+  return { ports: sets.find((set) => isDisplayed(set, level))?.ports ?? [], open };
+}
+
+/** The outputs of nodes that have one for each of the user's own rules or categories. */
+const BRANCHES = new Map<string, (node: WorkflowNode) => string[] | undefined>([
+  [`${BASE}switch`, switchBranches],
+  [
+    `${LANGCHAIN}textClassifier`,
+    (node) => [
+      ...labels(valueAt(node.parameters, ['categories', 'categories']), 'category'),
+      ...(valueAt(node.parameters, ['options', 'fallback']) === 'other' ? ['Other'] : []),
+    ],
+  ],
+  [
+    `${LANGCHAIN}sentimentAnalysis`,
+    (node) => {
+      const categories = valueAt(node.parameters, ['options', 'categories']);
+      return (typeof categories === 'string' ? categories : 'Positive, Neutral, Negative')
+        .split(',')
+        .map((c) => c.trim());
+    },
+  ],
+]);
+
+const MOST_OUTPUTS = 1000;
+
+function switchBranches(node: WorkflowNode): string[] | undefined {
+  if (node.version < 2) return undefined;
+  if (parameter(node, 'mode') === 'expression') {
+    const length = parameter(node, node.version < 3 ? 'outputsAmount' : 'numberOutputs');
+    return typeof length === 'number' && length <= MOST_OUTPUTS
+      ? Array.from({ length }, (_, at) => `${at}`)
+      : undefined;
+  }
+  const rules = labels(
+    valueAt(node.parameters, ['rules', node.version < 3 ? 'rules' : 'values']),
+    'outputKey',
+  );
+  if (rules.length === 0) return undefined;
+  return valueAt(node.parameters, ['options', 'fallbackOutput']) === 'extra' ? [...rules, 'Fallback'] : rules;
+}
+
+function labels(list: Json | undefined, key: string): string[] {
+  return objectsIn(list).map(([{ [key]: label }, index]) =>
+    typeof label === 'string' && label ? label : `${index}`,
+  );
+}

@@ -1,0 +1,177 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
+import { toWorkflow, type Workflow } from '../workflow.ts';
+import { endOfValue, skipSpace } from './scan.ts';
+
+/** What a file holds. It can hold workflows and a fault at once, such as text after the JSON. */
+export interface Export {
+  readonly text: string;
+  readonly documents: readonly ExportDocument[];
+  readonly fault?: Fault;
+}
+
+/** One top-level JSON value. */
+export interface ExportDocument {
+  readonly json: Json;
+  /** Where it starts in the text. */
+  readonly start: number;
+  readonly workflows: readonly { readonly workflow: Workflow; readonly path: JsonPath }[];
+}
+
+export interface Fault {
+  /** `other` is sound JSON of another kind, which a folder may well hold. */
+  readonly kind: 'unreadable' | 'other';
+  /** Never quotes the file, which may hold a secret. */
+  readonly cause: string;
+  readonly offset?: number;
+}
+
+/** Honours a byte-order mark, so UTF-16 from PowerShell reads like UTF-8. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+/** Reads a download, copied nodes, a list, an API page, a template or an execution. It does not throw. */
+export function readExport(source: Uint8Array | string): Export {
+  const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decode(source);
+  const documents: ExportDocument[] = [];
+  let fault: Fault | undefined;
+  const add = (json: Json, start: number): void => {
+    const { found, damaged } = findWorkflows(json, []);
+    documents.push({
+      json,
+      start,
+      workflows: found.map(([json, path]) => ({ workflow: toWorkflow(json), path })),
+    });
+    if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
+  };
+
+  const whole = tryParse(text);
+  if (whole !== undefined) add(whole, 0);
+  else {
+    let start = skipSpace(text, 0);
+    do {
+      const end = text[start] === '{' || text[start] === '[' ? endOfValue(text, start) : start;
+      const json = tryParse(text.slice(start, end));
+      if (json === undefined) return { text, documents, fault: explain(text, start, documents.length > 0) };
+      add(json, start);
+      start = skipSpace(text, end);
+    } while (start < text.length);
+  }
+  if (!documents.some(({ workflows }) => workflows.length > 0)) {
+    fault ??= {
+      kind: 'other',
+      cause: documents.some(({ json }) => holdsCredentials(json)) ? CREDENTIALS : NO_WORKFLOW,
+    };
+  }
+  return { text, documents, fault };
+}
+
+export function workflowsIn({ documents }: Export): Workflow[] {
+  return documents.flatMap(({ workflows }) => workflows.map(({ workflow }) => workflow));
+}
+
+const NO_WORKFLOW = 'it is JSON, but not an n8n workflow: it has no list of nodes';
+const CREDENTIALS =
+  'it is an export of credentials, not of a workflow: keep it private, and out of version control';
+
+function tryParse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+const WRAPPERS = ['data', 'workflow', 'workflows', 'workflowData'];
+const DEEPEST_WRAPPER = 6;
+
+function findWorkflows(
+  json: Json | undefined,
+  path: JsonPath,
+): { found: [JsonObject, JsonPath][]; damaged?: string } {
+  if (typeof json !== 'object' || json === null || path.length > DEEPEST_WRAPPER) return { found: [] };
+  const inner = Array.isArray(json)
+    ? json.map((entry, index) => findWorkflows(entry, [...path, index]))
+    : WRAPPERS.map((key) => findWorkflows(json[key], [...path, key]));
+  const found = inner.flatMap((result) => result.found);
+  const damaged = inner.find((result) => result.damaged)?.damaged;
+  // The template library lists node types beside the workflow, under the same `nodes` key.
+  if (Array.isArray(json) || (found.length > 0 && !json.connections) || !hasOutline(json))
+    return { found, damaged };
+  const damage = damageOf(json);
+  return damage ? { found, damaged: damage } : { found: [[json, path], ...found], damaged };
+}
+
+function hasOutline({ nodes, connections }: JsonObject): boolean {
+  if (nodes === undefined) return false;
+  if (connections !== undefined) return true;
+  return (
+    Array.isArray(nodes) &&
+    nodes.some((node) => isObject(node) && ('typeVersion' in node || 'parameters' in node))
+  );
+}
+
+function damageOf({ nodes, connections }: JsonObject): string | undefined {
+  if (!Array.isArray(nodes)) return 'its "nodes" is not a list';
+  const typeless = nodes.findIndex((node) => typeof valueAt(node, ['type']) !== 'string');
+  if (typeless >= 0) return `entry ${typeless + 1} of its "nodes" is not a node: it has no "type"`;
+  const isEmpty = connections == null || (Array.isArray(connections) && connections.length === 0);
+  return isEmpty || isObject(connections) ? undefined : 'its "connections" is not an object';
+}
+
+function holdsCredentials(json: Json): boolean {
+  return [json]
+    .flat()
+    .some((entry) => isObject(entry) && 'name' in entry && 'type' in entry && 'data' in entry);
+}
+
+const OTHER_FORMATS: [RegExp, string][] = [
+  [/^$/, 'it is empty'],
+  [/^```/, 'it starts with a Markdown fence: delete the ``` lines around the JSON'],
+  [/^\{\\rtf/, 'it was saved as rich text: save it again as plain text'],
+  [/^</, 'it is a web page or XML, not JSON: download the raw file'],
+  [/^PK/, 'it is a zip archive or an Office document, not JSON'],
+  [/^[{[]\s*[“”]/, 'its quotes are curly, as a word processor saves them: download it from n8n again'],
+];
+
+function explain(text: string, start: number, afterJson: boolean): Fault {
+  const unreadable = (cause: string, offset?: number): Fault => ({ kind: 'unreadable', cause, offset });
+  const rest = text.slice(start);
+  if (afterJson && !/^[{[]/.test(rest))
+    return unreadable('text follows the JSON, and n8n will refuse it: delete it', start);
+  const format = OTHER_FORMATS.find(([pattern]) => pattern.test(rest));
+  if (format) return unreadable(format[1]);
+  if (/^[{[]/.test(rest) && endOfValue(rest, 0) > rest.length && !/[}\]]\s*$/.test(rest.slice(-100))) {
+    return unreadable('it ends before its JSON does, so it was probably cut short', text.length);
+  }
+  const error = firstSyntaxError(rest);
+  // Settings files such as tsconfig.json have comments, and are no damaged exports.
+  if (!afterJson && !rest.includes('"nodes"') && /^[{[/]/.test(rest) && !firstSyntaxError(rest, true)) {
+    return { kind: 'other', cause: NO_WORKFLOW };
+  }
+  return unreadable(
+    `it is not valid JSON: ${error?.what ?? 'it is malformed'}`,
+    start + (error?.offset ?? 0),
+  );
+}
+
+function firstSyntaxError(text: string, lenient = false): { what: string; offset: number } | undefined {
+  let first: { what: string; offset: number } | undefined;
+  const onError = (code: number, offset: number): never => {
+    first = {
+      what: printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase(),
+      offset,
+    };
+    throw new SyntaxError(first.what);
+  };
+  try {
+    visit(text, { onError }, { disallowComments: !lenient, allowTrailingComma: lenient });
+  } catch {
+    return first ?? { what: 'it is nested too deeply', offset: 0 };
+  }
+  return undefined;
+}

@@ -1,0 +1,19 @@
+/** Something that facts are worked out about: a workflow, a node or a script. */
+export interface Subject {
+  readonly facts: unknown[];
+}
+
+let slots = 0;
+const NOTHING = Symbol('nothing');
+
+/**
+ * Makes a function work its answer out once per subject, on first use, for every rule that asks.
+ * Answers sit on the subject and not in a WeakMap, which costs several times as much per node.
+ */
+export function fact<S extends Subject, T>(workOut: (subject: S) => T): (subject: S) => T {
+  const slot = slots++;
+  return (subject) => {
+    const known = (subject.facts[slot] ??= workOut(subject) ?? NOTHING);
+    return (known === NOTHING ? undefined : known) as T;
+  };
+}

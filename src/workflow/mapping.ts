@@ -1,0 +1,71 @@
+import { baseType } from './catalog/catalog.ts';
+import { byName, parameter, topLevel } from './catalog/parameters.ts';
+import { effectOf } from './effects/effect.ts';
+import { fact } from './fact.ts';
+import { isObject, type JsonPath } from './json.ts';
+import { runsSubWorkflow } from './sub-workflow.ts';
+import { BASE, type WorkflowNode } from './workflow.ts';
+
+const AUTOMATIC = new Set<unknown>(['autoMapInputData', 'autoMap', 'autoMapInputs', 'mapInput']);
+const MODE_PARAMETERS = ['dataToSend', 'dataMode', 'fieldsToSend'];
+const ALL_FIELDS_SWITCHES = ['addAllFields', 'updateAllFields'];
+
+/** Old versions that have no other way to write. */
+const ALWAYS_AUTOMATIC = new Map<string, (node: WorkflowNode) => boolean>([
+  [
+    `${BASE}googleSheets`,
+    (node) => node.version < 3 && isOneOf(node, 'append', 'update', 'upsert') && !parameter(node, 'rawData'),
+  ],
+  [`${BASE}microsoftExcel`, (node) => node.version < 2 && isOneOf(node, 'addRow')],
+]);
+
+function isOneOf(node: WorkflowNode, ...operations: string[]): boolean {
+  return operations.includes(parameter(node, 'operation') as string);
+}
+
+const mappers = (node: WorkflowNode): string[] =>
+  [...byName(topLevel(node)?.declared ?? [])].flatMap(([name, all]) =>
+    all.some(({ type }) => type === 'resourceMapper') ? [name] : [],
+  );
+
+/** The keys of the setting that makes a write take its columns from whatever fields arrive. */
+export const automaticMapping: (node: WorkflowNode) => JsonPath | undefined = fact((node) => {
+  if (!isWrite(node)) return undefined;
+  if (ALWAYS_AUTOMATIC.get(baseType(node))?.(node)) return ['operation'];
+  const mode = MODE_PARAMETERS.find((name) => AUTOMATIC.has(parameter(node, name)));
+  if (mode) return [mode];
+  const everyField = ALL_FIELDS_SWITCHES.find((name) => parameter(node, name) === true);
+  if (everyField) return [everyField];
+  const mapper = Object.keys(node.parameters).find((name) => {
+    const written = node.parameters[name];
+    return isObject(written) && AUTOMATIC.has(written.mappingMode) && parameter(node, name) !== undefined;
+  });
+  return mapper ? [mapper, 'mappingMode'] : undefined;
+});
+
+function isWrite(node: WorkflowNode): boolean {
+  const { kind } = effectOf(node);
+  return (kind === 'store' || kind === 'act' || kind === 'unknown') && !runsSubWorkflow(node);
+}
+
+/** Whether the node writes rows or records, with a column for each field. */
+export const writesRows: (node: WorkflowNode) => boolean = fact((node) => {
+  if (automaticMapping(node)) return true;
+  if (!isWrite(node)) return false;
+  return [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, ...mappers(node)].some(
+    (name) => parameter(node, name) !== undefined,
+  );
+});
+
+/** The setting that makes an Edit Fields node keep every field of its input, with what it is called. */
+export function passThrough(node: WorkflowNode): { key: string; remedy: string } | undefined {
+  if (node.type !== `${BASE}set`) return undefined;
+  if (node.version < 3)
+    return parameter(node, 'keepOnlySet')
+      ? undefined
+      : { key: 'keepOnlySet', remedy: 'turn on Keep Only Set' };
+  const include = parameter(node, 'include');
+  if (include !== 'all' && include !== 'except') return undefined;
+  if (node.version < 3.3) return { key: 'include', remedy: 'set Include in Output to No Input Fields' };
+  return { key: 'includeOtherFields', remedy: 'turn off Include Other Input Fields' };
+}

@@ -1,0 +1,51 @@
+import { analyze, type ScopeManager } from 'eslint-scope';
+import { KEYS } from 'eslint-visitor-keys';
+import { fact } from '../fact.ts';
+import { syntaxOf, type Script } from './script.ts';
+import { walk, type Place, type Tree } from './tree.ts';
+
+/** The script's variables and what refers to each. Undefined if it does not parse. */
+export const scopesOf: (script: Script) => ScopeManager | undefined = fact((script) => {
+  const { tree } = syntaxOf(script);
+  const options = { ecmaVersion: 2026, ignoreEval: true, childVisitorKeys: KEYS } as const;
+  return tree && analyze(tree as Parameters<typeof analyze>[0], options as Parameters<typeof analyze>[1]);
+});
+
+/** Where each name is used as a variable, whether the script declares it or not. */
+const variablesOf = fact((script: Script) => {
+  const places = new Map<string, Place[]>();
+  const { tree } = syntaxOf(script);
+  if (!tree) return places;
+  walk(tree, (place) => {
+    if (place.tree.type !== 'Identifier' || isLabel(place)) return;
+    if (!places.get(place.tree.name)?.push(place)) places.set(place.tree.name, [place]);
+  });
+  return places;
+});
+
+const undeclaredOf = fact(
+  (script: Script) =>
+    new Set(scopesOf(script)?.globalScope?.through.map(({ identifier }) => identifier as Tree)),
+);
+
+/** Where the script uses one of n8n's or JavaScript's names, and not a variable of its own that hides it. */
+export function usesOf(script: Script, name: string): readonly Place[] {
+  if (!script.text.includes(name) && !script.text.includes('\\u')) return [];
+  const places = variablesOf(script).get(name) ?? [];
+  // Resolving scopes is slow, and only a script that might declare the name needs it.
+  return places.some(mightDeclare) ? places.filter(({ tree }) => undeclaredOf(script).has(tree)) : places;
+}
+
+function isLabel({ parent, key }: Place): boolean {
+  if (key === 'property' || key === 'key') return !(parent!.tree as { computed?: boolean }).computed;
+  return key === 'label' || key === 'meta';
+}
+
+function mightDeclare({ parent, key }: Place): boolean {
+  const { type } = parent!.tree;
+  if (key === 'value') return parent!.parent!.tree.type === 'ObjectPattern';
+  if (key === 'left') return type === 'AssignmentPattern';
+  return (
+    key === 'id' || key === 'params' || key === 'param' || type === 'ArrayPattern' || type === 'RestElement'
+  );
+}

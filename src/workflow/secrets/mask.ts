@@ -1,0 +1,50 @@
+import { locate } from '../export/locate.ts';
+import type { Export } from '../export/read.ts';
+import { secretsAround, secretsIn } from './secrets.ts';
+
+/** Replaces the characters of secrets with `*`, and keeps every position. */
+export type Mask = (text: string) => string;
+
+/** Any this many characters of a secret are masked, so that a quotation which cuts one short shows none of it. */
+const PIECE = 8;
+
+export function maskOf(secrets: Iterable<string>): Mask {
+  const pieces = new Set<string>();
+  for (const secret of secrets) {
+    for (let at = 0; at === 0 || at + PIECE <= secret.length; at++) pieces.add(secret.slice(at, at + PIECE));
+  }
+  if (pieces.size === 0) return (text) => text;
+  const lengths = new Set([...pieces].map(({ length }) => length));
+  return (text) => {
+    const characters = text.split('');
+    for (const length of lengths) {
+      for (let at = 0; at + length <= text.length; at++) {
+        if (pieces.has(text.slice(at, at + length))) characters.fill('*', at, at + length);
+      }
+    }
+    return characters.join('');
+  };
+}
+
+/** Masks every secret of a file, both as a value and as the file spells it. Pass all output through it. */
+export function maskFor({ text, documents }: Export): Mask {
+  return maskOf(
+    documents.flatMap((document) => {
+      const secrets = [
+        ...document.workflows.flatMap(({ workflow, path }) =>
+          secretsIn(workflow).map((secret) => ({ ...secret, path: [...path, ...secret.path] })),
+        ),
+        ...secretsAround(document),
+      ];
+      const spellings = locate(
+        text,
+        document.start,
+        secrets.filter(({ span }) => span),
+      );
+      return [
+        ...secrets.map(({ value }) => value),
+        ...spellings.map(({ start, end }) => text.slice(start, end)),
+      ];
+    }),
+  );
+}

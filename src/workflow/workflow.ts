@@ -1,0 +1,140 @@
+import type { Subject } from './fact.ts';
+import { isObject, objectsIn, type Json, type JsonObject, type JsonPath } from './json.ts';
+
+export const BASE = 'n8n-nodes-base.';
+export const LANGCHAIN = '@n8n/n8n-nodes-langchain.';
+
+/** An export as a graph. Every `path` in it starts at `json`. */
+export interface Workflow extends Subject {
+  readonly json: JsonObject;
+  readonly name: string | undefined;
+  readonly nodes: readonly WorkflowNode[];
+  /** Of two nodes with one name, n8n keeps the later. */
+  readonly byName: ReadonlyMap<string, WorkflowNode>;
+  readonly connections: readonly Connection[];
+  /** Connections with an end that names no node. */
+  readonly looseConnections: readonly LooseConnection[];
+}
+
+export interface WorkflowNode extends Subject {
+  readonly workflow: Workflow;
+  readonly json: JsonObject;
+  readonly path: JsonPath;
+  /** Empty for the sticky notes that have none. */
+  readonly name: string;
+  readonly type: string;
+  readonly version: number;
+  /** As written. n8n leaves defaults out, so read a setting with `parameter()`. */
+  readonly parameters: JsonObject;
+  readonly disabled: boolean;
+  readonly incoming: Connection[];
+  readonly outgoing: Connection[];
+}
+
+export interface Connection {
+  readonly from: WorkflowNode;
+  readonly to: WorkflowNode;
+  /** `main` carries items. The others, such as `ai_tool`, lead from a sub-node to the node that uses it. */
+  readonly kind: string;
+  readonly output: number;
+  readonly input: number;
+  /** The `{ node, type, index }` entry. */
+  readonly path: JsonPath;
+}
+
+export interface LooseConnection extends Omit<Connection, 'from' | 'to'> {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Takes any JSON that has a workflow's outline, with the oddities of real files. */
+export function toWorkflow(json: JsonObject): Workflow {
+  const nodes: WorkflowNode[] = [];
+  const byName = new Map<string, WorkflowNode>();
+  const connections: Connection[] = [];
+  const looseConnections: LooseConnection[] = [];
+  const name = typeof json.name === 'string' ? json.name : undefined;
+  const workflow: Workflow = { json, name, nodes, byName, connections, looseConnections, facts: [] };
+
+  for (const [entry, index] of objectsIn(json.nodes)) {
+    const node = toNode(workflow, entry, index);
+    nodes.push(node);
+    if (node.name) byName.set(node.name, node);
+  }
+  for (const written of writtenConnections(json.connections)) {
+    const from = byName.get(written.from);
+    const to = byName.get(written.to);
+    if (!from || !to) {
+      looseConnections.push(written);
+      continue;
+    }
+    const { kind, output, input, path } = written;
+    const connection: Connection = { from, to, kind, output, input, path };
+    connections.push(connection);
+    from.outgoing.push(connection);
+    to.incoming.push(connection);
+  }
+  return workflow;
+}
+
+function toNode(workflow: Workflow, json: JsonObject, index: number): WorkflowNode {
+  return {
+    workflow,
+    json,
+    path: ['nodes', index],
+    name: typeof json.name === 'string' ? json.name : '',
+    type: typeof json.type === 'string' ? json.type : '',
+    version: toNumber(json.typeVersion) || 1,
+    parameters: isObject(json.parameters) ? json.parameters : {},
+    disabled: json.disabled === true,
+    incoming: [],
+    outgoing: [],
+    facts: [],
+  };
+}
+
+function writtenConnections(sources: Json | undefined): LooseConnection[] {
+  const written: LooseConnection[] = [];
+  if (!isObject(sources)) return written;
+  for (const from in sources) {
+    const kinds = sources[from];
+    if (!isObject(kinds)) continue;
+    for (const kind in kinds) {
+      const outputs = kinds[kind];
+      if (!Array.isArray(outputs)) continue;
+      const add = (target: Json, output: number, path: JsonPath): void => {
+        if (!isObject(target) || typeof target.node !== 'string') return;
+        written.push({ from, to: target.node, kind, output, input: toNumber(target.index), path });
+      };
+      outputs.forEach((slot, output) => {
+        if (!Array.isArray(slot)) add(slot, output, ['connections', from, kind, output]);
+        else slot.forEach((target, at) => add(target, output, ['connections', from, kind, output, at]));
+      });
+    }
+  }
+  return written;
+}
+
+function toNumber(value: Json | undefined): number {
+  return typeof value === 'object' ? 0 : Number(value) || 0;
+}
+
+/** The path of a parameter, from the workflow. */
+export function parameterPath(node: WorkflowNode, ...keys: JsonPath): JsonPath {
+  return [...node.path, 'parameters', ...keys];
+}
+
+export type OnError = 'stopWorkflow' | 'continueRegularOutput' | 'continueErrorOutput';
+
+/** The node's On Error setting, which older exports spell `continueOnFail`. */
+export function onError({ json }: WorkflowNode): OnError {
+  if (json.onError === 'continueErrorOutput' || json.onError === 'continueRegularOutput') return json.onError;
+  return json.onError === undefined && json.continueOnFail === true
+    ? 'continueRegularOutput'
+    : 'stopWorkflow';
+}
+
+/** How often n8n tries the node before it gives up. */
+export function maxTries({ json }: WorkflowNode): number {
+  return json.retryOnFail === true ? Math.min(5, Math.max(2, toNumber(json.maxTries) || 3)) : 1;
+}

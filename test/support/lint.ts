@@ -1,0 +1,22 @@
+import { lint, type LintOptions } from '../../src/lint/lint.ts';
+import { fromSketch, type Sketch } from '../../src/workflow/sketch.ts';
+import { toWorkflow } from '../../src/workflow/workflow.ts';
+
+export const exportText = (sketch: Sketch) => JSON.stringify(fromSketch(sketch), null, 2);
+
+export const workflowOf = (sketch: Sketch) => toWorkflow(fromSketch(sketch));
+
+/** One node by itself. */
+export const nodeOf = (node: Sketch['nodes'][string]) => workflowOf({ nodes: { Node: node } }).nodes[0]!;
+
+/** One rule's findings, each with `marked`: the text that its carets underline. */
+export function findingsOf(rule: string, sketch: Sketch, options?: LintOptions) {
+  const { findings, error } = lint(exportText(sketch), options);
+  if (error) throw new Error(error);
+  return findings
+    .filter((finding) => finding.rule === rule)
+    .map((finding) => ({
+      ...finding,
+      marked: finding.frame.text.slice(finding.frame.start, finding.frame.end),
+    }));
+}
