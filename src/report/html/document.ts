@@ -1,0 +1,44 @@
+import { PICTURE_STYLES } from '../picture/styles.ts';
+import { html, Html, tight, type Content } from './html.ts';
+import { STYLES } from './styles.ts';
+
+/** Nothing is loaded or sent. Inline styles are harmless here, since no style may fetch anything either. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+export interface HtmlDocument {
+  readonly title: string;
+  readonly body: Content;
+  /** Our own CSS, beyond what all pages share. */
+  readonly styles?: string;
+  /** The one script that may run, with its SHA-256 in base 64. */
+  readonly script?: { readonly code: string; readonly hash: string };
+}
+
+/** A whole HTML file that stands alone. */
+export function htmlDocument({ title, body, styles = '', script }: HtmlDocument): string {
+  const policy = script ? `${POLICY}; script-src 'sha256-${script.hash}'` : POLICY;
+  return tight`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${new Html(policy)}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>${title} · flowlatch</title>
+      <style>${new Html(STYLES + PICTURE_STYLES + styles)}</style>
+    </head>
+    <body>
+      <main>${body}</main>
+      ${script && tight`<script>${new Html(script.code)}</script>`}
+    </body>
+    </html>
+  `.markup;
+}
+
+/** The top of a report: the command that made it, its subject, and a line about that. */
+export function masthead(command: string, title: string, lead?: Content): Html {
+  return html`<header class="masthead">
+    <p class="brand">flowlatch <span>${command}</span></p>
+    <h1>${title}</h1>
+    ${lead && html`<p class="lead">${lead}</p>`}
+  </header>`;
+}

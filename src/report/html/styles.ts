@@ -1,0 +1,88 @@
+/** What every page shares. A tone's class only sets `--tone`, which badges, cards and the picture then use. */
+export const STYLES = /* CSS */ `
+:root {
+  color-scheme: light dark;
+  --page: light-dark(#f6f7f9, #0f1217);
+  --card: light-dark(#ffffff, #171b22);
+  --sunken: light-dark(#f1f3f6, #11151b);
+  --line: light-dark(#dde1e7, #2c333e);
+  --ink: light-dark(#1b2029, #e7eaf0);
+  --muted: light-dark(#5a6473, #9ca6b5);
+  --red: light-dark(#c4242b, #ff8585);
+  --amber: light-dark(#946000, #eebb52);
+  --green: light-dark(#17753f, #5fd08e);
+  --blue: light-dark(#1f5fd1, #82b1ff);
+  --violet: light-dark(#6d3fd1, #b9a0ff);
+  --teal: light-dark(#0b7285, #5ccadc);
+  --orange: light-dark(#b4480c, #ffa46b);
+  --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, 'Liberation Mono', monospace;
+}
+.error, .removed { --tone: var(--red); }
+.warning, .changed { --tone: var(--amber); }
+.good, .added { --tone: var(--green); }
+.info, .run { --tone: var(--blue); }
+
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+body {
+  margin: 0; background: var(--page); color: var(--ink); overflow-wrap: break-word;
+  font: 15px/1.5 -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif;
+}
+main { max-width: 1480px; margin: 0 auto; padding: 32px clamp(12px, 3vw, 40px) 64px; }
+h1, h2, h3, h4, p, ul, ol, dl, dd, figure, pre { margin: 0; }
+h1 { font-size: 26px; line-height: 1.25; letter-spacing: -0.01em; }
+h2 { font-size: 19px; line-height: 1.3; margin: 36px 0 12px; }
+h3 { font-size: 16px; margin: 24px 0 10px; }
+a { color: var(--blue); text-underline-offset: 2px; }
+code, pre { font: 13px/1.55 var(--mono); tab-size: 2; }
+:focus-visible { outline: 2px solid var(--blue); outline-offset: 2px; }
+.muted, .lead { color: var(--muted); }
+
+.masthead { margin-bottom: 20px; }
+.brand { font-weight: 700; margin-bottom: 10px; }
+.brand span { font-weight: 400; color: var(--muted); }
+.lead { margin-top: 6px; }
+.row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; }
+.stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding: 0; list-style: none; }
+.card { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 14px 18px; }
+.card > h3 { margin: 0; }
+
+.badge {
+  display: inline-flex; align-items: center; gap: 6px; white-space: nowrap;
+  font-size: 13px; font-weight: 600; color: var(--tone);
+}
+.badge b {
+  width: 18px; line-height: 18px; border-radius: 50%; text-align: center;
+  background: var(--tone); color: var(--card); print-color-adjust: exact;
+}
+
+table { width: 100%; border-collapse: collapse; }
+th, td { padding: 7px 16px 7px 0; text-align: left; vertical-align: top; }
+th { font-size: 13px; font-weight: 600; color: var(--muted); }
+tbody tr + tr, thead + tbody { border-top: 1px solid var(--line); }
+summary { cursor: pointer; }
+
+.facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 18px; }
+.facts > dt { color: var(--muted); }
+.facts ul { padding: 0; list-style: none; }
+.finding .row a { margin-left: auto; font-size: 13px; }
+.finding .message { margin: 6px 0 8px; font-weight: 600; }
+.finding .facts { grid-template-columns: 76px minmax(0, 1fr); gap: 4px 8px; font-size: 14px; }
+.source {
+  display: inline-block; padding: 1px 8px; border-radius: 6px; background: var(--sunken);
+  white-space: pre-wrap; overflow-wrap: anywhere;
+}
+mark {
+  color: inherit; background: color-mix(in srgb, var(--tone) 18%, transparent);
+  text-decoration: underline 2px var(--tone); text-underline-offset: 3px; text-decoration-skip-ink: none;
+}
+
+@media (max-width: 640px) {
+  .facts { grid-template-columns: minmax(0, 1fr); gap: 0; }
+  .facts > dd + dt { margin-top: 8px; }
+}
+@media print {
+  :root { color-scheme: light; --page: #ffffff; }
+  .card { break-inside: avoid; }
+}
+`;

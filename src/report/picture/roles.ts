@@ -1,0 +1,36 @@
+import { knownType } from '../../workflow/catalog/catalog.ts';
+import { outputsOf } from '../../workflow/catalog/ports.ts';
+import { declaredEffect, effectOf } from '../../workflow/effects/effect.ts';
+import { callsModel } from '../../workflow/models.ts';
+import { codeOf } from '../../workflow/script/sites.ts';
+import type { WorkflowNode } from '../../workflow/workflow.ts';
+
+export type Role = keyof typeof ROLES;
+
+/** What a node is to a reviewer. The first role that fits is the node's. */
+export const ROLES = {
+  trigger: { label: 'Trigger', fits: (node) => !!knownType(node)?.description.trigger },
+  model: { label: 'Model', fits: (node) => callsModel(node) || declaredEffect(node) === 'model' },
+  approval: { label: 'Asks a person', fits: () => false },
+  action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
+  unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },
+  check: { label: 'Check', fits: () => false },
+  queue: { label: 'Queue or table', fits: (node) => effectOf(node).kind === 'store' },
+  read: { label: 'Outside read', fits: (node) => effectOf(node).kind === 'read' },
+  code: { label: 'Code', fits: (node) => codeOf(node).length > 0 },
+  branch: { label: 'Branch', fits: branches },
+  step: { label: 'Other step', fits: () => true },
+} satisfies Record<string, { label: string; fits: (node: WorkflowNode) => boolean }>;
+
+export const ALL_ROLES = Object.keys(ROLES) as Role[];
+
+export function roleOf(node: WorkflowNode): Role {
+  return ALL_ROLES.find((role) => ROLES[role].fits(node))!;
+}
+
+function branches(node: WorkflowNode): boolean {
+  const { ports, open } = outputsOf(node);
+  return open
+    ? node.outgoing.some(({ output }) => output > 0)
+    : ports.filter(({ label }) => label !== 'error').length > 1;
+}

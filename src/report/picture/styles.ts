@@ -1,0 +1,57 @@
+import { FONT } from './layout.ts';
+
+export const PICTURE_STYLES = /* CSS */ `
+.figure {
+  --wire: light-dark(#8a94a3, #6c7787);
+  background: var(--card); border: 1px solid var(--line); border-radius: 10px; scroll-margin: 20vh;
+}
+.canvas { overflow: auto; border-radius: 10px 10px 0 0; }
+.picture { display: block; margin: auto; width: min(100%, var(--width)); max-height: 150vh; }
+.figure figcaption { gap: 6px 18px; padding: 10px 16px; border-top: 1px solid var(--line); font-size: 13px; }
+.key { display: inline-flex; align-items: center; gap: 6px; color: var(--muted); }
+.key svg { width: 22px; height: 22px; }
+.key .tile path { stroke-width: 3; }
+.zoom { margin-left: auto; display: flex; gap: 16px; }
+
+.node { cursor: zoom-in; }
+.halo, .spot { scroll-margin: 30vh 35vw; }
+.canvas:has(:target) { max-height: 78vh; }
+.canvas:has(:target) .picture { width: calc(var(--width) * 1.1); max-height: none; }
+.canvas:has(:target) .node { cursor: default; }
+.canvas:has(.spot:target) .route:not(:has(:target), .removed) { display: none; }
+
+.wire { fill: none; stroke: var(--wire); stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+.attachment { stroke-dasharray: 1 5; stroke-width: 2; }
+.route .wire { stroke: var(--tone); stroke-width: 3.5; }
+.route.removed .wire { stroke-dasharray: 6 6; stroke-width: 2; }
+.spot { fill: none; }
+.spot:target, .halo:target { stroke: var(--tone, var(--blue)); stroke-width: 2; }
+
+.tile { --role: var(--muted); --fill: color-mix(in srgb, var(--role) 12%, var(--card)); }
+.tile path { fill: var(--fill); stroke: var(--role); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+.tile .glyph { fill: none; }
+.tile:is(.step, .code, .branch, .trigger) { --fill: var(--card); }
+.tile:is(.step, .code, .branch) path:first-child { stroke: var(--wire); stroke-width: 1.5; }
+.tile.trigger { --role: var(--ink); }
+.tile.model { --role: var(--violet); }
+.tile.model .glyph { fill: var(--role); }
+.tile:is(.check, .approval) { --role: var(--green); }
+.tile.queue { --role: var(--blue); }
+.tile.read { --role: var(--teal); }
+.tile:is(.action, .unknown) { --role: var(--orange); }
+.tile.action { --fill: var(--role); }
+.tile.action .glyph { stroke: var(--card); stroke-width: 3; }
+.tile.unknown path:first-child { stroke-dasharray: 4 5; }
+
+.picture text { fill: var(--ink); text-anchor: middle; font-size: ${FONT.name}px; }
+.picture :is(.name, .type, .output) { paint-order: stroke; stroke: var(--card); stroke-width: 4; stroke-linejoin: round; }
+.picture :is(.type, .output) { fill: var(--muted); font-size: ${FONT.small}px; }
+.picture .output { text-anchor: start; stroke-width: 2; }
+.halo { fill: var(--tone, transparent); fill-opacity: 0.16; }
+.sign circle { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
+.picture .sign text { fill: var(--card); font-size: 15px; font-weight: 700; }
+.node:is(.disabled, .removed) .tile { opacity: 0.45; }
+.node:is(.disabled, .removed) .name { fill: var(--muted); text-decoration: line-through; }
+
+@media print { .zoom { display: none; } .picture { max-height: 90vh; } }
+`;

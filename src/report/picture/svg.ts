@@ -1,0 +1,79 @@
+import { groupBy } from '../../workflow/group-by.ts';
+import { tight, type Html } from '../html/html.ts';
+import { TONES } from '../html/tone.ts';
+import { count } from '../terminal.ts';
+import type { Diagram, Link } from './diagram.ts';
+import { routeFinder, weakestFirst, type Highlight } from './highlight.ts';
+import { FAN, FONT, type Box, type Layout } from './layout.ts';
+import { ROLES } from './roles.ts';
+import { tile } from './tiles.ts';
+import { stubOf, wireOf } from './wires.ts';
+
+const RING = 'a3 3 0 0 1 6 0a3 3 0 0 1-6 0';
+
+/** The id that a link names to zoom in on one of a picture's highlights. */
+export function highlightId(pictureId: string, index: number): string {
+  return `${pictureId}-mark-${index}`;
+}
+
+export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: readonly Highlight[]): Html {
+  const { boxes, width, height } = layout;
+  const linksOf = routeFinder(diagram);
+  const boxByName = new Map(boxes.map((box) => [box.node.name, box]));
+  const drawn = highlights
+    .map((highlight, index) => ({ ...highlight, index, links: linksOf(highlight.route) }))
+    .sort(weakestFirst);
+
+  const marks = groupBy(drawn, ({ node }) => node);
+  const linksFrom = groupBy(diagram.links, ({ from }) => from);
+  const removed = new Set(drawn.flatMap(({ tone, links }) => (tone === 'removed' ? links : [])));
+  const wire = (link: Link): Html =>
+    tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${wireOf(link, boxes)}"/>`;
+
+  const routes = drawn.map(({ tone, node, index, links }) => {
+    const box = boxByName.get(node ?? '') ?? boxes[links[0]?.from ?? -1];
+    const spot =
+      box &&
+      tight`<circle class="spot" id="${highlightId(id, index)}" cx="${box.x}" cy="${box.y}" r="${box.radius + 12}"/>`;
+    return tight`<g class="route ${tone}">${spot}${links.map(wire)}</g>`;
+  });
+  return tight`<svg class="picture" viewBox="0 0 ${width} ${height}" style="--width: ${width}px; --height: ${height}px" role="group" aria-label="A workflow of ${count(boxes.length, 'node')}">
+    ${diagram.links.filter((link) => !removed.has(link)).map(wire)}
+    ${routes}
+    ${boxes.map((box, index) => branches(box, linksFrom.get(index) ?? []))}
+    ${boxes.map((box, index) => nodeSvg(`${id}-node-${index}`, box, marks.get(box.node.name) ?? []))}
+  </svg>`;
+}
+
+/** The labels of a node's branches. One that leads nowhere ends in a ring. */
+function branches(box: Box, links: readonly Link[]): Html[] {
+  const connected = new Set(links.map(({ output }) => output));
+  return [...box.ports].flatMap(([index, { label }]) => {
+    if (!label) return [];
+    const { path, end } = stubOf(box, index);
+    const deadEnd = !connected.has(index) && tight`<path class="wire" d="${path}${RING}"/>`;
+    return tight`${deadEnd}<text class="output" x="${box.x + box.radius + FAN}" y="${end.y - 4}">${label}</text>`;
+  });
+}
+
+/** A node links to itself, which zooms in on it. By keyboard, the picture scrolls as one thing. */
+function nodeSvg(id: string, box: Box, marks: readonly Highlight[]): Html {
+  const { node, x, y, radius } = box;
+  const strongest = marks.at(-1)?.tone;
+  const about = [node.type, ROLES[node.role].label.toLowerCase(), ...(node.disabled ? ['disabled'] : [])];
+  const title = [`${node.name} (${about.join(', ')})`, ...marks.flatMap(({ text }) => text ?? []).reverse()];
+  const classes = ['node', node.disabled && 'disabled', strongest].filter(Boolean).join(' ');
+  return tight`<a class="${classes}" href="#${id}" tabindex="-1"><g transform="translate(${x} ${y})">
+    <title>${title.join('\n')}</title>
+    <circle class="halo" id="${id}" r="${radius + 7}"/>${tile(node.role, radius)}${caption(box)}
+    ${strongest && tight`<g class="sign" transform="translate(${-radius + 2} ${-radius})"><circle r="10"/><text y="5">${TONES[strongest].sign}</text></g>`}
+  </g></a>`;
+}
+
+function caption({ nameLines, typeLine, reach }: Box): Html[] {
+  const lines = typeLine ? [...nameLines, typeLine] : nameLines;
+  return lines.map((line, at) => {
+    const y = reach.down - 3 - (lines.length - 1 - at) * FONT.line;
+    return tight`<text class="${at < nameLines.length ? 'name' : 'type'}" y="${y}">${line}</text>`;
+  });
+}
