@@ -28,7 +28,7 @@ export function condense(
   };
   return {
     versions: [description.version].flat(),
-    label: description.displayName,
+    label: description.displayName.trim(),
     trigger: flag(description.group.includes('trigger')),
     retired: flag(description.hidden),
     asTool: flag(description.usableAsTool),

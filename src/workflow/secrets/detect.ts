@@ -1,134 +1,163 @@
 import type { Span } from '../script/script.ts';
 import { KEY_FORMATS } from './formats.ts';
-import { isMadeUp, isPassword, isToken } from './judge.ts';
+import { isLogin, isMadeUp, isPassword, isToken } from './judge.ts';
+import { kindOfName } from './names.ts';
+import { hasOpaqueRun } from './opaque.ts';
 
 export interface Hit extends Span {
+  /** Such as "an OpenAI key". */
   readonly kind: string;
 }
 
-/** A way to find secrets in text. The last group that matched is the secret. */
+/** A way to find secrets in text. The last group that matched is the secret, and it ends the match. */
 interface Detector {
-  /** A quick test that nearly all text fails. */
-  readonly clue: RegExp;
   readonly pattern: RegExp;
-  kindOf(match: RegExpExecArray, secret: string): string | undefined;
+  kindOf(secret: string, match: RegExpExecArray, text: string): string | undefined;
 }
 
-/** Every key has a long run of word characters. The same clue rules out almost all prose. */
-const LONG_WORD = /[\w-]{16}/;
+/** A key can follow an escape, such as the `\n` of JSON inside a string. */
+const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
+const QUOTE = String.raw`\\{0,3}["'\x60]`;
 
-const DETECTORS: readonly Detector[] = [
-  {
-    clue: LONG_WORD,
-    pattern: new RegExp(
-      `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${KEY_FORMATS.map(([, { source }]) => `(${source})`).join('|')})`,
-      'g',
-    ),
-    kindOf: (match, secret) => (isMadeUp(secret) ? undefined : KEY_FORMATS[match.indexOf(secret, 1) - 1]![0]),
-  },
-  {
-    clue: /PRIVATE KEY/,
-    pattern:
-      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr])+){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/g,
-    kindOf: (_, secret) => (/x{8}/i.test(secret.slice(0, 60)) ? undefined : 'a private key'),
-  },
-  {
-    clue: /:\/\/[^\s/:@]*:/,
-    pattern: /:\/\/[^\s/:@"'`]{0,100}:([^\s/"'`]{3,200})(?=@[\w[{$])/g,
-    kindOf: (_, secret) => (isPassword(secret) ? 'a password in a URL' : undefined),
-  },
-  {
-    clue: /[Bb]earer|Basic|Token/,
-    pattern: /\b(?:[Bb]earer|(Basic)|Token)(?: |%20)+([\w.~+/|:-]{12,}={0,2})/g,
-    kindOf: ([, basic], secret) => {
-      if (basic) return isLogin(secret) ? 'a Basic password' : undefined;
-      return isToken(secret) ? 'a bearer token' : undefined;
-    },
-  },
-  {
-    clue: /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth|authorization|sig|signature|appid|cookie)\W{0,5}[:=]/i,
-    pattern:
-      /(?<![\w-])([\w-]{0,40}?(?:[ ]?key|token|secret|pass(?:word|wd|phrase)?|pwd|auth|authorization|sig|appid))[\\"'`*\]]{0,3}[ \t]{0,3}(?::|={1,3})[ \t*]{0,4}(?:\\{0,3}["'`]([^\s"'`\\]{6,2000})(?=\\{0,3}["'`])|([^\s"'`\\&,;()<>[\]{}]{6,2000})(?![^\s"'`\\&,;)]))/gi,
-    kindOf: ([, name, quoted], secret) =>
-      quoted || !CODE_PATH.test(secret) ? kindByName(name!, secret) : undefined,
-  },
-];
+/** From a name to its value: `": "`, ` = `, `', '`, ` is `, `", "value": "`, a fallback or a line break. */
+const GIVEN = String.raw`(?:${QUOTE}|[*\])]){0,3}(?:\s*,\s*${QUOTE}value${QUOTE})?(?:[ \t]{0,8}(?:=>|[:,]|[!=]{1,3}|\|\||\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
+const VALUE = String.raw`(?:${QUOTE}([^\s"'\x60\\]{6,4000})(?=${QUOTE})|([^\s"'\x60\\&,;()<>[\]{}]{6,4000}?)(?<!\.)(?=\.?(?:[\s"'\x60\\&,;)<]|$)))`;
 
 /** Unquoted, this is code that fetches the value: `process.env.KEY`. */
 const CODE_PATH = /^[$A-Za-z_]\w{0,30}(?:\??\.[$A-Za-z_]\w{0,30})+$|^\$/;
 
-const SHORTEST = 6;
-
-/** The secrets in one string. `label` is what the string is called, such as a header's name. */
-export function secretsInText(text: string, label = ''): Hit[] {
-  const hits: Hit[] = [];
-  if (text.length < SHORTEST) return hits;
-  const add = (kind: string | undefined, start: number, end: number): void => {
-    if (kind && !overlaps(hits, start, end)) hits.push({ kind, start, end });
+/** Finds a value after a name with one of these endings. */
+function named(endings: string): Detector {
+  return {
+    pattern: new RegExp(`(?:${endings})(?=(${GIVEN}))\\1${VALUE}`, 'gi'),
+    kindOf(secret, { 0: all, 1: given, 2: quoted, index }, text) {
+      const lead = text.slice(Math.max(0, index - 40), index + all.indexOf(given!));
+      const name = /(?:[?&]|\b[Aa][Pp][Ii] |\b[Ss]ecret |\b[Aa]ccess )?[\w-]*$/.exec(lead)![0];
+      if (isToken(secret) && (quoted || !CODE_PATH.test(secret)))
+        return kindByName(name.replace(/^[?&](?=key$)/, 'api '), secret);
+      // Anything less than a token must be assigned, and look like no variable, to count as a password.
+      const isAssigned = /[:=]| is/.test(given!) && !/[\n!]|==/.test(given!);
+      return isAssigned && (quoted || /^(?![\w$.?]*[.?][A-Za-z_]).*[\d!@#]/.test(secret))
+        ? kindByName(name, secret)
+        : undefined;
+    },
   };
-  if (!isEncodedFile(text)) {
-    for (const detector of DETECTORS) {
-      if (!detector.clue.test(text)) continue;
-      for (const match of text.matchAll(detector.pattern)) {
-        const secret = match.findLast((group) => group !== undefined)!;
-        const end = match.index + match[0].length;
-        add(detector.kindOf(match, secret), end - secret.length, end);
-      }
+}
+
+const TOKEN_DETECTORS: readonly Detector[] = [
+  {
+    pattern: new RegExp(
+      `${WORD_START}(?:${KEY_FORMATS.map(([, { source }]) => `(${source})`).join('|')})`,
+      'g',
+    ),
+    kindOf: (secret, match) => (isMadeUp(secret) ? undefined : KEY_FORMATS[match.indexOf(secret, 1) - 1]![0]),
+  },
+  {
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,20}(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr]){1,20}){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/g,
+    kindOf: (secret) => (/x{8}/i.test(secret.slice(0, 60)) ? undefined : 'a private key'),
+  },
+  {
+    pattern: /[Bb]earer(?: |%20){1,4}([\w.~+/|:%-]{16,}={0,2})/g,
+    kindOf: (secret) => (isToken(secret) ? 'a bearer token' : undefined),
+  },
+  {
+    pattern: /[Aa]uthorization\W{1,8}[A-Za-z][\w-]{1,20} ([\w.~+/|:%-]{16,}={0,2})/g,
+    kindOf: (secret) => (isToken(secret) ? 'a key or token' : undefined),
+  },
+  named('key|token|auth|authorization|sig|appid|credential'),
+];
+
+/** Passwords can be short and made of words, so only what is around them gives them away. */
+const PASSWORD_CLUE = /[Pp]ass|PASS|[Pp]wd|PWD|[Ss]ecret|SECRET|:\/\/[^\s/:@]{0,100}:|Basic |curl /;
+
+const PASSWORD_DETECTORS: readonly Detector[] = [
+  {
+    pattern: /:\/\/([^\s/:@"'`]{0,100}):([^\s/"'`]{3,200})(?=@[\w[{$])/g,
+    kindOf: (secret) => (isPassword(secret) ? 'a password in a URL' : undefined),
+  },
+  {
+    pattern: /curl [^]{0,300}?(?:-u|--user) ["']?[^\s:"']{0,100}:([^\s"']{6,200})/g,
+    kindOf: (secret) => (isPassword(secret) ? 'a password' : undefined),
+  },
+  {
+    pattern: /Basic ([A-Za-z\d+/]{10,2000}={0,2})/g,
+    kindOf: (secret) => (isLogin(secret) ? 'a Basic password' : undefined),
+  },
+  named('pass(?:word|wd|phrase)?|pwd|secret'),
+];
+
+const COOKIE_DETECTORS: readonly Detector[] = [
+  {
+    pattern: /(?:sess|sid|auth|token|li_at)[\w.-]{0,30}=([^\s;"]{16,})/gi,
+    kindOf: (secret) => (isToken(secret) ? 'a session cookie' : undefined),
+  },
+];
+
+const SHORTEST = 6;
+const NONE: readonly Hit[] = [];
+
+/** The secrets in one string, in order. `label` is what the string is called, such as a header's name. */
+export function secretsInText(text: string, label = ''): readonly Hit[] {
+  if (text.length < SHORTEST) return NONE;
+  const mayHoldToken = hasOpaqueRun(text);
+  const mayHoldPassword = PASSWORD_CLUE.test(text);
+  if (!mayHoldToken && !mayHoldPassword && !kindOfName(label)) return NONE;
+  if (isEncodedFile(text) && !kindOfName(label)) return NONE;
+  return merged([
+    ...(mayHoldToken ? detect(TOKEN_DETECTORS, text) : NONE),
+    ...(mayHoldPassword ? detect(PASSWORD_DETECTORS, text) : NONE),
+    ...(/^(?:set-)?cookies?$/i.test(label) ? detect(COOKIE_DETECTORS, text) : NONE),
+    ...wholeValue(text, label),
+  ]);
+}
+
+function detect(detectors: readonly Detector[], text: string): Hit[] {
+  const hits: Hit[] = [];
+  for (const detector of detectors) {
+    const { pattern } = detector;
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const secret = match.findLast((group) => group !== undefined)!;
+      const end = pattern.lastIndex;
+      const kind = detector.kindOf(secret, match, text);
+      if (kind) hits.push({ kind, start: end - secret.length, end });
+      // What was taken for a value may be the next name, as in `token password: ...`.
+      else if (secret.length <= 40) pattern.lastIndex = Math.max(match.index + 1, end - secret.length);
     }
-  }
-  const whole = nameKind(label) && WHOLE_VALUE.exec(text);
-  if (whole) {
-    const secret = (whole[2] ?? whole[3])!;
-    const start = text.lastIndexOf(secret);
-    add(kindByName(label, secret), start, start + secret.length);
   }
   return hits;
 }
 
-/** One word, perhaps in expression mode, after a scheme such as `Key`, or quoted inside `{{ }}`. */
-const WHOLE_VALUE = /^=?\s*(?:([A-Za-z][\w-]{1,20}) )?(?:\{\{\s*["'`]([^\s"'`]+)["'`]\s*\}\}|(\S+))\s*$/;
+/** One word: perhaps in expression mode, after a scheme such as `Key`, or quoted inside `{{ }}`. */
+const WHOLE_VALUE = /^=?\s*(?:([A-Za-z][\w-]{1,20}) )?(?:\{\{\s*["'`]([^\s"'`]+)["'`]\s*\}\}|(\S+))$/;
 
-function overlaps(hits: readonly Hit[], start: number, end: number): boolean {
-  return hits.some((hit) => hit.start < end && start < hit.end);
-}
-
-function isEncodedFile(text: string): boolean {
-  return text.length > 2000 && /^(?:data:[\w/+.-]+;base64,)?[A-Za-z\d+/]+=*$/.test(text);
-}
-
-function isLogin(encoded: string): boolean {
-  if (!/^[A-Za-z\d+/]+=*$/.test(encoded) || encoded.replace(/=+$/, '').length % 4 === 1) return false;
-  const [, user, password] = /^([ -9;-~]*):([ -~]*)$/.exec(atob(encoded.replace(/=+$/, ''))) ?? [];
-  return password !== undefined && (isPassword(password) || isToken(user!));
-}
-
-const PASSWORD_NAME = /(?:password|passwd|passphrase|pwd|(?:^|[\W_])pass)$/i;
-const TOKEN_NAME =
-  /(?:(?:api|access|secret|private|auth|app|license|subscription|service|role|master|admin|signing|encryption|client|account|consumer|functions?|write|shared|^x)[\W_]?key|token|secret|secret[\W_]?id|authorization|(?:^|[\W_])(?:auth|appid|sig|apikey)|cookie|bearer|credential)(?:[\W_]?(?:value|\d))?$/i;
-
-/** Names of the same form that hold a cursor, an id or a public value. */
-const HARMLESS_NAME =
-  /(?:page|next|sync|continuation|resume|cursor|pagination|csrf|xsrf|reply|public|publishable|contract|base|quote|start|delta)[\W_]?(?:api)?[\W_]?(?:token|key)$/i;
-
-/** `GEMINI_KEY` is a key, and a bare `key`, `sessionKey` or `cacheKey` is not. */
-const SERVICE_KEY =
-  /^(?!.*(?:cache|session|primary|foreign|sort|idempotency|object|storage|row|unique|dedup|project|issue|data|file|s3|search|lookup|map|hash|partition|output|group|site|redis|memory|field|form|sheet|state|lock))[\w-]{2,}[\W_]?key$/i;
-
-const nameKinds = new Map<string, 'password' | 'token' | undefined>();
-
-function nameKind(name: string): 'password' | 'token' | undefined {
-  if (name.length > 80) return undefined;
-  if (!nameKinds.has(name)) {
-    if (nameKinds.size > 5000) nameKinds.clear();
-    const bare = name.trim();
-    const isTokenName = (TOKEN_NAME.test(bare) || SERVICE_KEY.test(bare)) && !HARMLESS_NAME.test(bare);
-    nameKinds.set(name, PASSWORD_NAME.test(bare) ? 'password' : isTokenName ? 'token' : undefined);
-  }
-  return nameKinds.get(name);
+function wholeValue(text: string, label: string): readonly Hit[] {
+  const [, scheme, quoted, bare] = (kindOfName(label) && WHOLE_VALUE.exec(text.trim())) || [];
+  const secret = quoted ?? bare;
+  const kind = secret && (!scheme || isToken(secret)) && kindByName(label, secret);
+  if (!kind) return NONE;
+  const start = text.lastIndexOf(secret);
+  return [{ kind, start, end: start + secret.length }];
 }
 
 function kindByName(name: string, value: string): string | undefined {
-  const kind = nameKind(name);
-  if (kind === 'password') return isPassword(value) ? 'a password' : undefined;
+  const kind = kindOfName(name);
+  if (kind === 'password') return isPassword(value) || isToken(value) ? 'a password or secret' : undefined;
   return kind && isToken(value) ? 'a key or token' : undefined;
+}
+
+function isEncodedFile(text: string): boolean {
+  return text.length > 2000 && !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ''));
+}
+
+/** Hits that overlap become one that covers them all, so that all of it is masked. */
+function merged(hits: Hit[]): Hit[] {
+  const apart: Hit[] = [];
+  for (const hit of hits.sort((a, b) => a.start - b.start)) {
+    const last = apart.at(-1);
+    if (last && hit.start < last.end) apart[apart.length - 1] = { ...last, end: Math.max(last.end, hit.end) };
+    else apart.push(hit);
+  }
+  return apart;
 }

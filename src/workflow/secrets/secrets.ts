@@ -12,7 +12,11 @@ export interface Secret extends Location {
 }
 
 /** Every secret in the workflow's JSON: parameters, code, notes, pinned and static data, and all the rest. */
-export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json }) => secretsInJson(json));
+export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json }) => [
+  ...secretsInJson(json),
+  ...secretsInKeys(json.pinData, ['pinData']),
+  ...secretsInKeys(json.staticData, ['staticData']),
+]);
 
 /** The secrets outside of a document's workflows, such as in a template's description or a run's data. */
 export function secretsAround({ json, workflows }: ExportDocument): readonly Secret[] {
@@ -25,6 +29,7 @@ export function secretsAround({ json, workflows }: ExportDocument): readonly Sec
 export function secretsInJson(json: Json): Secret[] {
   const secrets: Secret[] = [];
   forEachString(json, (text, path, holder) => {
+    if (path[path.length - 1] === 'id' && isUuid(text)) return;
     for (const { kind, start, end } of secretsInText(text, labelOf(path, holder))) {
       secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
     }
@@ -32,11 +37,33 @@ export function secretsInJson(json: Json): Secret[] {
   return secrets;
 }
 
+/** In pinned and static data the keys are the user's too. */
+function secretsInKeys(json: Json | undefined, path: JsonPath): Secret[] {
+  if (typeof json !== 'object' || json === null) return [];
+  return Object.entries(json).flatMap(([name, value]) => {
+    const inner = [...path, Array.isArray(json) ? Number(name) : name];
+    const own = secretsInText(name).map(({ kind, start, end }) => ({
+      kind,
+      value: name.slice(start, end),
+      path: inner,
+    }));
+    return [...own, ...secretsInKeys(value, inner)];
+  });
+}
+
+/** n8n gives one to every node, field and condition. */
+function isUuid(text: string): boolean {
+  return text.length === 36 && /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/.test(text);
+}
+
 /** What a value is called: its key, or the `name` beside it in a list of headers or fields. */
 function labelOf(path: JsonPath, holder: Json[] | JsonObject): string {
   const key = path[path.length - 1];
-  if (!isObject(holder)) return String(path[path.length - 2] ?? '');
+  const outer = path[path.length - 2] ?? '';
+  if (!isObject(holder)) return String(outer);
   if (key !== 'value' && key !== 'stringValue' && key !== 'fieldValue') return key as string;
   const label = holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName;
-  return typeof label === 'string' ? label : String(path[path.length - 2] ?? '');
+  if (typeof label !== 'string') return String(outer);
+  // Google and Trello take their key in a query parameter of this name.
+  return label === 'key' && path.some((step) => /query|header/i.test(String(step))) ? 'api key' : label;
 }

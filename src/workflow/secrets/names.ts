@@ -1,0 +1,44 @@
+// What the name of a field, header or variable says about its value.
+
+export type NameKind = 'password' | 'token';
+
+const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')})`;
+
+/** Each pattern is tried on the name in lower case, with `_` between its words. */
+const PASSWORD = /(?:password|passwd|passphrase|pwd|secret|(?:^|_)pass)$/;
+
+const TOKEN = new RegExp(
+  `(?:.key|token|authorization|secret_id|(?:^|_)${anyOf('auth appid sig bearer credential pat')})(?:_value|_\\d)?$`,
+);
+
+/** Names of that form that hold a cursor, an id, a coin or a public value. */
+const HARMLESS_TOKEN = new RegExp(
+  `(?:^|_)${anyOf(`base buy continuation contract csrf cursor delta from invite next nextpage page pagination quote reply
+    resume sell start sync to xsrf`)}_?token$`,
+);
+
+const HARMLESS_KEY = new RegExp(
+  `(?:^|_)${anyOf(`cache column current data dedup dedupe field file foreign form group hash idempotency issue item job lock
+    lookup map memory object output partition primary project public publishable record redis resource routing row
+    s_3 search session sheet site sort source state storage thread unique`)}_?key$`,
+);
+
+/** An export repeats a few hundred names thousands of times. */
+const known = new Map<string, NameKind | null>();
+const MOST_KNOWN = 5000;
+const LONGEST_NAME = 80;
+
+export function kindOfName(name: string): NameKind | null {
+  let kind = known.get(name);
+  if (kind === undefined) {
+    if (known.size === MOST_KNOWN) known.clear();
+    known.set(name, (kind = judge(name.slice(-LONGEST_NAME))));
+  }
+  return kind;
+}
+
+function judge(name: string): NameKind | null {
+  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).join('_').toLowerCase();
+  if (PASSWORD.test(words)) return 'password';
+  return TOKEN.test(words) && !HARMLESS_TOKEN.test(words) && !HARMLESS_KEY.test(words) ? 'token' : null;
+}
