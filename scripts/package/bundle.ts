@@ -2,6 +2,8 @@ import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
+import { catalogBeside } from './plugins/catalog.ts';
+import { licences } from './plugins/licences.ts';
 
 /** Every run of `lint` loads these, so they go into the bundle. The other dependencies load when a command needs them. */
 const INLINED = [
@@ -28,6 +30,7 @@ await build({
   input: { cli: 'src/cli/main.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
   platform: 'node',
   external,
+  plugins: [catalogBeside, licences],
   resolve: { mainFields: ['module', 'main'] },
   // Node 20 starts CommonJS sooner than it starts modules, and `import` loads either.
   output: {

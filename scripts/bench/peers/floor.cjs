@@ -1,0 +1,1 @@
+require('./files.cjs')((text) => JSON.parse(text));

@@ -1,0 +1,3 @@
+const { defaultConfig, parseN8n, runAllRules } = require('@replikanti/flowlint-core');
+
+require('./files.cjs')((text, path) => runAllRules(parseN8n(text), { path, cfg: defaultConfig }));
