@@ -1,5 +1,5 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import { outputLabel, outputsOf } from '../../workflow/catalog/ports.ts';
+import { typeLabel } from '../../workflow/catalog/type-label.ts';
 import { flowOrder, hostsOf, mainInputs, mainOutputs } from '../../workflow/graph.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import type { Mask } from '../../workflow/secrets/mask.ts';
@@ -63,10 +63,6 @@ export function diagramOf(workflow: Workflow, mask: Mask): Diagram {
         attaches: kind !== 'main',
       })),
   };
-}
-
-function typeLabel(node: WorkflowNode): string {
-  return knownType(node)?.description.label ?? node.type.slice(node.type.lastIndexOf('.') + 1);
 }
 
 /** An open branch is drawn too, since items that leave by it are lost. */

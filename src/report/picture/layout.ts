@@ -101,7 +101,7 @@ function* lines(boxes: readonly Box[], axis: keyof Point): Generator<[distance: 
 /** An axis is cut into lanes, so that a box finds its neighbours without a look at every other box. */
 const LANE = 8;
 
-function lanes(from: number, to: number): number[] {
+export function lanes(from: number, to: number): number[] {
   const first = Math.floor(from / LANE);
   return Array.from({ length: Math.ceil((to - from) / LANE) }, (_, at) => first + at);
 }

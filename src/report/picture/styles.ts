@@ -51,7 +51,7 @@ export const PICTURE_STYLES = /* CSS */ `
 .sign circle { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
 .picture .sign text { fill: var(--card); font-size: 15px; font-weight: 700; }
 .node:is(.disabled, .removed) .tile { opacity: 0.45; }
-.node:is(.disabled, .removed) .name { fill: var(--muted); text-decoration: line-through; }
+.node:is(.disabled, .removed) .name { fill: var(--muted); stroke: none; text-decoration: line-through; }
 
 @media print { .zoom { display: none; } .picture { max-height: 90vh; } }
 `;

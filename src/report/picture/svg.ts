@@ -7,7 +7,7 @@ import { routeFinder, weakestFirst, type Highlight } from './highlight.ts';
 import { FAN, FONT, type Box, type Layout } from './layout.ts';
 import { ROLES } from './roles.ts';
 import { tile } from './tiles.ts';
-import { stubOf, wireOf } from './wires.ts';
+import { stubOf, wiring } from './wires.ts';
 
 const RING = 'a3 3 0 0 1 6 0a3 3 0 0 1-6 0';
 
@@ -27,14 +27,15 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
   const marks = groupBy(drawn, ({ node }) => node);
   const linksFrom = groupBy(diagram.links, ({ from }) => from);
   const removed = new Set(drawn.flatMap(({ tone, links }) => (tone === 'removed' ? links : [])));
+  const pathOf = wiring(boxes);
   const wire = (link: Link): Html =>
-    tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${wireOf(link, boxes)}"/>`;
+    tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${pathOf(link)}"/>`;
 
   const routes = drawn.map(({ tone, node, index, links }) => {
     const box = boxByName.get(node ?? '') ?? boxes[links[0]?.from ?? -1];
     const spot =
       box &&
-      tight`<circle class="spot" id="${highlightId(id, index)}" cx="${box.x}" cy="${box.y}" r="${box.radius + 12}"/>`;
+      tight`<circle class="spot" id="${highlightId(id, index)}" cx="${box.x}" cy="${box.y}" r="${box.radius + 14}"/>`;
     return tight`<g class="route ${tone}">${spot}${links.map(wire)}</g>`;
   });
   return tight`<svg class="picture" viewBox="0 0 ${width} ${height}" style="--width: ${width}px; --height: ${height}px" role="group" aria-label="A workflow of ${count(boxes.length, 'node')}">
@@ -65,7 +66,7 @@ function nodeSvg(id: string, box: Box, marks: readonly Highlight[]): Html {
   const classes = ['node', node.disabled && 'disabled', strongest].filter(Boolean).join(' ');
   return tight`<a class="${classes}" href="#${id}" tabindex="-1"><g transform="translate(${x} ${y})">
     <title>${title.join('\n')}</title>
-    <circle class="halo" id="${id}" r="${radius + 7}"/>${tile(node.role, radius)}${caption(box)}
+    <circle class="halo" id="${id}" r="${radius + 10}"/>${tile(node.role, radius)}${caption(box)}
     ${strongest && tight`<g class="sign" transform="translate(${-radius + 2} ${-radius})"><circle r="10"/><text y="5">${TONES[strongest].sign}</text></g>`}
   </g></a>`;
 }

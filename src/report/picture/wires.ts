@@ -1,18 +1,47 @@
 import type { Link, Point } from './diagram.ts';
-import { FAN, FONT, type Box } from './layout.ts';
+import { FAN, FONT, lanes, type Box } from './layout.ts';
 import { widthOf } from './text.ts';
 
 const TURN = 10;
 const ARROWHEAD = 'm-5-4l5 4l-5 4';
 
-/** The SVG path of a link. */
-export function wireOf({ from, to, output, attaches }: Link, boxes: readonly Box[]): string {
-  const source = boxes[from]!;
-  const target = boxes[to]!;
-  if (attaches) return attachment(source, target);
-  const { path, end: start } = stubOf(source, output);
-  const end = { x: target.x - target.radius - 3, y: target.y };
-  return path + (end.x >= start.x ? forward(start, end) : backward(start, end, source, target)) + ARROWHEAD;
+/** How far from a row's middle a wire passes its tiles. */
+const CLEARANCE = 36;
+
+/** Gives the SVG path of each link. */
+export function wiring(boxes: readonly Box[]): (link: Link) => string {
+  const nextInRow = neighboursToTheRight(boxes);
+  return ({ from, to, output, attaches }) => {
+    const source = boxes[from]!;
+    const target = boxes[to]!;
+    if (attaches) return attachment(source, target);
+    const { path, end: start } = stubOf(source, output);
+    const end = { x: target.x - target.radius - 3, y: target.y };
+    if (end.x < start.x) return path + backward(start, end, source, target) + ARROWHEAD;
+    const obstacle = nextInRow.get(source);
+    const isBlocked = obstacle && obstacle.x + obstacle.radius < end.x - TURN;
+    return path + (isBlocked ? around(start, end, obstacle) : forward(start, end)) + ARROWHEAD;
+  };
+}
+
+function neighboursToTheRight(boxes: readonly Box[]): Map<Box, Box | undefined> {
+  const neighbours = new Map<Box, Box | undefined>();
+  const nearest = new Map<number, Box>();
+  for (const box of boxes.toSorted((a, b) => b.x - a.x)) {
+    const ahead = lanes(box.y - TURN, box.y + TURN).flatMap((lane) => nearest.get(lane) ?? []);
+    neighbours.set(box, ahead.sort((a, b) => a.x - b.x)[0]);
+    for (const lane of lanes(box.y - box.radius, box.y + box.radius)) nearest.set(lane, box);
+  }
+  return neighbours;
+}
+
+/** A wire that ran behind a node would seem to pass through it, and hide that it skips that node. */
+function around(start: Point, end: Point, obstacle: Box): string {
+  const isFarBelow = end.y > obstacle.y + obstacle.reach.down;
+  const level = isFarBelow ? end.y : Math.min(end.y, obstacle.y - CLEARANCE);
+  const x = obstacle.x - (isFarBelow ? obstacle.reach.left : obstacle.radius);
+  const beside = { x: Math.round(Math.max(start.x + TURN, x)), y: level };
+  return forward(start, beside) + forward(beside, end, 40);
 }
 
 /** The start of an output's wire, which its label sits on. */
@@ -25,8 +54,8 @@ export function stubOf({ x, y, radius, ports }: Box, output: number): { path: st
 }
 
 /** A long wire changes rows only near its end, so that it does not cut through the nodes on the way. */
-function forward(start: Point, end: Point): string {
-  const bend = Math.min(end.x - start.x, Math.max(90, Math.abs(end.y - start.y) / 2));
+function forward(start: Point, end: Point, shortestBend = 90): string {
+  const bend = Math.min(end.x - start.x, Math.max(shortestBend, Math.abs(end.y - start.y) / 2));
   const from = Math.round(end.x - bend);
   const pull = Math.round(Math.max(bend * 0.6, Math.min(24, Math.abs(end.y - start.y))));
   return `H${from}C${from + pull} ${start.y} ${end.x - pull} ${end.y} ${end.x} ${end.y}`;

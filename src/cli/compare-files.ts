@@ -1,0 +1,32 @@
+import { compare, NO_EXPORT, type Compared } from '../compare/compare.ts';
+import { lintExport } from '../lint/lint.ts';
+import type { Preset } from '../lint/rule.ts';
+import { readInput } from '../project/files.ts';
+import { lintOptionsFor } from '../project/lint-options.ts';
+import { faultText } from '../report/findings-text.ts';
+import { readExport, type Export } from '../workflow/export/read.ts';
+import { UserError } from '../workflow/user-error.ts';
+
+/** Git's name, on every system, for the side on which a file does not exist. */
+export const NO_FILE = '/dev/null';
+
+/** Git hands over temporary copies, so `name` is the path that the user and the config know. */
+interface Side {
+  readonly path: string;
+  readonly name: string;
+}
+
+export async function compareFiles(
+  old: Side,
+  current: Side,
+  preset: Preset | undefined,
+): Promise<Compared[]> {
+  return compare(await readSide(old), await readSide(current), lintOptionsFor(current.name, preset));
+}
+
+async function readSide({ path, name }: Side): Promise<Export> {
+  if (path === NO_FILE) return NO_EXPORT;
+  const read = readExport(await readInput(path));
+  if (read.fault) throw new UserError(faultText({ path: name, ...lintExport(read) }));
+  return read;
+}

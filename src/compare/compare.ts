@@ -1,0 +1,126 @@
+import { findingsByWorkflow } from '../lint/by-workflow.ts';
+import type { Finding } from '../lint/finding.ts';
+import { lintExport, type LintOptions } from '../lint/lint.ts';
+import { workflowsIn, type Export } from '../workflow/export/read.ts';
+import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { toWorkflow, type Workflow } from '../workflow/workflow.ts';
+import { changesOf } from './changes.ts';
+import type { Comparison } from './comparison.ts';
+import { concernsOf } from './concerns.ts';
+import { currentName, matchNodes, type Matching } from './match.ts';
+import { pairUp } from './pair-up.ts';
+
+/** A comparison, with what it takes to draw it. Only `comparison` is safe to print. */
+export interface Compared {
+  readonly comparison: Comparison;
+  readonly matching: Matching;
+  readonly mask: Mask;
+}
+
+/** Stands for a file that was added or deleted. */
+export const NO_EXPORT: Export = { text: '', documents: [] };
+
+/** Compares two files, workflow by workflow. Two files with one workflow each give exactly one comparison. */
+export function compare(before: Export, after: Export, options: LintOptions = {}): Compared[] {
+  const [oldFindings, newFindings] = [findingsIn(before, 'old', options), findingsIn(after, 'new', options)];
+  const mask = eitherMask(maskFor(before), maskFor(after));
+  const pairs = workflowPairs(workflowsIn(before), workflowsIn(after));
+  return pairs.map(([old, current]) => {
+    const matching = matchNodes(old, current);
+    const comparison = {
+      workflow: pairs.length > 1 ? mask(current.name ?? old.name ?? '') : undefined,
+      concerns: concernsOf(matching).map((concern) => ({
+        ...concern,
+        node: concern.node && mask(concern.node),
+        message: mask(concern.message),
+      })),
+      ...findingChanges(oldFindings(old), newFindings(current), matching, mask),
+      changes: changesOf(matching, mask),
+    };
+    return { comparison, matching, mask };
+  });
+}
+
+/** Each mask sees the text as written, since a key and its successor can share a start. */
+function eitherMask(first: Mask, second: Mask): Mask {
+  return (text) => {
+    const [one, other] = [first(text), second(text)];
+    return one === text ? other : one.replace(/[^*]/g, (_, at: number) => other[at]!);
+  };
+}
+
+function workflowPairs(olds: Workflow[], news: Workflow[]): [Workflow, Workflow][] {
+  const { successors, predecessors } = pairUp(olds, news, [
+    { key: ({ json }) => (json.id ? [json.id] : undefined) },
+    { key: ({ name }) => [name], inOrder: true },
+    { key: () => (olds.length === 1 && news.length === 1 ? [] : undefined) },
+  ]);
+  return [
+    ...news.map((workflow): [Workflow, Workflow] => [predecessors.get(workflow) ?? toWorkflow({}), workflow]),
+    ...olds.filter((old) => !successors.has(old)).map((old): [Workflow, Workflow] => [old, toWorkflow({})]),
+  ];
+}
+
+function findingsIn(
+  read: Export,
+  side: string,
+  options: LintOptions,
+): (workflow: Workflow) => readonly Finding[] {
+  const { findings, error } = lintExport(read, options);
+  if (error) throw new UserError(`cannot read the ${side} file: ${error}`);
+  const byWorkflow = findingsByWorkflow(read, findings);
+  return (workflow) => byWorkflow.get(workflow) ?? [];
+}
+
+/** A finding is the same one while its rule and its node are, even if a rename has changed its words. */
+function findingChanges(
+  olds: readonly Finding[],
+  news: readonly Finding[],
+  matching: Matching,
+  mask: Mask,
+): Pick<Comparison, 'newFindings' | 'clearedFindings'> {
+  const names = new Map(
+    matching.before.nodes.map((old) => [mask(old.name), mask(currentName(old, matching))]),
+  );
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const after = news.map((finding) => maskedFinding(finding, mask));
+  const before = olds
+    .map((finding) => maskedFinding(finding, mask))
+    .map((finding) => ({
+      ...finding,
+      node: finding.node && renamed(finding.node),
+      route: finding.route?.map((stop) => ({ ...stop, node: renamed(stop.node) })),
+    }));
+  const { successors, predecessors } = pairUp<Finding>(before, after, [
+    { key: ({ rule, node, message }) => [rule, node, message], inOrder: true },
+    { key: ({ rule, node }) => [rule, node], inOrder: true },
+    // A loop is reported at whichever of its nodes comes first in the file.
+    {
+      key: ({ rule, route }) => route && [rule, ...new Set(route.map(({ node }) => node).sort())],
+      inOrder: true,
+    },
+  ]);
+  return {
+    newFindings: after.filter((finding) => !predecessors.has(finding)),
+    clearedFindings: before.filter((finding) => !successors.has(finding)),
+  };
+}
+
+/** Lint masks the secrets of a finding's own file. A value may be known for a secret only from the other. */
+function maskedFinding(finding: Finding, mask: Mask): Finding {
+  const { message, fix, node, workflow, frame, route } = finding;
+  return {
+    ...finding,
+    message: mask(message),
+    fix: mask(fix),
+    node: node && mask(node),
+    workflow: workflow && mask(workflow),
+    frame: { ...frame, text: mask(frame.text) },
+    route: route?.map((stop) => ({
+      ...stop,
+      node: mask(stop.node),
+      branch: stop.branch && mask(stop.branch),
+    })),
+  };
+}

@@ -1,0 +1,77 @@
+import { knownType } from '../workflow/catalog/catalog.ts';
+import { typeLabel } from '../workflow/catalog/type-label.ts';
+import { effectOf } from '../workflow/effects/effect.ts';
+import { fact } from '../workflow/fact.ts';
+import { mainOutputs, reach, subNodes } from '../workflow/graph.ts';
+import { destinationsOf } from '../workflow/hosts.ts';
+import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { Concern } from './comparison.ts';
+import type { Matching } from './match.ts';
+
+/** What the changes mean for what a workflow can do, gravest first. Nothing here is masked yet. */
+export function concernsOf(matching: Matching): Concern[] {
+  return [actions, starts].flatMap((find) => [...find(matching)]);
+}
+
+function isTrigger(node: WorkflowNode): boolean {
+  return !!knownType(node)?.description.trigger;
+}
+
+/** The nodes that a run can get to. Nodes copied from the canvas may come without a trigger, and then all count. */
+const reachable = fact(({ nodes }: Workflow): Set<WorkflowNode> => {
+  const triggers = nodes.filter(
+    (node) => isTrigger(node) || (!knownType(node) && /trigger/i.test(node.type)),
+  );
+  const next = (node: WorkflowNode): WorkflowNode[] => [
+    ...mainOutputs(node).map(({ to }) => to),
+    ...subNodes(node),
+  ];
+  return reach(triggers.length > 0 ? triggers : nodes, next);
+});
+
+function runs(node: WorkflowNode): boolean {
+  return !node.disabled && reachable(node.workflow).has(node);
+}
+
+function acts(node: WorkflowNode): boolean {
+  return effectOf(node).kind === 'act' || effectOf(node).kind === 'unknown';
+}
+
+/** Such as "makes an HTTP request to example.com". */
+function deed(node: WorkflowNode): string {
+  const hosts = destinationsOf(node).map(({ host }) => host ?? 'a host that is decided at run time');
+  return effectOf(node).does + (hosts.length > 0 ? ` to ${hosts.join(' and ')}` : '');
+}
+
+function* actions({ after, predecessors }: Matching): Generator<Concern> {
+  for (const node of after.nodes.filter(acts)) {
+    const old = predecessors.get(node);
+    const concern = (kind: Concern['kind'], says: string): Concern => ({
+      kind,
+      node: node.name,
+      message: `"${node.name}" ${says}`,
+    });
+    const is = effectOf(node).kind === 'act' ? 'is' : 'may be';
+    if (!old || !acts(old)) yield concern('new-action', `${is} a new outside action: it ${deed(node)}`);
+    else if (runs(node) && !runs(old))
+      yield concern('new-action', `did not run before, and now does: it ${deed(node)}`);
+    else if (deed(old) !== deed(node))
+      yield concern('changed-action', `acts differently: it ${deed(node)}, and no longer ${deed(old)}`);
+  }
+}
+
+function* starts({ before, after, predecessors }: Matching): Generator<Concern> {
+  if (after.json.active === true && before.json.active !== true)
+    yield { kind: 'activated', node: null, message: 'the workflow is now active, so its triggers start it' };
+  for (const node of after.nodes.filter(
+    (node) => isTrigger(node) && !node.disabled && !node.type.endsWith('.manualTrigger'),
+  )) {
+    const old = predecessors.get(node);
+    if (old?.type === node.type && !old.disabled) continue;
+    yield {
+      kind: 'new-trigger',
+      node: node.name,
+      message: `"${node.name}" is a new way to start the workflow (${typeLabel(node)})`,
+    };
+  }
+}

@@ -1,0 +1,154 @@
+// What a workflow says, without the ways of writing it that make no difference to n8n.
+import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
+import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
+import { fact } from '../workflow/fact.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import { BASE, maxTries, onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+
+/** Equal for values that differ only in the order of their keys. */
+export function fingerprint(value: Json | undefined): string {
+  const sorted = (_: string, inner: Json): Json =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return JSON.stringify(value ?? null, sorted);
+}
+
+/** The parameters that are not at their defaults. */
+export const ownParameters: (node: WorkflowNode) => JsonObject = fact((node) => {
+  // The rest of a sticky note is its size and colour.
+  if (node.type === `${BASE}stickyNote`) return { content: node.parameters.content };
+  const level = topLevel(node);
+  return level
+    ? withoutDefaults(level)
+    : mapValues(node.parameters, (value, name) => unlessEmpty(bare(value, name)));
+});
+
+/** What n8n uses for a top-level parameter that is not written. */
+export function defaultParameter(node: WorkflowNode, name: string): Json | undefined {
+  const level = topLevel(node);
+  const declaration = level && declarationIn(level, name);
+  return declaration && unlessEmpty(essenceOf(defaultOf(declaration), declaration, level));
+}
+
+/** n8n fills in no defaults inside a collection, so there only an option that is off or blank equals its absence. */
+function withoutDefaults(level: Level, isCollection = false): JsonObject {
+  return mapValues(level.values, (written, name) => {
+    const shown = declarationIn(level, name);
+    const declarations = shown ? [shown] : (byName(level.declared).get(name) ?? []);
+    const value = declarations[0] ? essenceOf(written, declarations[0], level) : bare(written, name);
+    const isDefault = (declaration: Parameter): boolean =>
+      fingerprint(value) === fingerprint(essenceOf(defaultOf(declaration), declaration, level));
+    if (declarations.some(isDefault) && !(isCollection && unlessEmpty(value))) return undefined;
+    // The editor writes a blank for each notice and button in a node's panel.
+    if (declarations.length === 0 && (value === '' || value === ' ')) return undefined;
+    // A list of choices with none ticked is not the same as its default.
+    return shown?.type === 'multiOptions' ? value : unlessEmpty(value);
+  });
+}
+
+function essenceOf(value: Json, declaration: Parameter, level: Level): Json {
+  if (declaration.type === 'resourceLocator' && isObject(value))
+    return value.value === '' ? '' : { ...value, __rl: true };
+  if (!declaration.fields) return bare(value, declaration.name);
+  const inside = (entry: Json): Json =>
+    isObject(entry)
+      ? withoutDefaults(levelInside(level, declaration, entry), declaration.type === 'collection')
+      : entry;
+  return Array.isArray(value) ? value.map(inside) : inside(value);
+}
+
+const MAPPER_DEFAULTS = {
+  matchingColumns: [],
+  attemptToConvertTypes: false,
+  convertFieldsToString: false,
+  value: {},
+};
+
+/** Takes out what the editor keeps for itself: the ids of rows, and its copy of a table's columns. */
+function bare(value: Json, key: string): Json {
+  if (Array.isArray(value)) return value.map((entry) => bare(entry, key));
+  if (!isObject(value)) return value;
+  if ('mappingMode' in value) return except({ ...value, schema: undefined }, MAPPER_DEFAULTS);
+  const isRow = (key === 'assignments' && 'name' in value) || (key === 'conditions' && 'operator' in value);
+  return mapValues(isRow ? { ...value, id: undefined } : value, bare);
+}
+
+const NODE_DEFAULTS = {
+  disabled: false,
+  alwaysOutputData: false,
+  executeOnce: false,
+  onError: 'stopWorkflow',
+  retryOnFail: false,
+  notes: '',
+};
+
+/** Everything about a node but its name, its parameters and its connections. */
+export function nodeSettings(node: WorkflowNode): JsonObject {
+  const { json, workflow } = node;
+  const retries = maxTries(node) > 1 && {
+    maxTries: maxTries(node),
+    waitBetweenTries: json.waitBetweenTries ?? 1000,
+  };
+  const credentials = isObject(json.credentials) ? json.credentials : {};
+  return {
+    type: node.type,
+    typeVersion: node.version,
+    ...mapValues(NODE_DEFAULTS, (fallback, name) => json[name] ?? fallback),
+    onError: onError(node),
+    ...retries,
+    // A credential's id differs from one instance to the next.
+    credentials: mapValues(credentials, (chosen) => valueAt(chosen, ['name']) ?? chosen),
+    pinnedData: unlessEmpty(valueAt(workflow.json, ['pinData', node.name])),
+  };
+}
+
+/** The settings that a new node is worth listing with. */
+export function ownSettings(node: WorkflowNode): JsonObject {
+  return except({ ...nodeSettings(node), type: undefined, typeVersion: undefined }, NODE_DEFAULTS);
+}
+
+const WORKFLOW_DEFAULTS = {
+  executionOrder: 'v0',
+  callerPolicy: 'workflowsFromSameOwner',
+  errorWorkflow: '',
+  executionTimeout: -1,
+  availableInMCP: false,
+  binaryMode: 'separate',
+  timeSavedMode: 'fixed',
+};
+
+export function workflowSettings({ name, json }: Workflow): JsonObject {
+  const written = isObject(json.settings) ? json.settings : {};
+  const tags = Array.isArray(json.tags) ? json.tags.map((tag) => valueAt(tag, ['name']) ?? tag) : [];
+  return {
+    name,
+    description: json.description || undefined,
+    active: json.active === true,
+    tags:
+      tags
+        .filter((tag) => typeof tag === 'string')
+        .sort()
+        .join(', ') || undefined,
+    settings: except(
+      mapValues(written, (value) => (value === 'DEFAULT' ? undefined : value)),
+      WORKFLOW_DEFAULTS,
+    ),
+  };
+}
+
+function except(values: JsonObject, defaults: JsonObject): JsonObject {
+  const isDefault = (value: Json, name: string): boolean =>
+    value === null || fingerprint(value) === fingerprint(valueAt(defaults, [name]));
+  return mapValues(values, (value, name) => (isDefault(value, name) ? undefined : value));
+}
+
+function unlessEmpty(value: Json | undefined): Json | undefined {
+  return typeof value === 'object' && Object.keys(value ?? {}).length === 0 ? undefined : value;
+}
+
+/** A key whose value is or becomes undefined is left out. */
+function mapValues(object: JsonObject, change: (value: Json, key: string) => Json | undefined): JsonObject {
+  const entries = Object.entries(object).map(
+    ([key, value]) => [key, value === undefined ? value : change(value, key)] as const,
+  );
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,33 @@
+import { locate, positionsIn, type Position } from '../workflow/export/locate.ts';
+import type { Export } from '../workflow/export/read.ts';
+import { groupBy } from '../workflow/group-by.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import type { Finding } from './finding.ts';
+
+/**
+ * Shares a file's findings out among its workflows, by their places, since names can be missing or the same.
+ * A finding outside of them all goes to the one before it, or else to the first.
+ */
+export function findingsByWorkflow(
+  { text, documents }: Export,
+  findings: readonly Finding[],
+): Map<Workflow | undefined, Finding[]> {
+  const positionAt = positionsIn(text);
+  const starts = documents
+    .flatMap(({ start, workflows }) =>
+      locate(text, start, workflows).map((span, at) => ({
+        workflow: workflows[at]!.workflow,
+        ...positionAt(span.start),
+      })),
+    )
+    .sort(inFileOrder);
+  let at = 0;
+  return groupBy(findings.toSorted(inFileOrder), (finding) => {
+    while (at + 1 < starts.length && inFileOrder(starts[at + 1]!, finding) <= 0) at++;
+    return starts[at]?.workflow;
+  });
+}
+
+function inFileOrder(a: Position, b: Position): number {
+  return a.line - b.line || a.column - b.column;
+}

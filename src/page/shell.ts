@@ -1,0 +1,85 @@
+import { PRESETS, type Preset } from '../lint/rule.ts';
+import { htmlDocument, masthead, type HtmlDocument } from '../report/html/document.ts';
+import { html, type Html } from '../report/html/html.ts';
+
+const PRESET_WORDS: Record<Preset, { label: string; means: string }> = {
+  strict: { label: 'Strict', means: 'Nothing may leave n8n.' },
+  team: { label: 'Team', means: 'It may act outside n8n, with checks and approval.' },
+};
+
+const STYLES = /* CSS */ `
+.controls { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 380px); gap: 12px; }
+.drop { display: grid; gap: 10px; place-content: center; place-items: center; min-height: 260px; border: 2px dashed var(--line); text-align: center; }
+.drop .row { justify-content: center; }
+.drop strong { font-size: 18px; }
+.dragging .drop { border-color: var(--blue); background: color-mix(in srgb, var(--blue) 8%, var(--card)); }
+button, textarea { font: inherit; border-radius: 8px; padding: 8px 14px; }
+button { border: 0; background: var(--ink); color: var(--card); font-weight: 600; cursor: pointer; }
+textarea { width: min(100%, 320px); border: 1px solid var(--muted); background: var(--card); color: inherit; resize: none; }
+textarea::placeholder { color: var(--muted); }
+.presets { display: grid; gap: 8px; align-content: center; }
+.presets label { display: grid; grid-template-columns: auto 1fr; column-gap: 10px; align-items: center; cursor: pointer; }
+.presets input { margin: 0; accent-color: var(--blue); }
+.presets label .muted { grid-column: 2; font-size: 13px; }
+#status { margin-top: 12px; color: var(--muted); }
+#results h2 { font-size: 22px; margin: 0; }
+#results h2:focus { outline: none; }
+#results > section { margin-top: 28px; }
+#results header { margin-bottom: 12px; gap: 6px 16px; }
+main:has(#results > *) .drop { min-height: 0; }
+footer { margin-top: 40px; font-size: 13px; color: var(--muted); }
+footer pre { margin-top: 8px; white-space: pre-wrap; }
+@media (max-width: 760px) { .controls { grid-template-columns: minmax(0, 1fr); } }
+@media print { .controls, footer { display: none; } }
+`;
+
+/** The offline page, around its bundled script. `main.ts` finds these elements by their ids. */
+export function pageHtml(script: HtmlDocument['script'], version: string, licences: string): string {
+  const lead =
+    'See what it does and whether it is safe to import. This page works offline, and nothing leaves your browser.';
+  const body = html`${masthead(version, 'Check an n8n workflow', lead)}
+    <div class="controls">
+      <div class="card drop">
+        <strong>Drop an export anywhere on this page</strong>
+        <div class="row">
+          <button id="choose" type="button">Choose files</button>
+          <span class="muted">or</span>
+          <textarea
+            id="paste"
+            rows="1"
+            spellcheck="false"
+            aria-label="Paste nodes or an export"
+            placeholder="Paste nodes from the canvas here"
+          ></textarea>
+        </div>
+        <p class="muted">In n8n, choose Download in the workflow's ⋯ menu, or select nodes and copy them.</p>
+        <input id="files" type="file" multiple hidden />
+      </div>
+      <div class="card presets" role="radiogroup" aria-labelledby="presets">
+        <p id="presets" class="muted">Rules to check it by</p>
+        ${PRESETS.map(presetChoice)}
+      </div>
+    </div>
+    <noscript
+      ><p class="card">
+        This page needs JavaScript. Save it, and open the saved file in a browser.
+      </p></noscript
+    >
+    <p id="status" role="status"></p>
+    <div id="results"></div>
+    <footer>
+      <details>
+        <summary>Licences</summary>
+        <pre>${licences}</pre>
+      </details>
+    </footer>`;
+  return htmlDocument({ title: 'Check an n8n workflow', body, styles: STYLES, script });
+}
+
+function presetChoice(preset: Preset, index: number): Html {
+  const { label, means } = PRESET_WORDS[preset];
+  return html`<label>
+    <input type="radio" name="preset" value="${preset}" ${index === 0 && 'checked'} />
+    <strong>${label}</strong> <span class="muted">${means}</span>
+  </label>`;
+}
