@@ -15,9 +15,18 @@ export interface HtmlDocument {
 }
 
 /** A whole HTML file that stands alone. */
-export function htmlDocument({ title, body, styles = '', script }: HtmlDocument): string {
+export function htmlDocument({ body, ...rest }: HtmlDocument): string {
+  const { start, end } = documentAround(rest);
+  return start + html`${body}`.markup + end;
+}
+
+/** What goes before and after a body that is written piece by piece. */
+export function documentAround({ title, styles = '', script }: Omit<HtmlDocument, 'body'>): {
+  start: string;
+  end: string;
+} {
   const policy = script ? `${POLICY}; script-src 'sha256-${script.hash}'` : POLICY;
-  return tight`<!doctype html>
+  const start = tight`<!doctype html>
     <html lang="en">
     <head>
       <meta charset="utf-8">
@@ -27,11 +36,11 @@ export function htmlDocument({ title, body, styles = '', script }: HtmlDocument)
       <style>${new Html(STYLES + PICTURE_STYLES + styles)}</style>
     </head>
     <body>
-      <main>${body}</main>
-      ${script && tight`<script>${new Html(script.code)}</script>`}
-    </body>
-    </html>
-  `.markup;
+    <main>`;
+  return {
+    start: start.markup,
+    end: `</main>${script ? `<script>${script.code}</script>` : ''}</body></html>\n`,
+  };
 }
 
 /** The top of a report: the command that made it, its subject, and a line about that. */

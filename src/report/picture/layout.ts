@@ -12,6 +12,8 @@ export interface Box extends Point {
   readonly typeLine: string | undefined;
   /** Each output, by its index: how far below the middle it is, and its label. */
   readonly ports: ReadonlyMap<number, { readonly drop: number; readonly label?: string }>;
+  /** The width of the longest of those labels. */
+  readonly branchWidth: number;
   /** How far the tile and its labels reach from the middle. */
   readonly reach: {
     readonly left: number;
@@ -85,7 +87,17 @@ function measure(node: DiagramNode): Box {
     up: Math.max(radius, spread + 12),
     down: Math.max(radius, spread + 2) + 5 + (nameLines.length + (typeLine ? 1 : 0)) * FONT.line,
   };
-  return { node, x: node.x, y: node.y, radius, nameLines, typeLine, ports: new Map(ports), reach };
+  return {
+    node,
+    x: node.x,
+    y: node.y,
+    radius,
+    nameLines,
+    typeLine,
+    ports: new Map(ports),
+    branchWidth,
+    reach,
+  };
 }
 
 /** The boxes that share a coordinate, in order, each group with the scaled distance from the one before. */

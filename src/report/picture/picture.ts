@@ -20,16 +20,15 @@ export function picture(id: string, diagram: Diagram, highlights: readonly Highl
     0,
   );
   return html`<figure class="figure" id="${id}">
-    <div class="canvas" tabindex="0" role="region" aria-label="Picture of the workflow">
-      ${svgOf(id, diagram, layOut(diagram), highlights)}
-    </div>
     <figcaption class="row">
       ${ALL_ROLES.filter((role) => roles.has(role)).map(key)}
       ${[...tones].reverse().map((tone) => badge(tone))}
-      <span class="zoom"
-        ><a class="in" href="#${id}-node-${first}">Zoom in</a><a class="out" href="#${id}">Show all</a></span
-      >
+      <span class="zoom in">Click a node, or <a href="#${id}-node-${first}">zoom in</a></span>
+      <a class="zoom out" href="#${id}">Show all</a>
     </figcaption>
+    <div class="canvas" tabindex="0" role="region" aria-label="Picture of the workflow">
+      ${svgOf(id, diagram, layOut(diagram), highlights)}
+    </div>
   </figure>`;
 }
 

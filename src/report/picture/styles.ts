@@ -5,27 +5,30 @@ export const PICTURE_STYLES = /* CSS */ `
   --wire: light-dark(#8a94a3, #6c7787);
   background: var(--card); border: 1px solid var(--line); border-radius: 10px; scroll-margin: 20vh;
 }
-.canvas { overflow: auto; border-radius: 10px 10px 0 0; }
+.canvas { overflow: auto; border-radius: 0 0 10px 10px; }
 .picture { display: block; margin: auto; width: min(100%, var(--width)); max-height: 150vh; }
-.figure figcaption { gap: 6px 18px; padding: 10px 16px; border-top: 1px solid var(--line); font-size: 13px; }
+.figure figcaption { gap: 6px 18px; padding: 10px 16px; border-bottom: 1px solid var(--line); font-size: 13px; }
 .key { display: inline-flex; align-items: center; gap: 6px; color: var(--muted); }
 .key svg { width: 22px; height: 22px; }
 .key .tile path { stroke-width: 3; }
-.zoom { margin-left: auto; display: flex; gap: 16px; }
+.zoom { margin-left: auto; }
+.zoom.in { color: var(--muted); }
+.figure:has(:target) .zoom.in, .figure:not(:has(:target)) .zoom.out { display: none; }
 
 .node { cursor: zoom-in; }
-.halo, .spot { scroll-margin: 30vh 35vw; }
+.halo, .spot { scroll-margin: 36vh 40vw; }
 .canvas:has(:target) { max-height: 78vh; }
 .canvas:has(:target) .picture { width: calc(var(--width) * 1.1); max-height: none; }
+.canvas:has(:target) .picture > * { --boost: 1; }
 .canvas:has(:target) .node { cursor: default; }
 .canvas:has(.spot:target) .route:not(:has(:target), .removed) { display: none; }
 
-.wire { fill: none; stroke: var(--wire); stroke-width: 1.5; stroke-linecap: round; stroke-linejoin: round; }
+.wire { fill: none; stroke: var(--wire); stroke-width: calc(1px + var(--boost) * 0.5px); stroke-linecap: round; stroke-linejoin: round; }
 .attachment { stroke-dasharray: 1 5; stroke-width: 2; }
-.route .wire { stroke: var(--tone); stroke-width: 3.5; }
+.route .wire { stroke: var(--tone); stroke-width: calc(1.5px + var(--boost) * 2px); }
 .route.removed .wire { stroke-dasharray: 6 6; stroke-width: 2; }
 .spot { fill: none; }
-.spot:target, .halo:target { stroke: var(--tone, var(--blue)); stroke-width: 2; }
+.spot:target, .halo:target { fill: var(--tone, var(--blue)); fill-opacity: 0.25; }
 
 .tile { --role: var(--muted); --fill: color-mix(in srgb, var(--role) 12%, var(--card)); }
 .tile path { fill: var(--fill); stroke: var(--role); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
@@ -48,6 +51,7 @@ export const PICTURE_STYLES = /* CSS */ `
 .picture :is(.type, .output) { fill: var(--muted); font-size: ${FONT.small}px; }
 .picture .output { text-anchor: start; stroke-width: 2; }
 .halo { fill: var(--tone, transparent); fill-opacity: 0.16; }
+.sign { scale: var(--boost); }
 .sign circle { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
 .picture .sign text { fill: var(--card); font-size: 15px; font-weight: 700; }
 .node:is(.disabled, .removed) .tile { opacity: 0.45; }

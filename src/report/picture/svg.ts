@@ -38,12 +38,19 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
       tight`<circle class="spot" id="${highlightId(id, index)}" cx="${box.x}" cy="${box.y}" r="${box.radius + 14}"/>`;
     return tight`<g class="route ${tone}">${spot}${links.map(wire)}</g>`;
   });
-  return tight`<svg class="picture" viewBox="0 0 ${width} ${height}" style="--width: ${width}px; --height: ${height}px" role="group" aria-label="A workflow of ${count(boxes.length, 'node')}">
+  return tight`<svg class="picture" viewBox="0 0 ${width} ${height}" style="--width: ${width}px; --boost: ${boostOf(layout)}" role="group" aria-label="A workflow of ${count(boxes.length, 'node')}">
     ${diagram.links.filter((link) => !removed.has(link)).map(wire)}
     ${routes}
     ${boxes.map((box, index) => branches(box, linksFrom.get(index) ?? []))}
     ${boxes.map((box, index) => nodeSvg(`${id}-node-${index}`, box, marks.get(box.node.name) ?? []))}
   </svg>`;
+}
+
+/** A screen's room for a picture. One that is larger is shrunk, and its marks are enlarged so that they still show. */
+const ROOM = { width: 1800, height: 1500 };
+
+function boostOf({ width, height }: Layout): string {
+  return Math.min(4, Math.max(1, width / ROOM.width, height / ROOM.height)).toFixed(1);
 }
 
 /** The labels of a node's branches. One that leads nowhere ends in a ring. */
@@ -67,7 +74,7 @@ function nodeSvg(id: string, box: Box, marks: readonly Highlight[]): Html {
   return tight`<a class="${classes}" href="#${id}" tabindex="-1"><g transform="translate(${x} ${y})">
     <title>${title.join('\n')}</title>
     <circle class="halo" id="${id}" r="${radius + 10}"/>${tile(node.role, radius)}${caption(box)}
-    ${strongest && tight`<g class="sign" transform="translate(${-radius + 2} ${-radius})"><circle r="10"/><text y="5">${TONES[strongest].sign}</text></g>`}
+    ${strongest && tight`<g transform="translate(${10 - radius} ${8 - radius})"><g class="sign"><circle cx="-8" cy="-8" r="10"/><text x="-8" y="-3">${TONES[strongest].sign}</text></g></g>`}
   </g></a>`;
 }
 

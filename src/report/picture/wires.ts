@@ -1,64 +1,79 @@
 import type { Link, Point } from './diagram.ts';
-import { FAN, FONT, lanes, type Box } from './layout.ts';
-import { widthOf } from './text.ts';
+import { FAN, lanes, type Box } from './layout.ts';
 
 const TURN = 10;
+const WIDEST_BEND = 72;
 const ARROWHEAD = 'm-5-4l5 4l-5 4';
 
 /** How far from a row's middle a wire passes its tiles. */
-const CLEARANCE = 36;
+const CLEARANCE = 38;
 
-/** Gives the SVG path of each link. */
+/** Gives the SVG path of each link. A wire that ran behind a node would seem to pass through it, so it takes a free row. */
 export function wiring(boxes: readonly Box[]): (link: Link) => string {
-  const nextInRow = neighboursToTheRight(boxes);
+  const previousInRow = neighbours(boxes.toSorted((a, b) => a.x - b.x));
+  const nextInRow = neighbours(boxes.toSorted((a, b) => b.x - a.x));
   return ({ from, to, output, attaches }) => {
     const source = boxes[from]!;
     const target = boxes[to]!;
     if (attaches) return attachment(source, target);
     const { path, end: start } = stubOf(source, output);
     const end = { x: target.x - target.radius - 3, y: target.y };
-    if (end.x < start.x) return path + backward(start, end, source, target) + ARROWHEAD;
-    const obstacle = nextInRow.get(source);
-    const isBlocked = obstacle && obstacle.x + obstacle.radius < end.x - TURN;
-    return path + (isBlocked ? around(start, end, obstacle) : forward(start, end)) + ARROWHEAD;
+    const isInTheWay = (box: Box | undefined): boolean => !!box && box.x > start.x && box.x < end.x;
+    const course = (): string => {
+      if (end.x < start.x) return backward(start, end, source, target);
+      if (!isInTheWay(previousInRow.get(target))) return turningEarly(start, end);
+      if (!isInTheWay(nextInRow.get(source))) return turningLate(start, end);
+      return over(start, end, nextInRow.get(source)!, previousInRow.get(target)!);
+    };
+    return path + course() + ARROWHEAD;
   };
 }
 
-function neighboursToTheRight(boxes: readonly Box[]): Map<Box, Box | undefined> {
-  const neighbours = new Map<Box, Box | undefined>();
-  const nearest = new Map<number, Box>();
-  for (const box of boxes.toSorted((a, b) => b.x - a.x)) {
-    const ahead = lanes(box.y - TURN, box.y + TURN).flatMap((lane) => nearest.get(lane) ?? []);
-    neighbours.set(box, ahead.sort((a, b) => a.x - b.x)[0]);
-    for (const lane of lanes(box.y - box.radius, box.y + box.radius)) nearest.set(lane, box);
+/** For each box, the last one before it in the list that is in its row. */
+function neighbours(boxes: readonly Box[]): Map<Box, Box | undefined> {
+  const found = new Map<Box, Box | undefined>();
+  const lastInLane = new Map<number, Box>();
+  for (const box of boxes) {
+    const distance = (other: Box): number => Math.abs(other.x - box.x);
+    const inRow = lanes(box.y - TURN, box.y + TURN).flatMap((lane) => lastInLane.get(lane) ?? []);
+    found.set(box, inRow.sort((a, b) => distance(a) - distance(b))[0]);
+    for (const lane of lanes(box.y - box.radius, box.y + box.radius)) lastInLane.set(lane, box);
   }
-  return neighbours;
+  return found;
 }
 
-/** A wire that ran behind a node would seem to pass through it, and hide that it skips that node. */
-function around(start: Point, end: Point, obstacle: Box): string {
-  const isFarBelow = end.y > obstacle.y + obstacle.reach.down;
-  const level = isFarBelow ? end.y : Math.min(end.y, obstacle.y - CLEARANCE);
-  const x = obstacle.x - (isFarBelow ? obstacle.reach.left : obstacle.radius);
-  const beside = { x: Math.round(Math.max(start.x + TURN, x)), y: level };
-  return forward(start, beside) + forward(beside, end, 40);
-}
-
-/** The start of an output's wire, which its label sits on. */
-export function stubOf({ x, y, radius, ports }: Box, output: number): { path: string; end: Point } {
-  const { drop = 0, label } = ports.get(output) ?? {};
+/** The start of an output's wire, which its label sits on. All of a node's are as long as its longest label. */
+export function stubOf(
+  { x, y, radius, ports, branchWidth }: Box,
+  output: number,
+): { path: string; end: Point } {
   const edge = { x: x + radius, y };
-  if (!label && drop === 0) return { path: `M${edge.x} ${y}`, end: edge };
-  const end = { x: Math.round(edge.x + FAN + widthOf(label ?? '', FONT.small)), y: y + drop };
-  return { path: `M${edge.x} ${y}c${FAN / 2} 0 2 ${drop} ${FAN} ${drop}H${end.x}`, end };
+  if (branchWidth === 0) return { path: `M${pair(edge)}`, end: edge };
+  const drop = ports.get(output)?.drop ?? 0;
+  const end = { x: Math.round(edge.x + FAN + branchWidth), y: y + drop };
+  return { path: `M${pair(edge)}c${FAN / 2} 0 2 ${drop} ${FAN} ${drop}H${end.x}`, end };
 }
 
-/** A long wire changes rows only near its end, so that it does not cut through the nodes on the way. */
-function forward(start: Point, end: Point, shortestBend = 90): string {
-  const bend = Math.min(end.x - start.x, Math.max(shortestBend, Math.abs(end.y - start.y) / 2));
-  const from = Math.round(end.x - bend);
-  const pull = Math.round(Math.max(bend * 0.6, Math.min(24, Math.abs(end.y - start.y))));
-  return `H${from}C${from + pull} ${start.y} ${end.x - pull} ${end.y} ${end.x} ${end.y}`;
+function turningEarly(start: Point, end: Point): string {
+  return `${bend(start, { x: Math.min(end.x, start.x + WIDEST_BEND), y: end.y })}H${Math.round(end.x)}`;
+}
+
+function turningLate(start: Point, end: Point): string {
+  const x = Math.max(start.x, end.x - WIDEST_BEND);
+  return `H${Math.round(x)}${bend({ x, y: start.y }, end)}`;
+}
+
+/** Where both rows are taken, the wire runs just above the lower of them. */
+function over(start: Point, end: Point, first: Box, last: Box): string {
+  const y = Math.max(first.y, last.y) - CLEARANCE;
+  const up = { x: Math.min(end.x, start.x + WIDEST_BEND / 2), y };
+  const down = { x: Math.max(up.x, end.x - WIDEST_BEND / 2), y };
+  return `${bend(start, up)}H${Math.round(down.x)}${bend(down, end)}`;
+}
+
+function bend(start: Point, end: Point): string {
+  const pull = Math.max((end.x - start.x) * 0.6, Math.min(24, Math.abs(end.y - start.y)));
+  return `C${pair({ x: start.x + pull, y: start.y })} ${pair({ x: end.x - pull, y: end.y })} ${pair(end)}`;
 }
 
 /** A wire that leads back runs between the two rows, or else under both of its nodes. */
