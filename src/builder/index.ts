@@ -1,1 +1,15 @@
-export {};
+export { open, type Branch, type Chain, type Fork } from './chain.ts';
+export type { Contract, RecordOf } from './contract/contract.ts';
+export { describe as describeContract } from './contract/wording.ts';
+export { contract } from './contract/zod.ts';
+export { cast, concat, expr, js, text, type Expression } from './expression.ts';
+export type { Flow } from './flow.ts';
+export { untyped } from './nodes/any.ts';
+export { allOf, anyOf, is } from './nodes/conditions.ts';
+export { table, type Table } from './nodes/table.ts';
+export type { SubNode } from './settings.ts';
+export { connect, join, manual, merge, note, start } from './starts.ts';
+export { chatModel, subNode } from './sub-nodes.ts';
+export { triage, type TriageOptions } from './triage/triage.ts';
+export type { Ran } from './types.ts';
+export { workflow, type BuiltWorkflow } from './workflow.ts';

@@ -1,0 +1,94 @@
+// Writes the TypeScript types of every built-in node's parameters, by version, resource and operation.
+import { statSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { propertyKey } from '../../src/builder/javascript.ts';
+import { membersOf, selectorOf, SELECTORS, TOOL_MEMBERS, type Accepted, type Members } from '../../src/builder/parameters/schema.ts';
+import { slotsFor } from '../../src/builder/parameters/slots.ts';
+import { keyOf } from '../../src/builder/parameters/type-key.ts';
+import { builtInTypes, descriptionsOf, lookUp, type KnownType } from '../../src/workflow/catalog/catalog.ts';
+import type { JsonObject } from '../../src/workflow/json.ts';
+
+const OUTPUT = 'src/builder/parameters/nodes.generated.ts';
+const SOURCES = [
+  fileURLToPath(import.meta.url),
+  'src/workflow/catalog/nodes.json',
+  ...['schema', 'slots', 'type-key'].map((name) => `src/builder/parameters/${name}.ts`),
+];
+
+/** By their text. Versions and operations repeat one another, so each object is written once. */
+const aliases = new Map<string, string>();
+
+function aliased(text: string): string {
+  if (!aliases.has(text)) aliases.set(text, `P${aliases.size}`);
+  return `${aliases.get(text)}<E>`;
+}
+
+function typeText(accepted: Accepted): string {
+  switch (accepted.kind) {
+    case 'json':
+      return 'Loose<E>';
+    case 'choice': {
+      const choices = accepted.choices.map((choice) => JSON.stringify(choice)).join(' | ');
+      return choices.length > 80 ? aliased(choices) : choices;
+    }
+    case 'list':
+      return `readonly (${typeText(accepted.of)} | E)[]`;
+    case 'object':
+      return objectText(memberLines(accepted.members, accepted.required));
+    default:
+      return accepted.kind;
+  }
+}
+
+function memberLines(members: Members, required: readonly string[] = []): string[] {
+  return [...members].map(([name, accepted]) => {
+    const types = [...new Set(accepted.map(typeText)), 'E'].join(' | ');
+    return `${propertyKey(name)}${required.includes(name) ? '' : '?'}: ${types}`;
+  });
+}
+
+function objectText(lines: readonly string[]): string {
+  return lines.length > 0 ? aliased(`{ ${lines.join('; ')} }`) : 'None';
+}
+
+/** One object type for each resource and operation. A selector can be left out where it is at its default. */
+function variantsOf(known: KnownType, selectors: readonly string[], chosen: JsonObject, lines: string[]): string[] {
+  const [name, ...rest] = selectors;
+  if (!name) return [objectText([...lines, ...memberLines(membersOf(known, chosen))])];
+  const selector = selectorOf(known, name, chosen);
+  if (!selector) return variantsOf(known, rest, chosen, lines);
+  return selector.choices.flatMap((choice) => {
+    const line = `${name}${choice === selector.byDefault ? '?' : ''}: ${JSON.stringify(choice)}`;
+    return variantsOf(known, rest, { ...chosen, [name]: choice }, [...lines, line]);
+  });
+}
+
+function declarations(): string {
+  const parameters: string[] = [];
+  const slots: string[] = [];
+  const asTool = objectText(memberLines(TOOL_MEMBERS));
+  for (const type of builtInTypes()) {
+    for (const version of new Set(descriptionsOf(type).flatMap(({ versions }) => versions))) {
+      const own = aliased(variantsOf(lookUp(type, version)!, SELECTORS, {}, []).join(' | '));
+      for (const suffix of ['', 'Tool', 'HitlTool']) {
+        const known = lookUp(type + suffix, version);
+        const key = known?.type === type && keyOf(type + suffix, version);
+        if (!key) continue;
+        parameters.push(`'${key}': ${suffix ? `${own} & ${asTool}` : own};`);
+        const fits = slotsFor(known).map((slot) => `'${slot}'`);
+        if (fits.length > 0) slots.push(`'${key}': ${fits.join(' | ')};`);
+      }
+    }
+  }
+  return [
+    '// @ts-nocheck',
+    'export type Loose<E> = string | number | boolean | null | undefined | E | readonly Loose<E>[] | { readonly [key: string]: Loose<E> };',
+    'type None = { readonly noParameters?: never };',
+    `export interface NodeParameters<E> {\n${parameters.join('\n')}\n}`,
+    `export interface SubNodeSlots {\n${slots.join('\n')}\n}`,
+    ...[...aliases].map(([text, name]) => `type ${name}<E> = ${text};`),
+  ].join('\n');
+}
+
+const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+if (SOURCES.some((source) => changedAt(source) >= changedAt(OUTPUT))) writeFileSync(OUTPUT, `${declarations()}\n`);

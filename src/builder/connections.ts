@@ -1,0 +1,55 @@
+import { outputsOf } from '../workflow/catalog/ports.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import type { Link, Step } from './step.ts';
+
+type Target = { node: string; type: string; index: number };
+
+export type Connections = Record<string, Record<string, Target[][]>>;
+
+/** The names that `on()` takes for a node's outputs, in order. */
+export function outputNames(node: WorkflowNode, exits?: readonly string[]): (string | undefined)[] {
+  const { ports, open } = outputsOf(node);
+  if (!exits && !open) return ports.map(({ label }) => label);
+  const own = exits ?? (ports.length > 0 ? ports.map(({ label }) => label) : [undefined]);
+  return onError(node) === 'continueErrorOutput' ? [...own, 'error'] : [...own];
+}
+
+/** Writes links as n8n's `connections`, and refuses a branch that is left open by accident. */
+export function toConnections(
+  steps: readonly Step[],
+  links: readonly Link[],
+  { byName }: Workflow,
+): Connections {
+  const exitsOf = new Map(steps.map(({ name, definition }) => [name, definition.exits]));
+  const unused = new Map(steps.map(({ name, definition }) => [name, new Set(definition.exits?.keys())]));
+  const bySource = new Map<string, Map<string, Target[][]>>();
+  for (const { from, to, kind, output, input } of links) {
+    const index = typeof output === 'number' ? output : indexOf(output, byName.get(from)!, exitsOf.get(from));
+    unused.get(from)!.delete(index);
+    if (to === undefined) continue;
+    const kinds = bySource.get(from) ?? new Map<string, Target[][]>();
+    const slots = kinds.get(kind) ?? [];
+    while (slots.length <= index) slots.push([]);
+    slots[index]!.push({ node: to, type: kind, index: input });
+    bySource.set(from, kinds.set(kind, slots));
+  }
+  for (const [name, [index]] of unused) {
+    if (index === undefined) continue;
+    const exit = exitsOf.get(name)![index];
+    throw new UserError(
+      `node "${name}": its "${exit}" output leads nowhere, so those items would vanish. Give it a branch, or \`open\` if that is meant`,
+    );
+  }
+  return Object.fromEntries([...bySource].map(([from, kinds]) => [from, Object.fromEntries(kinds)]));
+}
+
+function indexOf(output: string, node: WorkflowNode, exits?: readonly string[]): number {
+  const names = outputNames(node, exits);
+  if (names.includes(output)) return names.indexOf(output);
+  const advice =
+    output === 'error'
+      ? "set onError: 'continueErrorOutput'"
+      : `give ${[...names.filter(Boolean), 'its number'].join(' or ')}`;
+  throw new UserError(`node "${node.name}": it has no output named "${output}": ${advice}`);
+}

@@ -1,0 +1,146 @@
+import { UserError } from '../workflow/user-error.ts';
+import { literal } from './javascript.ts';
+import type { FieldType, Shape } from './shape.ts';
+import type { Described, Untyped } from './types.ts';
+
+export type Literal = string | number | boolean | null;
+
+/** Text that stays text, JavaScript for one pair of `{{ }}`, n8n's own syntax, or a value that is not text. */
+export type Part =
+  | string
+  | { readonly code: string; readonly compound?: true }
+  | { readonly raw: string }
+  | { readonly constant: number | boolean | null };
+
+export interface Content {
+  readonly parts: readonly Part[];
+  readonly shape: Shape;
+}
+
+export const CONTENT: unique symbol = Symbol('content');
+declare const TYPE: unique symbol;
+
+/** A value that n8n works out when the node runs. */
+export interface Expression<Type = unknown> {
+  readonly [CONTENT]: Content;
+  readonly [TYPE]?: { readonly type: Type };
+}
+
+export type Value<Type = Literal> = Type | Expression<Type>;
+
+export function isBuiltExpression(value: unknown): value is Expression {
+  return typeof value === 'object' && value !== null && (value as Expression)[CONTENT] !== undefined;
+}
+
+export function expression<Type>(parts: readonly Part[], shape: Shape): Expression<Type> {
+  const built = { [CONTENT]: { parts, shape }, [Symbol.toPrimitive]: refuseConversion };
+  return built;
+}
+
+function refuseConversion(): never {
+  throw new UserError(
+    'a field has no value until n8n runs the workflow: put it in text`…` to write it, or in js`…` to compute with it',
+  );
+}
+
+export function contentOf(value: unknown): Content {
+  if (isBuiltExpression(value)) return value[CONTENT];
+  if (typeof value === 'string') return { parts: [value], shape: 'string' };
+  if (value === null) return { parts: [{ constant: null }], shape: 'unknown' };
+  if (typeof value === 'boolean') return { parts: [{ constant: value }], shape: 'boolean' };
+  if (typeof value === 'number' && Number.isFinite(value))
+    return { parts: [{ constant: value }], shape: 'number' };
+  const what =
+    typeof value === 'number' || value === undefined ? String(value) : `a JavaScript ${typeof value}`;
+  throw new UserError(`${what} cannot be a value here: give text, a number, true, false or a field`);
+}
+
+/** The value as a node's parameter holds it. Text becomes an expression only where it has to. */
+export function toParameter(value: unknown): Literal {
+  const parts = joinText(contentOf(value).parts);
+  const [only = ''] = parts;
+  if (parts.length <= 1 && typeof only === 'string' && !only.startsWith('=')) return only;
+  if (parts.length === 1 && typeof only === 'object' && 'constant' in only) return only.constant;
+  return `=${parts.map(partText).join('')}`;
+}
+
+function joinText(parts: readonly Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') joined[joined.length - 1] = last + part;
+    else if (part !== '') joined.push(part);
+  }
+  return joined;
+}
+
+/** What n8n would take for syntax, unescape or refuse in the text around `{{ }}`. */
+const NOT_PLAIN = /[{\\]{2,}|\\|\{$|(?<=\.\s{0,200})constructor/g;
+
+function partText(part: Part): string {
+  if (typeof part === 'string') return part.replace(NOT_PLAIN, (found) => `{{ ${literal(found)} }}`);
+  if ('raw' in part) return part.raw;
+  return `{{ ${'code' in part ? part.code : literal(part.constant)} }}`;
+}
+
+/** The value as one operand of JavaScript. */
+function operand(value: unknown): string {
+  const operands = joinText(contentOf(value).parts).map((part) => {
+    if (typeof part === 'string') return literal(part);
+    if ('raw' in part) throw new UserError('expr() cannot go inside js`…` or concat(): write js`…` there');
+    if ('constant' in part) return literal(part.constant);
+    return part.compound ? `(${part.code})` : part.code;
+  });
+  return operands.length > 1 ? `[${operands.join(', ')}].join('')` : (operands[0] ?? "''");
+}
+
+/** Text with fields in it. Whatever else it holds, such as braces or backslashes, arrives as written. */
+export function text(
+  strings: readonly string[],
+  ...values: readonly (Literal | Expression)[]
+): Expression<string> {
+  const parts = strings.flatMap((string, at): Part[] => {
+    const inserted = at < values.length ? contentOf(values[at]).parts : [];
+    return [
+      string,
+      ...inserted.map((part) => (typeof part === 'object' && 'constant' in part ? `${part.constant}` : part)),
+    ];
+  });
+  return expression(parts, 'string');
+}
+
+/** Joins strings in one pair of braces: `{{ $json.id + '-review' }}`. */
+export function concat(...values: readonly [Value<string>, ...Value<string>[]]): Expression<string> {
+  return expression([{ code: values.map(operand).join(' + '), compound: true }], 'string');
+}
+
+/** JavaScript for n8n to run, untyped. Fields and values go in as operands, never as code. */
+export function js(
+  { raw }: TemplateStringsArray,
+  ...values: readonly (Literal | Expression)[]
+): Expression<Untyped> {
+  const code = String.raw({ raw }, ...values.map(operand));
+  if (code.includes('}}'))
+    throw new UserError('n8n ends an expression at "}}": put a space between the braces');
+  return expression([{ code, compound: true }], 'unknown');
+}
+
+/** A field in expression mode, exactly as n8n's editor shows it, and untyped: `expr('Hi {{ $json.name }}')`. */
+export function expr(source: string): Expression<Untyped> {
+  return expression([{ raw: source }], 'unknown');
+}
+
+function castTo<Type extends FieldType>(
+  type: Type,
+): (value: Literal | Expression) => Expression<Described<Type>> {
+  return (value) => expression(contentOf(value).parts, type);
+}
+
+/** States a value's type. Edit Fields then converts the value, as its type menu does. */
+export const cast = {
+  string: castTo('string'),
+  number: castTo('number'),
+  boolean: castTo('boolean'),
+  array: castTo('array'),
+  object: castTo('object'),
+};

@@ -1,0 +1,30 @@
+const ESCAPES: Record<string, string> = { "'": "\\'", '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Two braces would end an expression even inside a string, and n8n refuses one that spells `.constructor`. */
+const UNSAFE = /['\\\p{Cc}\p{Cs}\u2028\u2029]|\{(?=\{)|\}(?=\})|c(?=onstructor)/gu;
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** A value as JavaScript, fit for a Code node and for the inside of `{{ }}`. */
+export function literal(value: string | number | boolean | null): string {
+  if (typeof value !== 'string') return String(value);
+  return `'${value.replace(UNSAFE, (character) => ESCAPES[character] ?? unicodeEscape(character))}'`;
+}
+
+export function isIdentifier(name: string): boolean {
+  return /^[A-Za-z_$][\w$]*$/.test(name);
+}
+
+/** What follows an object to read one of its keys: `.a`, `[0]` or `['a b']`. */
+export function access(key: string): string {
+  if (/^(?:0|[1-9]\d{0,8})$/.test(key)) return `[${key}]`;
+  return isIdentifier(key) && !key.startsWith('constructor') ? `.${key}` : `[${literal(key)}]`;
+}
+
+/** A key of an object literal. Only a computed `__proto__` is a key like any other. */
+export function propertyKey(key: string, quote: (text: string) => string = literal): string {
+  if (key === '__proto__') return `[${quote(key)}]`;
+  return isIdentifier(key) ? key : quote(key);
+}

@@ -1,0 +1,42 @@
+import { UserError } from '../../workflow/user-error.ts';
+import { misfitsOf } from '../parameters/fit.ts';
+import type { Loose, NodeParameters } from '../parameters/nodes.generated.ts';
+import { resolveKey } from '../parameters/type-key.ts';
+import { toParameters } from '../scope.ts';
+import type { Shape } from '../shape.ts';
+import type { Definition } from '../step.ts';
+
+/** A built-in type and its version, such as `gmail@2.1`. */
+export type TypeKey = keyof NodeParameters<never>;
+
+export interface UntypedType {
+  readonly type: string;
+  readonly version: number | undefined;
+}
+
+/** A community node, or any other type whose parameters are to go unchecked. */
+export function untyped(type: string, version?: number): UntypedType {
+  return { type, version };
+}
+
+export type ParametersOf<Type, Dynamic> = Type extends TypeKey
+  ? NodeParameters<Dynamic>[Type]
+  : { readonly [name: string]: Loose<Dynamic> };
+
+export function anyNode(key: string | UntypedType, given: object = {}, shape: Shape = 'unknown'): Definition {
+  const resolved = typeof key === 'string' ? resolveKey(key) : undefined;
+  return {
+    ...(typeof key === 'string' ? { type: resolved?.type ?? key, version: resolved?.known.version } : key),
+    options: ['returns'],
+    write(scope) {
+      if (typeof key === 'string' && !resolved)
+        throw new UserError(
+          `"${key}" is no built-in type and version: write one such as 'gmail@2.1', or use untyped()`,
+        );
+      const parameters = toParameters(given, scope);
+      const [misfit] = resolved ? misfitsOf(resolved.known, parameters) : [];
+      if (misfit) throw new UserError(`${misfit.reason}. If n8n does take it, put it in untypedParameters`);
+      return { parameters, shape };
+    },
+  };
+}

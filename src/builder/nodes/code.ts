@@ -1,0 +1,50 @@
+import { UserError } from '../../workflow/user-error.ts';
+import { BASE } from '../../workflow/workflow.ts';
+import { inputsRead, recordShape, type Contract } from '../contract/contract.ts';
+import { validatorFor } from '../contract/validator.ts';
+import type { Versioned } from '../settings.ts';
+import { requireField, withFields, type Shape } from '../shape.ts';
+import type { Definition } from '../step.ts';
+
+export interface Returning<Returns extends Shape> {
+  /** The fields of the items that the node gives, such as `{ id: 'string' }`. Nothing checks this claim. */
+  readonly returns?: Returns;
+}
+
+export interface CodeOptions<Returns extends Shape = Shape> extends Versioned<1 | 2>, Returning<Returns> {
+  /** Run Once for Each Item, in place of once for all. */
+  readonly eachItem?: boolean;
+}
+
+export function codeNode(
+  jsCode: string,
+  { version = 2, eachItem, returns = 'unknown' }: CodeOptions,
+): Definition {
+  return {
+    type: `${BASE}code`,
+    version,
+    options: ['eachItem', 'returns', 'version'],
+    write() {
+      if (typeof jsCode !== 'string')
+        throw new UserError('its code must be a string, since no function of yours goes to n8n');
+      return { parameters: { mode: eachItem ? 'runOnceForEachItem' : undefined, jsCode }, shape: returns };
+    },
+  };
+}
+
+export type Verdict<Record> =
+  { valid: true; reason: string; record: Record } | { valid: false; reason: string; record: null };
+
+export function validateNode(contract: Contract): Definition {
+  return {
+    type: `${BASE}code`,
+    version: 2,
+    write(scope) {
+      const code = codeNode(validatorFor(contract), { eachItem: true }).write(scope);
+      for (const field of inputsRead(contract))
+        requireField(scope.input, field, 'the item that it validates');
+      const added = { valid: 'boolean', reason: 'string', record: recordShape(contract) } as const;
+      return { ...code, shape: withFields(scope.input, added) };
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { isObject } from '../../workflow/json.ts';
+import { BASE } from '../../workflow/workflow.ts';
+import { contentOf, expression, isBuiltExpression, toParameter, type Expression } from '../expression.ts';
+import { read } from '../scope.ts';
+import type { Versioned } from '../settings.ts';
+import { typeOf, withFields, type Shape } from '../shape.ts';
+import type { Definition } from '../step.ts';
+import type { IfUntyped } from '../types.ts';
+
+export type Assignable =
+  string | number | boolean | Expression | readonly unknown[] | { readonly [key: string]: unknown };
+
+type Widened<Value> = Value extends string
+  ? string
+  : Value extends number
+    ? number
+    : Value extends boolean
+      ? boolean
+      : Value;
+
+/** As in the editor, a field of no known type is a string. */
+type Assigned<Value> = IfUntyped<
+  Value,
+  string,
+  Value extends Expression<infer Type> ? IfUntyped<Type, string, Type> : Widened<Value>
+>;
+
+export type SetItem<Fields> = { -readonly [Key in keyof Fields & string]: Assigned<Fields[Key]> } & {};
+
+export interface SetOptions<Others extends boolean = boolean> extends Versioned<3.3 | 3.4 | 3.5> {
+  readonly includeOtherFields?: Others;
+}
+
+export function setNode(given: unknown, { version = 3.4, includeOtherFields }: SetOptions): Definition {
+  return {
+    type: `${BASE}set`,
+    version,
+    options: ['version', 'includeOtherFields'],
+    write(scope) {
+      const fields = Object.entries(read<object>(given, scope)).map(([name, value]) => toField(name, value));
+      const assignments = fields.map(({ name, value, shape }, row) => ({
+        id: scope.marks(row).id,
+        name,
+        value: toParameter(value),
+        type: typeOf(shape),
+      }));
+      // By default, n8n takes `a.b` for the field `b` inside `a`.
+      const options = fields.some(({ name }) => /[.[]/.test(name)) ? { dotNotation: false } : {};
+      const own = Object.fromEntries(fields.map(({ name, shape }) => [name, shape]));
+      return {
+        parameters: { assignments: { assignments }, includeOtherFields, options },
+        shape: includeOtherFields ? withFields(scope.input, own) : own,
+      };
+    },
+  };
+}
+
+function toField(name: string, given: unknown): { name: string; value: unknown; shape: Shape } {
+  const isData = !isBuiltExpression(given) && (Array.isArray(given) || isObject(given));
+  const value = isData ? expression([jsonText(given)], Array.isArray(given) ? 'array' : 'object') : given;
+  const { shape } = contentOf(value);
+  return { name, value, shape: typeOf(shape) && shape !== 'date' ? shape : 'string' };
+}
+
+/** The editor holds a fixed list or object as JSON text. */
+function jsonText(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) =>
+    isBuiltExpression(value) ? String(value as unknown as string) : value,
+  );
+}

@@ -1,0 +1,169 @@
+import type { JsonObject } from '../../workflow/json.ts';
+import type { ColumnType } from '../../workflow/tables.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import { BASE } from '../../workflow/workflow.ts';
+import {
+  contentOf,
+  isBuiltExpression,
+  toParameter,
+  type Expression,
+  type Literal,
+  type Value,
+} from '../expression.ts';
+import { read, type Scope } from '../scope.ts';
+import type { Versioned } from '../settings.ts';
+import { typeOf, type Fields, type Shape } from '../shape.ts';
+import type { Definition } from '../step.ts';
+import type { Described, Flat, IfUntyped, Mistake } from '../types.ts';
+
+const COLUMN_TYPES: readonly ColumnType[] = ['string', 'number', 'boolean', 'date'];
+
+export type Columns = Readonly<Record<string, ColumnType>>;
+
+export interface Table<Own extends Columns = Columns> {
+  readonly name: string;
+  readonly columns: Own;
+  /** Where the table was chosen from the editor's list. The id means nothing on another instance. */
+  readonly listed?: { readonly id: string; readonly url?: string };
+}
+
+const SYSTEM_COLUMNS = { id: 'number', createdAt: 'date', updatedAt: 'date' } as const;
+
+/** A Data Table, by its name in n8n. */
+export function table<const Own extends Columns>(
+  name: string,
+  columns: Own,
+  listed?: Table['listed'],
+): Table<Own> {
+  return { name, columns, listed };
+}
+
+type Cell<Own extends Columns, Name extends keyof Own> = Described<Own[Name]>;
+
+export type StoredRow<Own extends Columns> = Flat<Described<Own> & Described<typeof SYSTEM_COLUMNS>>;
+
+type Fitting<Own extends Columns, Row, Name extends keyof Row & string> = Name extends keyof Own
+  ? Row[Name] extends Cell<Own, Name> | null | Expression<Cell<Own, Name> | null | undefined>
+    ? never
+    : IfUntyped<Row[Name], never, `The column '${Name}' takes a ${Own[Name]}`>
+  : `The table has no column '${Name}'`;
+
+type Faults<Own extends Columns, Row, Needed extends string> =
+  | { [Name in keyof Row & string]: Fitting<Own, Row, Name> }[keyof Row & string]
+  | (string extends Needed ? never : `The column '${Exclude<Needed, keyof Row>}' is missing`);
+
+/** `Row` itself if it fills the needed columns, and no others, with values of their types. */
+export type Checked<Own extends Columns, Row, Needed extends string = keyof Own & string> = Row &
+  IfUntyped<
+    Row,
+    unknown,
+    [Faults<Own, Row, Needed>] extends [never] ? unknown : Mistake<Faults<Own, Row, Needed>>
+  >;
+
+/** The rows in which every named column has, or does `not` have, its value. */
+export type Where<Own extends Columns> = {
+  readonly [Name in keyof Own]?: Value<Cell<Own, Name>> | { readonly not: Value<Cell<Own, Name>> };
+};
+
+export type TableOptions = Versioned<1 | 1.1>;
+
+export interface RowOperation {
+  readonly operation: 'insert' | 'upsert' | 'update' | 'get' | 'rowExists' | 'rowNotExists' | 'deleteRows';
+  readonly where?: unknown;
+  readonly row?: unknown;
+}
+
+export function tableNode(
+  table: Table,
+  { operation, where, row }: RowOperation,
+  { version = 1.1 }: TableOptions,
+): Definition {
+  return {
+    type: `${BASE}dataTable`,
+    version,
+    options: ['version'],
+    write(scope) {
+      checkColumns(table);
+      const parameters = {
+        operation: operation === 'insert' ? undefined : operation,
+        dataTableId: locatorOf(table),
+        ...(where !== undefined && toFilters(table, read(where, scope))),
+        ...(operation === 'get' && { returnAll: true }),
+        ...(row !== undefined && { columns: toMapping(table, read(row, scope), operation !== 'update') }),
+        options: row !== undefined || operation === 'deleteRows' ? {} : undefined,
+      };
+      return { parameters, shape: outputOf(table, operation, scope) };
+    },
+  };
+}
+
+function outputOf({ columns }: Table, operation: RowOperation['operation'], { input }: Scope): Shape {
+  return operation === 'rowExists' || operation === 'rowNotExists'
+    ? input
+    : ({ ...columns, ...SYSTEM_COLUMNS } as Fields);
+}
+
+function checkColumns({ name, columns }: Table): void {
+  const reserved = Object.keys(SYSTEM_COLUMNS).map((column) => column.toLowerCase());
+  for (const [column, type] of Object.entries(columns)) {
+    const fault = (what: string): UserError => new UserError(`the column "${column}" of "${name}" ${what}`);
+    if (!/^[A-Za-z]\w{0,62}$/.test(column))
+      throw fault('must start with a letter, and have at most 63 letters, digits and underscores');
+    if (reserved.includes(column.toLowerCase())) throw fault('is one that n8n adds itself: rename it');
+    if (!COLUMN_TYPES.includes(type)) throw fault(`must be one of ${COLUMN_TYPES.join(', ')}`);
+  }
+}
+
+function locatorOf({ name, listed }: Table): JsonObject {
+  return listed
+    ? { __rl: true, mode: 'list', value: listed.id, cachedResultName: name, cachedResultUrl: listed.url }
+    : { __rl: true, mode: 'name', value: toParameter(name) };
+}
+
+function toCell({ name, columns }: Table, column: string, value: unknown): Literal {
+  if (!Object.hasOwn(columns, column)) throw new UserError(`the table "${name}" has no column "${column}"`);
+  const [given, wanted] = [typeOf(contentOf(value).shape), columns[column]].map((type) =>
+    type === 'date' ? 'string' : type,
+  );
+  if (given && given !== wanted)
+    throw new UserError(`the column "${column}" takes a ${columns[column]}, and is given a ${given}`);
+  return toParameter(value);
+}
+
+function toMapping(table: Table, row: Readonly<Record<string, unknown>>, needsAll: boolean): JsonObject {
+  const columns = Object.keys(table.columns);
+  // An untyped item lists no fields, and yet has whichever is asked for.
+  const isUntypedItem = isBuiltExpression(row) && contentOf(row).shape === 'unknown';
+  const given = isUntypedItem ? columns : Object.keys(row);
+  const cells = new Map(given.map((column) => [column, toCell(table, column, row[column])]));
+  const missing = needsAll && columns.find((column) => !cells.has(column));
+  if (missing) throw new UserError(`the column "${missing}" is missing: give it a value, or null`);
+  return {
+    mappingMode: 'defineBelow',
+    value: Object.fromEntries(cells),
+    matchingColumns: [],
+    schema: columns.map((id) => ({
+      id,
+      displayName: id,
+      required: false,
+      defaultMatch: false,
+      display: true,
+      type: table.columns[id] === 'date' ? 'dateTime' : table.columns[id],
+      readOnly: false,
+      removed: !cells.has(id),
+    })),
+    attemptToConvertTypes: false,
+    convertFieldsToString: false,
+  };
+}
+
+function toFilters(table: Table, where: Where<Columns>): JsonObject {
+  const conditions = Object.entries(where).map(([keyName, wanted]) => {
+    const isNegated = typeof wanted === 'object' && wanted !== null && !isBuiltExpression(wanted);
+    const keyValue = toCell(table, keyName, isNegated ? (wanted as { not: unknown }).not : wanted);
+    return { keyName, condition: isNegated ? 'neq' : undefined, keyValue };
+  });
+  if (conditions.length === 0) throw new UserError('it names no column to choose rows by');
+  // n8n joins conditions with OR unless told otherwise.
+  return { matchType: 'allConditions', filters: { conditions } };
+}

@@ -1,0 +1,23 @@
+import { lookUp, type KnownType } from '../../workflow/catalog/catalog.ts';
+import { BASE, LANGCHAIN } from '../../workflow/workflow.ts';
+
+/** For the two names that both of n8n's packages have. */
+const PREFIX = 'langchain.';
+
+/** The DSL's name for a type at a version that the catalog has, such as `gmail@2.1`. */
+export function keyOf(type: string, version: number): string | undefined {
+  const name = type.slice(type.lastIndexOf('.') + 1);
+  return [name, PREFIX + name]
+    .map((short) => `${short}@${version}`)
+    .find((key) => resolveKey(key)?.type === type);
+}
+
+export function resolveKey(key: string): { type: string; known: KnownType } | undefined {
+  const [name = '', version] = key.split('@');
+  const candidates = name.startsWith(PREFIX)
+    ? [LANGCHAIN + name.slice(PREFIX.length)]
+    : [BASE + name, LANGCHAIN + name];
+  const type = candidates.find((candidate) => lookUp(candidate));
+  const known = type ? lookUp(type, Number(version)) : undefined;
+  return type && known?.version === Number(version) ? { type, known } : undefined;
+}

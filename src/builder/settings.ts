@@ -1,0 +1,70 @@
+import type { JsonObject } from '../workflow/json.ts';
+import type { OnError } from '../workflow/workflow.ts';
+import type { Trail } from './step.ts';
+
+/** The Settings tab of a node, by n8n's own keys. */
+export interface TabSettings {
+  readonly disabled?: boolean;
+  readonly alwaysOutputData?: boolean;
+  readonly executeOnce?: boolean;
+  readonly retryOnFail?: boolean;
+  readonly maxTries?: number;
+  readonly waitBetweenTries?: number;
+  readonly notes?: string;
+  readonly notesInFlow?: boolean;
+  readonly webhookId?: string;
+}
+
+export const TAB_SETTINGS = {
+  disabled: 'boolean',
+  alwaysOutputData: 'boolean',
+  executeOnce: 'boolean',
+  retryOnFail: 'boolean',
+  maxTries: 'number',
+  waitBetweenTries: 'number',
+  notes: 'string',
+  notesInFlow: 'boolean',
+  webhookId: 'string',
+} as const satisfies Record<keyof TabSettings, string>;
+
+/** The kind of connection by which each sort of sub-node is attached. */
+export const SLOTS = {
+  model: 'ai_languageModel',
+  memory: 'ai_memory',
+  tools: 'ai_tool',
+  outputParser: 'ai_outputParser',
+  embeddings: 'ai_embedding',
+  document: 'ai_document',
+  textSplitter: 'ai_textSplitter',
+  vectorStore: 'ai_vectorStore',
+  retriever: 'ai_retriever',
+  reranker: 'ai_reranker',
+} as const;
+
+export type Slot = keyof typeof SLOTS;
+
+/** A model, tool, memory or the like. One value is one node, however many nodes use it. */
+export interface SubNode<Fits extends Slot = Slot> {
+  readonly name: string;
+  readonly trail: Trail;
+  readonly fits?: (slot: Fits) => void;
+}
+
+export type SubNodes = { readonly [Name in Slot]?: SubNode<Name> | readonly SubNode<Name>[] };
+
+export interface NodeSettings extends TabSettings, SubNodes {
+  /** By credential type: the credential's name in n8n. Never the key itself. */
+  readonly credentials?: Readonly<
+    Record<string, string | { readonly id: string | null; readonly name: string }>
+  >;
+  readonly onError?: OnError;
+  /** Parameters that the catalog does not list, written beside the others. */
+  readonly untypedParameters?: object;
+  /** Further keys of the node's JSON, written as they are. */
+  readonly untypedSettings?: JsonObject;
+}
+
+/** For the short forms, which otherwise write the version that the lesson uses. */
+export interface Versioned<Version extends number> {
+  readonly version?: Version;
+}

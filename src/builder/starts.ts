@@ -1,0 +1,89 @@
+import { BASE } from '../workflow/workflow.ts';
+import { add, Chain, type Settings } from './chain.ts';
+import { NOTHING, together, type Flow } from './flow.ts';
+import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import type { Returning } from './nodes/code.ts';
+import type { NodeSettings, Versioned } from './settings.ts';
+import type { Shape } from './shape.ts';
+import { trail, type Definition } from './step.ts';
+import type { Described, Dynamic, NewName, Ran, Untyped } from './types.ts';
+
+type AnyChain = Chain<Untyped, never>;
+type ItemOf<Joined> = Joined extends Chain<infer Item, never> ? Item : never;
+type UpstreamOf<Joined> = Joined extends Chain<Untyped, infer Upstream> ? Upstream : never;
+
+/** Starts a chain at a Manual Trigger. */
+export function manual<Name extends string = 'Manual Trigger'>(
+  name?: Name,
+  settings: NodeSettings = {},
+): Chain<{}, Ran<Name, {}>> {
+  return add(NOTHING, name ?? 'Manual Trigger', anyNode('manualTrigger@1', {}, {}), settings);
+}
+
+/** Starts a chain at any node, such as a trigger. */
+export function start<
+  Name extends string,
+  Type extends TypeKey | UntypedType,
+  const Returns extends Shape = 'unknown',
+>(
+  name: Name,
+  type: Type,
+  parameters?: NoInfer<ParametersOf<Type, Dynamic<Untyped, never>>>,
+  settings: Settings & Returning<Returns> = {},
+): Chain<Described<Returns>, Ran<Name, Described<Returns>>> {
+  return add(NOTHING, name, anyNode(type, parameters, settings.returns), settings);
+}
+
+/** Leads several chains into the same next node, which runs for each of them. */
+export function join<const Joined extends readonly AnyChain[]>(
+  ...chains: Joined
+): Chain<ItemOf<Joined[number]>, UpstreamOf<Joined[number]>> {
+  return new Chain(together(chains));
+}
+
+/** Merge, which waits for all its inputs. Each chain enters by the input at its place in the list. */
+export function merge<
+  Name extends string,
+  const Joined extends readonly AnyChain[],
+  Version extends 2 | 2.1 | 3 | 3.1 | 3.2 = 3.2,
+  const Returns extends Shape = 'unknown',
+>(
+  name: NewName<Name, UpstreamOf<Joined[number]>>,
+  inputs: Joined,
+  parameters: NoInfer<
+    ParametersOf<`merge@${Version}`, Dynamic<Untyped, UpstreamOf<Joined[number]>>>
+  > = {} as never,
+  settings: Settings & Versioned<Version> & Returning<Returns> = {},
+): Chain<Described<Returns>, UpstreamOf<Joined[number]> | Ran<Name, Described<Returns>>> {
+  const numberInputs = inputs.length > 2 ? inputs.length : undefined;
+  const { version = 3.2, ...rest } = settings;
+  const definition = anyNode(`merge@${version}`, { numberInputs, ...parameters }, settings.returns);
+  return add(together(inputs.map((chain, input) => chain.intoInput(input))), name, definition, rest);
+}
+
+export interface NoteLook {
+  readonly width?: number;
+  readonly height?: number;
+  readonly color?: number;
+}
+
+/** A sticky note, in Markdown. */
+export function note(name: string, content: string, look: NoteLook = {}, settings: NodeSettings = {}): Flow {
+  const definition: Definition = {
+    type: `${BASE}stickyNote`,
+    version: 1,
+    write: () => ({ parameters: { content, ...look }, shape: {} }),
+  };
+  return { trail: add(NOTHING, name, definition, settings).trail, ends: [] };
+}
+
+export interface Wire {
+  readonly kind?: string;
+  readonly output?: number;
+  readonly input?: number;
+}
+
+/** Any connection, by the names of its nodes, and untyped. */
+export function connect(from: string, to: string, { kind = 'main', output = 0, input = 0 }: Wire = {}): Flow {
+  return { trail: trail([], [{ from, to, kind, output, input, byName: true }]), ends: [] };
+}

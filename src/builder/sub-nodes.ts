@@ -1,0 +1,71 @@
+import { builtInTypes, lookUp } from '../workflow/catalog/catalog.ts';
+import { declarationIn, isDisplayed } from '../workflow/catalog/parameters.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { LANGCHAIN } from '../workflow/workflow.ts';
+import { append, NOTHING } from './flow.ts';
+import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import type { SubNodeSlots } from './parameters/nodes.generated.ts';
+import { keyOf } from './parameters/type-key.ts';
+import type { NodeSettings, Slot, SubNode } from './settings.ts';
+import type { Dynamic, Ran, Untyped } from './types.ts';
+
+/** A model, tool, memory, parser or the like, to attach to other nodes in their settings. */
+export function subNode<Type extends keyof SubNodeSlots | UntypedType>(
+  name: string,
+  type: Type,
+  parameters?: NoInfer<ParametersOf<Type, Dynamic<Untyped, Ran<string, Untyped>>>>,
+  settings: NodeSettings = {},
+): SubNode<Type extends keyof SubNodeSlots ? SubNodeSlots[Type] : Slot> {
+  const { trail } = append(NOTHING, {
+    name,
+    definition: anyNode(type, parameters),
+    settings,
+    isSubNode: true,
+  });
+  return { name, trail };
+}
+
+const CHAT_MODEL = `${LANGCHAIN}lmChat`;
+
+type ProviderIn<Key> = Key extends `lmChat${infer Provider}@${string}` ? Provider : never;
+
+export type Provider = ProviderIn<TypeKey>;
+
+/** OpenAI's 1.3 calls the Responses API, which many gateways that stand in for OpenAI lack. */
+const VERSIONS: Partial<Record<Provider, number>> = { OpenAi: 1.2 };
+
+export interface ChatModelOptions {
+  /** The node's name. By default, the one that the editor gives it. */
+  readonly name?: string;
+  /** The name of a credential in n8n. Without one, it is chosen in the editor. */
+  readonly credential?: string;
+  /** The node's Options, such as `temperature`. */
+  readonly options?: Readonly<Record<string, string | number | boolean>>;
+}
+
+/** Any provider's chat model in a line: `chatModel('Anthropic', 'claude-sonnet-4-5')`. */
+export function chatModel(
+  provider: Provider,
+  model: string,
+  { name, credential, options = {} }: ChatModelOptions = {},
+): SubNode<'model'> {
+  const known = lookUp(CHAT_MODEL + provider, VERSIONS[provider]);
+  if (!known) {
+    const providers = builtInTypes().filter((type) => type.startsWith(CHAT_MODEL));
+    throw new UserError(
+      `"${provider}" is no provider: choose from ${providers.join(', ').replaceAll(CHAT_MODEL, '')}`,
+    );
+  }
+  const { label, parameters: declared, credentials } = known.description;
+  const level = { known, declared, values: {} };
+  const field = declarationIn(level, 'model') ?? declarationIn(level, 'modelName')!;
+  const value = field.type === 'resourceLocator' ? { __rl: true, mode: 'id', value: model } : model;
+  const credentialType = credentials!.find((one) => isDisplayed(one, level))!.name;
+  const settings = credential === undefined ? {} : { credentials: { [credentialType]: credential } };
+  return subNode(
+    name ?? label,
+    keyOf(known.type, known.version) as Untyped,
+    { [field.name]: value, options },
+    settings,
+  );
+}

@@ -1,0 +1,92 @@
+import { buildTemplate, failureText, findTemplates, isCurrent, type Template } from '../builder/build.ts';
+import { loaderFor, type Load } from '../builder/load.ts';
+import * as api from '../index.ts';
+import { isError } from '../lint/finding.ts';
+import { lintExport } from '../lint/lint.ts';
+import type { Preset } from '../lint/rule.ts';
+import { writeWhole } from '../project/files.ts';
+import { lintOptionsFor } from '../project/lint-options.ts';
+import { findingText } from '../report/findings-text.ts';
+import { printable } from '../report/terminal.ts';
+import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
+import { maskFor } from '../workflow/secrets/mask.ts';
+import { tablesOf } from '../workflow/tables.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { EXIT, exitWith, paint, print, tell } from './output.ts';
+
+export interface BuildOptions {
+  readonly out: string;
+  readonly check?: boolean;
+  readonly lint: boolean;
+  readonly preset?: Preset;
+}
+
+interface Session extends BuildOptions {
+  readonly load: Load;
+  /** Which template each export comes from. */
+  readonly sources: Map<string, string>;
+  readonly tables: Set<string>;
+}
+
+export async function build(paths: readonly string[], options: BuildOptions): Promise<void> {
+  const session: Session = { ...options, load: loaderFor(api), sources: new Map(), tables: new Set() };
+  let failed = false;
+  for (const template of findTemplates(paths, options.out)) {
+    await buildOne(template, session).catch((error: unknown) => {
+      failed = true;
+      tell(`error: ${failureText(template, error)}`);
+      exitWith(EXIT.trouble);
+    });
+  }
+  if (session.sources.size === 0 && !failed)
+    throw new UserError(
+      `found no template in ${paths.join(', ')}: a template is a .ts file with a default export`,
+    );
+  if (session.tables.size > 0)
+    tell(`\nBefore importing by hand, create these Data Tables in n8n:\n${[...session.tables].join('\n')}`);
+}
+
+async function buildOne(template: Template, session: Session): Promise<void> {
+  const { path, output } = template;
+  const text = await buildTemplate(template, session.load);
+  if (text === undefined) return;
+  if (session.sources.has(output))
+    throw new UserError(`${session.sources.get(output)} also builds ${output}: rename one`);
+  session.sources.set(output, path);
+
+  const read = readExport(text);
+  if (session.lint && !passesLint(read, output, session.preset)) {
+    tell(`error: ${path}: lint rejects its export${session.check ? '' : `, so ${output} was not written`}`);
+    return exitWith(EXIT.rejected);
+  }
+  const isUpToDate = isCurrent(output, text);
+  if (session.check && !isUpToDate) {
+    print(`${printable(`${output} is stale: run \`flowlatch build\` to make it from ${path}`)}\n`);
+    return exitWith(EXIT.rejected);
+  }
+  if (!isUpToDate) writeWhole(output, text);
+  print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
+  if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
+}
+
+function passesLint(read: Export, output: string, preset?: Preset): boolean {
+  const { findings, error } = lintExport(read, lintOptionsFor(output, preset));
+  if (error) throw new UserError(`its export cannot be checked: ${error}`);
+  // Notes are left to `lint`: a build is run too often to repeat them.
+  for (const finding of findings)
+    if (finding.severity !== 'info') print(`${findingText(output, finding, paint)}\n`);
+  return !findings.some(isError);
+}
+
+function tableTexts(read: Export): string[] {
+  const tables = workflowsIn(read).flatMap(tablesOf);
+  const mask = tables.length > 0 ? maskFor(read) : String;
+  return tables.map(({ name, columns }) => {
+    const width = Math.max(...columns.map((column) => column.name.length));
+    return mask(
+      [`  ${name}`, ...columns.map((column) => `    ${column.name.padEnd(width)}  ${column.type}`)].join(
+        '\n',
+      ),
+    );
+  });
+}

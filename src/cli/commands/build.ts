@@ -1,0 +1,16 @@
+import { Command, Option } from 'commander';
+import { PRESETS } from '../../lint/rule.ts';
+import type { BuildOptions } from '../build.ts';
+
+export default new Command('build')
+  .description('turn templates into exports that n8n can import')
+  .argument('[path...]', 'templates, or folders of them', ['templates'])
+  .option('--out <dir>', 'where the exports go', 'workflows')
+  .option('--check', 'write nothing, and fail if an export is missing or stale')
+  .option('--no-lint', 'write the exports even if lint would reject them')
+  .addOption(new Option('--preset <name>', 'the rules to apply (default: strict)').choices(PRESETS))
+  .addHelpText('after', '\nExample:\n  flowlatch build templates/lab.ts --out workflows')
+  .action(async (paths: string[], options: BuildOptions) => {
+    const { build } = await import('../build.ts');
+    await build(paths, options);
+  });
