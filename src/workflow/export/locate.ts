@@ -6,6 +6,8 @@ import { endOfString, endOfValue, skipSpace } from './scan.ts';
 interface Wanted {
   inner?: Map<string | number, Wanted>;
   found?: Span;
+  /** In a string, the last character that was looked up and its offset, so that many spans cost one pass. */
+  cursor?: { character: number; offset: number };
 }
 
 /**
@@ -30,9 +32,7 @@ export function locate(text: string, start: number, locations: readonly Location
       if (!inner.found) return wanted.found!;
       wanted = inner;
     }
-    return span && text[wanted.found!.start] === '"'
-      ? insideString(text, wanted.found!, span)
-      : wanted.found!;
+    return span && text[wanted.found!.start] === '"' ? insideString(text, wanted, span) : wanted.found!;
   });
 }
 
@@ -61,7 +61,8 @@ function scan(text: string, start: number, wanted: Wanted): number {
 }
 
 /** Turns a span of a string's value into a span of its JSON spelling, where an escape is longer. */
-function insideString(text: string, literal: Span, span: Span): Span {
+function insideString(text: string, wanted: Wanted, span: Span): Span {
+  const literal = wanted.found!;
   const advance = (from: number, characters: number): number => {
     let at = from;
     for (let left = characters; left > 0 && at < literal.end - 1; left--) {
@@ -69,7 +70,12 @@ function insideString(text: string, literal: Span, span: Span): Span {
     }
     return at;
   };
-  const start = advance(literal.start + 1, span.start);
+  const { character, offset } =
+    wanted.cursor && wanted.cursor.character <= span.start
+      ? wanted.cursor
+      : { character: 0, offset: literal.start + 1 };
+  const start = advance(offset, span.start - character);
+  wanted.cursor = { character: span.start, offset: start };
   return { start, end: advance(start, span.end - span.start) };
 }
 

@@ -2,7 +2,7 @@ import type { Span } from '../script/script.ts';
 import { KEY_FORMATS } from './formats.ts';
 import { isLogin, isMadeUp, isPassword, isToken } from './judge.ts';
 import { kindOfName } from './names.ts';
-import { hasOpaqueRun } from './opaque.ts';
+import { opaqueStretches } from './opaque.ts';
 
 export interface Hit extends Span {
   /** Such as "an OpenAI key". */
@@ -21,7 +21,11 @@ const QUOTE = String.raw`\\{0,3}["'\x60]`;
 
 /** From a name to its value: `": "`, ` = `, `', '`, ` is `, `", "value": "`, a fallback or a line break. */
 const GIVEN = String.raw`(?:${QUOTE}|[*\])]){0,3}(?:\s*,\s*${QUOTE}value${QUOTE})?(?:[ \t]{0,8}(?:=>|[:,]|[!=]{1,3}|\|\||\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
-const VALUE = String.raw`(?:${QUOTE}([^\s"'\x60\\]{6,4000})(?=${QUOTE})|([^\s"'\x60\\&,;()<>[\]{}]{6,4000}?)(?<!\.)(?=\.?(?:[\s"'\x60\\&,;)<]|$)))`;
+const VALUE = String.raw`(?:${QUOTE}([^\s"'\x60\\]{6,})|([^\s"'\x60\\&,;()<>[\]{}]{5,}[^\s"'\x60\\&,;()<>[\]{}.]))`;
+
+/** A value that goes on in any other way is a phrase, a call or a shortened example. */
+const ENDS_QUOTED = new RegExp(`^${QUOTE}`);
+const ENDS_BARE = /^\.?(?:[\s"'`\\&,;)<]|$)/;
 
 /** Unquoted, this is code that fetches the value: `process.env.KEY`. */
 const CODE_PATH = /^[$A-Za-z_]\w{0,30}(?:\??\.[$A-Za-z_]\w{0,30})+$|^\$/;
@@ -31,13 +35,15 @@ function named(endings: string): Detector {
   return {
     pattern: new RegExp(`(?:${endings})(?=(${GIVEN}))\\1${VALUE}`, 'gi'),
     kindOf(secret, { 0: all, 1: given, 2: quoted, index }, text) {
+      const after = text.slice(index + all.length, index + all.length + 4);
+      if (!(quoted ? ENDS_QUOTED : ENDS_BARE).test(after)) return undefined;
       const lead = text.slice(Math.max(0, index - 40), index + all.indexOf(given!));
       const name = /(?:[?&]|\b[Aa][Pp][Ii] |\b[Ss]ecret |\b[Aa]ccess )?[\w-]*$/.exec(lead)![0];
       if (isToken(secret) && (quoted || !CODE_PATH.test(secret)))
         return kindByName(name.replace(/^[?&](?=key$)/, 'api '), secret);
       // Anything less than a token must be assigned, and look like no variable, to count as a password.
       const isAssigned = /[:=]| is/.test(given!) && !/[\n!]|==/.test(given!);
-      return isAssigned && (quoted || /^(?![\w$.?]*[.?][A-Za-z_]).*[\d!@#]/.test(secret))
+      return isAssigned && (quoted || (/[\d!@#]/.test(secret) && !/^[\w$]+\??\.[A-Za-z_]/.test(secret)))
         ? kindByName(name, secret)
         : undefined;
     },
@@ -53,11 +59,6 @@ const TOKEN_DETECTORS: readonly Detector[] = [
     kindOf: (secret, match) => (isMadeUp(secret) ? undefined : KEY_FORMATS[match.indexOf(secret, 1) - 1]![0]),
   },
   {
-    pattern:
-      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,20}(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr]){1,20}){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/g,
-    kindOf: (secret) => (/x{8}/i.test(secret.slice(0, 60)) ? undefined : 'a private key'),
-  },
-  {
     pattern: /[Bb]earer(?: |%20){1,4}([\w.~+/|:%-]{16,}={0,2})/g,
     kindOf: (secret) => (isToken(secret) ? 'a bearer token' : undefined),
   },
@@ -69,9 +70,15 @@ const TOKEN_DETECTORS: readonly Detector[] = [
 ];
 
 /** Passwords can be short and made of words, so only what is around them gives them away. */
-const PASSWORD_CLUE = /[Pp]ass|PASS|[Pp]wd|PWD|[Ss]ecret|SECRET|:\/\/[^\s/:@]{0,100}:|Basic |curl /;
+const PASSWORD_CLUE =
+  /[Pp]ass|PASS|[Pp]wd|PWD|[Ss]ecret|SECRET|:\/\/[^\s/:@]{0,100}:|Basic |curl |PRIVATE KEY/;
 
 const PASSWORD_DETECTORS: readonly Detector[] = [
+  {
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,20}(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr]){1,20}){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/g,
+    kindOf: (secret) => (/x{8}/i.test(secret.slice(0, 60)) ? undefined : 'a private key'),
+  },
   {
     pattern: /:\/\/([^\s/:@"'`]{0,100}):([^\s/"'`]{3,200})(?=@[\w[{$])/g,
     kindOf: (secret) => (isPassword(secret) ? 'a password in a URL' : undefined),
@@ -94,22 +101,25 @@ const COOKIE_DETECTORS: readonly Detector[] = [
   },
 ];
 
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/;
 const SHORTEST = 6;
 const NONE: readonly Hit[] = [];
 
 /** The secrets in one string, in order. `label` is what the string is called, such as a header's name. */
 export function secretsInText(text: string, label = ''): readonly Hit[] {
   if (text.length < SHORTEST) return NONE;
-  const mayHoldToken = hasOpaqueRun(text);
-  const mayHoldPassword = PASSWORD_CLUE.test(text);
-  if (!mayHoldToken && !mayHoldPassword && !kindOfName(label)) return NONE;
-  if (isEncodedFile(text) && !kindOfName(label)) return NONE;
-  return merged([
-    ...(mayHoldToken ? detect(TOKEN_DETECTORS, text) : NONE),
-    ...(mayHoldPassword ? detect(PASSWORD_DETECTORS, text) : NONE),
-    ...(/^(?:set-)?cookies?$/i.test(label) ? detect(COOKIE_DETECTORS, text) : NONE),
-    ...wholeValue(text, label),
-  ]);
+  const isNamed = kindOfName(label) !== null;
+  // n8n gives a UUID to every node, field and condition.
+  if (!isNamed && (UUID.test(text) || isEncodedFile(text))) return NONE;
+  const hits: Hit[] = [];
+  for (const { start, end } of opaqueStretches(text)) {
+    for (const hit of detect(TOKEN_DETECTORS, text.slice(start, end))) {
+      hits.push({ kind: hit.kind, start: start + hit.start, end: start + hit.end });
+    }
+  }
+  if (PASSWORD_CLUE.test(text)) for (const hit of detect(PASSWORD_DETECTORS, text)) hits.push(hit);
+  if (isNamed) for (const hit of byLabel(text, label)) hits.push(hit);
+  return hits.length < 2 ? hits : merged(hits);
 }
 
 function detect(detectors: readonly Detector[], text: string): Hit[] {
@@ -132,8 +142,9 @@ function detect(detectors: readonly Detector[], text: string): Hit[] {
 /** One word: perhaps in expression mode, after a scheme such as `Key`, or quoted inside `{{ }}`. */
 const WHOLE_VALUE = /^=?\s*(?:([A-Za-z][\w-]{1,20}) )?(?:\{\{\s*["'`]([^\s"'`]+)["'`]\s*\}\}|(\S+))$/;
 
-function wholeValue(text: string, label: string): readonly Hit[] {
-  const [, scheme, quoted, bare] = (kindOfName(label) && WHOLE_VALUE.exec(text.trim())) || [];
+function byLabel(text: string, label: string): readonly Hit[] {
+  if (kindOfName(label) === 'cookie' && text.includes('=', 1)) return detect(COOKIE_DETECTORS, text);
+  const [, scheme, quoted, bare] = WHOLE_VALUE.exec(text.trim()) ?? [];
   const secret = quoted ?? bare;
   const kind = secret && (!scheme || isToken(secret)) && kindByName(label, secret);
   if (!kind) return NONE;

@@ -1,6 +1,6 @@
 // Tells a value that is a secret from one that only stands where a secret would.
 
-const BLANK = /\*{3}|\.{3}|…|•|<.*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|\(|\w+\.)|^%\w+%$/;
+const BLANK = /\*{3}|\.{3}|…|•|<[^<>]*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|\(|\w+\.)|^%\w+%$/;
 
 const FILLER =
   /your|example|placeholder|redacted|replace|change[\W_]?me|insert|dummy|sample|(?<![a-z\d])(?:here|enter|paste|todo|fake|my)(?![a-z\d])|x{4,}|abcdef|123456|(.)\1{5,}/gi;

@@ -29,7 +29,6 @@ export function secretsAround({ json, workflows }: ExportDocument): readonly Sec
 export function secretsInJson(json: Json): Secret[] {
   const secrets: Secret[] = [];
   forEachString(json, (text, path, holder) => {
-    if (path[path.length - 1] === 'id' && isUuid(text)) return;
     for (const { kind, start, end } of secretsInText(text, labelOf(path, holder))) {
       secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
     }
@@ -49,11 +48,6 @@ function secretsInKeys(json: Json | undefined, path: JsonPath): Secret[] {
     }));
     return [...own, ...secretsInKeys(value, inner)];
   });
-}
-
-/** n8n gives one to every node, field and condition. */
-function isUuid(text: string): boolean {
-  return text.length === 36 && /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/.test(text);
 }
 
 /** What a value is called: its key, or the `name` beside it in a list of headers or fields. */

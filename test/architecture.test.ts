@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { ts } from 'ts-morph';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/cli.ts';
+
+/** A folder may import from the layers before its own, and from nothing beside or after it. */
+const LAYERS = [
+  ['workflow'],
+  ['lint', 'run'],
+  ['diff', 'project'],
+  ['builder', 'grade'],
+  ['push'],
+  ['report'],
+  ['page', 'mcp'],
+  ['cli', 'index.ts'],
+];
+
+const IN_BROWSER = ['workflow', 'lint', 'diff', 'page'];
+
+const SRC = join(ROOT, 'src');
+const folderOf = (path: string) => relative(SRC, path).split(sep)[0]!;
+const layerOf = (folder: string) => LAYERS.findIndex((layer) => layer.includes(folder));
+
+const sources = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.ts') && !name.includes('.generated.'))
+  .map((name) => {
+    const path = join(SRC, name);
+    const text = readFileSync(path, 'utf8');
+    const imports = ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName);
+    return { name, path, folder: folderOf(path), text, imports };
+  });
+
+test('every folder has a layer', () => {
+  expect(sources.filter(({ folder }) => layerOf(folder) < 0).map(({ name }) => name)).toEqual([]);
+});
+
+test('imports point one way', () => {
+  const upward = sources.flatMap(({ name, path, folder, imports }) =>
+    imports
+      .filter((specifier) => specifier.startsWith('.'))
+      .map((specifier) => folderOf(join(dirname(path), specifier)))
+      .filter((target) => target !== folder && layerOf(target) >= layerOf(folder))
+      .map((target) => `${name} -> ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test('what runs in the browser uses no Node API', () => {
+  const usingNode = sources.filter(
+    ({ folder, imports }) => IN_BROWSER.includes(folder) && imports.some((name) => name.startsWith('node:')),
+  );
+  expect(usingNode.map(({ name }) => name)).toEqual([]);
+});
+
+test('only the command line prints or sets an exit code', () => {
+  const printing = sources.filter(
+    ({ folder, text }) => folder !== 'cli' && /\bprocess\.(?:stdout|stderr|exit)/.test(text),
+  );
+  expect(printing.map(({ name }) => name)).toEqual([]);
+});
