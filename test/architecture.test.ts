@@ -8,7 +8,7 @@ import { ROOT } from './support/cli.ts';
 const LAYERS = [
   ['workflow'],
   ['lint', 'run'],
-  ['diff', 'project'],
+  ['compare', 'project'],
   ['builder', 'grade'],
   ['push'],
   ['report'],
@@ -16,7 +16,7 @@ const LAYERS = [
   ['cli', 'index.ts'],
 ];
 
-const IN_BROWSER = ['workflow', 'lint', 'diff', 'page'];
+const IN_BROWSER = ['workflow', 'lint', 'compare', 'page'];
 
 const SRC = join(ROOT, 'src');
 const folderOf = (path: string) => relative(SRC, path).split(sep)[0]!;

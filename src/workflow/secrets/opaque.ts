@@ -10,10 +10,12 @@ const MARK = 1;
 const LOWER = 2;
 const UPPER = 3;
 const DIGIT = 4;
-const PATTERNS = [/[^\w+/-]/, /[_+/-]/, /[a-z]/, /[A-Z]/, /\d/];
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  PATTERNS.findIndex((pattern) => pattern.test(String.fromCharCode(code))),
-);
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const char = String.fromCharCode(code);
+  if (/\d/.test(char)) return DIGIT;
+  if (/[a-z]/i.test(char)) return char >= 'a' ? LOWER : UPPER;
+  return '_+/-'.includes(char) ? MARK : OTHER;
+});
 
 const OPAQUE = -1;
 const REST_OF_WORD = /\S*/y;
