@@ -1,0 +1,87 @@
+import type { ModelCall, Row, RunResult, Step } from '../run/types.ts';
+import { outputLabel } from '../workflow/catalog/ports.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import { count, printable, type Paint, type Style } from './terminal.ts';
+
+/** An endless loop makes thousands of each. */
+const MOST_SHOWN = 100;
+
+/** The route, each prompt and reply, the rows, and how the run ended. */
+export function runText(result: RunResult, workflow: Workflow, paint: Paint): string {
+  const heading = (text: string): string => paint('bold', printable(text));
+  const sections = [
+    [heading('Route'), ...some(result.route, 'step', (step) => [stepLine(step, workflow, paint)])],
+    some(result.calls, 'model call', (call) => [
+      heading(`Model call ${call.index + 1}: ${call.node}`),
+      ...callLines(call, paint),
+    ]),
+    ...Object.entries(result.rows).map(([table, rows]) => [
+      heading(`${table}: ${count(rows.length, 'row')}`),
+      ...some(rows, 'row', (row, at) => rowLines(row, at, paint)),
+    ]),
+    [endingLine(result, paint)],
+  ];
+  const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function some<T>(list: readonly T[], noun: string, linesOf: (entry: T, at: number) => string[]): string[] {
+  const lines = list.slice(0, MOST_SHOWN).flatMap(linesOf);
+  if (list.length <= MOST_SHOWN) return lines;
+  return [...lines, `  and ${count(list.length - MOST_SHOWN, `more ${noun}`)}, which --format json shows`];
+}
+
+function stepLine({ node, outputs, pinned }: Step, workflow: Workflow, paint: Paint): string {
+  const known = workflow.byName.get(node);
+  const sent = outputs.flatMap((items, output) => {
+    const label = known && outputLabel(known, output);
+    return items.length === 0 ? [] : `${count(items.length, 'item')}${label ? ` (${label})` : ''}`;
+  });
+  const notes = [sent.join(', ') || 'no items', pinned && 'pinned', known?.disabled && 'disabled'].filter(
+    Boolean,
+  );
+  return `  ${printable(node)}  ${paint('dim', printable(notes.join(', ')))}`;
+}
+
+function callLines({ messages, prompt, reply }: ModelCall, paint: Paint): string[] {
+  const quoted = (label: string, text: string): string[] => [
+    `  ${paint('dim', label)}`,
+    ...text.split(/\r?\n/).map((line) => `  | ${printable(line)}`.trimEnd()),
+  ];
+  return [
+    ...messages.flatMap(({ role, text }) => quoted(role, text)),
+    ...quoted('prompt', prompt),
+    ...(typeof reply === 'string'
+      ? quoted('reply', reply)
+      : [`  ${paint('red', `failed with status ${reply.status}`)}`]),
+  ];
+}
+
+function rowLines(row: Row, at: number, paint: Paint): string[] {
+  const width = Object.keys(row).reduce((widest, { length }) => Math.max(widest, length), 0);
+  const cells = Object.entries(row).map(
+    ([column, cell]) =>
+      `    ${paint('dim', printable(column).padEnd(width))}  ${printable(JSON.stringify(cell))}`,
+  );
+  return [`  row ${at + 1}`, ...cells];
+}
+
+const STYLES: Record<RunResult['status'], Style> = {
+  success: 'green',
+  error: 'red',
+  waiting: 'yellow',
+  unsupported: 'yellow',
+};
+
+function endingLine(result: RunResult, paint: Paint): string {
+  return `${paint(STYLES[result.status], result.status)}: ${printable(reasonOf(result))}`;
+}
+
+function reasonOf({ status, error, unsupported, route, modelCalls }: RunResult): string {
+  if (error) return `"${error.node}" stopped the run: ${error.message}`;
+  if (unsupported)
+    return `"${unsupported.node}" needs ${unsupported.feature}, which flowlatch does not run: pin its output in n8n to go past it`;
+  if (status === 'waiting')
+    return `n8n would put the run aside at "${route.at(-1)!.node}" until its wait is over`;
+  return `${count(route.length, 'step')}, ${count(modelCalls, 'model call')}`;
+}

@@ -1,0 +1,112 @@
+import { parse } from 'flatted';
+import type { Export, ExportDocument } from '../workflow/export/read.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import { callsModel } from '../workflow/models.ts';
+import { UserError } from '../workflow/user-error.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
+import { DEFAULT_RETRIES, isWorthRepeating } from './model.ts';
+import { fixtureOf } from './start.ts';
+import type { RunnerOptions } from './state.ts';
+import type { Reply, Step } from './types.ts';
+
+/** An execution that n8n saved, in the terms of an offline run. */
+export interface SavedExecution {
+  /** As it was when it ran. */
+  readonly workflow: Workflow;
+  /** n8n's own word, such as `success`, `error`, `waiting` or `canceled`. */
+  readonly status: string;
+  /** How it was started, such as `manual`. */
+  readonly mode: string;
+  readonly error?: { readonly node: string; readonly message: string };
+  /** Without sub-nodes. */
+  readonly route: readonly Step[];
+  /** What each model call gave, in order. A pinned chain made no call, and its text counts as a reply. */
+  readonly replies: readonly Reply[];
+}
+
+/** Each execution in a file, as the API gives it or as the editor does. A plain export has none. */
+export function executionsIn({ documents }: Export): SavedExecution[] {
+  return documents.flatMap((document) =>
+    document.workflows.flatMap((found) => executionAround(document, found) ?? []),
+  );
+}
+
+function executionAround(
+  { json }: ExportDocument,
+  { workflow, path }: ExportDocument['workflows'][number],
+): SavedExecution | undefined {
+  const saved = path.at(-1) === 'workflowData' ? valueAt(json, path.slice(0, -1)) : undefined;
+  if (!isObject(saved)) return undefined;
+  const result = valueAt(typeof saved.data === 'string' ? unflattened(saved.data) : saved.data, [
+    'resultData',
+  ]);
+  if (!isObject(result) || !isObject(result.runData)) return undefined;
+
+  const isPinned = (node: string): boolean => valueAt(result, ['pinData', node]) !== undefined;
+  const runs = Object.entries(result.runData)
+    .flatMap(([node, list]) => objectsIn(list).map(([run]) => ({ node, run })))
+    .sort((a, b) => orderOf(a.run) - orderOf(b.run));
+  const route: Step[] = [];
+  const replies: Reply[] = [];
+  for (const { node, run } of runs) {
+    const known = workflow.byName.get(node);
+    if (known?.outgoing.some(({ kind }) => kind === 'ai_languageModel')) replies.push(...repliesOf(run));
+    if (known?.outgoing.some(({ kind }) => kind !== 'main')) continue;
+    const step = { node, outputs: outputsOf(run), pinned: isPinned(node) };
+    route.push(step);
+    if (step.pinned && known && callsModel(known))
+      for (const item of step.outputs[0] ?? []) replies.push(replyIn(item));
+  }
+
+  const error = isObject(result.error)
+    ? { node: textAt(result, 'lastNodeExecuted'), message: textAt(result.error, 'message') }
+    : undefined;
+  return { workflow, status: textAt(saved, 'status'), mode: textAt(saved, 'mode'), error, route, replies };
+}
+
+/** The format can share one value among many places, or hold a cycle, so the items are measured before they are used. */
+function unflattened(text: string): Json {
+  try {
+    const data = parse(text) as Json;
+    budgetOf(10 * Math.max(text.length, DEFAULT_LIMITS.output))(valueAt(data, ['resultData', 'runData']));
+    return data;
+  } catch {
+    throw new UserError('the run data of the execution is damaged: save it from n8n again');
+  }
+}
+
+function textAt(json: Json | undefined, ...path: (string | number)[]): string {
+  const value = valueAt(json, path);
+  return typeof value === 'string' ? value : '';
+}
+
+function orderOf({ executionIndex, startTime }: JsonObject): number {
+  return Number([executionIndex, startTime].find((value) => typeof value === 'number') ?? 0);
+}
+
+function outputsOf(run: JsonObject): JsonObject[][] {
+  const outputs = valueAt(run, ['data', 'main']);
+  if (!Array.isArray(outputs)) return [];
+  return outputs.map((items) => objectsIn(items).map(([{ json }]) => (isObject(json) ? json : {})));
+}
+
+function replyIn(item: JsonObject): string {
+  return typeof item.text === 'string' ? item.text : JSON.stringify(item);
+}
+
+/** A trace shows a failed call once, however often the model's client repeated it. */
+function repliesOf(run: JsonObject): Reply[] {
+  if (!run.error)
+    return [textAt(run, 'data', 'ai_languageModel', 0, 0, 'json', 'response', 'generations', 0, 0, 'text')];
+  const failure = { status: Number(textAt(run, 'error', 'httpCode')) || 400 };
+  return Array.from({ length: isWorthRepeating(failure) ? 1 + DEFAULT_RETRIES : 1 }, () => failure);
+}
+
+/** Runs a workflow on an execution's input and replies. A pinned model would ignore them, so its pin is set aside. */
+export function replayOf({ workflow, route, replies }: SavedExecution): RunnerOptions {
+  const trigger = workflow.byName.get(route[0]?.node ?? '');
+  const fixture = trigger && fixtureOf(trigger);
+  const source = route.find(({ node }) => node === fixture?.name) ?? route[0];
+  return { input: source?.outputs[0], replies, keepPin: (node) => !callsModel(node) };
+}

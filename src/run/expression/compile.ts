@@ -1,0 +1,102 @@
+import type { ESTree } from 'meriyah';
+import { fact } from '../../workflow/fact.ts';
+import { syntaxOf, type Script } from '../../workflow/script/script.ts';
+import { constantOf, keyOf, spanOf, walk, type Tree } from '../../workflow/script/tree.ts';
+import { NodeError } from '../stops.ts';
+
+/** A name, and then keys and calls that are all written out: `$('A').first().json.x`. It needs no sandbox. */
+export interface PlainPath {
+  readonly variable: string;
+  readonly steps: readonly (string | number | (string | number)[])[];
+}
+
+export interface CompiledExpression {
+  readonly path: PlainPath | undefined;
+  /** The source of a function, for the sandbox. */
+  readonly source: string;
+}
+
+/** n8n refuses an expression that names one of these. */
+const FORBIDDEN = new Set<unknown>(['constructor', '__proto__', 'prototype', 'getPrototypeOf']);
+
+export const compileExpression: (script: Script) => CompiledExpression = fact((script) => {
+  const statement = syntaxOf(script).tree?.body[0];
+  if (statement?.type !== 'ExpressionStatement') throw new NodeError('invalid syntax');
+  const { expression } = statement;
+  const edits: Edit[] = [];
+  walk(expression, ({ tree }) => {
+    if (tree.type === 'MemberExpression' && FORBIDDEN.has(keyOf(tree)))
+      throw new NodeError(`n8n lets no expression use "${keyOf(tree)}"`);
+    if (tree.type === 'CallExpression') edits.push(...throughHelpers(script.text, tree.callee as Tree));
+  });
+  const { start, end } = spanOf(expression);
+  const code = edited(script.text.slice(0, end), edits).slice(start);
+  return { path: plainPathOf(expression), source: `(function () { with ($$undeclared) return (${code}); })` };
+});
+
+/** The source of a function that runs a Code node. Its lines keep their numbers. */
+export const compileCode: (script: Script) => string = fact((script) => {
+  const { tree, error } = syntaxOf(script);
+  if (!tree) throw new NodeError(`the code is not valid JavaScript: ${error!.message}`);
+  const edits: Edit[] = [];
+  walk(tree, ({ tree: clause }) => {
+    if (clause.type === 'CatchClause') edits.push(...throughWording(clause));
+  });
+  return `(${edited(script.text, edits)})`;
+});
+
+function plainPathOf(expression: Tree): PlainPath | undefined {
+  const steps: PlainPath['steps'][number][] = [];
+  let tree = expression.type === 'ChainExpression' ? (expression.expression as Tree) : expression;
+  while (tree.type === 'MemberExpression' || tree.type === 'CallExpression') {
+    const step = tree.type === 'MemberExpression' ? keyOf(tree) : tree.arguments.map(constantOf);
+    if ([step].flat().includes(undefined)) return undefined;
+    steps.push(step as PlainPath['steps'][number]);
+    tree = (tree.type === 'MemberExpression' ? tree.object : tree.callee) as Tree;
+  }
+  return tree.type === 'Identifier' ? { variable: tree.name, steps: steps.reverse() } : undefined;
+}
+
+interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+function edited(text: string, edits: Edit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.sort((a, b) => a.start - b.start)) {
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}
+
+/** `a.b()` becomes `$$method(a, "b")()`, since n8n's helpers are on no prototype, and some apply to null. */
+function throughHelpers(text: string, callee: Tree): Edit[] {
+  if (callee.type !== 'MemberExpression' || callee.computed || callee.property.type !== 'Identifier')
+    return [];
+  const { start, end } = spanOf(callee);
+  const dot = text.lastIndexOf('.', spanOf(callee.property).start) - (callee.optional ? 1 : 0);
+  return [
+    { start, end: start, text: '$$method(' },
+    { start: dot, end, text: `, ${JSON.stringify(callee.property.name)}, ${isOptional(callee)})` },
+  ];
+}
+
+function isOptional(callee: ESTree.MemberExpression): boolean {
+  let tree: Tree = callee;
+  while (tree.type === 'MemberExpression' || tree.type === 'CallExpression') {
+    if (tree.optional) return true;
+    tree = (tree.type === 'MemberExpression' ? tree.object : tree.callee) as Tree;
+  }
+  return false;
+}
+
+/** Code that catches an error may write its message to a row, so the error gets V8's words first. */
+function throughWording({ param, body }: ESTree.CatchClause): Edit[] {
+  if (param?.type !== 'Identifier') return [];
+  const start = spanOf(body).start + 1;
+  return [{ start, end: start, text: `$$caught(${param.name});` }];
+}

@@ -1,0 +1,82 @@
+import { fact } from '../../workflow/fact.ts';
+import { isObject, type Json } from '../../workflow/json.ts';
+import { expressionScript, type Script } from '../../workflow/script/script.ts';
+import { isExpression, segmentsOf } from '../../workflow/script/segments.ts';
+import type { Workflow } from '../../workflow/workflow.ts';
+import type { Turn } from '../state.ts';
+import { compileExpression, type PlainPath } from './compile.ts';
+import { readsFor } from './reads.ts';
+import { variablesFor } from './variables.ts';
+
+/** Text and code by turns. */
+type Template = readonly (string | Script)[];
+
+/** A parameter's value for one item, with each expression in it worked out. */
+export function evaluate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
+  if (Array.isArray(value)) return value.map((entry) => evaluate(entry, turn, itemIndex) as Json);
+  if (isObject(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, entry]) => [key, evaluate(entry, turn, itemIndex)]),
+    );
+  if (!isExpression(value)) return value;
+
+  const template = templateOf(turn, value);
+  const [first] = template;
+  if (template.length === 1 && typeof first === 'object') return valueOf(first, turn, itemIndex, 'value');
+  const textOf = (part: string | Script): string =>
+    typeof part === 'string' ? part : ((valueOf(part, turn, itemIndex, 'text') ?? '') as string);
+  return template.map(textOf).join('');
+}
+
+/** Fills in an expression that is meant to give JSON: there an object is written as JSON, and nothing as `undefined`. */
+export function evaluateAsJson(value: `=${string}`, turn: Turn, itemIndex: number): string {
+  const spelled = (part: string | Script): string => {
+    const result = typeof part === 'string' ? part : valueOf(part, turn, itemIndex, 'value');
+    return typeof result === 'object' ? JSON.stringify(result) : String(result);
+  };
+  return templateOf(turn, value).map(spelled).join('');
+}
+
+const templatesIn = fact<Workflow, Map<string, Template>>(() => new Map());
+
+function templateOf({ run }: Turn, value: string): Template {
+  const templates = templatesIn(run.workflow);
+  if (!templates.has(value)) templates.set(value, parseTemplate(value.slice(1)));
+  return templates.get(value)!;
+}
+
+function parseTemplate(text: string): Template {
+  const parts: (string | Script)[] = [];
+  let done = 0;
+  for (const { start, end } of segmentsOf(text)) {
+    parts.push(text.slice(done, start - 2), expressionScript(text.slice(start, end)));
+    done = end + 2;
+  }
+  return [...parts, text.slice(done)].filter((part) => part !== '');
+}
+
+function valueOf(script: Script, turn: Turn, itemIndex: number, form: 'value' | 'text'): Json | undefined {
+  const { path, source } = compileExpression(script);
+  const plain = path && follow(path, turn, itemIndex);
+  const isReady = plain && (form === 'value' || typeof plain.value === 'string');
+  return turn.run.spend(isReady ? plain.value : turn.run.sandbox.evaluate(source, turn, itemIndex, form));
+}
+
+/** Gives up, for the sandbox to take over, at anything but own data and n8n's own functions. */
+function follow({ variable, steps }: PlainPath, turn: Turn, itemIndex: number): { value?: Json } | undefined {
+  const variables = variablesFor(readsFor(turn), itemIndex);
+  if (!Object.hasOwn(variables, variable) || variable === '$node') return undefined;
+  let value = variables[variable]!();
+  let isData = variable === '$json';
+  for (const step of steps) {
+    if (Array.isArray(step)) {
+      if (typeof value !== 'function') return undefined;
+      value = value(...step);
+    } else {
+      if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
+      value = (value as Record<string, unknown>)[step];
+      isData ||= step === 'json';
+    }
+  }
+  return isData && typeof value !== 'function' ? { value: value as Json } : undefined;
+}

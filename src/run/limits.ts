@@ -1,0 +1,50 @@
+import { createContext, Script } from 'node:vm';
+import { MAX_NESTING } from '../workflow/json.ts';
+import { LimitError, tooDeep } from './stops.ts';
+import type { Limits } from './types.ts';
+
+export const DEFAULT_LIMITS: Limits = { seconds: 5, steps: 10_000, output: 32_000_000 };
+
+/** What a value costs beyond its text, so that a million empty objects count too. */
+const OVERHEAD = 16;
+
+/** Counts a value against the limit on output, and gives it back. */
+export type Spend = <T>(value: T) => T;
+
+export function budgetOf(characters: number): Spend {
+  let left = characters;
+  const count = (value: unknown, depth: number): void => {
+    left -= OVERHEAD + (typeof value === 'string' ? value.length : 0);
+    if (left < 0) throw new LimitError('output', `the run made more than ${characters} characters of data`);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > MAX_NESTING) throw tooDeep();
+    if (Array.isArray(value)) return value.forEach((entry) => count(entry, depth + 1));
+    for (const [key, entry] of Object.entries(value)) {
+      left -= key.length;
+      count(entry, depth + 1);
+    }
+  };
+  return (value) => {
+    count(value, 0);
+    return value;
+  };
+}
+
+const watched = createContext({ work: undefined });
+const CALL = new Script('work()');
+
+/**
+ * `node:vm` is here only for its watchdog, which stops any loop: also one inside a QuickJS built-in, where QuickJS
+ * never looks at a deadline, or in a condition's regular expression. It is given none of the workflow's code.
+ */
+export function within<T>(seconds: number, work: () => T): T {
+  watched.work = work;
+  try {
+    return CALL.runInContext(watched, { timeout: Math.ceil(seconds * 1000) }) as T;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new LimitError('time', `the run was still going after ${seconds} s, as in an endless loop`);
+  } finally {
+    watched.work = undefined;
+  }
+}

@@ -1,0 +1,134 @@
+import { subNodes } from '../../workflow/graph.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
+import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
+import { setField } from '../fields.ts';
+import { jsonErrorOf } from '../json-error.ts';
+import { ask, DEFAULT_RETRIES, isWorthRepeating, textOf, type Question } from '../model.ts';
+import { asText, entries, setting, settingsOf } from '../settings.ts';
+import type { Execute, Item, Turn } from '../state.ts';
+import { attempt, NodeError, Unsupported } from '../stops.ts';
+import type { Reply } from '../types.ts';
+import { errorItem, guarded } from './each-item.ts';
+
+const DEFAULT_BATCH = 5;
+
+/** Basic LLM Chain. All items of a batch are sent before any failure among them stops the run. */
+export const chain: Execute = (turn) => {
+  const { node, items } = turn;
+  if (setting(turn, 'hasOutputParser') !== false && enabled(node, 'ai_outputParser').length > 0)
+    throw new Unsupported('an output parser');
+  const size =
+    node.version < 1.7 ? 1 : Math.max(1, Number(setting(turn, 'batching.batchSize') ?? DEFAULT_BATCH) || 1);
+  const output: Item[] = [];
+  for (let first = 0; first < items.length; first += size) {
+    const questions = items
+      .slice(first, first + size)
+      .map((_, at) => attempt(() => questionFor(turn, first + at)));
+    repliesTo(turn, questions).forEach((reply, at) => {
+      const answer = (): Item => {
+        if (reply instanceof NodeError) throw reply;
+        return { json: formatted(node, textOf(reply)) };
+      };
+      output.push(guarded(turn, answer, (error) => errorItem(error, first + at)));
+    });
+  }
+  return [output];
+};
+
+/** Runs a node as usual, and then puts a scripted reply in one field of each item. */
+export function standingIn(execute: Execute, field: string): Execute {
+  return (turn) => {
+    const answered = (item: Item): Item => {
+      const json = { ...item.json };
+      setField(json, field, textOf(ask(turn, { prompt: '', messages: [] })).trim());
+      return { ...item, json };
+    };
+    return execute(turn).map((items) => items.map(answered));
+  };
+}
+
+function enabled(node: WorkflowNode, kind: string): WorkflowNode[] {
+  return subNodes(node, kind).filter(({ disabled }) => !disabled);
+}
+
+/** The chat model, and then the fallback model if there is one. */
+function modelsFor(node: WorkflowNode): WorkflowNode[] {
+  const wanted = settingsOf(node).needsFallback === true ? 2 : 1;
+  const models = enabled(node, 'ai_languageModel');
+  if (models.length !== wanted)
+    throw new NodeError(
+      wanted === 1 ? 'connect one chat model to the chain' : 'connect a chat model and a fallback model',
+    );
+  const stranger = models.find(({ type }) => !type.startsWith(`${LANGCHAIN}lm`));
+  if (stranger) throw new Unsupported(`the model node ${stranger.type}`);
+  const inputOf = (model: WorkflowNode): number => node.incoming.find(({ from }) => from === model)!.input;
+  return models.sort((a, b) => inputOf(a) - inputOf(b));
+}
+
+const ROLES = new Map<unknown, string>([
+  ['SystemMessagePromptTemplate', 'system'],
+  ['AIMessagePromptTemplate', 'assistant'],
+]);
+
+function questionFor(turn: Turn, index: number): Question {
+  modelsFor(turn.node);
+  const prompt = promptFor(turn, index);
+  if (prompt === undefined) throw new NodeError('No prompt specified');
+  const messages = entries(turn, 'messages.messageValues', index).map(
+    ({ type, messageType = 'text', message }) => {
+      if (messageType !== 'text') throw new Unsupported('an image in a prompt');
+      return { role: ROLES.get(type) ?? 'user', text: asText(message ?? '') };
+    },
+  );
+  return { prompt: asText(prompt), messages };
+}
+
+function promptFor(turn: Turn, index: number): Json | undefined {
+  if (turn.node.version < 1.4) return setting(turn, 'prompt', index);
+  return setting(turn, 'promptType') === 'define'
+    ? setting(turn, 'text', index)
+    : turn.items[index]!.json.chatInput;
+}
+
+/** Every question is asked once before any is asked again, since n8n sends them together and pauses before a repeat. */
+function repliesTo(turn: Turn, questions: (Question | NodeError)[]): (Reply | NodeError)[] {
+  const replies = questions.map((question) => (question instanceof NodeError ? question : undefined)) as (
+    Reply | NodeError | undefined
+  )[];
+  if (replies.every(Boolean)) return replies as NodeError[];
+  for (const model of modelsFor(turn.node)) {
+    const retries = Number(optionOf(model, 'maxRetries') ?? DEFAULT_RETRIES);
+    let open = [...replies.keys()].filter(
+      (at) => typeof replies[at] !== 'string' && !(replies[at] instanceof NodeError),
+    );
+    for (let round = 0; open.length > 0 && (round === 0 || round <= retries); round++) {
+      open = open.filter((at) => isWorthRepeating((replies[at] = ask(turn, questions[at] as Question))));
+    }
+  }
+  return replies as (Reply | NodeError)[];
+}
+
+function optionOf(model: WorkflowNode, name: string): Json | undefined {
+  return valueAt(settingsOf(model), ['options', name]);
+}
+
+function formatted(node: WorkflowNode, text: string): JsonObject {
+  const [model, fallback] = modelsFor(node);
+  if (optionOf(model!, 'thinking') === true) throw new Unsupported('a model in thinking mode');
+  const wantsJson =
+    optionOf(model!, 'responseFormat') === 'json_object' || optionOf(model!, 'format') === 'json';
+  const reply = wantsJson && !fallback ? parsed(text) : text;
+  if (typeof reply === 'string') return { text: reply.trim() };
+  if (Array.isArray(reply)) return { data: reply };
+  if (!isObject(reply)) return { response: { text: reply } };
+  return node.version < 1.6 ? { text: JSON.stringify(reply) } : reply;
+}
+
+/** In JSON mode the chain also takes what is inside a Markdown fence. */
+function parsed(reply: string): Json {
+  const fenced = reply.split('```')[1]?.replace(/^json/, '');
+  const text = (jsonErrorOf(reply) ? (fenced ?? reply) : reply).trim();
+  const error = jsonErrorOf(text);
+  if (error) throw new NodeError(error);
+  return JSON.parse(text) as Json;
+}

@@ -1,0 +1,117 @@
+import { objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
+import { converted } from '../field-types.ts';
+import { asText, entries, group, setting, settingsOf } from '../settings.ts';
+import type { Execute, Item, Turn } from '../state.ts';
+import { attempt, modelled, NodeError, Unsupported } from '../stops.ts';
+import { matcher } from '../tables/conditions.ts';
+import { withoutSystemColumns, type Table } from '../tables/table.ts';
+import type { Row } from '../types.ts';
+
+type Operation = (turn: Turn, table: Table, index: number) => JsonObject[];
+
+const OPERATIONS: Record<string, Operation> = {
+  insert: (turn, table, index) => [table.insert(cellsFor(turn, table, index))],
+  get,
+  update: (turn, table, index) => table.update(chosen(turn, table, index), cellsFor(turn, table, index)),
+  upsert(turn, table, index) {
+    const cells = cellsFor(turn, table, index);
+    const updated = table.update(chosen(turn, table, index), cells);
+    return updated.length > 0 ? updated : [table.insert(cells)];
+  },
+  deleteRows: (turn, table, index) => table.delete(chosen(turn, table, index)),
+  rowExists: (turn, table, index) =>
+    table.rows.some(matching(turn, table, index)) ? [turn.items[index]!.json] : [],
+  rowNotExists: (turn, table, index) =>
+    table.rows.some(matching(turn, table, index)) ? [] : [turn.items[index]!.json],
+};
+
+export const dataTable: Execute = (turn) => {
+  const { resource, operation, dataTableId } = settingsOf(turn.node);
+  if (resource !== 'row') throw new Unsupported('creating, listing or changing Data Tables');
+  if (setting(turn, 'options.dryRun')) throw new Unsupported('a dry run of a Data Table node');
+  const operate = modelled(OPERATIONS, operation, 'the Data Table operation');
+  const isOneTable = !asText(valueAt(dataTableId, ['value'])).includes('{');
+  const output = attempt(() =>
+    operation === 'insert' && isOneTable
+      ? insertAll(turn)
+      : turn.items.flatMap((_, item) =>
+          operate(turn, tableFor(turn, item), item).map((json) => ({
+            json: turn.run.spend(json),
+            pairedItem: { item },
+          })),
+        ),
+  );
+  if (!(output instanceof NodeError)) return [output];
+  // What n8n sends on here depends on where inside it the error arose, and can lose rows.
+  throw turn.continues ? new Unsupported(`going on after a Data Table error (${output.message})`) : output;
+};
+
+function tableFor(turn: Turn, index: number): Table {
+  return turn.run.tables.find(turn.node, setting(turn, 'dataTableId', index));
+}
+
+/** One bad row keeps all of them out. */
+function insertAll(turn: Turn): Item[] {
+  const table = tableFor(turn, 0);
+  const rows = turn.items.map((_, index) => cellsFor(turn, table, index)).map((cells) => table.insert(cells));
+  if (setting(turn, 'options.optimizeBulk')) return [{ json: { success: true, insertedRows: rows.length } }];
+  return rows.map((json, item) => ({ json, pairedItem: { item } }));
+}
+
+function cellsFor(turn: Turn, table: Table, index: number): Row {
+  const isAutomatic = setting(turn, 'columns.mappingMode') === 'autoMapInputData';
+  const values = isAutomatic ? withoutSystemColumns(turn.items[index]!.json) : mappedValues(turn, index);
+  for (const [column, value] of Object.entries(values)) {
+    if (value instanceof Date) values[column] = value.toJSON();
+    else if (typeof value === 'object' && value !== null)
+      throw new NodeError(
+        `the column "${column}" cannot hold ${Array.isArray(value) ? 'a list' : 'an object'}`,
+      );
+  }
+  return table.cells(values);
+}
+
+/** Each value is first converted to the type that the node's own list of columns gives. */
+function mappedValues(turn: Turn, index: number): JsonObject {
+  if (valueAt(settingsOf(turn.node), ['columns', 'value']) === null)
+    throw new NodeError('no column is mapped');
+  const schema = objectsIn(valueAt(turn.node.parameters, ['columns', 'schema']));
+  const types = new Map(schema.map(([{ id, type }]) => [id, type]));
+  const typed = ([column, value]: [string, Json | undefined]): [string, Json | undefined] => {
+    const type = types.get(column);
+    return [column, typeof type === 'string' ? converted(column, value, type) : value];
+  };
+  return Object.fromEntries(Object.entries(group(turn, 'columns.value', index)).map(typed));
+}
+
+function matching(turn: Turn, table: Table, index: number): (row: Row) => boolean {
+  return matcher(
+    table,
+    entries(turn, 'filters.conditions', index),
+    setting(turn, 'matchType', index) === 'allConditions',
+  );
+}
+
+function chosen(turn: Turn, table: Table, index: number): (row: Row) => boolean {
+  if (objectsIn(valueAt(settingsOf(turn.node), ['filters', 'conditions'])).length === 0)
+    throw new NodeError('At least one condition is required');
+  return matching(turn, table, index);
+}
+
+function get(turn: Turn, table: Table, index: number): Row[] {
+  const rows = table.rows.filter(matching(turn, table, index));
+  if (setting(turn, 'orderBy', index)) {
+    const column = asText(setting(turn, 'orderByColumn', index));
+    if (!table.typeOf(column)) throw new NodeError(`the table "${table.name}" has no column "${column}"`);
+    const sign = setting(turn, 'orderByDirection', index) === 'DESC' ? -1 : 1;
+    // Rows of one run can be written within a millisecond here, which they never are in n8n.
+    rows.sort((a, b) => sign * order(a, b, column === 'createdAt' ? 'id' : column));
+  }
+  return setting(turn, 'returnAll', index) ? rows : rows.slice(0, Number(setting(turn, 'limit', index)));
+}
+
+function order(a: Row, b: Row, column: string): number {
+  const [left, right] = [a[column] ?? null, b[column] ?? null];
+  if (left === right) return 0;
+  return left === null || (right !== null && left < right) ? -1 : 1;
+}

@@ -1,0 +1,167 @@
+import { groupBy } from '../../workflow/group-by.ts';
+import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
+import { fieldOf } from '../fields.ts';
+import { linksOf } from '../pairing.ts';
+import { asText, entries, group, names, setting } from '../settings.ts';
+import type { Execute, Item, Ports, Turn } from '../state.ts';
+import { modelled, NodeError, Unsupported } from '../stops.ts';
+
+type Mode = (turn: Turn, inputs: Ports) => readonly Item[];
+
+/** Version 2 has other names for the same modes. */
+const MODES: Record<string, Mode> = {
+  append: (_, inputs) => inputs.flat(),
+  chooseBranch,
+  combineByPosition: byPosition,
+  mergeByPosition: byPosition,
+  combineAll: everyPair,
+  multiplex: everyPair,
+  combineByFields: byFields,
+  mergeByFields: byFields,
+};
+
+export const merge: Execute = (turn) => {
+  const mode = setting(turn, 'mode');
+  if (turn.node.version < 2 && mode !== 'append')
+    throw new Unsupported(`the mode ${asText(mode)} of Merge 1`);
+  const name = mode === 'combine' ? (setting(turn, 'combineBy') ?? setting(turn, 'combinationMode')) : mode;
+  const length = Math.min(10, Number(setting(turn, 'numberInputs') ?? 2));
+  const inputs = Array.from({ length }, (_, at) => turn.inputs[at] ?? []);
+  return [modelled(MODES, name, 'the Merge mode')(turn, inputs)];
+};
+
+function chooseBranch(turn: Turn, inputs: Ports): readonly Item[] {
+  const output = asText(setting(turn, 'output'));
+  if (output === 'empty') return [{ json: {}, pairedItem: inputs.slice(0, 2).flat().flatMap(linksOf) }];
+  const number = Number(setting(turn, 'useDataOfInput') ?? output.replace('input', ''));
+  const chosen = inputs[number - 1];
+  if (!chosen) throw new NodeError(`Input ${number} doesn't exist`);
+  return chosen;
+}
+
+/** Joins one item of each input into one, under the node's Clash Handling. An input may have none. */
+function joiner(turn: Turn, preferredByDefault?: number): (items: (Item | undefined)[]) => Item {
+  const { resolveClash = '', mergeMode, overrideEmpty } = group(turn, 'options.clashHandling.values');
+  if (overrideEmpty) throw new Unsupported('the Merge option Minimize Empty Fields');
+  const named = /^preferInput(\d+)$/.exec(asText(resolveClash))?.[1];
+  const preferred = named ? Number(named) - 1 : resolveClash ? undefined : preferredByDefault;
+  const combine =
+    mergeMode === 'shallowMerge' ? (a: JsonObject, b: JsonObject) => ({ ...a, ...b }) : deepMerged;
+  return (items) => {
+    const parts = items.map((item, at) =>
+      resolveClash === 'addSuffix' ? suffixed(item?.json ?? {}, at) : (item?.json ?? {}),
+    );
+    const json = [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => combine(a, b), {});
+    return { json: turn.run.spend(json), pairedItem: items.flatMap((item) => (item ? linksOf(item) : [])) };
+  };
+}
+
+function suffixed(json: JsonObject, input: number): JsonObject {
+  return Object.fromEntries(Object.entries(json).map(([key, value]) => [`${key}_${input + 1}`, value]));
+}
+
+/** Lists are merged by position, as objects are by key. */
+function deepMerged(earlier: JsonObject, later: JsonObject): JsonObject {
+  const merged = new Map(Object.entries(earlier));
+  for (const [key, value] of Object.entries(later)) merged.set(key, mergedValue(merged.get(key), value));
+  return Object.fromEntries(merged);
+}
+
+function mergedValue(earlier: Json | undefined, later: Json | undefined): Json | undefined {
+  if (Array.isArray(earlier) && Array.isArray(later))
+    return Array.from(
+      { length: Math.max(earlier.length, later.length) },
+      (_, at) => mergedValue(earlier[at], later[at]) as Json,
+    );
+  if (isObject(earlier) && isObject(later)) return deepMerged(earlier, later);
+  return later === undefined ? earlier : later;
+}
+
+function byPosition(turn: Turn, inputs: Ports): readonly Item[] {
+  const lengths = inputs.map(({ length }) => length);
+  const keepsUnpaired = setting(turn, 'options.includeUnpaired');
+  const join = joiner(turn);
+  const length = keepsUnpaired ? Math.max(...lengths) : Math.min(...lengths);
+  return Array.from({ length }, (_, at) => join(inputs.map((items) => items[at])));
+}
+
+function everyPair(turn: Turn, [first = [], second = []]: Ports): Item[] {
+  const join = joiner(turn);
+  if (setting(turn, 'options.clashHandling.values.resolveClash') === 'preferInput1')
+    return second.flatMap((right) => first.map((left) => join([left, right])));
+  return first.flatMap((left) => second.map((right) => join([left, right])));
+}
+
+function byFields(turn: Turn, [first = [], second = []]: Ports): readonly Item[] {
+  const joinMode = setting(turn, 'joinMode');
+  const from = setting(turn, 'outputDataFrom') ?? 'both';
+  const { pairs, matched, unmatched } = matchesOf(turn, first, second);
+  const join = joiner(turn, joinMode === 'enrichInput2' ? 0 : undefined);
+  const addsSuffix =
+    setting(turn, 'options.clashHandling.values.resolveClash') === 'addSuffix' &&
+    pairsArePossible(first, second);
+  const alone = (side: number): Item[] =>
+    unmatched[side]!.map((item) => (addsSuffix ? { ...item, json: suffixed(item.json, side) } : item));
+  const side = from === 'both' ? undefined : Number(from === 'input2');
+
+  if (joinMode === 'keepMatches') return side === undefined ? pairs.map(join) : matched[side]!;
+  if (joinMode === 'keepEverything') return [...pairs.map(join), ...alone(0), ...alone(1)];
+  if (joinMode !== 'keepNonMatches')
+    return [...pairs.map(join), ...alone(Number(joinMode === 'enrichInput2'))];
+  if (side !== undefined) return unmatched[side]!;
+  if (!pairsArePossible(first, second)) return unmatched.flat();
+  return unmatched.flatMap((items, at) =>
+    items.map((item) => ({ ...item, json: { ...item.json, _source: `input${at + 1}` } })),
+  );
+}
+
+function pairsArePossible(first: readonly Item[], second: readonly Item[]): boolean {
+  return first.length > 0 && second.length > 0;
+}
+
+interface Matches {
+  readonly pairs: Item[][];
+  /** For each of the two inputs. */
+  readonly matched: Item[][];
+  readonly unmatched: Item[][];
+}
+
+function matchesOf(turn: Turn, first: readonly Item[], second: readonly Item[]): Matches {
+  const { fuzzyCompare, disableDotNotation, multipleMatches } = group(turn, 'options');
+  if (fuzzyCompare) throw new Unsupported('the Merge option Fuzzy Compare');
+  const fields = fieldsToMatch(turn);
+  const keyOf = ({ json }: Item, side: number): string | undefined => {
+    const values = fields.map((pair) => fieldOf(json, pair[side]!, !disableDotNotation));
+    return values.includes(undefined) ? undefined : JSON.stringify(values, inKeyOrder);
+  };
+  const candidates = groupBy(second, (item) => keyOf(item, 1));
+  candidates.delete(undefined);
+
+  const pairs = first.flatMap((left) => {
+    const found = candidates.get(keyOf(left, 0)) ?? [];
+    return (multipleMatches === 'first' ? found.slice(0, 1) : found).map((right) =>
+      turn.run.spend([left, right]),
+    );
+  });
+  const paired = new Set(pairs.flat());
+  return {
+    pairs,
+    matched: [first, second].map((items) => items.filter((item) => paired.has(item))),
+    unmatched: [first, second].map((items) => items.filter((item) => !paired.has(item))),
+  };
+}
+
+function inKeyOrder(_: string, value: Json): Json {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}
+
+function fieldsToMatch(turn: Turn): string[][] {
+  const fields = [
+    ...names(turn, 'fieldsToMatchString').map((name) => [name, name]),
+    ...entries(turn, 'mergeByFields.values').map(({ field1, field2 }) => [asText(field1), asText(field2)]),
+  ];
+  if (fields.length === 0 || fields.flat().includes('')) throw new NodeError('fill in "Fields to Match"');
+  return fields;
+}

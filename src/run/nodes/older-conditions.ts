@@ -1,0 +1,61 @@
+// The comparisons of If 1, Filter 1, and Switch 1 and 2, from before n8n had one kind of condition for all of them.
+import type { Json } from '../../workflow/json.ts';
+import { asText } from '../settings.ts';
+import { asInN8n, modelled, NodeError } from '../stops.ts';
+
+type Value = Json | undefined;
+type Comparison = (left: Value, right: Value) => boolean;
+
+const size = (value: Value): number => (value || 0) as number;
+// oxlint-disable-next-line typescript/no-base-to-string -- n8n compares an object as "[object Object]" too
+const text = (value: Value): string => String(value || '');
+
+function isEmpty(value: Value): boolean {
+  return (
+    value == null ||
+    value === '' ||
+    Number.isNaN(value) ||
+    (typeof value === 'object' && Object.keys(value).length === 0)
+  );
+}
+
+function matches(value: Value, pattern: Value): boolean {
+  const [, source = text(pattern), flags] = /^\/(.*)\/([gimusy]*)$/.exec(text(pattern)) ?? [];
+  return new RegExp(source, flags).test(text(value));
+}
+
+const POSITIVE = {
+  equal: (left, right) => left === right,
+  contains: (left, right) => text(left).includes(text(right)),
+  startsWith: (left, right) => (left as string).startsWith(right as string),
+  endsWith: (left, right) => (left as string).endsWith(right as string),
+  regex: matches,
+} satisfies Record<string, Comparison>;
+
+const COMPARISONS: Record<string, Comparison> = {
+  ...POSITIVE,
+  notEqual: (left, right) => !POSITIVE.equal(left, right),
+  notContains: (left, right) => !POSITIVE.contains(left, right),
+  notStartsWith: (left, right) => !POSITIVE.startsWith(left, right),
+  notEndsWith: (left, right) => !POSITIVE.endsWith(left, right),
+  notRegex: (left, right) => !matches(left, right),
+  larger: (left, right) => size(left) > size(right),
+  largerEqual: (left, right) => size(left) >= size(right),
+  smaller: (left, right) => size(left) < size(right),
+  smallerEqual: (left, right) => size(left) <= size(right),
+  after: (left, right) => timeOf(left) > timeOf(right),
+  before: (left, right) => timeOf(left) < timeOf(right),
+  isEmpty,
+  isNotEmpty: (value) => !isEmpty(value),
+};
+
+function timeOf(value: Value): number {
+  const time = value == null || typeof value === 'boolean' ? NaN : new Date(value as string).getTime();
+  if (Number.isNaN(time)) throw new NodeError(`The value "${asText(value)}" is not a valid DateTime.`);
+  return time;
+}
+
+export function compares(operation: Value, left: Value, right: Value): boolean {
+  const comparison = modelled(COMPARISONS, operation, 'the comparison');
+  return asInN8n(() => comparison(left, right));
+}

@@ -1,0 +1,30 @@
+import { DateTime } from 'luxon';
+import { timeZoneOf } from '../start.ts';
+import type { Execute } from '../state.ts';
+
+const FIELDS = {
+  timestamp: "yyyy-MM-dd'T'HH:mm:ss.SSSZZ",
+  'Readable time': 'h:mm:ss a',
+  'Day of week': 'cccc',
+  Year: 'yyyy',
+  Month: 'LLLL',
+  'Day of month': 'dd',
+  Hour: 'HH',
+  Minute: 'mm',
+  Second: 'ss',
+};
+
+const ORDINALS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', other: 'th' };
+
+export const scheduleTrigger: Execute = ({ run }) => {
+  const zone = timeZoneOf(run.workflow);
+  const now = DateTime.now().setZone(zone).setLocale('en-US');
+  const json = Object.fromEntries(
+    Object.entries(FIELDS).map(([name, format]) => [name, now.toFormat(format)]),
+  );
+  const ordinal = ORDINALS[new Intl.PluralRules('en-US', { type: 'ordinal' }).select(now.day)];
+  json['Readable time'] = json['Readable time']!.toLowerCase();
+  json['Readable date'] = `${json.Month} ${now.day}${ordinal} ${json.Year}, ${json['Readable time']}`;
+  json.Timezone = `${zone} (UTC${now.toFormat('ZZ')})`;
+  return [[{ json }]];
+};

@@ -1,0 +1,50 @@
+import type { Json, JsonObject } from '../../workflow/json.ts';
+import { fieldOf, removeField } from '../fields.ts';
+import { names, setting } from '../settings.ts';
+import type { Execute, Turn } from '../state.ts';
+import { NodeError, Unsupported } from '../stops.ts';
+
+export const splitOut: Execute = (turn) => [
+  turn.items.flatMap(({ json }, index) =>
+    split(turn, json, index).map((part) => ({ json: part, pairedItem: { item: index } })),
+  ),
+];
+
+function split(turn: Turn, json: JsonObject, index: number): JsonObject[] {
+  const fields = names(turn, 'fieldToSplitOut', index).map((name) => name.replace(/^\$json\./, ''));
+  const destinations = names(turn, 'options.destinationFieldName', index);
+  const dotted = !setting(turn, 'options.disableDotNotation', index);
+  const include = setting(turn, 'include', index);
+  if (fields.includes('$binary')) throw new Unsupported('binary data');
+  if (destinations.length > 0 && destinations.length !== fields.length)
+    throw new NodeError('give as many destination fields as there are fields to split out');
+
+  const unwraps = include === 'noOtherFields' && fields.length === 1 && destinations.length === 0;
+  const parts: JsonObject[] = [];
+  fields.forEach((field, at) => {
+    elementsOf(fieldOf(json, field, dotted)).forEach((element, position) => {
+      const isWhole = unwraps && typeof element === 'object' && element !== null;
+      parts[position] = {
+        ...parts[position],
+        ...(isWhole ? (element as JsonObject) : { [destinations[at] ?? field]: element }),
+      };
+    });
+  });
+
+  if (include === 'allOtherFields') {
+    const others = { ...json };
+    for (const field of fields) removeField(others, field, dotted);
+    return parts.map((part) => turn.run.spend({ ...others, ...part }));
+  }
+  if (include !== 'selectedOtherFields' || parts.length === 0) return parts;
+  const selected = names(turn, 'fieldsToInclude', index).map(
+    (name) => [name, fieldOf(json, name, dotted)] as const,
+  );
+  if (selected.length === 0) throw new NodeError('No fields specified');
+  return parts.map((part) => ({ ...part, ...Object.fromEntries(selected) }));
+}
+
+function elementsOf(value: Json | undefined): (Json | undefined)[] {
+  if (value === undefined) return [];
+  return typeof value === 'object' && value !== null ? Object.values(value) : [value];
+}

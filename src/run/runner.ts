@@ -1,0 +1,111 @@
+import { fact } from '../workflow/fact.ts';
+import { mainOutputs, reach } from '../workflow/graph.ts';
+import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { budgetOf, DEFAULT_LIMITS, within } from './limits.ts';
+import { isModelled } from './nodes/index.ts';
+import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';
+import { Schedule } from './schedule.ts';
+import { missingSetting } from './settings.ts';
+import { pinsFor, startOf } from './start.ts';
+import type { Run, RunnerOptions } from './state.ts';
+import { takeStep } from './step.ts';
+import { LimitError, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
+import { Tables } from './tables/tables.ts';
+import type { RunResult } from './types.ts';
+
+export type { RunnerOptions } from './state.ts';
+
+type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
+
+/**
+ * One offline execution. What is parsed and compiled stays with the workflow, so further runs of the same value are
+ * cheap while no other workflow runs in between. It throws a `UserError` if there is no trigger, or no reply to give.
+ */
+export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {}): Promise<RunResult> {
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  return withSandbox(workflow, (sandbox) => {
+    const run = newRun(workflow, options, sandbox, limits.output);
+    let ending: Ending;
+    try {
+      within(limits.seconds, () => followRoute(run, limits.steps));
+      ending = { status: run.waiting ? 'waiting' : 'success' };
+    } catch (error) {
+      if (!(error instanceof NodeError || error instanceof Unsupported)) sandbox.abandon();
+      ending = endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name);
+    }
+    const { route, calls, tables } = run;
+    return { ...ending, modelCalls: calls.length, rows: tables.rows(), route, calls };
+  });
+}
+
+function newRun(workflow: Workflow, options: RunnerOptions, sandbox: Sandbox, output: number): Run {
+  const trigger = startOf(workflow);
+  return {
+    workflow,
+    options,
+    sandbox,
+    spend: budgetOf(output),
+    tables: new Tables(workflow, options.tables ?? {}),
+    pins: pinsFor(trigger, options),
+    history: new Map(),
+    loops: new Map(),
+    staticData: new Map(),
+    route: [],
+    calls: [],
+    at: trigger,
+    waiting: false,
+  };
+}
+
+function followRoute(run: Run, mostSteps: number): void {
+  const schedule = new Schedule({ node: run.at, inputs: [[{ json: {} }]], sources: [] });
+  refuseUnfinishedNodes(run);
+  for (let task = schedule.next(); task && !run.waiting; task = schedule.next()) {
+    const { node, sources } = task;
+    run.at = node;
+    if (run.route.length >= mostSteps)
+      throw new LimitError(
+        'steps',
+        `the run was still going after ${mostSteps} steps, as in an endless loop`,
+      );
+
+    // The step is listed first, so that the route ends with the node that stops the run.
+    const step = { node: node.name, outputs: [], pinned: run.pins.has(node.name) };
+    run.route.push(step);
+    const outputs = takeStep(run, task);
+    Object.assign(step, { outputs: run.spend(outputs.map((items) => items.map(({ json }) => json))) });
+
+    const earlier = run.history.get(node.name) ?? [];
+    run.history.set(node.name, earlier);
+    earlier.push({ outputs, sources });
+    schedule.send(node, earlier.length - 1, outputs);
+  }
+}
+
+const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {
+  const onTheWay = reach([trigger], (node) => mainOutputs(node).map(({ to }) => to));
+  return [...onTheWay].filter((node) => !node.disabled && isModelled(node) && missingSetting(node));
+});
+
+function refuseUnfinishedNodes(run: Run): void {
+  const node = unfinishedAfter(run.at).find(({ name }) => !run.pins.has(name));
+  if (!node) return;
+  run.at = node;
+  throw new NodeError(`"${missingSetting(node)}" is empty, and n8n starts no run until it is filled in`);
+}
+
+function overflow({ message }: RangeError): LimitError {
+  return message.includes('stack')
+    ? tooDeep()
+    : new LimitError('output', 'a value grew larger than JavaScript allows');
+}
+
+function endingFor(error: unknown, node: string): Ending {
+  if (error instanceof Unsupported)
+    return { status: 'unsupported', unsupported: { node, feature: error.message } };
+  if (error instanceof LimitError)
+    return { status: 'error', error: { kind: 'limit', limit: error.limit, node, message: error.message } };
+  if (!(error instanceof NodeError)) throw error;
+  const kind = error instanceof ModelError ? 'model' : 'node';
+  return { status: 'error', error: { kind, node, message: error.message } };
+}

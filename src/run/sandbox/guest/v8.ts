@@ -1,0 +1,51 @@
+// Makes QuickJS answer as V8 does where a workflow can tell the difference.
+import { ExpressionError, globals, host, parse } from './wall.ts';
+
+JSON.parse = (text: unknown, reviver) => {
+  const source = String(text);
+  try {
+    return parse(source, reviver) as unknown;
+  } catch (error) {
+    const message = host.jsonError(source);
+    throw message ? new SyntaxError(message) : error;
+  }
+};
+
+const ENGINE_ERRORS = /^(?:Type|Reference|Range|Internal)Error$/;
+
+export function reword(error: unknown): void {
+  if (error instanceof Error && !(error instanceof ExpressionError) && ENGINE_ERRORS.test(error.name))
+    error.message = host.reword(error.name, String(error.message), String(error.stack));
+}
+
+const plain = (value: unknown): unknown => (value instanceof Date ? value.getTime() : value);
+
+function formatter(format: string): unknown {
+  return function (locale: unknown, options: unknown) {
+    const method =
+      (name: string) =>
+      (...values: unknown[]) =>
+        host.intl(format, name, locale, options, values.map(plain));
+    return Object.fromEntries(
+      ['format', 'formatToParts', 'resolvedOptions', 'compare'].map((name) => [name, method(name)]),
+    );
+  };
+}
+
+globals.Intl = Object.fromEntries(
+  ['DateTimeFormat', 'NumberFormat', 'Collator'].map((name) => [name, formatter(name)]),
+);
+
+for (const method of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const) {
+  Date.prototype[method] = function (this: Date, locale?: unknown, options?: unknown) {
+    return host.intl('Date', method, locale, options, [this.getTime()]) as string;
+  };
+}
+
+Number.prototype.toLocaleString = function (this: number, locale?: unknown, options?: unknown) {
+  return host.intl('NumberFormat', 'format', locale, options, [this]) as string;
+};
+
+String.prototype.localeCompare = function (this: string, other: string, locale?: unknown, options?: unknown) {
+  return host.intl('Collator', 'compare', locale, options, [String(this), String(other)]) as number;
+};

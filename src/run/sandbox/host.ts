@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { isObject, valueAt } from '../../workflow/json.ts';
+import { readsFor } from '../expression/reads.ts';
+import { jsonErrorOf } from '../json-error.ts';
+import { timeZoneOf } from '../start.ts';
+import type { Turn } from '../state.ts';
+import { LimitError, modelled, tooDeep } from '../stops.ts';
+import type { Host } from './protocol.ts';
+import { inV8Words, type Place } from './wording.ts';
+
+export function outOfMemory(): LimitError {
+  return new LimitError('memory', 'the code ran out of memory');
+}
+
+/** What the sandbox may ask while one node runs. */
+export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefined): Host {
+  const { run, node } = turn;
+  const keyOf = (scope: string): string => (scope === 'node' ? `node:${node.name}` : 'global');
+  return {
+    ...readsFor(turn),
+    jsonError: jsonErrorOf,
+    reword(name, message, stack) {
+      if (name === 'InternalError') throw message === 'stack overflow' ? tooDeep() : outOfMemory();
+      return inV8Words(message, placeOf(stack));
+    },
+    staticData(scope) {
+      const data =
+        run.staticData.get(keyOf(scope)) ?? valueAt(run.workflow.json, ['staticData', keyOf(scope)]);
+      return isObject(data) ? data : {};
+    },
+    keepStaticData: (scope, data) => void run.staticData.set(keyOf(scope), run.spend(data)),
+    dates: () => ({ source: luxonSource(), zone: timeZoneOf(run.workflow) }),
+    intl,
+  };
+}
+
+function luxonSource(): string {
+  const manifest = createRequire(import.meta.url).resolve('luxon/package.json');
+  return readFileSync(join(dirname(manifest), 'build/global/luxon.min.js'), 'utf8');
+}
+
+type Formatter = Record<string, (...values: unknown[]) => unknown>;
+type Format = (locale: string, options: object) => object;
+
+const FORMATS: Record<string, Format> = {
+  DateTimeFormat: (locale, options) => new Intl.DateTimeFormat(locale, options),
+  NumberFormat: (locale, options) => new Intl.NumberFormat(locale, options),
+  Collator: (locale, options) => new Intl.Collator(locale, options),
+  Date: (locale, options) => ({
+    toLocaleString: (time: number) => new Date(time).toLocaleString(locale, options),
+    toLocaleDateString: (time: number) => new Date(time).toLocaleDateString(locale, options),
+    toLocaleTimeString: (time: number) => new Date(time).toLocaleTimeString(locale, options),
+  }),
+};
+
+const METHODS = /^(?:format|formatToParts|resolvedOptions|compare|toLocale(?:Date|Time)?String)$/;
+
+/** Each formatter takes a tenth of a millisecond to make, and Luxon asks one again and again. */
+let latest: { key: string; formatter: Formatter } | undefined;
+
+function intl(format: string, method: string, locale: unknown, options: unknown, values: unknown[]): unknown {
+  const key = JSON.stringify([format, locale, options]);
+  if (latest?.key !== key) {
+    const formatter = modelled(FORMATS, format, 'Intl')((locale ?? 'en-US') as string, options ?? {});
+    latest = { key, formatter: formatter as Formatter };
+  }
+  return METHODS.test(method) ? latest.formatter[method]!(...values) : undefined;
+}

@@ -1,0 +1,70 @@
+import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
+import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
+import { fact } from '../workflow/fact.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import type { WorkflowNode } from '../workflow/workflow.ts';
+import { evaluate } from './expression/evaluate.ts';
+import type { Turn } from './state.ts';
+
+/** A node's parameters as n8n runs them: with defaults filled in at every depth, and without what the editor hides. */
+export const settingsOf: (node: WorkflowNode) => JsonObject = fact((node) => {
+  const level = topLevel(node);
+  return level ? fill(level) : node.parameters;
+});
+
+/** A setting such as `options.reset`, with its expressions worked out for one item. */
+export function setting(turn: Turn, path: string, itemIndex = 0): Json | undefined {
+  return evaluate(valueAt(settingsOf(turn.node), path.split('.')), turn, itemIndex);
+}
+
+/** A setting that is a list of entries. */
+export function entries(turn: Turn, path: string, itemIndex = 0): JsonObject[] {
+  return objectsIn(setting(turn, path, itemIndex)).map(([entry]) => entry);
+}
+
+/** A setting that is a group of options. */
+export function group(turn: Turn, path: string, itemIndex = 0): JsonObject {
+  const value = setting(turn, path, itemIndex);
+  return isObject(value) ? value : {};
+}
+
+/** A setting that lists names with commas. */
+export function names(turn: Turn, path: string, itemIndex = 0): string[] {
+  const value = setting(turn, path, itemIndex) ?? '';
+  const listed = Array.isArray(value) ? value.map(asText) : asText(value).split(',');
+  return listed.map((name) => name.trim()).filter(Boolean);
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value as string);
+}
+
+function fill(level: Level, onlyWritten = false): JsonObject {
+  const filled: JsonObject = {};
+  for (const name of byName(level.declared).keys()) {
+    const written = valueAt(level.values, [name]);
+    if (written === undefined && onlyWritten) continue;
+    const declaration = declarationIn(level, name);
+    if (declaration) filled[name] = fillOne(level, declaration, written);
+  }
+  return filled;
+}
+
+function fillOne(level: Level, declaration: Parameter, written: Json | undefined): Json {
+  const value = written === undefined ? defaultOf(declaration) : written;
+  if (!declaration.fields) return value;
+  const inside = (values: Json): Json =>
+    isObject(values) ? fill(levelInside(level, declaration, values), declaration.type !== 'group') : values;
+  return Array.isArray(value) ? value.map(inside) : inside(value);
+}
+
+/** The label of a required setting that is empty. n8n starts no run while a node on the way has one. */
+export const missingSetting: (node: WorkflowNode) => string | undefined = fact((node) => {
+  const level = topLevel(node);
+  for (const [name, value] of Object.entries(settingsOf(node))) {
+    const declaration = level && declarationIn(level, name);
+    const content = declaration?.type === 'resourceLocator' ? valueAt(value, ['value']) : value;
+    if (declaration?.required && content === '') return declaration.label ?? name;
+  }
+  return undefined;
+});

@@ -1,0 +1,86 @@
+import { knownType } from '../workflow/catalog/catalog.ts';
+import { fact } from '../workflow/fact.ts';
+import { mainInputs, mainOutputs } from '../workflow/graph.ts';
+import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../workflow/json.ts';
+import { passThrough } from '../workflow/mapping.ts';
+import { isExpression, segmentsOf } from '../workflow/script/segments.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import type { Item, RunnerOptions } from './state.ts';
+
+const MANUAL = `${BASE}manualTrigger`;
+
+export function isTrigger(node: WorkflowNode): boolean {
+  return knownType(node)?.description.trigger ?? /trigger$/i.test(node.type);
+}
+
+/** Of several triggers: one that leads somewhere, then a manual one, then a pinned one, then the first. */
+export const triggerOf: (workflow: Workflow) => WorkflowNode | undefined = fact((workflow) => {
+  const merit = (node: WorkflowNode): number =>
+    (mainOutputs(node).length > 0 ? 4 : 0) + (node.type === MANUAL ? 2 : 0) + (pinOf(node) ? 1 : 0);
+  const triggers = [...workflow.byName.values()].filter((node) => !node.disabled && isTrigger(node));
+  return triggers.sort((a, b) => merit(b) - merit(a))[0];
+});
+
+export function startOf(workflow: Workflow): WorkflowNode {
+  const trigger = triggerOf(workflow);
+  if (trigger) return trigger;
+  throw new UserError('the workflow has no trigger to start from: add a Manual Trigger, and connect it');
+}
+
+/** The Edit Fields node that follows a Manual Trigger and holds only fixed values, as the lesson's Synthetic Input does. */
+export function fixtureOf(trigger: WorkflowNode): WorkflowNode | undefined {
+  const [only, another] = mainOutputs(trigger);
+  if (trigger.type !== MANUAL || !only || another) return undefined;
+  const { to: node } = only;
+  if (node.type !== `${BASE}set` || node.disabled || passThrough(node) || mainInputs(node).length > 1)
+    return undefined;
+  let fixed = true;
+  forEachString(node.parameters, (value) => {
+    if (isExpression(value) && segmentsOf(value).length > 0) fixed = false;
+  });
+  return fixed ? node : undefined;
+}
+
+/** Older exports pin bare objects, and newer ones items. */
+export function pinOf(node: WorkflowNode): Item[] | undefined {
+  const pinned = valueAt(node.workflow.json, ['pinData', node.name]);
+  return Array.isArray(pinned) ? objectsIn(pinned).map(([entry]) => toItem(entry)) : undefined;
+}
+
+export function toItem(entry: JsonObject): Item {
+  if (!isObject(entry.json)) return { json: entry };
+  return { json: entry.json, pairedItem: entry.pairedItem as Item['pairedItem'] };
+}
+
+/** The output that is fixed before the run, by node. Given input is a pin on the trigger. */
+export function pinsFor(trigger: WorkflowNode, { input, keepPin }: RunnerOptions): Map<string, Item[]> {
+  const pins = new Map<string, Item[]>();
+  for (const node of trigger.workflow.byName.values()) {
+    const pinned = node.disabled ? undefined : pinOf(node);
+    if (pinned && (keepPin?.(node) ?? true)) pins.set(node.name, pinned);
+  }
+  if (!input) return pins;
+  const items = input.map((json) => ({ json }));
+  pins.set(trigger.name, items);
+  const fixture = fixtureOf(trigger);
+  if (fixture && namesAFieldOf(fixture, input)) pins.set(fixture.name, items);
+  return pins;
+}
+
+/** Input that shares no field with the fixture is meant for the trigger alone. */
+function namesAFieldOf(fixture: WorkflowNode, input: readonly JsonObject[]): boolean {
+  const fields = new Set(input.flatMap((json) => Object.keys(json)));
+  let shared = false;
+  forEachString(fixture.parameters, (value, path) => {
+    if (path.at(-1) === 'name') shared ||= fields.has(value);
+    if (path.at(-1) === 'jsonOutput') shared ||= [...fields].some((field) => value.includes(`"${field}"`));
+  });
+  return shared;
+}
+
+/** n8n's own default, unless the workflow has a time zone. */
+export function timeZoneOf({ json }: Workflow): string {
+  const zone = valueAt(json, ['settings', 'timezone']);
+  return typeof zone === 'string' && zone !== 'DEFAULT' ? zone : 'America/New_York';
+}

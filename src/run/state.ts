@@ -1,0 +1,91 @@
+import type { JsonObject } from '../workflow/json.ts';
+import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { Spend } from './limits.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+import type { Tables } from './tables/tables.ts';
+import type { ModelCall, RunOptions, Step } from './types.ts';
+
+/** Items, links and sources have n8n's own shape, since a Code node can read and return them. */
+export interface Item {
+  readonly json: JsonObject;
+  readonly pairedItem?: Link | number | readonly (Link | number)[];
+}
+
+/** The input item that an output item came from. */
+export interface Link {
+  readonly item: number;
+  readonly input?: number;
+  /** Loop Over Items hands out items that came in during an earlier run. */
+  readonly sourceOverwrite?: Source;
+}
+
+export interface Source {
+  readonly previousNode: string;
+  readonly previousNodeOutput: number;
+  readonly previousNodeRun: number;
+}
+
+/** The items on each of a node's inputs or outputs. */
+export type Ports = readonly (readonly Item[])[];
+
+/** A node that is due, with what reached it. */
+export interface Task {
+  readonly node: WorkflowNode;
+  readonly inputs: Ports;
+  readonly sources: readonly (Source | undefined)[];
+}
+
+export interface NodeRun {
+  readonly outputs: Ports;
+  readonly sources: Task['sources'];
+}
+
+/** What Loop Over Items remembers between its runs. */
+export interface Loop {
+  readonly items: readonly Item[];
+  readonly source: Source | undefined;
+  readonly batchSize: number;
+  readonly processed: Item[];
+  handedOut: number;
+  round: number;
+  done: boolean;
+}
+
+export interface RunnerOptions extends RunOptions {
+  /** Whether a node's pinned data is used. Left out, all of it is. */
+  readonly keepPin?: (node: WorkflowNode) => boolean;
+  /**
+   * For a node that stands in a model's place, the field that holds the reply. The node runs as usual, and then each
+   * of its items costs a model call and gets the scripted reply in that field.
+   */
+  readonly replyField?: (node: WorkflowNode) => string | undefined;
+}
+
+/** Everything about one run that is under way. */
+export interface Run {
+  readonly workflow: Workflow;
+  readonly options: RunnerOptions;
+  readonly sandbox: Sandbox;
+  readonly spend: Spend;
+  readonly tables: Tables;
+  readonly pins: ReadonlyMap<string, readonly Item[]>;
+  readonly history: Map<string, NodeRun[]>;
+  readonly loops: Map<string, Loop>;
+  readonly staticData: Map<string, JsonObject>;
+  readonly route: Step[];
+  readonly calls: ModelCall[];
+  /** The node that runs now, or ran last. */
+  at: WorkflowNode;
+  waiting: boolean;
+}
+
+/** What a node's code is given. */
+export interface Turn extends Task {
+  readonly run: Run;
+  /** The first input. */
+  readonly items: readonly Item[];
+  /** On Error is set to go on. */
+  readonly continues: boolean;
+}
+
+export type Execute = (turn: Turn) => Ports;

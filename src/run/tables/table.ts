@@ -1,0 +1,75 @@
+import type { Json, JsonObject } from '../../workflow/json.ts';
+import { converted } from '../field-types.ts';
+import { attempt, NodeError } from '../stops.ts';
+import type { Cell, ColumnType, Row } from '../types.ts';
+
+export const SYSTEM_COLUMNS: ReadonlyMap<string, ColumnType> = new Map([
+  ['id', 'number'],
+  ['createdAt', 'date'],
+  ['updatedAt', 'date'],
+]);
+
+/** One Data Table. A row is replaced and never changed, since items hold it. */
+export class Table {
+  readonly name: string;
+  readonly columns: ReadonlyMap<string, ColumnType>;
+  rows: Row[] = [];
+  #lastId = 0;
+
+  constructor(name: string, columns: ReadonlyMap<string, ColumnType>) {
+    this.name = name;
+    this.columns = columns;
+  }
+
+  typeOf(column: string): ColumnType | undefined {
+    return this.columns.get(column) ?? SYSTEM_COLUMNS.get(column);
+  }
+
+  /** The values as the table would store them. */
+  cells(values: JsonObject): Row {
+    return Object.fromEntries(
+      Object.entries(values).map(([column, value]) => {
+        if (!this.columns.has(column))
+          throw new NodeError(`the table "${this.name}" has no column "${column}"`);
+        return [column, this.cell(column, value)];
+      }),
+    );
+  }
+
+  cell(column: string, value: Json | undefined): Cell {
+    const type = this.typeOf(column)!;
+    if (value == null) return null;
+    // SQLite, n8n's default database, keeps a boolean as a number.
+    if (type === 'string') return String(typeof value === 'boolean' ? Number(value) : (value as string));
+    const cell = attempt(() => converted(column, value, type === 'date' ? 'dateTime' : type));
+    if (!(cell instanceof NodeError)) return cell as Cell;
+    throw new NodeError(
+      `${JSON.stringify(value)} does not fit the ${type} column "${column}" of "${this.name}"`,
+    );
+  }
+
+  insert(cells: Row): Row {
+    const now = new Date().toISOString();
+    const empty = Object.fromEntries([...this.columns.keys()].map((column) => [column, null]));
+    const row = { ...empty, ...cells, id: ++this.#lastId, createdAt: now, updatedAt: now };
+    this.rows.push(row);
+    return row;
+  }
+
+  update(matches: (row: Row) => boolean, cells: Row): Row[] {
+    const updatedAt = new Date().toISOString();
+    return this.rows.flatMap((row, at) =>
+      matches(row) ? (this.rows[at] = { ...row, ...cells, updatedAt }) : [],
+    );
+  }
+
+  delete(matches: (row: Row) => boolean): Row[] {
+    const deleted = this.rows.filter(matches);
+    this.rows = this.rows.filter((row) => !matches(row));
+    return deleted;
+  }
+}
+
+export function withoutSystemColumns<T extends JsonObject>(row: T): T {
+  return Object.fromEntries(Object.entries(row).filter(([column]) => !SYSTEM_COLUMNS.has(column))) as T;
+}

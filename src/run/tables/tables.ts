@@ -1,0 +1,110 @@
+import { fact } from '../../workflow/fact.ts';
+import { objectsIn, valueAt, type Json } from '../../workflow/json.ts';
+import { isExpression } from '../../workflow/script/segments.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { asText } from '../settings.ts';
+import { attempt, NodeError, Unsupported } from '../stops.ts';
+import type { ColumnType, Row, TableSetup } from '../types.ts';
+import { LESSON_TABLES } from './lesson.ts';
+import { Table, withoutSystemColumns } from './table.ts';
+
+type Columns = ReadonlyMap<string, ColumnType>;
+
+const SCHEMA_TYPES = new Map<unknown, ColumnType>([
+  ['number', 'number'],
+  ['boolean', 'boolean'],
+  ['dateTime', 'date'],
+]);
+
+function schemaOf(node: WorkflowNode): [string, ColumnType][] {
+  const schema = objectsIn(valueAt(node.parameters, ['columns', 'schema']));
+  return schema.map(([{ id, type }]) => [asText(id), SCHEMA_TYPES.get(type) ?? 'string']);
+}
+
+/** An id means nothing outside its instance, so a table goes by the name that the editor noted beside it. */
+function nameIn(locator: Json | undefined): string {
+  const noted = valueAt(locator, ['mode']) === 'name' ? undefined : valueAt(locator, ['cachedResultName']);
+  return asText(noted || (valueAt(locator, ['value']) ?? ''));
+}
+
+const isIn = (whole: string, part: string): boolean => whole.toLowerCase().includes(part.toLowerCase());
+
+/** Part of a name finds a lesson table only for a node whose columns fit it, since most instances have no such table. */
+function lessonTableFor(node: WorkflowNode, name: string): string | undefined {
+  if (valueAt(node.parameters, ['dataTableId', 'mode']) !== 'name') return undefined;
+  return Object.keys(LESSON_TABLES).findLast((table) => {
+    const fits = schemaOf(node).every(([column]) => Object.hasOwn(LESSON_TABLES[table]!, column));
+    return isIn(table, name) && (fits || table.length === name.length);
+  });
+}
+
+/** The tables that a workflow names, each with the columns that any of its nodes lists. */
+const tablesNamedIn = fact((workflow: Workflow): Map<string, Columns> => {
+  const tables = new Map<string, Columns>();
+  for (const node of workflow.nodes.filter(({ type }) => type === `${BASE}dataTable`)) {
+    const written = nameIn(node.parameters.dataTableId);
+    if (!written || isExpression(written)) continue;
+    const name = lessonTableFor(node, written) ?? written;
+    tables.set(name, lessonColumns(name) ?? new Map([...(tables.get(name) ?? []), ...schemaOf(node)]));
+  }
+  return tables;
+});
+
+function lessonColumns(name: string): Columns | undefined {
+  return Object.hasOwn(LESSON_TABLES, name) ? new Map(Object.entries(LESSON_TABLES[name]!)) : undefined;
+}
+
+/** The Data Tables of one run. */
+export class Tables {
+  readonly #given: Table[] = [];
+  readonly #byName = new Map<string, Table>();
+
+  constructor(workflow: Workflow, setups: Readonly<Record<string, TableSetup>>) {
+    const named = tablesNamedIn(workflow);
+    for (const [name, { columns, rows = [] }] of Object.entries(setups)) {
+      const known = columns ? new Map(Object.entries(columns)) : (lessonColumns(name) ?? named.get(name));
+      if (!known?.size)
+        throw new UserError(`the workflow does not list the columns of "${name}": give its "columns"`);
+      this.#given.push(filled(this.#add(name, known), rows));
+    }
+    for (const [name, columns] of named) {
+      if (columns.size > 0 && !this.#given.some((table) => isIn(table.name, name))) this.#add(name, columns);
+    }
+  }
+
+  /** As in n8n, a name finds the newest table that contains it. A given table that is listed later is newer. */
+  find(node: WorkflowNode, locator: Json | undefined): Table {
+    const written = nameIn(locator);
+    const byPart = valueAt(locator, ['mode']) === 'name';
+    const given = byPart ? this.#given.findLast(({ name }) => isIn(name, written)) : undefined;
+    const name = lessonTableFor(node, written) ?? written;
+    const table = given ?? this.#byName.get(name);
+    if (table) return table;
+    const columns = lessonColumns(name) ?? tablesNamedIn(node.workflow).get(name) ?? new Map(schemaOf(node));
+    if (columns.size === 0)
+      throw new Unsupported(`the table "${name}", whose columns the workflow does not list`);
+    return this.#add(name, columns);
+  }
+
+  rows(): Record<string, Row[]> {
+    return Object.fromEntries(
+      [...this.#byName].map(([name, { rows }]) => [name, rows.map(withoutSystemColumns)]),
+    );
+  }
+
+  #add(name: string, columns: Columns): Table {
+    const table = new Table(name, columns);
+    this.#byName.set(name, table);
+    return table;
+  }
+}
+
+function filled(table: Table, rows: readonly Row[]): Table {
+  rows.forEach((row, at) => {
+    const cells = attempt(() => table.cells(withoutSystemColumns(row)));
+    if (cells instanceof NodeError) throw new UserError(`starting row ${at + 1}: ${cells.message}`);
+    table.insert(cells);
+  });
+  return table;
+}
