@@ -1,8 +1,8 @@
+import { outputsOf } from './catalog/ports.ts';
 import { fact } from './fact.ts';
 import { components, flowOrder, isCycle, mainOutputs, type Follow } from './graph.ts';
 import { valueAt } from './json.ts';
 import { isExpression } from './script/segments.ts';
-import { callsItself, subWorkflowTriggers } from './sub-workflow.ts';
 import { BASE, type Connection, type Workflow, type WorkflowNode } from './workflow.ts';
 
 export function isBatchLoop(node: WorkflowNode): boolean {
@@ -14,43 +14,60 @@ export function batchOutput(node: WorkflowNode): number {
   return node.version >= 3 ? 1 : 0;
 }
 
-/** With Reset on, Loop Over Items takes what comes back as a new list, and never finishes. */
-export function alwaysResets({ parameters }: WorkflowNode): boolean {
+const CONSTANT_RESET = /^=\{\{\s*(true|false)\s*\}\}$/;
+
+/** When Loop Over Items takes what arrives as a new list. Only the value `true` does it, and no text. */
+function resets({ parameters }: WorkflowNode): 'always' | 'sometimes' | 'never' {
   const reset = valueAt(parameters, ['options', 'reset']);
-  return reset === true || (isExpression(reset) && /^=\s*\{\{\s*true\s*\}\}\s*$/.test(reset));
+  if (!isExpression(reset)) return reset === true ? 'always' : 'never';
+  const constant = CONSTANT_RESET.exec(reset.trimEnd())?.[1];
+  if (constant) return constant === 'true' ? 'always' : 'never';
+  return reset.includes('{{') ? 'sometimes' : 'never';
 }
 
-/**
- * The connections that one item can follow more than once. Loop Over Items hands each item out once, so its batch
- * output is not among them. A node that runs its own workflow leads back to that workflow's trigger.
- */
-export const repeatableOutputs: Follow = fact((node): readonly Connection[] => {
+/** With Reset on, Loop Over Items takes what comes back as a new list, and never finishes. */
+export function alwaysResets(node: WorkflowNode): boolean {
+  return resets(node) === 'always';
+}
+
+/** Whether the node is a Loop Over Items that hands each item out once, and then finishes. */
+export function handsOutOnce(node: WorkflowNode): boolean {
+  return isBatchLoop(node) && !alwaysResets(node);
+}
+
+/** Whether a Loop Over Items that has finished can start on a list again. */
+export function canRestart(node: WorkflowNode): boolean {
+  return isBatchLoop(node) && resets(node) === 'sometimes';
+}
+
+/** The connections that can carry an item. A disabled node passes its input to its first output. */
+export const liveOutputs: Follow = fact((node): readonly Connection[] => {
   const outputs = mainOutputs(node);
-  if (isBatchLoop(node) && !alwaysResets(node))
-    return outputs.filter(({ output }) => output !== batchOutput(node));
+  if (outputs.every(({ output }) => output === 0)) return outputs;
   if (node.disabled) return outputs.filter(({ output }) => output === 0);
-  const caller = [
-    node,
-    ...node.incoming.filter(({ kind }) => kind === 'ai_tool').map(({ from }) => from),
-  ].find((candidate) => !candidate.disabled && callsItself(candidate));
-  if (!caller) return outputs;
-  const path = [...caller.path, 'parameters', 'workflowId'];
-  const calls = subWorkflowTriggers(node.workflow).map((to) => ({
-    from: node,
-    to,
-    kind: 'main',
-    output: 0,
-    input: 0,
-    path,
-  }));
-  return [...outputs, ...calls];
+  const { ports, open } = outputsOf(node);
+  return open ? outputs : outputs.filter(({ output }) => output < ports.length);
 });
 
+/** The connections that one item can follow more than once, which a batch output is not. */
+export const repeatableOutputs: Follow = (node) =>
+  handsOutOnce(node)
+    ? liveOutputs(node).filter(({ output }) => output !== batchOutput(node))
+    : liveOutputs(node);
+
+/** The groups of nodes that lead to one another, without the groups of one node that does not lead to itself. */
+export function cyclesAmong(nodes: readonly WorkflowNode[], follow: Follow): WorkflowNode[][] {
+  const within = followWithin(nodes, follow);
+  return components(nodes, within).filter((group) => isCycle(group, within));
+}
+
+/** Follows only the connections that stay among some nodes. */
+export function followWithin(nodes: readonly WorkflowNode[], follow: Follow): Follow {
+  const members = new Set(nodes);
+  return (node) => follow(node).filter(({ to }) => members.has(to));
+}
+
 /** The groups of nodes in which one item can go round. */
-export const itemLoops: (workflow: Workflow) => WorkflowNode[][] = fact((workflow) => {
-  const mayLoop =
-    flowOrder(workflow).some((group) => isCycle(group)) || subWorkflowTriggers(workflow).length > 0;
-  return mayLoop
-    ? components(workflow.nodes, repeatableOutputs).filter((group) => isCycle(group, repeatableOutputs))
-    : [];
-});
+export const itemLoops: (workflow: Workflow) => WorkflowNode[][] = fact((workflow) =>
+  flowOrder(workflow).flatMap((group) => (isCycle(group) ? cyclesAmong(group, repeatableOutputs) : [])),
+);

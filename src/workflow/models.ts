@@ -1,17 +1,51 @@
-import { baseType } from './catalog/catalog.ts';
+import { baseType, knownType } from './catalog/catalog.ts';
 import { outputsOf } from './catalog/ports.ts';
 import { declaredEffect, effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { mainOutputs, reach, subNodes } from './graph.ts';
+import { mainInputs, reach, subNodes } from './graph.ts';
+import { liveOutputs } from './loops.ts';
 import { codeOf } from './script/sites.ts';
-import { callsItself, inlineWorkflow, subWorkflowTriggers } from './sub-workflow.ts';
-import { BASE, LANGCHAIN, type WorkflowNode } from './workflow.ts';
+import {
+  calledId,
+  callsItself,
+  inlineWorkflow,
+  runsSubWorkflow,
+  subWorkflowTriggers,
+} from './sub-workflow.ts';
+import { isManualTrigger, isTrigger } from './triggers.ts';
+import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from './workflow.ts';
 
 /** The routes that generate, and not those of the same providers that list models, embed or poll a job. */
-const MODEL_ROUTE =
-  /\/chat\/completions\b|\/v1\/completions\b|api\.anthropic\.com\/v1\/messages(?!\/)|(?:openai\.com|\.x\.ai|openrouter\.ai\/api)(?:\/openai)?\/v1\/(?:responses(?!\/)|images\/(?:generations|edits)|audio\/|threads\/[^\s"']{0,200}runs(?!\/))|:(?:stream)?generateContent\b|:11434\/api\/(?:generate|chat)\b|ollama[^\s"']{0,60}\/api\/(?:generate|chat)\b|cohere\.(?:ai|com)\/v\d\/(?:chat|generate)|bedrock-runtime\.[^\s"']{0,200}\/(?:invoke|converse)|api-inference\.huggingface\.co\/models/i;
+const MODEL_ROUTE = new RegExp(
+  [
+    /\/chat\/completions\b|\/v1\/completions\b/,
+    /anthropic[\w.]{0,20}\/v1\/messages(?!\/)/,
+    /\/v1\/(?:responses(?!\/)|images\/(?:generations|edits)|audio\/(?:speech|transcriptions|translations))/,
+    /openai\.com\/v1\/threads\/[^"\n]{0,200}runs(?!\/)/,
+    /openai\.azure\.com\/openai\/(?:responses(?!\/)|deployments\/[^"\n]{0,200}\/(?:completions|images|audio))/,
+    /:(?:stream)?generateContent\b|aiplatform\.googleapis\.com\/[^"\n]{0,300}:(?:stream)?rawPredict\b/,
+    /(?::11434|ollama[^\s"']{0,60})\/api\/(?:generate|chat)\b/,
+    /cohere\.(?:ai|com)\/v\d\/(?:chat|generate)|mistral\.ai\/v1\/(?:ocr|(?:agents|fim)\/completions)/,
+    /bedrock-runtime\.[^"\n]{0,200}\/(?:invoke|converse)/,
+    /huggingface\.co\/(?:hf-inference\/)?models\/|api\.cloudflare\.com\/[^"\n]{0,200}\/ai\/run\//,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+/** Hosted image, video and speech models, whose jobs are started by a POST and polled by a GET. */
+const MODEL_JOB =
+  /\bfal\.run\/(?!.*\/requests\/)|replicate\.com\/v1\/.*predictions(?!\/)|openai\.com\/v1\/videos(?!\/)|runwayml\.com\/v1\/\w+_to_|leonardo\.ai\/api\/rest\/v1\/generations|elevenlabs\.io\/v1\/(?:text|speech)-to-|stability\.ai\/v\w+\/(?:generation|stable-image)/;
+
+/** Longer than any route above. What follows in a URL is its query. */
+const LONGEST_URL = 1000;
 
 const HTTP_TYPES = new Set([`${BASE}httpRequest`, `${LANGCHAIN}toolHttpRequest`]);
+
+/** A community node says what it is only by its name, after the last dot. */
+const COMMUNITY_MODEL =
+  /\.(?:open_?ai|chat_?gpt|anthropic|claude|(?:google)?gemini|deep_?seek|groq|grok|mistral|ollama|open_?router|perplexity|lite_?llm|llm)(?!\w*trigger)\w*$/i;
 
 /** A sub-node is attached to another node, and takes no items itself. */
 export function isSubNode(node: WorkflowNode): boolean {
@@ -28,29 +62,67 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
 
 /** Whether the node sends a prompt to a provider's API by its own HTTP request or code. */
 export function callsModelOverHttp(node: WorkflowNode): boolean {
-  const { url } = node.parameters;
-  if (HTTP_TYPES.has(baseType(node))) return typeof url === 'string' && MODEL_ROUTE.test(url);
-  return codeOf(node).some(({ script }) => effectOf(node).kind === 'act' && MODEL_ROUTE.test(script.text));
+  if (!HTTP_TYPES.has(baseType(node)))
+    return codeOf(node).some(({ script }) => effectOf(node).kind === 'act' && MODEL_ROUTE.test(script.text));
+  const { url, method, requestMethod, jsonBody } = node.parameters;
+  if (typeof url !== 'string') return false;
+  const route = url.slice(0, LONGEST_URL);
+  if (MODEL_ROUTE.test(route)) return true;
+  return (method ?? requestMethod) === 'POST' && (MODEL_JOB.test(route) || isChatRequest(jsonBody));
 }
 
-const callsModelItself = fact((node: WorkflowNode): boolean => {
+/** The body that nearly every provider takes, which shows a model call where the URL is computed or private. */
+function isChatRequest(body: unknown): boolean {
+  return typeof body === 'string' && /\bmodel["']?\s*:/.test(body) && /\bmessages["']?\s*:/.test(body);
+}
+
+/** Whether the node, which may be a sub-node such as a tool, puts a question to a model itself. */
+export const asksModel: (node: WorkflowNode) => boolean = fact((node): boolean => {
   if (node.disabled) return false;
-  if (declaredEffect(node) === 'model') return !isSubNode(node);
-  if (node.incoming.some(({ kind }) => kind === 'ai_languageModel')) return !isSubNode(node);
+  if (node.incoming.some(({ kind }) => kind === 'ai_languageModel')) return true;
+  if (node.outgoing.some(({ kind }) => kind !== 'main' && kind !== 'ai_tool')) return false;
+  if (!knownType(node)) return COMMUNITY_MODEL.test(node.type.slice(-LONGEST_URL));
   return (
-    baseType(node) === `${BASE}messageAnAgent` ||
-    callsModelOverHttp(node) ||
-    !!inlineWorkflow(node)?.nodes.some(callsModel)
+    declaredEffect(node) === 'model' || baseType(node) === `${BASE}messageAnAgent` || callsModelOverHttp(node)
   );
 });
 
+/** The workflow that a node runs, where the export has it: inline, the node's own, or one of the `others` in its file. */
+export function calledWorkflow(node: WorkflowNode, others: readonly Workflow[] = []): Workflow | undefined {
+  if (node.disabled || !runsSubWorkflow(node)) return undefined;
+  const id = calledId(node);
+  if (!id) return inlineWorkflow(node);
+  return callsItself(node) ? node.workflow : others.find(({ json }) => json.id === id);
+}
+
+/** Where a workflow starts when another one runs it. Without a trigger for that, n8n takes the manual one. */
+export function entriesOf(workflow: Workflow): WorkflowNode[] {
+  const triggers = subWorkflowTriggers(workflow);
+  if (triggers.length > 0) return triggers;
+  return workflow.nodes.filter((node) =>
+    isTrigger(node) ? isManualTrigger(node) : mainInputs(node).length === 0 && !isSubNode(node),
+  );
+}
+
+/** The nodes that run when another workflow runs this one. */
+const subRunOf = fact((workflow: Workflow) => [
+  ...reach(entriesOf(workflow), (node) => liveOutputs(node).map(({ to }) => to)),
+]);
+
+/** Whether the node runs a workflow that calls a model, at any depth. */
+export function runsModelWorkflow(node: WorkflowNode, others: readonly Workflow[] = []): boolean {
+  const first = calledWorkflow(node, others);
+  if (!first) return false;
+  const called = reach([first], (workflow) =>
+    subRunOf(workflow).flatMap((inner) => calledWorkflow(inner, others) ?? []),
+  );
+  return [...called].some((workflow) => subRunOf(workflow).some(asksModel));
+}
+
 /**
  * Whether an item that enters the node costs a model call: a chain, an agent, a provider's node, a request to a
- * provider, or a sub-workflow that is in this file and has one of these. A disabled node passes its input on.
+ * provider, or a sub-workflow that is in this one and has one of these. A disabled node passes its input on.
  */
-export const callsModel: (node: WorkflowNode) => boolean = fact((node): boolean => {
-  if (callsModelItself(node)) return true;
-  if (node.disabled || !callsItself(node)) return false;
-  const inside = reach(subWorkflowTriggers(node.workflow), (from) => mainOutputs(from).map(({ to }) => to));
-  return [...inside].some(callsModelItself);
-});
+export const callsModel: (node: WorkflowNode) => boolean = fact(
+  (node) => (asksModel(node) || runsModelWorkflow(node)) && !isSubNode(node),
+);

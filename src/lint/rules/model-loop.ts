@@ -1,7 +1,8 @@
-import { shortestRoute } from '../../workflow/graph.ts';
-import { isBatchLoop, alwaysResets, itemLoops, repeatableOutputs } from '../../workflow/loops.ts';
-import { callsModel } from '../../workflow/models.ts';
-import type { Rule } from '../rule.ts';
+import { modelLoopsOf, type ModelLoop } from '../../workflow/calls/model-loops.ts';
+import { alwaysResets, batchOutput, isBatchLoop } from '../../workflow/loops.ts';
+import { inlineWorkflow, runsSubWorkflow } from '../../workflow/sub-workflow.ts';
+import { parameterPath, type Workflow } from '../../workflow/workflow.ts';
+import type { Context, Problem, Rule } from '../rule.ts';
 
 const nodes = {
   Start: 'manualTrigger',
@@ -13,7 +14,20 @@ const nodes = {
 export default {
   id: 'model-loop',
   summary: 'A route by which one item can reach a model call again.',
-  reason: `An input that the model cannot handle goes round until someone stops the run, and every turn is paid for.`,
+  reason: `An input that the model cannot handle goes round until someone stops the run, and every turn is paid for.
+
+A model call is a chain, an agent, a provider's node, an HTTP request or code that posts to a provider, or a
+sub-workflow in the same file that has one of these. The loop can be a connection that leads back, an error output
+wired to its own node, a Loop Over Items with Reset on or with a way back from its done output, or a workflow that
+runs itself. The model can be on the loop, or on a branch that every turn takes.
+
+Loop Over Items alone is no such loop, since it hands each item out once. Nor is waiting for a job after the model
+has answered. A disabled node calls nothing, and passes items on by its first output.
+
+Under \`team\` a loop passes if it is provably bounded: an If, Filter or Switch on every way round compares
+\`$runIndex\`, or a counter, with a fixed number. A counter is a field that Edit Fields or Code raises on each turn
+and that nothing on the loop resets or drops. A model node drops the fields of its input, so read the counter with
+\`$('Count')\` after one. A condition on the reply, or a person's answer, is no bound.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Ask'] },
@@ -22,21 +36,57 @@ export default {
       routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Review'],
     },
   },
-  *check(workflow) {
-    for (const loop of itemLoops(workflow)) {
-      const model = loop.find(callsModel);
-      if (!model) continue;
-      const route = shortestRoute(model, (node) => node === model, repeatableOutputs)!;
-      const resetting = loop.find((node) => isBatchLoop(node) && alwaysResets(node));
-      yield {
-        node: model,
-        path: [...route.at(-1)!.path, 'node'],
-        route,
-        message: `one item can be sent to "${model.name}" again and again, at the cost of a model call each time`,
-        fix: resetting
-          ? `turn off Reset in the options of "${resetting.name}"`
-          : 'delete this connection, retry once in a second model node, and then send the item to a queue that a person reviews',
-      };
+  check: problemsIn,
+  // Only the file as a whole shows what a workflow that is called by its id does.
+  *checkWrapper({ workflows }) {
+    if (workflows.length < 2) return;
+    const all = workflows.map(({ workflow }) => workflow);
+    for (const { workflow, path } of workflows) {
+      const reported = new Set(modelLoopsOf(workflow).map(({ route }) => route.at(-1)!.path.join()));
+      for (const loop of modelLoopsOf(workflow, all)) {
+        if (loop.isBounded || reported.has(loop.route.at(-1)!.path.join())) continue;
+        const problem = toProblem(loop);
+        yield { ...problem, path: [...path, ...problem.path] };
+      }
     }
   },
 } satisfies Rule;
+
+function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
+  for (const loop of modelLoopsOf(workflow)) {
+    if (!loop.isBounded || context.preset === 'strict') yield toProblem(loop);
+  }
+  for (const node of workflow.nodes) {
+    const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);
+    for (const { message, fix, route } of inner ? problemsIn(inner, context) : []) {
+      const path = parameterPath(node, 'workflowJson');
+      yield { node, path, route, message: `in the workflow that "${node.name}" runs, ${message}`, fix };
+    }
+  }
+}
+
+function toProblem(loop: ModelLoop): Problem {
+  const { model, route, isBounded, caller } = loop;
+  const closing = route.at(-1)!;
+  const extent = isBounded ? 'until a counter stops it' : 'without limit';
+  const cause = caller ? `"${caller.name}" runs the workflow that it is in, so ` : '';
+  return {
+    node: model,
+    path: caller ? closing.path : [...closing.path, 'node'],
+    route,
+    message: `${cause}one item can be sent to "${model.name}" again, ${extent}, at the cost of a model call each time`,
+    fix: remedyFor(loop),
+  };
+}
+
+function remedyFor({ route, isBounded, caller }: ModelLoop): string {
+  if (caller) return `move the steps that "${caller.name}" needs into a workflow that does not call back`;
+  const resetting = route.find(({ from }) => isBatchLoop(from) && alwaysResets(from));
+  if (resetting) return `turn off Reset in the options of "${resetting.from.name}"`;
+  const [first] = route;
+  if (isBatchLoop(first!.from) && first!.output !== batchOutput(first!.from))
+    return `start the repeated steps at the loop output of "${first!.from.name}": its done output fires again whenever items come back`;
+  const { from, to } = route.at(-1)!;
+  const unwire = `delete the connection from "${from.name}" to "${to.name}", retry once in a second model node, and then send the item to a queue that a person reviews`;
+  return isBounded ? `${unwire}; or use the team preset, which allows a bounded loop` : unwire;
+}

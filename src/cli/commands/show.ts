@@ -1,0 +1,52 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Export } from '../../workflow/export/read.ts';
+import type { Ceiling, Summary } from '../../workflow/summary.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import type { Workflow } from '../../workflow/workflow.ts';
+import { paint, print, printJson } from '../output.ts';
+
+/** What a format has to work with. Only `summary` and `ceiling` are already masked. */
+interface Shown {
+  readonly read: Export;
+  readonly workflow: Workflow;
+  readonly summary: Summary;
+  readonly ceiling?: Ceiling;
+}
+
+const FORMATS = {
+  async text({ summary, ceiling }) {
+    const { summaryText } = await import('../../report/summary-text.ts');
+    print(summaryText(summary, ceiling, paint));
+  },
+  json: ({ summary, ceiling }) => printJson({ ...summary, ceiling }),
+} satisfies Record<string, (shown: Shown) => Promise<void> | void>;
+
+interface Options {
+  readonly format: keyof typeof FORMATS;
+  readonly itemsPerDay?: number;
+  readonly tokensPerCall?: number;
+}
+
+export default new Command('show')
+  .description('say what a workflow does, touches and can cost')
+  .argument('<file>', 'an export, or - for stdin')
+  .addOption(new Option('--format <name>', 'how to print it').choices(Object.keys(FORMATS)).default('text'))
+  .option('--items-per-day <number>', 'the most items a day, for a usage ceiling', toAmount)
+  .option('--tokens-per-call <number>', 'the most tokens of one call, input and output together', toAmount)
+  .addHelpText('after', '\nExample:\n  flowlatch show triage.json --items-per-day 200 --tokens-per-call 1500')
+  .action(async (path: string, { format, itemsPerDay, tokensPerCall }: Options) => {
+    if (tokensPerCall && !itemsPerDay) throw new UserError('--tokens-per-call needs --items-per-day as well');
+    const { readWorkflow } = await import('../../project/files.ts');
+    const { maskFor } = await import('../../workflow/secrets/mask.ts');
+    const { summarize, usageCeiling } = await import('../../workflow/summary.ts');
+
+    const { read, workflow } = await readWorkflow(path);
+    const summary = summarize(workflow, maskFor(read));
+    const ceiling = itemsPerDay ? usageCeiling(summary, itemsPerDay, tokensPerCall) : undefined;
+    await FORMATS[format]({ read, workflow, summary, ceiling });
+  });
+
+function toAmount(text: string): number {
+  if (/^[1-9]\d{0,11}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number above zero, in digits only.');
+}

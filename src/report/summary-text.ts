@@ -1,0 +1,106 @@
+import type { Ceiling, ModelStep, Step, Summary } from '../workflow/summary.ts';
+import { count, plain, printable, type Paint } from './terminal.ts';
+
+/** A heading, and the lines beside it. */
+export type Section = readonly [heading: string, lines: readonly string[]];
+
+/** A summary in words, for any format to lay out. The lines hold the export's own text, not yet escaped. */
+export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] {
+  const { triggers, models, reads, actions, unknown, hosts, credentials, tables, callNotes } = summary;
+  const sections: Section[] = [
+    ['Starts with', orElse(triggers.map(stepText), 'no trigger')],
+    ['Models', orElse(models.map(modelText), 'none')],
+    ['Reads outside', orElse(reads.map(stepText), 'nothing')],
+    [
+      'Acts outside',
+      orElse(actions.map(stepText), unknown.length > 0 ? 'nothing that flowlatch knows' : 'nothing'),
+    ],
+    ['Unknown', unknown.map(stepText)],
+    [
+      'Hosts',
+      hosts.map(({ host, nodes }) => `${host ?? 'an address that is not fixed'}, ${usersText(nodes)}`),
+    ],
+    ['Credentials', orElse(credentials.map(credentialText), 'none')],
+    ['Data Tables', tables.flatMap(tableLines)],
+    ['Model calls', [callsText(summary), ...callNotes]],
+    ['Usage ceiling', ceiling ? ceilingLines(summary, ceiling) : []],
+  ];
+  return sections.filter(([, lines]) => lines.length > 0);
+}
+
+const HEADING_WIDTH = 15;
+
+export function summaryText(summary: Summary, ceiling?: Ceiling, paint: Paint = plain): string {
+  const { name, active, nodeCount } = summary;
+  const title = `${paint('bold', printable(name || 'Unnamed workflow'))} (${count(nodeCount, 'node')}, ${active ? 'active' : 'not active'})`;
+  const rows = summarySections(summary, ceiling).flatMap(([heading, lines]) =>
+    lines.map((line, at) => paint('blue', (at === 0 ? heading : '').padEnd(HEADING_WIDTH)) + printable(line)),
+  );
+  return `${title}\n\n${rows.join('\n')}\n`;
+}
+
+function orElse(lines: string[], otherwise: string): string[] {
+  return lines.length > 0 ? lines : [otherwise];
+}
+
+function stepText({ node, does, disabled }: Step): string {
+  return `"${node}"${disabled ? ' (disabled)' : ''}: ${does}`;
+}
+
+function modelText({ node, models, maxCalls, repeats }: ModelStep): string {
+  const names = models.map(({ provider, model }) => (model ? `${model} (${provider})` : provider));
+  const calls =
+    maxCalls === null ? '; no limit on its calls' : maxCalls > 1 ? `; up to ${maxCalls} calls` : '';
+  return `"${node}": ${names.join(', ')}${calls}${repeats.length > 0 ? `, as ${repeats.join(', and ')}` : ''}`;
+}
+
+const MOST_USERS = 3;
+
+function usersText(nodes: readonly string[]): string {
+  const named = nodes.slice(0, MOST_USERS).map((node) => `"${node}"`);
+  return `for ${named.join(', ')}${nodes.length > MOST_USERS ? ` and ${nodes.length - MOST_USERS} more` : ''}`;
+}
+
+function credentialText({ type, name, nodes }: Summary['credentials'][number]): string {
+  return `${type}${name ? ` "${name}"` : ''}, ${usersText(nodes)}`;
+}
+
+const CHOSEN = {
+  name: 'by name',
+  list: 'from the list: choose it again after import',
+  id: 'by id: choose it again after import',
+  expression: 'by an expression',
+};
+
+const COLUMNS_PER_LINE = 4;
+
+function tableLines({ name, by, columns }: Summary['tables'][number]): string[] {
+  const lines = [`${name} (${CHOSEN[by]})`];
+  for (let at = 0; at < columns.length; at += COLUMNS_PER_LINE) {
+    const some = columns.slice(at, at + COLUMNS_PER_LINE);
+    lines.push(`  ${some.map((column) => `${column.name}: ${column.type}`).join(', ')}`);
+  }
+  return lines;
+}
+
+function callsText({ maxModelCalls }: Summary): string {
+  if (maxModelCalls === null) return 'no limit for one item';
+  return maxModelCalls === 0 ? 'none' : `at most ${figure(maxModelCalls)} for one item`;
+}
+
+function ceilingLines(
+  { maxModelCalls }: Summary,
+  { itemsPerDay, tokensPerCall, callsPerDay, tokensPerDay }: Ceiling,
+): string[] {
+  if (maxModelCalls === null || callsPerDay === null) return ['none, since one item has no limit'];
+  const calls = `${figure(itemsPerDay)} items a day × ${figure(maxModelCalls)} = ${figure(callsPerDay)} calls a day`;
+  if (tokensPerCall === undefined || tokensPerDay == null) return [calls];
+  return [
+    calls,
+    `${figure(callsPerDay)} calls × ${figure(tokensPerCall)} tokens = ${figure(tokensPerDay)} tokens a day`,
+  ];
+}
+
+function figure(amount: number): string {
+  return amount.toLocaleString('en');
+}

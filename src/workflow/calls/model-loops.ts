@@ -1,0 +1,142 @@
+import { fact } from '../fact.ts';
+import { mainInputs, reach, shortestRoute, type Follow } from '../graph.ts';
+import {
+  batchOutput,
+  canRestart,
+  cyclesAmong,
+  followWithin,
+  handsOutOnce,
+  itemLoops,
+  liveOutputs,
+  repeatableOutputs,
+} from '../loops.ts';
+import { asksModel, calledWorkflow, callsModel, entriesOf, runsModelWorkflow } from '../models.ts';
+import { parameterPath, type Connection, type Workflow, type WorkflowNode } from '../workflow.ts';
+import { boundsOf } from './bounds.ts';
+import { alongside } from './branches.ts';
+import { activeSubNodes } from './repeats.ts';
+
+/** A loop in which one item costs a model call on every turn. */
+export interface ModelLoop {
+  /** The node that calls the model: on the loop, or on a branch that every turn takes. */
+  readonly model: WorkflowNode;
+  /** One turn, from where the item enters the loop. The last connection closes it. */
+  readonly route: readonly Connection[];
+  /** A counter or `$runIndex` provably ends it. */
+  readonly isBounded: boolean;
+  /** The node by which a workflow runs itself, where that is the loop. */
+  readonly caller?: WorkflowNode;
+}
+
+/** One for each group of nodes that lead to one another. `others` are the workflows in the same file. */
+export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = []): ModelLoop[] {
+  const asks = (node: WorkflowNode): boolean => callsModel(node) || runsModelWorkflow(node, others);
+  const drawn = itemLoops(workflow).flatMap((nodes): ModelLoop[] => {
+    const repeated = costlyTurn(nodes, repeatableOutputs, asks);
+    if (!repeated) return [];
+    const bounds = boundsOf(workflow);
+    const unbounded: Follow = (node) => repeatableOutputs(node).filter((link) => !bounds.has(link));
+    const endless = cyclesAmong(nodes, unbounded).flatMap((part) => costlyTurn(part, unbounded, asks) ?? []);
+    return [{ ...(endless[0] ?? repeated), isBounded: endless.length === 0 }];
+  });
+  return [...drawn, ...recursionsOf(workflow, others)];
+}
+
+type Turn = Pick<ModelLoop, 'model' | 'route'>;
+
+function costlyTurn(
+  loop: readonly WorkflowNode[],
+  follow: Follow,
+  asks: (node: WorkflowNode) => boolean,
+): Turn | undefined {
+  const within = followWithin(loop, follow);
+  const turnThrough = (node: WorkflowNode): Connection[] =>
+    fromEntrance(shortestRoute(node, (reached) => reached === node, within)!);
+  const onLoop = loop.find(asks);
+  if (onLoop) return { model: onLoop, route: turnThrough(onLoop) };
+
+  const seen = new Set(loop);
+  for (const node of loop) {
+    const branches = alongside(node, within(node)).filter(isTakenEachTurn);
+    const model = firstUnseen(branches, seen, asks);
+    if (model) return { model, route: turnThrough(node) };
+  }
+  return undefined;
+}
+
+/** A Loop Over Items that has finished hands out no more batches, unless it is reset. */
+function isTakenEachTurn({ from, output }: Connection): boolean {
+  return !handsOutOnce(from) || output !== batchOutput(from) || canRestart(from);
+}
+
+/** Searches on from some connections, and adds what it passes to `seen`. */
+function firstUnseen(
+  links: readonly Connection[],
+  seen: Set<WorkflowNode>,
+  isWanted: (node: WorkflowNode) => boolean,
+): WorkflowNode | undefined {
+  const pending = [...links];
+  for (const { to } of pending) {
+    if (seen.has(to)) continue;
+    if (isWanted(to)) return to;
+    seen.add(to);
+    for (const link of liveOutputs(to)) pending.push(link);
+  }
+  return undefined;
+}
+
+/** Each node's place in a search from the triggers, which meets a loop's entrance before the rest of it. */
+const arrivalOrder = fact(({ nodes }: Workflow) => {
+  const starts = nodes.filter((node) => mainInputs(node).length === 0);
+  const reached = reach(starts, (node) => liveOutputs(node).map(({ to }) => to));
+  return new Map([...reached].map((node, place) => [node, place]));
+});
+
+function fromEntrance(turn: readonly Connection[]): Connection[] {
+  const places = turn.map(({ from }) => arrivalOrder(from.workflow).get(from) ?? Infinity);
+  const entrance = places.indexOf(places.reduce((a, b) => Math.min(a, b)));
+  return [...turn.slice(entrance), ...turn.slice(0, entrance)];
+}
+
+/** Each run of a sub-workflow starts afresh, so neither Loop Over Items nor `$runIndex` ends a recursion. */
+function recursionsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
+  if (!workflow.nodes.some((node) => calledWorkflow(node, others))) return [];
+  const follow: Follow = (from) => [...liveOutputs(from), ...callsFrom(from, others)];
+  const nodes = [...reach(workflow.nodes, (node) => follow(node).map(({ to }) => to))];
+
+  return cyclesAmong(nodes, follow).flatMap((loop): ModelLoop[] => {
+    const within = followWithin(loop, follow);
+    const call = loop
+      .flatMap(within)
+      .find((link): link is Call => 'caller' in link && link.from.workflow === workflow);
+    const model = call && costlyTurn(loop, follow, asksModel)?.model;
+    // A loop through several workflows belongs to the one that has the model.
+    if (!model || (model.workflow !== workflow && loop.some((node) => node.workflow === model.workflow)))
+      return [];
+    const way = call.to === call.from ? [] : shortestRoute(call.to, (node) => node === call.from, within)!;
+    return [{ model, route: [...way, call], isBounded: false, caller: call.caller }];
+  });
+}
+
+/** Stands for a run of a sub-workflow, as if the node were wired to that workflow's trigger. */
+interface Call extends Connection {
+  /** The node itself, or one of its tools. */
+  readonly caller: WorkflowNode;
+}
+
+function callsFrom(from: WorkflowNode, others: readonly Workflow[]): Call[] {
+  if (from.disabled) return [];
+  return [...reach([from], (node) => activeSubNodes(node))].flatMap((caller) => {
+    const called = calledWorkflow(caller, others);
+    const path = parameterPath(caller, 'workflowId');
+    return (called ? entriesOf(called) : []).map((to) => ({
+      from,
+      to,
+      kind: 'main',
+      output: 0,
+      input: 0,
+      path,
+      caller,
+    }));
+  });
+}
