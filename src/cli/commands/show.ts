@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { readWorkflow } from '../../project/files.ts';
 import type { Export } from '../../workflow/export/read.ts';
 import type { Ceiling, Summary } from '../../workflow/summary.ts';
 import { UserError } from '../../workflow/user-error.ts';
@@ -36,7 +37,6 @@ export default new Command('show')
   .addHelpText('after', '\nExample:\n  flowlatch show triage.json --items-per-day 200 --tokens-per-call 1500')
   .action(async (path: string, { format, itemsPerDay, tokensPerCall }: Options) => {
     if (tokensPerCall && !itemsPerDay) throw new UserError('--tokens-per-call needs --items-per-day as well');
-    const { readWorkflow } = await import('../../project/files.ts');
     const { maskFor } = await import('../../workflow/secrets/mask.ts');
     const { summarize, usageCeiling } = await import('../../workflow/summary.ts');
 

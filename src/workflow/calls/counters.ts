@@ -38,6 +38,7 @@ export function counterOf(term: Term, loop: ReadonlySet<WorkflowNode>): Counter 
   return isProven ? { start, step, isExact } : undefined;
 }
 
+const SIGNS: Record<string, number> = { '+': 1, '-': -1 };
 const CASTS = new Set(['Number', 'parseInt', 'parseFloat']);
 
 /** `hasDefault` says that the value may be missing on the first turn. False where the proof fails. */
@@ -70,7 +71,7 @@ function followTerm(trace: Trace, term: Term, added: number, hasDefault = false)
     case 'BinaryExpression': {
       const [left, right] = [numberOf(tree.left), numberOf(tree.right)];
       if (tree.operator === '+' && !Number.isNaN(left)) return follow(tree.right, left);
-      const more = { '+': right, '-': -right }[tree.operator] ?? NaN;
+      const more = (SIGNS[tree.operator] ?? NaN) * right;
       return !Number.isNaN(more) && follow(tree.left, more);
     }
     case 'Identifier': {
