@@ -141,6 +141,9 @@ function isUnconditional(place: Place): boolean {
 function placesIn(script: Script, isWanted: (place: Place) => boolean): Place[] {
   const places: Place[] = [];
   const { tree } = syntaxOf(script);
-  if (tree) walk(tree, (place) => void (isWanted(place) && places.push(place)));
+  if (!tree) return places;
+  walk(tree, (place) => {
+    if (isWanted(place)) places.push(place);
+  });
   return places;
 }
