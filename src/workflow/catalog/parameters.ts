@@ -1,4 +1,6 @@
-import { isObject, valueAt, type Json, type JsonObject } from '../json.ts';
+import { fact } from '../fact.ts';
+import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
+import { isExpression } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
 import { knownType, type KnownType } from './catalog.ts';
 import {
@@ -17,10 +19,10 @@ export interface Level {
   readonly top?: Level;
 }
 
-export function topLevel(node: WorkflowNode): Level | undefined {
+export const topLevel: (node: WorkflowNode) => Level | undefined = fact((node) => {
   const known = knownType(node);
   return known && { known, declared: known.description.parameters, values: node.parameters };
-}
+});
 
 /** The inside of a collection, or of one group of a fixed collection. */
 export function levelInside(outer: Level, collection: Parameter, values: JsonObject): Level {
@@ -39,7 +41,12 @@ export function parameter(node: WorkflowNode, name: string): Json | undefined {
 
 export function valueIn(level: Level, name: string): Json | undefined {
   const declaration = declarationIn(level, name);
-  return declaration && (level.values[name] ?? defaultOf(declaration));
+  if (!declaration) return undefined;
+  const value = level.values[name] ?? defaultOf(declaration);
+  // n8n drops the `=` of a choice that cannot be an expression.
+  return declaration.literal && declaration.options && isExpression(value) && !value.includes('{{')
+    ? value.slice(1)
+    : value;
 }
 
 /** The declarations being decided. A few of n8n's display conditions refer to one another. */
@@ -54,6 +61,24 @@ export function declarationIn(level: Level, name: string): Parameter | undefined
     const displayed = isDisplayed(declaration, level);
     deciding.pop();
     if (displayed) return declaration;
+  }
+  return undefined;
+}
+
+/**
+ * The innermost declaration that covers a value, by its keys from the node's parameters.
+ * Undefined where the editor hides it or the type has no such setting, so that n8n drops it.
+ */
+export function declarationAt(node: WorkflowNode, keys: JsonPath): Parameter | undefined {
+  let level = topLevel(node);
+  let at = 0;
+  while (level) {
+    const name = String(keys[at++]);
+    const declaration = declarationIn(level, name);
+    if (!declaration?.fields || at === keys.length) return declaration;
+    let inner = level.values[name];
+    if (Array.isArray(inner)) inner = inner[keys[at++] as number];
+    level = isObject(inner) ? levelInside(level, declaration, inner) : undefined;
   }
   return undefined;
 }

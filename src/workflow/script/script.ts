@@ -46,19 +46,58 @@ export interface Syntax {
   readonly error?: Span & { readonly message: string };
 }
 
-const OPTIONS: Options = {
+const CODE_OPTIONS: Options = {
   ranges: { start: true, end: true, range: true },
   webcompat: true,
-  validateRegex: false,
+  lexical: true,
 };
-const CODE_OPTIONS: Options = { ...OPTIONS, lexical: true };
+/** n8n's parser of expressions puts up with a `return` after the first statement. */
+const EXPRESSION_OPTIONS: Options = { ...CODE_OPTIONS, globalReturn: true };
 
-export const syntaxOf: (script: Script) => Syntax = fact((script): Syntax => {
-  if (script.language === 'python') return {};
+/** Modifiers and repeated group names, which n8n's Node accepts and an older one does not. */
+const NEWER_REGEX = /\(\?[ims-]+:|\(\?<\w/;
+
+export const syntaxOf: (script: Script) => Syntax = fact(({ language, text }): Syntax => {
+  if (language === 'python') return {};
+  const options = language === 'javascript' ? CODE_OPTIONS : EXPRESSION_OPTIONS;
+  const syntax = tryParse(text, options);
+  const { error } = syntax;
+  return error && NEWER_REGEX.test(text) ? tryParse(text, { ...options, validateRegex: false }) : syntax;
+});
+
+function tryParse(text: string, options: Options): Syntax {
   try {
-    return { tree: parse(script.text, script.language === 'javascript' ? CODE_OPTIONS : OPTIONS) };
+    return { tree: parse(text, options) };
   } catch (error) {
     if (!isParseError(error)) throw error;
     return { error: { message: error.description, start: error.start, end: error.end } };
   }
-});
+}
+
+/** Most expressions are a path such as `$('A').item.json['b']`, which need not be parsed to be known sound. */
+const PLAIN_PATH =
+  /^\s*\$\w*(?:\??\.[a-z_]\w*|\['[^'\\\r\n]*'\]|\["[^"\\\r\n]*"\]|\[\d\]|\((?:'[^'\\\r\n]*'|"[^"\\\r\n]*")?\)){0,20}\s*$/i;
+
+/** Why n8n will refuse the script. Python is not checked. */
+export function syntaxErrorOf(script: Script): Syntax['error'] {
+  const { language, text } = script;
+  if (language === 'expression' && PLAIN_PATH.test(text)) return undefined;
+  const { tree, error } = syntaxOf(script);
+  if (language === 'javascript') {
+    const body = tree?.body[0];
+    const endsEarly = body && body.end !== text.length;
+    return endsEarly ? { message: "Unexpected token: '}'", start: body.end! - 1, end: body.end! } : error;
+  }
+  // n8n's parser takes `await` anywhere.
+  if (!tree) return /\bawait\b/.test(text) ? undefined : error;
+
+  // n8n uses the first statement, and that has to give a value.
+  const [first] = tree.body;
+  if (!first) return { message: 'There is nothing between the braces', start: 0, end: text.length };
+  if (first.type === 'ExpressionStatement') return undefined;
+  return {
+    message: 'It starts with a statement, and not with a value',
+    start: first.start!,
+    end: first.end!,
+  };
+}

@@ -1,4 +1,5 @@
-import { parameter } from '../catalog/parameters.ts';
+import { baseType, knownType } from '../catalog/catalog.ts';
+import { declarationAt, parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { forEachString, valueAt, type JsonPath } from '../json.ts';
 import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../workflow.ts';
@@ -55,16 +56,68 @@ export const codeOf: (node: WorkflowNode) => readonly Site[] = fact((node) =>
   }),
 );
 
-/** Every `{{ }}` segment in the node's values that are in expression mode. */
-export const expressionsOf: (node: WorkflowNode) => readonly Site[] = fact((node) => {
-  const sites: Site[] = [];
+/** A setting with `{{` in it, whether n8n evaluates that or not. */
+export interface BracedValue {
+  readonly keys: JsonPath;
+  readonly value: string;
+  readonly isEvaluated: boolean;
+}
+
+/** The one pass over a node's strings that all rules about expressions share. Code and notes are not among them. */
+export const bracedValuesOf: (node: WorkflowNode) => readonly BracedValue[] = fact((node) => {
+  const values: BracedValue[] = [];
+  if (node.type === STICKY_NOTE) return values;
   const codeFields = CODE_FIELDS.get(node.type);
   forEachString(node.parameters, (value, path) => {
-    if (!isExpression(value) || codeFields?.some(([name]) => name === path[0])) return;
-    const keys = [...path];
-    for (const { start, end } of segmentsOf(value)) {
-      sites.push({ node, keys, start, script: expressionScript(value.slice(start, end)) });
-    }
+    if (!value.includes('{{') || codeFields?.some(([name]) => name === path[0])) return;
+    const keys = path.slice();
+    values.push({ keys, value, isEvaluated: isExpression(value) || resolvesBraces(node, keys) });
   });
+  return values;
+});
+
+const STICKY_NOTE = `${BASE}stickyNote`;
+const RESOLVING_EDITORS = new Set<unknown>(['sqlEditor', 'htmlEditor']);
+
+/** Whether the node itself fills in the `{{ }}` of a field that is not in expression mode. */
+function resolvesBraces(node: WorkflowNode, keys: JsonPath): boolean {
+  const type = baseType(node);
+  if (type === `${BASE}ldap`) return LDAP_FILTERS.has(keys[0]);
+  if (type === `${BASE}postgres` && keys[1] === 'queryReplacement') return true;
+  const declaration = declarationAt(node, keys);
+  return !!declaration?.literal && RESOLVING_EDITORS.has(declaration.editor);
+}
+
+const LDAP_FILTERS = new Set<unknown>(['searchFor', 'customFilter', 'attribute', 'searchText']);
+
+/** The `{{ }}` segments of one value, as they are or would be evaluated. */
+export function sitesIn(node: WorkflowNode, { keys, value }: BracedValue): Site[] {
+  return segmentsOf(value).map(({ start, end }) => ({
+    node,
+    keys,
+    start,
+    script: expressionScript(value.slice(start, end)),
+  }));
+}
+
+/** Every `{{ }}` segment in the node's values that are in expression mode, or that resolve braces without it. */
+export const expressionsOf: (node: WorkflowNode) => readonly Site[] = fact((node) => {
+  const sites: Site[] = [];
+  for (const braced of bracedValuesOf(node)) {
+    if (braced.isEvaluated) for (const site of sitesIn(node, braced)) sites.push(site);
+  }
   return sites;
 });
+
+/**
+ * Whether n8n gets as far as this script. It drops a setting that the editor hides, and never evaluates some.
+ * This is slow, so ask it about a script that is to be reported.
+ */
+export function isInUse({ node, keys, script }: Site): boolean {
+  if (script.language !== 'expression' || !knownType(node)) return true;
+  const declaration = declarationAt(node, keys);
+  if (!declaration) return false;
+  const isText =
+    declaration.type === undefined || declaration.type === 'options' || declaration.type === 'json';
+  return !(declaration.literal && isText) || resolvesBraces(node, keys);
+}

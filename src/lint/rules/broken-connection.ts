@@ -1,0 +1,149 @@
+import { knownType } from '../../workflow/catalog/catalog.ts';
+import type { Port } from '../../workflow/catalog/description.ts';
+import { inputsOf, outputsOf } from '../../workflow/catalog/ports.ts';
+import { groupBy } from '../../workflow/group-by.ts';
+import { valueAt } from '../../workflow/json.ts';
+import { isSubNode } from '../../workflow/models.ts';
+import {
+  onError,
+  type Connection,
+  type LooseConnection,
+  type Workflow,
+  type WorkflowNode,
+} from '../../workflow/workflow.ts';
+import type { Context, Problem, Rule } from '../rule.ts';
+
+const nodes = {
+  Start: 'manualTrigger',
+  Ask: { type: 'chainLlm', parameters: { promptType: 'define', text: '=Classify: {{ $json.text }}' } },
+};
+
+export default {
+  id: 'broken-connection',
+  summary: 'A connection with a missing end or mismatched kinds, or a required sub-node that is absent.',
+  reason: `n8n's API refuses a connection to a node that is not there. The editor drops it without a word, and so
+it does with one that joins ports which do not fit. The steps beyond it then never run. A chain or an agent whose
+model is missing or disabled stops the run.
+
+The rule also finds a connection from an output that the node does not have, such as an error output that On Error
+has not switched on. It does not judge the ports of a node type or version that flowlatch does not know.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: {
+    bad: { nodes, routes: ['Start > Ask'] },
+    good: { nodes: { ...nodes, Model: 'lmChatOpenAi' }, routes: ['Start > Ask', 'Model > Ask'] },
+  },
+  check(workflow, context) {
+    const problems = missingEnds(workflow, context);
+    // A sub-node that is lost or wrongly wired is one mistake, and reported once.
+    const explained = new Set(
+      workflow.looseConnections.filter(({ kind }) => kind !== 'main').map(({ to }) => to),
+    );
+    for (const connection of workflow.connections) {
+      const problem = misfit(connection);
+      if (!problem) continue;
+      problems.push(problem);
+      if (connection.kind !== 'main' || isSubNode(connection.from)) explained.add(connection.to.name);
+    }
+    for (const node of workflow.byName.values()) {
+      if (!explained.has(node.name)) problems.push(...missingSubNodes(node));
+    }
+    return problems;
+  },
+} satisfies Rule;
+
+function missingEnds({ looseConnections, byName }: Workflow, { preset }: Context): Problem[] {
+  const lostName = ({ from, to }: LooseConnection): string => (byName.has(from) ? to : from);
+  const reported =
+    preset === 'team'
+      ? [...groupBy(looseConnections, lostName).values()].map(([first]) => first!)
+      : looseConnections;
+  return reported.map((connection) => {
+    const { from, to, path } = connection;
+    const source = byName.get(from);
+    return {
+      node: source ?? byName.get(to),
+      path: source ? [...path, 'node'] : path.slice(0, 2),
+      message: `"${from}" is connected to "${to}", but no node is named "${lostName(connection)}"`,
+      fix: 'if that node was renamed, connect it again under its new name; otherwise delete this connection',
+    };
+  });
+}
+
+/** The catalog can speak for a node's ports only up to the version that it has. */
+function isKnown(node: WorkflowNode): boolean {
+  return node.version <= (knownType(node)?.version ?? -1);
+}
+
+function misfit(connection: Connection): Problem | undefined {
+  const { from, to, kind, path } = connection;
+  const cause = outputFault(connection) ?? inputFault(connection);
+  if (!cause) return undefined;
+  const wantsErrorOutput =
+    kind === 'main' &&
+    connection.output === outputsOf(from).ports.length &&
+    onError(from) !== 'continueErrorOutput' &&
+    outputsOf(from).ports.length === 1;
+  return {
+    node: from,
+    path: [...path, 'node'],
+    message: `the connection from "${from.name}" to "${to.name}" carries nothing: ${cause}`,
+    fix: wantsErrorOutput
+      ? `if it is meant for failures, set On Error of "${from.name}" to Continue (using error output); otherwise connect it to an output that exists`
+      : 'delete it, and draw it again in the editor, which joins only ports that fit',
+  };
+}
+
+function outputFault({ from, kind, output }: Connection): string | undefined {
+  const { ports, open } = outputsOf(from);
+  if (open || !isKnown(from)) return undefined;
+  const count = countOf(ports, kind);
+  if (count === 0) return `"${from.name}" has no output for ${kindText(kind)}`;
+  return output < count
+    ? undefined
+    : `it leaves by output ${output + 1}, and "${from.name}" has only ${count}`;
+}
+
+function inputFault({ to, kind, input, path }: Connection): string | undefined {
+  const entered = kind === 'main' ? kind : (valueAt(to.workflow.json, [...path, 'type']) ?? kind);
+  if (entered !== kind) return `it leaves as ${kindText(kind)}, and enters as something else`;
+  const { ports, open } = inputsOf(to);
+  if (open || !isKnown(to)) return undefined;
+  const count = countOf(ports, kind);
+  if (count === 0) return `"${to.name}" has no input for ${kindText(kind)}`;
+  return input < count || kind !== 'main'
+    ? undefined
+    : `it enters by input ${input + 1}, and "${to.name}" has only ${count}`;
+}
+
+function countOf(ports: readonly Port[], kind: string): number {
+  let count = 0;
+  for (const port of ports) if (port.kind === kind) count++;
+  return count;
+}
+
+function missingSubNodes(node: WorkflowNode): Problem[] {
+  const required = inputsOf(node).ports.filter((port) => port.required && port.kind !== 'main');
+  if (required.length === 0 || node.disabled || !isKnown(node)) return [];
+  if (isSubNode(node) && node.outgoing.length === 0) return [];
+
+  return [...groupBy(required, ({ kind }) => kind)].flatMap(([kind, ports]) => {
+    const attached = node.incoming.filter((connection) => connection.kind === kind).map(({ from }) => from);
+    const absent = ports[attached.filter(({ disabled }) => !disabled).length];
+    if (!absent) return [];
+    const label = absent.label ?? kindText(kind);
+    const disabled = attached.find((sub) => sub.disabled);
+    return {
+      node,
+      path: [...node.path, 'name'],
+      message: `"${node.name}" has no ${disabled ? 'enabled ' : ''}${label} connected, so it stops the run`,
+      fix: disabled ? `activate "${disabled.name}"` : `click the + at ${label} under the node, and add one`,
+    };
+  });
+}
+
+/** `ai_languageModel` becomes "a language model". */
+function kindText(kind: string): string {
+  if (kind === 'main') return 'items';
+  const words = kind.replace(/^ai_/, '').replace(/[A-Z]/g, ' $&').toLowerCase();
+  return `${/^[aeiou]/.test(words) ? 'an' : 'a'} ${words}`;
+}

@@ -1,0 +1,103 @@
+import { parameter } from '../../workflow/catalog/parameters.ts';
+import { effectOf } from '../../workflow/effects/effect.ts';
+import { fact } from '../../workflow/fact.ts';
+import { mainOutputs, reach } from '../../workflow/graph.ts';
+import { isObject, valueAt, type Json } from '../../workflow/json.ts';
+import { isExpression } from '../../workflow/script/segments.ts';
+import { codeOf, expressionsOf } from '../../workflow/script/sites.ts';
+import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import type { Rule } from '../rule.ts';
+
+const write = (parameters: { operation: string; filters?: Json }) => ({
+  nodes: {
+    Start: 'manualTrigger',
+    Save: {
+      type: 'dataTable',
+      parameters: {
+        ...parameters,
+        dataTableId: { __rl: true, mode: 'name', value: 'Queue' },
+        columns: { mappingMode: 'defineBelow', value: { item_id: '={{ $json.item_id }}' } },
+      },
+    },
+  },
+  routes: ['Start > Save'],
+});
+
+export default {
+  id: 'duplicate-on-rerun',
+  summary: 'An insert of a row that has a stable id.',
+  reason: `An insert adds a row every time, so a run that is repeated or retried leaves the same item in the table
+twice. A row that carries its item's id can be upserted on that id.
+
+The rule looks at Data Tables and Google Sheets, which have no unique keys. It is quiet where the row has a
+timestamp, and so is an entry in a log. It is also quiet after a node that looks rows up or removes duplicates, and
+after one that may make a new id on each run: from the clock, by chance, or by acting outside n8n.`,
+  severity: { strict: 'info', team: 'info' },
+  examples: {
+    bad: write({ operation: 'insert' }),
+    good: write({
+      operation: 'upsert',
+      filters: { conditions: [{ keyName: 'item_id', keyValue: '={{ $json.item_id }}' }] },
+    }),
+  },
+  *check({ nodes }) {
+    for (const node of nodes) {
+      const store = STORES.get(node.type);
+      if (!store || node.disabled || parameter(node, 'operation') !== store.insert) continue;
+      const column = stableIdOf(node);
+      if (!column || uncertainAfter(node.workflow).has(node)) continue;
+      yield {
+        node,
+        path: parameterPath(node, 'columns', 'value', column),
+        message: `"${node.name}" adds a row on every run, so running an item again stores its ${column} twice`,
+        fix: `if one row for each ${column} is enough, change the operation to ${store.upsert} and match on that column`,
+      };
+    }
+  },
+} satisfies Rule;
+
+const STORES = new Map([
+  [`${BASE}dataTable`, { insert: 'insert', upsert: 'Upsert' }],
+  [`${BASE}googleSheets`, { insert: 'append', upsert: 'Append or Update Row' }],
+]);
+
+const ID_COLUMN = /(?:^|[ _-])(?:id|ID|Id)$|[a-z]I[dD]$/;
+/** Many rows share the id of their owner. */
+const OWNER =
+  /user|chat|session|channel|customer|client|account|sender|owner|author|thread|team|folder|parent|group|project/i;
+const CHANGES_EACH_RUN = /\$now\b|\$today\b|\$execution\b|\bDate(?:Time)?\.now\b|new Date\(\)|random|uuid/i;
+
+function stableIdOf(node: WorkflowNode): string | undefined {
+  const columns = parameter(node, 'columns');
+  const mapping = valueAt(columns, ['value']);
+  if (!isObject(mapping) || valueAt(columns, ['mappingMode']) === 'autoMapInputData') return undefined;
+  const isLog = Object.keys(mapping).some((name) => /timestamp/i.test(name)) || usesClockOrChance(node);
+  if (isLog) return undefined;
+  return Object.keys(mapping).find((name) => {
+    const value = mapping[name];
+    return ID_COLUMN.test(name) && !OWNER.test(name) && isExpression(value) && value.includes('{{');
+  });
+}
+
+function usesClockOrChance(node: WorkflowNode): boolean {
+  return [...expressionsOf(node), ...codeOf(node)].some(({ script }) => CHANGES_EACH_RUN.test(script.text));
+}
+
+/** The nodes after which an id may be new on each run, or known not to be in the table. */
+const uncertainAfter = fact(({ nodes }: Workflow) =>
+  reach(
+    nodes
+      .filter((node) => looksForRows(node) || effectOf(node).kind === 'act' || usesClockOrChance(node))
+      .flatMap(nextOf),
+    nextOf,
+  ),
+);
+
+function nextOf(node: WorkflowNode): WorkflowNode[] {
+  return mainOutputs(node).map(({ to }) => to);
+}
+
+function looksForRows(node: WorkflowNode): boolean {
+  if (node.type === `${BASE}removeDuplicates` || node.type === `${BASE}compareDatasets`) return true;
+  return STORES.has(node.type) && parameter(node, 'operation') !== STORES.get(node.type)!.insert;
+}

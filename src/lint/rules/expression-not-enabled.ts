@@ -1,0 +1,112 @@
+import { knownType } from '../../workflow/catalog/catalog.ts';
+import type { Parameter } from '../../workflow/catalog/description.ts';
+import { declarationAt } from '../../workflow/catalog/parameters.ts';
+import type { JsonPath } from '../../workflow/json.ts';
+import { referencesOf } from '../../workflow/script/references.ts';
+import { syntaxErrorOf } from '../../workflow/script/script.ts';
+import { segmentsOf } from '../../workflow/script/segments.ts';
+import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../workflow/script/sites.ts';
+import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const row = (value: string) => ({
+  nodes: {
+    Row: {
+      type: 'set',
+      parameters: { assignments: { assignments: [{ name: 'id', type: 'string', value }] } },
+    },
+  },
+});
+
+export default {
+  id: 'expression-not-enabled',
+  summary: '`{{ $json.x }}` in a field that is not in expression mode.',
+  reason: `n8n evaluates a field only if it is switched to Expression, which an export shows as a leading \`=\`.
+Otherwise the braces are sent, stored or put to the model as they stand, and nothing fails.
+
+The rule asks for one of n8n's own names, such as \`$json\` or \`$('Node')\`, so another system's placeholders are
+left alone. So are notes, code, settings that the editor hides, and the fields that fill in braces themselves: SQL
+queries, the HTML node's template, a form's HTML and LDAP searches.
+
+\`--fix\` adds the \`=\` where every pair of braces in the field is a sound expression and the rest of the text
+stays as it is.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: { bad: row('{{ $json.id }}'), good: row('={{ $json.id }}') },
+  *check({ nodes }) {
+    for (const node of nodes) {
+      if (node.disabled) continue;
+      for (const braced of bracedValuesOf(node)) {
+        const problem = braced.isEvaluated ? undefined : problemIn(node, braced);
+        if (problem) yield problem;
+      }
+    }
+  },
+} satisfies Rule;
+
+const N8N_NAME =
+  /\$(?:\(\s*['"`]|(?:json|binary|input|node|items?|now|today|env|vars|secrets|execution|workflow|parameter|prevNode|runIndex|itemIndex|fromAI|fromAi|fromai|if|ifEmpty|jmespath|response|pageCount)\b)|\bDateTime\.\w+\(|\bnew Date\(|\bDate\.now\(/;
+
+/** These hold another workflow, a sample or a schema, whose braces are not for this node to fill. */
+const HOLDS_OTHERS_TEXT = new Set<unknown>([
+  'workflowJson',
+  'workflowObject',
+  'jsonSchemaExample',
+  'jsonExample',
+  'inputSchema',
+  'jsonSchema',
+]);
+
+function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined {
+  const { keys, value } = braced;
+  const segment = segmentsOf(value).find(
+    ({ start, end, closed }) => closed && N8N_NAME.test(value.slice(start, end)),
+  );
+  if (!segment || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return undefined;
+  const declaration = declarationAt(node, keys);
+  const isKnown = !!knownType(node);
+  if (isKnown && !takesExpression(declaration, keys)) return undefined;
+  // A community node may fill in its own query or code.
+  if (!isKnown && keys.some((key) => /query|sql|code|script|template/i.test(String(key)))) return undefined;
+
+  const path = parameterPath(node, ...keys);
+  return {
+    node,
+    path,
+    span: { start: segment.start - 2, end: segment.end + 2 },
+    message: `a field of "${node.name}" is not in expression mode, so its {{ }} is used as plain text`,
+    fix: 'open the node, point at the field and switch it from Fixed to Expression',
+    repair: isKnown && isSafeToEnable(node, braced) ? [{ path, value: `=${value}` }] : undefined,
+  };
+}
+
+function takesExpression(declaration: Parameter | undefined, keys: JsonPath): boolean {
+  if (!declaration) return false;
+  // The editor keeps labels and caches beside the values of these.
+  if (declaration.type === 'resourceMapper') return keys.includes('value');
+  if (declaration.type === 'resourceLocator')
+    return keys.at(-1) === 'value' || keys.at(-1) === declaration.name;
+  return !declaration.literal;
+}
+
+/** A prompt that teaches a model to write workflows shows expressions as examples. */
+function isAboutN8n(value: string): boolean {
+  return /n8n-nodes-base\.|\bn8n (?:expression|syntax)/i.test(value);
+}
+
+/** Expression mode halves backslashes, and an `=` that was typed before the braces would stay in the result. */
+const CHANGED_TEXT = /\\\\|\\\{\{|(?:^|["'\s])=\s*\{\{|^\s+=/;
+
+function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
+  const isSound = ({ script }: Site): boolean =>
+    N8N_NAME.test(script.text) &&
+    // Switching these on would send a secret to wherever the field goes.
+    !/\$(?:env|secrets|credentials)\b/.test(script.text) &&
+    !syntaxErrorOf(script) &&
+    referencesOf(script).every(({ name }) => node.workflow.byName.has(name));
+  const { value } = braced;
+  return (
+    !CHANGED_TEXT.test(value) &&
+    segmentsOf(value).every(({ closed }) => closed) &&
+    sitesIn(node, braced).every(isSound)
+  );
+}

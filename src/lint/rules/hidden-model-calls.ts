@@ -1,0 +1,55 @@
+import { repeatsOf, repeatText, type Repeat } from '../../workflow/calls/repeats.ts';
+import { asksModel, callsModel } from '../../workflow/models.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const asking = (settings: { retryOnFail?: true }) => ({
+  nodes: {
+    Start: 'manualTrigger',
+    Model: 'lmChatOpenAi',
+    Ask: {
+      type: 'chainLlm',
+      parameters: { promptType: 'define', text: '=Classify: {{ $json.text }}' },
+      ...settings,
+    },
+  },
+  routes: ['Start > Ask', 'Model > Ask'],
+});
+
+export default {
+  id: 'hidden-model-calls',
+  summary: 'A setting that makes one node call a model several times for one item.',
+  reason: `The canvas shows one model call, and the bill shows more. Retry On Fail makes up to five tries. A fallback
+model and an auto-fixing parser each add a call, and an agent with tools calls its model once for every round. These
+multiply, and a reply that was repaired out of sight leaves no record of what was wrong with it.
+
+An Information Extractor always repairs a reply once. An agent with no tool answers at once, and is not reported.
+\`flowlatch show\` gives the resulting ceiling.`,
+  severity: { strict: 'warning', team: 'info' },
+  examples: { bad: asking({ retryOnFail: true }), good: asking({}) },
+  *check({ nodes }): Iterable<Problem> {
+    for (const node of nodes) {
+      if (!asksModel(node) && !callsModel(node)) continue;
+      // A parser's repairs are reported with the node that it serves.
+      if (node.outgoing.some(({ kind }) => kind === 'ai_outputParser')) continue;
+      const repeats = repeatsOf(node);
+      if (repeats.length === 0) continue;
+      yield {
+        node,
+        path: repeats[0]!.path,
+        message: `"${node.name}" can call a model more than once for one item: ${repeats.map(repeatText).join(', and ')}`,
+        fix: `${repeats.map(remedyFor).join('; ')}; or count these calls in the budget`,
+      };
+    }
+  },
+} satisfies Rule;
+
+const REMEDIES: Record<Repeat['cause'], (name: string) => string> = {
+  retry: () => "turn off Retry On Fail in the node's Settings",
+  fallback: () => 'turn off Enable Fallback Model',
+  'auto-fix': (name) => `do without the automatic repair of "${name}", and retry in a model node of its own`,
+  iterations: () => 'use a Basic LLM Chain, or lower the limit on iterations in Options',
+};
+
+function remedyFor({ cause, node }: Repeat): string {
+  return REMEDIES[cause](node.name);
+}

@@ -1,0 +1,121 @@
+import { mainInputs, reach } from '../../workflow/graph.ts';
+import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
+import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
+import { isTrigger } from '../../workflow/triggers.ts';
+import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../workflow/upstream.ts';
+import type { WorkflowNode } from '../../workflow/workflow.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const reading = (name: string) => ({
+  nodes: {
+    Start: 'manualTrigger',
+    Row: {
+      type: 'set',
+      parameters: {
+        assignments: {
+          assignments: [{ name: 'id', type: 'string', value: `={{ $('${name}').item.json.id }}` }],
+        },
+      },
+    },
+  },
+  routes: ['Start > Row'],
+});
+
+export default {
+  id: 'missing-node-reference',
+  summary: 'A reference to a node that is gone, or cannot have run yet.',
+  reason: `An expression or Code that names a node which is not there stops the run. So does one that asks for the
+items of a node which has not run. \`.item\` needs more: a route from that node to this one.
+
+The rule reads \`$('x')\`, \`$node["x"]\`, \`$node.x\`, \`$items("x")\`, \`$item(0).$node["x"]\` and older Python's
+\`_('x')\`. It leaves alone comments, computed names, a \`$\` that the code declares itself, and disabled nodes. A
+node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one are fine. So is any node that exists,
+behind \`isExecuted\` or in a \`try\`.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: { bad: reading('Old name'), good: reading('Start') },
+  *check({ nodes, looseConnections }, { preset }) {
+    // Under `team`, a lost node is one finding, and a broken connection may have made that already.
+    const isTeam = preset === 'team';
+    const reported = new Set(isTeam ? looseConnections.flatMap(({ from, to }) => [from, to]) : []);
+    for (const node of nodes) {
+      if (node.disabled) continue;
+      if (!isTeam) reported.clear();
+      for (const site of suspectsIn(node)) {
+        for (const reference of referencesOf(site.script)) {
+          const fault = reported.has(reference.name) ? undefined : faultOf(node, reference);
+          if (!fault || !isInUse(site)) continue;
+          reported.add(reference.name);
+          yield { node, ...locationOf(site, reference.span), ...fault };
+        }
+      }
+    }
+  },
+} satisfies Rule;
+
+/** The scripts that may name a node which is not upstream. */
+function suspectsIn(node: WorkflowNode): Site[] {
+  const isFine = (name: string): boolean => {
+    const source = node.workflow.byName.get(name);
+    return !!source && runnersOf(node).some((runner) => isUpstream(source, runner));
+  };
+  return expressionsOf(node)
+    .concat(codeOf(node))
+    .filter(({ script }) => !mentionsOnly(script.text, isFine));
+}
+
+function faultOf(
+  node: WorkflowNode,
+  { name, access, isGuarded }: NodeReference,
+): Pick<Problem, 'message' | 'fix'> | undefined {
+  const source = node.workflow.byName.get(name);
+  if (!source) {
+    const likely = likelyMeant(node, name);
+    return {
+      message: `"${node.name}" reads from "${name}", but no node has that name`,
+      fix: likely
+        ? `write "${likely}", if that is the node that is meant`
+        : 'write the present name of the node, or add the node again',
+    };
+  }
+
+  const runners = runnersOf(node).filter(isStarted);
+  const isSubNodeRead = runnersOf(source)[0] !== source;
+  if (isGuarded || access === 'other' || isSubNodeRead || runners.length === 0) return undefined;
+  if (runners.some((runner) => isUpstream(source, runner))) return undefined;
+  // A broken connection may be all that parts the two.
+  if (node.workflow.looseConnections.length > 0 && !isStarted(source)) return undefined;
+
+  if (runners.every((runner) => cannotHaveRun(source, runner))) {
+    return {
+      message: `"${node.name}" reads from "${name}", which cannot have run by then`,
+      fix: `read from a node that comes before "${node.name}", or connect "${name}" ahead of it`,
+    };
+  }
+  if (access !== 'paired') return undefined;
+  return {
+    message: `"${node.name}" asks for the matching item of "${name}", but no route leads from there to here`,
+    fix: `connect "${name}" ahead of "${node.name}", for instance through a Merge, or use .first() in place of .item`,
+  };
+}
+
+function cannotHaveRun(source: WorkflowNode, reader: WorkflowNode): boolean {
+  if (!shareTrigger(source, reader)) return true;
+  // A node that is fed twice runs twice, and its second run can see what its first one led to.
+  if (mainInputs(reader).length > 1) return false;
+  return source === reader || (isUpstream(reader, source) && !hasWayRound(source, reader));
+}
+
+/** Whether a trigger leads to a node without passing another. */
+function hasWayRound(goal: WorkflowNode, avoided: WorkflowNode): boolean {
+  const before = reach([goal], (node) =>
+    mainInputs(node).flatMap(({ from }) => (from === avoided ? [] : from)),
+  );
+  return [...before].some(isTrigger);
+}
+
+/** Pasting a node adds a digit to its name, and retyping one changes its case or spaces. */
+function likelyMeant({ workflow }: WorkflowNode, lost: string): string | undefined {
+  const stem = (name: string): string => name.toLowerCase().replace(/[\s\d]/g, '');
+  const alike = workflow.nodes.filter(({ name }) => stem(name) === stem(lost));
+  return alike.length === 1 ? alike[0]!.name : undefined;
+}

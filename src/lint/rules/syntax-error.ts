@@ -1,0 +1,79 @@
+import { declarationAt } from '../../workflow/catalog/parameters.ts';
+import { syntaxErrorOf, type Syntax } from '../../workflow/script/script.ts';
+import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const row = (value: string) => ({
+  nodes: {
+    Row: {
+      type: 'set',
+      parameters: { assignments: { assignments: [{ name: 'id', type: 'string', value }] } },
+    },
+  },
+});
+
+export default {
+  id: 'syntax-error',
+  summary: 'An expression or a Code node that does not parse.',
+  reason: `n8n saves a script that it cannot parse, and stops the run when an item gets there.
+
+An expression ends at the first \`}}\`, even one inside a string or a nested object, and it has to be a value, not
+a statement. Code is the body of an async function, so it may use \`await\` and \`return\`. Python is not checked,
+and nor are disabled nodes and settings that the editor hides.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
+  *check({ nodes }) {
+    for (const node of nodes) {
+      if (node.disabled) continue;
+      // One stray brace or quote can spoil every later segment of its value.
+      let spoilt: Site['keys'] | undefined;
+      for (const site of expressionsOf(node)) {
+        const error = site.keys === spoilt ? undefined : syntaxErrorOf(site.script);
+        if (!error || !isInUse(site)) continue;
+        spoilt = site.keys;
+        yield inExpression(site, error);
+      }
+      for (const site of codeOf(node)) {
+        const error = syntaxErrorOf(site.script);
+        if (error && !isTemplate(site)) yield inCode(site, error);
+      }
+    }
+  },
+} satisfies Rule;
+
+type Fault = NonNullable<Syntax['error']>;
+
+function inExpression(site: Site, error: Fault): Problem {
+  const { node, script } = site;
+  const count = (brace: string): number => script.text.split(brace).length;
+  const isCutShort = count('{') > count('}');
+  return {
+    node,
+    ...locationOf(site, error),
+    message: `an expression in "${node.name}" is not valid JavaScript, so it stops the run: ${error.message}`,
+    fix: isCutShort
+      ? 'n8n ends an expression at the first }}: put a space between closing braces inside it, and do not nest {{ }}'
+      : 'open the field and mend what is between {{ and }}; if the braces are meant as text, write \\{{',
+  };
+}
+
+function inCode(site: Site, error: Fault): Problem {
+  const { node, script } = site;
+  // An error at the wrapper's closing brace belongs to the end of the user's code.
+  const end = Math.min(error.end, script.text.length - 2);
+  const start = Math.min(error.start, end - 1);
+  const line = script.text.slice(0, start + 1).split('\n').length;
+  return {
+    node,
+    ...locationOf(site, { start, end }),
+    message: `the code of "${node.name}" is not valid JavaScript, so it stops the run: ${error.message}`,
+    fix: script.text.split('\n')[line - 1]!.includes('{{')
+      ? `code does not fill in {{ }}: in line ${line}, write the value without the braces`
+      : `open the node and mend line ${line}`,
+  };
+}
+
+/** Sort's code can be an expression, and is then only known once its braces are filled in. */
+function isTemplate({ node, keys, start, script }: Site): boolean {
+  return start > 0 && script.text.includes('{{') && !declarationAt(node, keys)?.literal;
+}
