@@ -1,7 +1,7 @@
 import { callsOfNode, maxModelCalls, summarisesInPieces } from './calls/model-calls.ts';
 import { modelLoopsOf } from './calls/model-loops.ts';
 import { repeatsOf, repeatText } from './calls/repeats.ts';
-import { knownType } from './catalog/catalog.ts';
+import { typeLabel } from './catalog/type-label.ts';
 import { isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
 import { effectOf, type Effect } from './effects/effect.ts';
 import { mainInputs, reach } from './graph.ts';
@@ -68,7 +68,7 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     name: workflow.name ?? null,
     active: workflow.json.active === true,
     nodeCount: workflow.nodes.filter(({ type }) => type !== `${BASE}stickyNote`).length,
-    triggers: workflow.nodes.filter(isTrigger).map((node) => toStep(node, labelOf(node))),
+    triggers: workflow.nodes.filter(isTrigger).map((node) => toStep(node, typeLabel(node))),
     models: nodes.filter((node) => asksModel(node) && (!isSubNode(node) || isTool(node))).map(toModelStep),
     reads: having('read'),
     actions: having('act'),
@@ -113,10 +113,6 @@ function toStep({ name, disabled }: WorkflowNode, does: string): Step {
   return { node: name, does, disabled };
 }
 
-function labelOf(node: WorkflowNode): string {
-  return knownType(node)?.description.label ?? node.type;
-}
-
 function isTool({ outgoing }: WorkflowNode): boolean {
   return outgoing.some(({ kind }) => kind === 'ai_tool');
 }
@@ -128,7 +124,7 @@ function finite(amount: number): number | null {
 function toModelStep(node: WorkflowNode): ModelStep {
   const attached = modelsOf(node).filter((model) => !model.disabled && modelsOf(model).length === 0);
   const models = (attached.length > 0 ? attached : [node]).map((model) => ({
-    provider: destinationsOf(model)[0]?.host ?? labelOf(model),
+    provider: destinationsOf(model)[0]?.host ?? typeLabel(model),
     model: modelNameOf(model),
   }));
   return {

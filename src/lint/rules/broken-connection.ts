@@ -1,5 +1,6 @@
 import { knownType } from '../../workflow/catalog/catalog.ts';
 import type { Port } from '../../workflow/catalog/description.ts';
+import { parameter } from '../../workflow/catalog/parameters.ts';
 import { inputsOf, outputsOf } from '../../workflow/catalog/ports.ts';
 import { groupBy } from '../../workflow/group-by.ts';
 import { valueAt } from '../../workflow/json.ts';
@@ -75,22 +76,25 @@ function isKnown(node: WorkflowNode): boolean {
 }
 
 function misfit(connection: Connection): Problem | undefined {
-  const { from, to, kind, path } = connection;
+  const { from, to, path } = connection;
   const cause = outputFault(connection) ?? inputFault(connection);
   if (!cause) return undefined;
-  const wantsErrorOutput =
-    kind === 'main' &&
-    connection.output === outputsOf(from).ports.length &&
-    onError(from) !== 'continueErrorOutput' &&
-    outputsOf(from).ports.length === 1;
   return {
     node: from,
     path: [...path, 'node'],
     message: `the connection from "${from.name}" to "${to.name}" carries nothing: ${cause}`,
-    fix: wantsErrorOutput
-      ? `if it is meant for failures, set On Error of "${from.name}" to Continue (using error output); otherwise connect it to an output that exists`
-      : 'delete it, and draw it again in the editor, which joins only ports that fit',
+    fix: remedyFor(connection),
   };
+}
+
+function remedyFor({ from, to, kind, output }: Connection): string {
+  if (kind === 'ai_outputParser' && parameter(to, 'hasOutputParser') === false)
+    return `turn on Require Specific Output Format in "${to.name}"`;
+  const wouldBeErrorOutput =
+    kind === 'main' && output === outputsOf(from).ports.length && onError(from) !== 'continueErrorOutput';
+  return wouldBeErrorOutput
+    ? `if it is meant for failures, set On Error of "${from.name}" to Continue (using error output); otherwise connect it to an output that exists`
+    : 'delete it, and draw it again in the editor, which joins only ports that fit';
 }
 
 function outputFault({ from, kind, output }: Connection): string | undefined {

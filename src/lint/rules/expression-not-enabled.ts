@@ -29,7 +29,7 @@ left alone. So are notes, code, settings that the editor hides, and the fields t
 queries, the HTML node's template, a form's HTML and LDAP searches.
 
 \`--fix\` adds the \`=\` where every pair of braces in the field is a sound expression and the rest of the text
-stays as it is.`,
+stays as it is. It leaves a shell command, and a read of \`$env\` or \`$secrets\`, for a person to decide.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row('{{ $json.id }}'), good: row('={{ $json.id }}') },
   *check({ nodes }) {
@@ -96,14 +96,18 @@ function isAboutN8n(value: string): boolean {
 /** Expression mode halves backslashes, and an `=` that was typed before the braces would stay in the result. */
 const CHANGED_TEXT = /\\\\|\\\{\{|(?:^|["'\s])=\s*\{\{|^\s+=/;
 
+/** The first three would send a secret to wherever the field goes. `$parameter` is mostly a mistake for `$fromAI`. */
+const NEEDS_A_DECISION = /\$(?:env|secrets|credentials|parameter)\b/;
+
 function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
   const isSound = ({ script }: Site): boolean =>
     N8N_NAME.test(script.text) &&
-    // Switching these on would send a secret to wherever the field goes.
-    !/\$(?:env|secrets|credentials)\b/.test(script.text) &&
+    !NEEDS_A_DECISION.test(script.text) &&
     !syntaxErrorOf(script) &&
     referencesOf(script).every(({ name }) => node.workflow.byName.has(name));
-  const { value } = braced;
+  const { keys, value } = braced;
+  // A command would start to run whatever the item holds.
+  if (keys[0] === 'command') return false;
   return (
     !CHANGED_TEXT.test(value) &&
     segmentsOf(value).every(({ closed }) => closed) &&

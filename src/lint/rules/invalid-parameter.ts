@@ -26,15 +26,18 @@ alone lists that n8n fetches from a service, names of models, and versions that 
       if (node.disabled || node.version > (knownType(node)?.version ?? -1)) continue;
       const issues = parameterIssuesOf(node);
       if (issues.length === 0) continue;
-      const strays = issues.filter(
-        ({ kind, declaration }) => kind === 'not-offered' && !/model/i.test(declaration.name),
-      );
+      const strays = issues.filter((issue) => issue.kind === 'not-offered' && !stillWorks(issue));
       const missing = issues.filter(({ kind }) => kind === 'missing');
       yield* strays.map((issue) => notOffered(node, issue));
       if (missing.length > 0) yield notFilled(node, missing);
     }
   },
 } satisfies Rule;
+
+/** A provider has more models than n8n lists, and the Code node still takes its old name for Python. */
+function stillWorks({ declaration: { name }, value }: ParameterIssue): boolean {
+  return /model/i.test(name) || (name === 'language' && value === 'python');
+}
 
 function notFilled(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem {
   const labels = [...new Set(issues.map(({ declaration }) => declaration.label ?? declaration.name))];

@@ -19,7 +19,8 @@ export default {
 A model call is a chain, an agent, a provider's node, an HTTP request or code that posts to a provider, or a
 sub-workflow in the same file that has one of these. The loop can be a connection that leads back, an error output
 wired to its own node, a Loop Over Items with Reset on or with a way back from its done output, or a workflow that
-runs itself. The model can be on the loop, or on a branch that every turn takes.
+runs itself. The model can be on the loop, or on a branch that every turn takes, unless the loop fetches
+something and so may be bringing a next page.
 
 Loop Over Items alone is no such loop, since it hands each item out once. Nor is waiting for a job after the model
 has answered. A disabled node calls nothing, and passes items on by its first output.
@@ -44,7 +45,7 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
     for (const { workflow, path } of workflows) {
       const reported = new Set(modelLoopsOf(workflow).map(({ route }) => route.at(-1)!.path.join()));
       for (const loop of modelLoopsOf(workflow, all)) {
-        if (loop.isBounded || reported.has(loop.route.at(-1)!.path.join())) continue;
+        if (loop.isBounded || loop.mayBePaging || reported.has(loop.route.at(-1)!.path.join())) continue;
         const problem = toProblem(loop);
         yield { ...problem, path: [...path, ...problem.path] };
       }
@@ -54,7 +55,7 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
 
 function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
   for (const loop of modelLoopsOf(workflow)) {
-    if (!loop.isBounded || context.preset === 'strict') yield toProblem(loop);
+    if (!loop.mayBePaging && (!loop.isBounded || context.preset === 'strict')) yield toProblem(loop);
   }
   for (const node of workflow.nodes) {
     const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);
@@ -66,27 +67,39 @@ function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
 }
 
 function toProblem(loop: ModelLoop): Problem {
-  const { model, route, isBounded, caller } = loop;
-  const closing = route.at(-1)!;
-  const extent = isBounded ? 'until a counter stops it' : 'without limit';
-  const cause = caller ? `"${caller.name}" runs the workflow that it is in, so ` : '';
-  return {
-    node: model,
-    path: caller ? closing.path : [...closing.path, 'node'],
-    route,
-    message: `${cause}one item can be sent to "${model.name}" again, ${extent}, at the cost of a model call each time`,
-    fix: remedyFor(loop),
-  };
+  const { model, route, caller } = loop;
+  const { path } = route.at(-1)!;
+  return { node: model, path: caller ? path : [...path, 'node'], route, ...wordingOf(loop) };
 }
 
-function remedyFor({ route, isBounded, caller }: ModelLoop): string {
-  if (caller) return `move the steps that "${caller.name}" needs into a workflow that does not call back`;
-  const resetting = route.find(({ from }) => isBatchLoop(from) && alwaysResets(from));
-  if (resetting) return `turn off Reset in the options of "${resetting.from.name}"`;
-  const [first] = route;
-  if (isBatchLoop(first!.from) && first!.output !== batchOutput(first!.from))
-    return `start the repeated steps at the loop output of "${first!.from.name}": its done output fires again whenever items come back`;
+function wordingOf({ model, route, isBounded, caller }: ModelLoop): Pick<Problem, 'message' | 'fix'> {
+  const again = `one item can be sent to "${model.name}" again, ${isBounded ? 'until a counter stops it' : 'without limit'}`;
+  if (caller) {
+    return {
+      message: `"${caller.name}" starts a run that comes back to it, so ${again}`,
+      fix: `move the steps that "${caller.name}" needs into a workflow that does not call back`,
+    };
+  }
+
+  const resetting = route.find(({ from }) => isBatchLoop(from) && alwaysResets(from))?.from;
+  if (resetting) {
+    return {
+      message: `"${resetting.name}" starts afresh with whatever comes back, so ${again}`,
+      fix: `turn off Reset in the options of "${resetting.name}"`,
+    };
+  }
+
   const { from, to } = route.at(-1)!;
+  if (isBatchLoop(to) && route[0]!.output !== batchOutput(to)) {
+    return {
+      message: `the done output of "${to.name}" leads to "${model.name}" and back: the model gets no batches, and once done fires it is called over and over`,
+      fix: 'connect the steps for each batch to the loop output, and let nothing lead back from done',
+    };
+  }
+
   const unwire = `delete the connection from "${from.name}" to "${to.name}", retry once in a second model node, and then send the item to a queue that a person reviews`;
-  return isBounded ? `${unwire}; or use the team preset, which allows a bounded loop` : unwire;
+  return {
+    message: `${again}, at the cost of a model call each time`,
+    fix: isBounded ? `${unwire}; or use the team preset, which allows a bounded loop` : unwire,
+  };
 }

@@ -1,6 +1,7 @@
 import { knownType } from '../catalog/catalog.ts';
 import { parameter } from '../catalog/parameters.ts';
-import { valueAt } from '../json.ts';
+import { isExpression } from '../script/segments.ts';
+import { objectsIn, valueAt } from '../json.ts';
 import { isBatchLoop, liveOutputs } from '../loops.ts';
 import { BASE, LANGCHAIN, onError, type Connection, type WorkflowNode } from '../workflow.ts';
 
@@ -18,7 +19,22 @@ export function choosesOutput(node: WorkflowNode): boolean {
   if (!knownType(node)) return onError(node) === 'continueErrorOutput';
   if (isBatchLoop(node) || EVERY_OUTPUT.has(node.type)) return false;
   const option = SEVERAL_OUTPUTS.get(node.type);
-  return !option || !valueAt(node.parameters, ['options', option]);
+  return !option || !valueAt(node.parameters, ['options', option]) || hasDisjointRules(node);
+}
+
+/** Whether every rule of a Switch compares the same value with another fixed text, so that only one can match. */
+function hasDisjointRules({ parameters }: WorkflowNode): boolean {
+  const tests = objectsIn(valueAt(parameters, ['rules', 'values'])).map(([{ conditions }]) => {
+    const [test, ...others] = objectsIn(valueAt(conditions, ['conditions'])).map(([condition]) => condition);
+    const isFixed = valueAt(test, ['operator', 'operation']) === 'equals' && !isExpression(test?.rightValue);
+    return isFixed && others.length === 0 ? test : undefined;
+  });
+  const texts = new Set(tests.map((test) => JSON.stringify(test?.rightValue)?.toLowerCase()));
+  return (
+    tests.length > 0 &&
+    texts.size === tests.length &&
+    tests.every((test) => test && test.leftValue === tests[0]?.leftValue)
+  );
 }
 
 /** The node's other connections that an item also takes when it takes one of `taken`. */

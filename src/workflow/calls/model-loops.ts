@@ -1,3 +1,4 @@
+import { effectOf } from '../effects/effect.ts';
 import { fact } from '../fact.ts';
 import { mainInputs, reach, shortestRoute, type Follow } from '../graph.ts';
 import {
@@ -11,7 +12,7 @@ import {
   repeatableOutputs,
 } from '../loops.ts';
 import { asksModel, calledWorkflow, callsModel, entriesOf, runsModelWorkflow } from '../models.ts';
-import { parameterPath, type Connection, type Workflow, type WorkflowNode } from '../workflow.ts';
+import { BASE, parameterPath, type Connection, type Workflow, type WorkflowNode } from '../workflow.ts';
 import { boundsOf } from './bounds.ts';
 import { alongside } from './branches.ts';
 import { activeSubNodes } from './repeats.ts';
@@ -24,6 +25,8 @@ export interface ModelLoop {
   readonly route: readonly Connection[];
   /** A counter or `$runIndex` provably ends it. */
   readonly isBounded: boolean;
+  /** The model is beside a loop that fetches something, so each turn may bring it new items, such as a next page. */
+  readonly mayBePaging?: boolean;
   /** The node by which a workflow runs itself, where that is the loop. */
   readonly caller?: WorkflowNode;
 }
@@ -42,7 +45,7 @@ export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = [
   return [...drawn, ...recursionsOf(workflow, others)];
 }
 
-type Turn = Pick<ModelLoop, 'model' | 'route'>;
+type Turn = Pick<ModelLoop, 'model' | 'route' | 'mayBePaging'>;
 
 function costlyTurn(
   loop: readonly WorkflowNode[],
@@ -59,10 +62,18 @@ function costlyTurn(
   for (const node of loop) {
     const branches = alongside(node, within(node)).filter(isTakenEachTurn);
     const model = firstUnseen(branches, seen, asks);
-    if (model) return { model, route: turnThrough(node) };
+    if (model) return { model, route: turnThrough(node), mayBePaging: loop.some(fetches) };
   }
   return undefined;
 }
+
+function fetches(node: WorkflowNode): boolean {
+  return (
+    FETCHING.has(effectOf(node).kind) || (node.type === `${BASE}dataTable` && effectOf(node).kind === 'none')
+  );
+}
+
+const FETCHING = new Set(['read', 'act', 'unknown']);
 
 /** A Loop Over Items that has finished hands out no more batches, unless it is reset. */
 function isTakenEachTurn({ from, output }: Connection): boolean {

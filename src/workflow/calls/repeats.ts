@@ -62,7 +62,9 @@ const ALWAYS_FIXING = new Set([`${LANGCHAIN}outputParserAutofixing`, `${LANGCHAI
 function autoFixSetting(node: WorkflowNode): JsonPath | undefined {
   if (ALWAYS_FIXING.has(node.type)) return [...node.path, 'type'];
   // The option shows as on once it is added, but n8n reads it only where it is written.
-  const keys = [['autoFix'], ['options', 'enableAutoFixing']].find((keys) => valueAt(node.parameters, keys));
+  const keys = [['autoFix'], ['options', 'enableAutoFixing']].find(
+    (keys) => valueAt(node.parameters, keys) === true,
+  );
   return keys && parameterPath(node, ...keys);
 }
 

@@ -2,7 +2,15 @@ import { isObject, type Json, type JsonPath } from '../json.ts';
 import { isExpression } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
 import { defaultOf, type Parameter } from './description.ts';
-import { declarationIn, levelInside, topLevel, valueIn, type Level } from './parameters.ts';
+import {
+  byName,
+  declarationIn,
+  isDisplayed,
+  levelInside,
+  topLevel,
+  valueIn,
+  type Level,
+} from './parameters.ts';
 
 /** A setting that n8n's editor marks in red. */
 export interface ParameterIssue {
@@ -37,7 +45,7 @@ function checkLevel(level: Level, outer: JsonPath, hasRequired: boolean, issues:
     else if (declaration && hasChoices(declaration)) {
       const chosen = valueIn(level, name)!;
       const stray = Array.isArray(chosen) ? chosen.find((one) => !isOffered(declaration, one)) : chosen;
-      if (stray !== undefined && !isOffered(declaration, stray))
+      if (stray !== undefined && !isOffered(declaration, stray) && !isOfferedElsewhere(level, name, stray))
         issues.push({ kind: 'not-offered', declaration, keys: [...outer, name], value: stray });
     }
   }
@@ -105,4 +113,12 @@ function hasChoices({ type, options }: Parameter): boolean {
 function isOffered({ options, literal, default: unset }: Parameter, value: Json): boolean {
   if (typeof value === 'object' || value === unset || (isExpression(value) && !literal)) return true;
   return options!.some((option) => option === value || String(option) === String(value));
+}
+
+/** Where an expression decides what is shown, several declarations of one name are shown at once. */
+function isOfferedElsewhere(level: Level, name: string, value: Json): boolean {
+  const shown = byName(level.declared)
+    .get(name)!
+    .filter((declaration) => isDisplayed(declaration, level));
+  return shown.some((declaration) => !hasChoices(declaration) || isOffered(declaration, value));
 }

@@ -41,8 +41,11 @@ export function parameter(node: WorkflowNode, name: string): Json | undefined {
 
 export function valueIn(level: Level, name: string): Json | undefined {
   const declaration = declarationIn(level, name);
-  if (!declaration) return undefined;
-  const value = level.values[name] ?? defaultOf(declaration);
+  return declaration && valueOf(level, declaration);
+}
+
+function valueOf(level: Level, declaration: Parameter): Json {
+  const value = level.values[declaration.name] ?? defaultOf(declaration);
   // n8n drops the `=` of a choice that cannot be an expression.
   return declaration.literal && declaration.options && isExpression(value) && !value.includes('{{')
     ? value.slice(1)
@@ -114,8 +117,14 @@ function controllingValue(key: string, level: Level): Json | undefined {
   if (key.startsWith('/')) return controllingValue(key.slice(1), level.top ?? level);
   const dot = key.indexOf('.');
   const value =
-    dot < 0 ? valueIn(level, key) : valueAt(valueIn(level, key.slice(0, dot)), key.split('.').slice(1));
+    dot < 0 ? heldValue(level, key) : valueAt(heldValue(level, key.slice(0, dot)), key.split('.').slice(1));
   return isObject(value) && value.__rl ? value.value : value;
+}
+
+/** A hidden setting still decides what is shown, unless its name is declared more than once. */
+function heldValue(level: Level, name: string): Json | undefined {
+  const declarations = byName(level.declared).get(name);
+  return declarations?.length === 1 ? valueOf(level, declarations[0]!) : valueIn(level, name);
 }
 
 function matches(wanted: Conditions[string], actual: Json | undefined): boolean {

@@ -1,3 +1,5 @@
+import { fact } from '../fact.ts';
+import { isExpression } from '../script/segments.ts';
 import { objectsIn, valueAt, type Json } from '../json.ts';
 import { BASE, LANGCHAIN, onError, type WorkflowNode } from '../workflow.ts';
 import type { Port } from './description.ts';
@@ -13,19 +15,17 @@ const UNKNOWN: NodePorts = { ports: [], open: true };
 const TOOL: Port = { kind: 'ai_tool' };
 
 /** What can be connected to the node under its current settings. */
-export function inputsOf(node: WorkflowNode): NodePorts {
-  return portsOf(node, 'inputs');
-}
+export const inputsOf: (node: WorkflowNode) => NodePorts = fact((node) => portsOf(node, 'inputs'));
 
 /** Where the node can lead under its current settings, with its error output last if it has one. */
-export function outputsOf(node: WorkflowNode): NodePorts {
+export const outputsOf: (node: WorkflowNode) => NodePorts = fact((node) => {
   const branches = BRANCHES.get(node.type)?.(node);
   const own = branches
     ? { ports: branches.map((label) => ({ kind: 'main', label })), open: false }
     : portsOf(node, 'outputs');
   if (onError(node) !== 'continueErrorOutput' || own.open) return own;
   return { ports: [...own.ports, { kind: 'main', label: 'error' }], open: false };
-}
+});
 
 /** The name that the canvas gives an output, where the node has more than one. */
 export function outputLabel(node: WorkflowNode, output: number): string | undefined {
@@ -44,12 +44,15 @@ function portsOf(node: WorkflowNode, side: 'inputs' | 'outputs'): NodePorts {
   if (variant !== 'node')
     return { ports: side === 'outputs' || variant === 'approvalTool' ? [TOOL] : [], open: false };
   const { sets, open = false } = description[side];
-  return { ports: sets.find((set) => isDisplayed(set, level))?.ports ?? [], open };
+  const set = sets.find((candidate) => isDisplayed(candidate, level));
+  for (const name in set?.show) if (isExpression(node.parameters[name])) return UNKNOWN;
+  return { ports: set?.ports ?? [], open };
 }
 
 /** The outputs of nodes that have one for each of the user's own rules or categories. */
 const BRANCHES = new Map<string, (node: WorkflowNode) => string[] | undefined>([
   [`${BASE}switch`, switchBranches],
+  [`${BASE}webhook`, webhookBranches],
   [
     `${LANGCHAIN}textClassifier`,
     (node) => [
@@ -84,6 +87,11 @@ function switchBranches(node: WorkflowNode): string[] | undefined {
   );
   if (rules.length === 0) return undefined;
   return valueAt(node.parameters, ['options', 'fallbackOutput']) === 'extra' ? [...rules, 'Fallback'] : rules;
+}
+
+function webhookBranches(node: WorkflowNode): string[] | undefined {
+  const methods = parameter(node, 'httpMethod');
+  return Array.isArray(methods) ? methods.filter((method) => typeof method === 'string') : undefined;
 }
 
 function labels(list: Json | undefined, key: string): string[] {
