@@ -2,7 +2,14 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { propertyKey } from '../../src/builder/javascript.ts';
-import { membersOf, selectorOf, SELECTORS, TOOL_MEMBERS, type Accepted, type Members } from '../../src/builder/parameters/schema.ts';
+import {
+  membersOf,
+  selectorOf,
+  SELECTORS,
+  TOOL_MEMBERS,
+  type Accepted,
+  type Members,
+} from '../../src/builder/parameters/schema.ts';
 import { slotsFor } from '../../src/builder/parameters/slots.ts';
 import { keyOf } from '../../src/builder/parameters/type-key.ts';
 import { builtInTypes, descriptionsOf, lookUp, type KnownType } from '../../src/workflow/catalog/catalog.ts';
@@ -23,6 +30,14 @@ function aliased(text: string): string {
   return `${aliases.get(text)}<E>`;
 }
 
+const appliers = new Map<string, string>();
+
+/** A table that is generic itself would be copied whole for each call of the DSL, which makes `tsc` several times slower. */
+function appliedLater(text: string): string {
+  if (!appliers.has(text)) appliers.set(text, `T${appliers.size}`);
+  return appliers.get(text)!;
+}
+
 function typeText(accepted: Accepted): string {
   switch (accepted.kind) {
     case 'json':
@@ -31,6 +46,8 @@ function typeText(accepted: Accepted): string {
       const choices = accepted.choices.map((choice) => JSON.stringify(choice)).join(' | ');
       return choices.length > 80 ? aliased(choices) : choices;
     }
+    case 'record':
+      return '{ readonly [key: string]: Loose<E> } | null';
     case 'list':
       return `readonly (${typeText(accepted.of)} | E)[]`;
     case 'object':
@@ -52,7 +69,12 @@ function objectText(lines: readonly string[]): string {
 }
 
 /** One object type for each resource and operation. A selector can be left out where it is at its default. */
-function variantsOf(known: KnownType, selectors: readonly string[], chosen: JsonObject, lines: string[]): string[] {
+function variantsOf(
+  known: KnownType,
+  selectors: readonly string[],
+  chosen: JsonObject,
+  lines: string[],
+): string[] {
   const [name, ...rest] = selectors;
   if (!name) return [objectText([...lines, ...memberLines(membersOf(known, chosen))])];
   const selector = selectorOf(known, name, chosen);
@@ -74,7 +96,7 @@ function declarations(): string {
         const known = lookUp(type + suffix, version);
         const key = known?.type === type && keyOf(type + suffix, version);
         if (!key) continue;
-        parameters.push(`'${key}': ${suffix ? `${own} & ${asTool}` : own};`);
+        parameters.push(`'${key}': ${appliedLater(suffix ? `${own} & ${asTool}` : own)};`);
         const fits = slotsFor(known).map((slot) => `'${slot}'`);
         if (fits.length > 0) slots.push(`'${key}': ${fits.join(' | ')};`);
       }
@@ -84,11 +106,16 @@ function declarations(): string {
     '// @ts-nocheck',
     'export type Loose<E> = string | number | boolean | null | undefined | E | readonly Loose<E>[] | { readonly [key: string]: Loose<E> };',
     'type None = { readonly noParameters?: never };',
-    `export interface NodeParameters<E> {\n${parameters.join('\n')}\n}`,
+    `export interface NodeTypes {\n${parameters.join('\n')}\n}`,
     `export interface SubNodeSlots {\n${slots.join('\n')}\n}`,
+    ...[...appliers].map(
+      ([text, name]) =>
+        `interface ${name} { dynamic: unknown; parameters: ${text.replaceAll('<E>', "<this['dynamic']>")} }`,
+    ),
     ...[...aliases].map(([text, name]) => `type ${name}<E> = ${text};`),
   ].join('\n');
 }
 
 const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-if (SOURCES.some((source) => changedAt(source) >= changedAt(OUTPUT))) writeFileSync(OUTPUT, `${declarations()}\n`);
+if (SOURCES.some((source) => changedAt(source) >= changedAt(OUTPUT)))
+  writeFileSync(OUTPUT, `${declarations()}\n`);

@@ -91,6 +91,8 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
       Versioned<LlmVersion> & {
         readonly model: SubNode<'model'>;
         readonly prompt: Given<Item, Up, Value<string>>;
+        /** A system message. */
+        readonly system?: Given<Item, Up, Value<string>>;
         readonly onError?: Handling | Branch<Untyped, Up>;
       },
   ): Next<Up, Name, Reply<Handling>> {
@@ -160,17 +162,15 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
   }
 
   /** Loop Over Items. The ends of `body` lead back to it, and the chain goes on from its `done` output. */
-  loop<Item, Up extends Ran, Name extends string, Inner extends Ran = never>(
+  loop<Item, Up extends Ran, Name extends string>(
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
-    body: (batch: Next<Up, NoInfer<Name>, Item>) => Chain<unknown, Inner> | Flow,
+    body: (batch: Next<Up, NoInfer<Name>, Item>) => Flow,
     settings: Settings<Up> & LoopOptions = {},
-  ): Chain<Untyped, Up | Inner | Ran<Name, Item>> {
+  ): Chain<Untyped, Up | Ran<Name, Item>> {
     const loop = add(this, name, loopNode(settings), settings);
-    const { trail } = leadTo(body(loop.on('loop')), name as string);
-    return new Chain(
-      leavingBy({ trail: together([loop, { trail, ends: [] }]).trail, ends: loop.ends }, 'done'),
-    );
+    const closed = leadTo(body(loop.on('loop')), name as string);
+    return new Chain(leavingBy(together([loop, closed]), 'done'));
   }
 
   /** Adds a row to a Data Table. `(item) => item` maps each column from the field of its name. */
@@ -289,7 +289,7 @@ export class Fork<Outputs, Up extends Ran> implements Flow {
   }
 
   /** Drops the items of these outputs on purpose. */
-  leaveOpen(...outputs: readonly (keyof Outputs)[]): Fork<Outputs, Up> {
+  leaveOpen<Left extends keyof Outputs>(...outputs: readonly Left[]): Fork<Omit<Outputs, Left>, Up> {
     return new Fork(together([this, ...outputs.map((output) => open(leavingBy(this, String(output))))]));
   }
 }

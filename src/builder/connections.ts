@@ -44,6 +44,18 @@ export function toConnections(
   return Object.fromEntries([...bySource].map(([from, kinds]) => [from, Object.fromEntries(kinds)]));
 }
 
+export function sortTargets(
+  connections: Connections,
+  from: string,
+  order: readonly (readonly string[])[],
+): void {
+  order.forEach((names, output) => {
+    const rank = new Map(names.map((name, at) => [name, at]));
+    const rankOf = ({ node }: Target): number => rank.get(node) ?? names.length;
+    connections[from]?.main?.[output]?.sort((a, b) => rankOf(a) - rankOf(b));
+  });
+}
+
 function indexOf(output: string, node: WorkflowNode, exits?: readonly string[]): number {
   const names = outputNames(node, exits);
   if (names.includes(output)) return names.indexOf(output);

@@ -16,6 +16,11 @@ export function together(flows: readonly Flow[]): Flow {
 }
 
 export function leavingBy({ trail, ends }: Flow, output: number | string): Flow {
+  const entry = ends.find(({ entryOf }) => entryOf);
+  if (entry)
+    throw new UserError(
+      `node "${entry.from}": a branch after it cannot start with on(), since it has its output already`,
+    );
   return { trail, ends: ends.map((end) => ({ ...end, output })) };
 }
 
@@ -43,9 +48,6 @@ export function append(flow: Flow, step: Step): Flow {
 /** Builds the nodes of a branch on from its start. */
 export type Grow = (start: Flow) => Flow;
 
-/** Stands for whatever leads into a branch. No node has this name. */
-export const ENTRY = '';
-
 /** Null while a branch is being built. */
 const grown = new WeakMap<object, { flow: Flow; heads: readonly Link[] } | null>();
 
@@ -53,14 +55,18 @@ const grown = new WeakMap<object, { flow: Flow; heads: readonly Link[] } | null>
 export function enter(from: Flow, branch: object, grow: Grow): Flow {
   const { flow, heads } = grown.get(branch) ?? growOnce(branch, grow, from.ends[0]?.from);
   const plugIn = <Plugged extends End>(end: Plugged): Plugged[] =>
-    from.ends.map(({ from, output, input }) => ({ ...end, from, output, input: end.input || input }));
+    from.ends.map(({ from, output, input, entryOf }) => ({
+      ...end,
+      from,
+      output,
+      input: end.input || input,
+      entryOf,
+    }));
   return {
     trail: trail([from.trail, flow.trail], heads.flatMap(plugIn)),
-    ends: flow.ends.flatMap((end) => (end.from === ENTRY ? plugIn(end) : end)),
+    ends: flow.ends.flatMap((end) => (end.entryOf === branch ? plugIn(end) : end)),
   };
 }
-
-const claimed = new WeakSet<Link>();
 
 function growOnce(branch: object, grow: Grow, after = ''): { flow: Flow; heads: readonly Link[] } {
   if (grown.has(branch))
@@ -69,11 +75,12 @@ function growOnce(branch: object, grow: Grow, after = ''): { flow: Flow; heads: 
     );
   grown.set(branch, null);
   try {
-    const flow = grow({ trail: NOTHING.trail, ends: [{ from: ENTRY, output: 0, input: 0 }] });
+    const flow = grow({
+      trail: NOTHING.trail,
+      ends: [{ from: after, output: 0, input: 0, entryOf: branch }],
+    });
     if (!flow?.trail) throw new UserError(`node "${after}": a branch after it does not return its chain`);
-    // The branches inside this one were built first, and have claimed their own heads.
-    const heads = unroll([flow.trail]).links.filter((link) => link.from === ENTRY && !claimed.has(link));
-    for (const head of heads) claimed.add(head);
+    const heads = unroll([flow.trail]).links.filter(({ entryOf }) => entryOf === branch);
     grown.set(branch, { flow, heads });
     return { flow, heads };
   } catch (error) {

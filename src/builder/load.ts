@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { createJiti } from 'jiti';
+import { decode } from '../workflow/export/read.ts';
 
 const ownRequire = createRequire(import.meta.url);
 
@@ -22,5 +24,11 @@ export function loaderFor(api: object): Load {
   };
   const create = ownRequire('jiti') as typeof createJiti;
   const jiti = create(resolve('package.json'), { virtualModules, interopDefault: false });
-  return async (path) => (await jiti.import<{ default?: unknown }>(resolve(path))).default;
+  return async (path) => {
+    const exports = await jiti.evalModule(decode(readFileSync(path)), {
+      filename: resolve(path),
+      async: true,
+    });
+    return (exports as { default?: unknown }).default;
+  };
 }

@@ -9,18 +9,23 @@ const OTHER_ITEMS: readonly End['output'][] = ['error', 'done'];
 export class Routes {
   readonly #feeding = new Map<string, readonly End[]>();
   readonly #shapes = new Map<string, Shape>();
+  readonly #exits = new Map<string, readonly End['output'][]>();
   /** For each node that is read with `$`, some of the nodes that come after it. */
   readonly #after = new Map<string, Set<string>>();
 
   /** Adds a node whose sources are all written, and gives the shape of its input. */
   arrive(name: string, sources: readonly End[]): Shape {
     this.#feeding.set(name, sources);
-    return commonShape(
-      sources.map(({ from, output }) => (OTHER_ITEMS.includes(output) ? 'unknown' : this.#shapes.get(from)!)),
-    );
+    return commonShape(sources.map((end) => this.#leavingBy(end)));
   }
 
-  leave(name: string, shape: Shape): void {
+  #leavingBy({ from, output }: End): Shape {
+    const isOther = OTHER_ITEMS.includes(output) && !this.#exits.get(from)!.includes(output);
+    return isOther ? 'unknown' : this.#shapes.get(from)!;
+  }
+
+  leave(name: string, shape: Shape, exits: readonly string[] = []): void {
+    this.#exits.set(name, exits);
     this.#shapes.set(name, shape);
   }
 

@@ -10,6 +10,8 @@ export interface TabSettings {
   readonly retryOnFail?: boolean;
   readonly maxTries?: number;
   readonly waitBetweenTries?: number;
+  /** How older exports spell `onError: 'continueRegularOutput'`. */
+  readonly continueOnFail?: boolean;
   readonly notes?: string;
   readonly notesInFlow?: boolean;
   readonly webhookId?: string;
@@ -22,6 +24,7 @@ export const TAB_SETTINGS = {
   retryOnFail: 'boolean',
   maxTries: 'number',
   waitBetweenTries: 'number',
+  continueOnFail: 'boolean',
   notes: 'string',
   notesInFlow: 'boolean',
   webhookId: 'string',

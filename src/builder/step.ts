@@ -27,6 +27,8 @@ export interface End {
   readonly from: string;
   readonly output: number | string;
   readonly input: number;
+  /** At the start of a branch, this end stands for whatever leads into that branch. */
+  readonly entryOf?: object;
 }
 
 export interface Link extends End {

@@ -7,6 +7,7 @@ import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './no
 import type { SubNodeSlots } from './parameters/nodes.generated.ts';
 import { keyOf } from './parameters/type-key.ts';
 import type { NodeSettings, Slot, SubNode } from './settings.ts';
+import type { Definition } from './step.ts';
 import type { Dynamic, Ran, Untyped } from './types.ts';
 
 /** A model, tool, memory, parser or the like, to attach to other nodes in their settings. */
@@ -16,13 +17,11 @@ export function subNode<Type extends keyof SubNodeSlots | UntypedType>(
   parameters?: NoInfer<ParametersOf<Type, Dynamic<Untyped, Ran<string, Untyped>>>>,
   settings: NodeSettings = {},
 ): SubNode<Type extends keyof SubNodeSlots ? SubNodeSlots[Type] : Slot> {
-  const { trail } = append(NOTHING, {
-    name,
-    definition: anyNode(type, parameters),
-    settings,
-    isSubNode: true,
-  });
-  return { name, trail };
+  return attachable(name, anyNode(type, parameters), settings);
+}
+
+function attachable(name: string, definition: Definition, settings: NodeSettings): SubNode {
+  return { name, trail: append(NOTHING, { name, definition, settings, isSubNode: true }).trail };
 }
 
 const CHAT_MODEL = `${LANGCHAIN}lmChat`;
@@ -62,10 +61,9 @@ export function chatModel(
   const value = field.type === 'resourceLocator' ? { __rl: true, mode: 'id', value: model } : model;
   const credentialType = credentials!.find((one) => isDisplayed(one, level))!.name;
   const settings = credential === undefined ? {} : { credentials: { [credentialType]: credential } };
-  return subNode(
+  return attachable(
     name ?? label,
-    keyOf(known.type, known.version) as Untyped,
-    { [field.name]: value, options },
+    anyNode(keyOf(known.type, known.version)!, { [field.name]: value, options }),
     settings,
   );
 }

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow } from '../workflow/workflow.ts';
-import { toConnections, type Connections } from './connections.ts';
-import { ENTRY } from './flow.ts';
+import { sortTargets, toConnections, type Connections } from './connections.ts';
+
 import { stableId } from './ids.ts';
 import { placeNodes, type Position } from './layout.ts';
 import { Routes, sourcesFirst } from './routes.ts';
@@ -17,6 +17,8 @@ export interface Placement {
   readonly id?: string;
   /** For each field or condition in turn: its id, or all its marks. */
   readonly rows?: readonly (string | RowMarks)[];
+  /** For each output, the order of the nodes that it leads to. Execution order `v0` runs them so. */
+  readonly order?: readonly (readonly string[])[];
 }
 
 export interface WorkflowOptions {
@@ -50,11 +52,12 @@ export function workflow(
   const { settings = { executionOrder: 'v1' }, pinData = {}, untypedKeys } = options;
   const canvas = new Map(Object.entries(options.canvas ?? {}));
   const { steps, links: all } = unroll([ends].flat().map(trailOf));
-  const links = all.filter(({ from }) => from !== ENTRY);
+  const links = all.filter(({ entryOf }) => !entryOf);
   checkNames(steps, links, canvas.keys());
 
   const nodes = writeNodes(name, steps, links, canvas);
   const connections = toConnections(steps, links, toWorkflow({ nodes }));
+  for (const [from, { order }] of canvas) if (order) sortTargets(connections, from, order);
   for (const [node, position] of placeNodes(toWorkflow({ nodes, connections })))
     node.json.position = [...position];
   // Through JSON, so that keys without a value are gone.
@@ -120,7 +123,7 @@ function writeNodes(
     };
     const { parameters, shape } = naming(name, () => writeParameters(step, scope));
     const { type, version: typeVersion } = step.definition;
-    routes.leave(name, shape);
+    routes.leave(name, shape, step.definition.exits);
     written.set(name, {
       parameters,
       type,

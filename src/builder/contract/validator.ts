@@ -4,6 +4,7 @@ import {
   checkContract,
   type Bounds,
   type Contract,
+  type CrossRule,
   type Field,
   type Lengths,
   type Match,
@@ -23,9 +24,7 @@ export function validatorFor(contract: Contract): string {
     rejection(notAnObject('record'), 'response must be one JSON object'),
     rejection([wrongKeys('record', fields)], 'fields must match the contract exactly'),
     ...fields.map((field) => rejection(fieldFaults('record', field), reasonFor(field))),
-    ...rules.map(({ when, require, reason }) =>
-      rejection([[...tests(when), `!(${tests(require).join(' && ')})`].join(' && ')], reason),
-    ),
+    ...rules.map((rule) => rejection([breach(rule)], rule.reason)),
   ];
   return [
     "// Checks the model's reply in `raw`. The first check that fails gives the reason.",
@@ -138,6 +137,15 @@ function comparisons(value: string, bounds: Bounds, operators: Record<keyof Boun
 
 function lengthFaults(value: string, { minLength, maxLength }: Lengths): Faults {
   return comparisons(`${value}.length`, { atLeast: minLength, atMost: maxLength }, OUT_OF_BOUNDS);
+}
+
+function breach({ when, require }: CrossRule): string {
+  const required = Object.entries(require).map(([name, match]) => {
+    const value = `record${access(name)}`;
+    const isValue = typeof match !== 'object' || match === null;
+    return isValue ? `${value} !== ${literal(match!)}` : `!(${matchTests(value, match).join(' && ')})`;
+  });
+  return [...tests(when), required.length > 1 ? `(${required.join(' || ')})` : required[0]].join(' && ');
 }
 
 function tests(matches: Matches<Record<string, Literal>>): string[] {

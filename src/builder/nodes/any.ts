@@ -1,13 +1,13 @@
 import { UserError } from '../../workflow/user-error.ts';
 import { misfitsOf } from '../parameters/fit.ts';
-import type { Loose, NodeParameters } from '../parameters/nodes.generated.ts';
+import type { Loose, NodeTypes } from '../parameters/nodes.generated.ts';
 import { resolveKey } from '../parameters/type-key.ts';
 import { toParameters } from '../scope.ts';
 import type { Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
 
 /** A built-in type and its version, such as `gmail@2.1`. */
-export type TypeKey = keyof NodeParameters<never>;
+export type TypeKey = keyof NodeTypes;
 
 export interface UntypedType {
   readonly type: string;
@@ -19,8 +19,13 @@ export function untyped(type: string, version?: number): UntypedType {
   return { type, version };
 }
 
-export type ParametersOf<Type, Dynamic> = Type extends TypeKey
-  ? NodeParameters<Dynamic>[Type]
+/** It goes through `infer`, since an index would have the compiler work out every node's parameters at each call. */
+export type ParametersOf<Type, Dynamic> = [Type] extends [string]
+  ? NodeTypes extends Record<Type, infer Entry>
+    ? Entry & { dynamic: Dynamic } extends { parameters: infer Parameters }
+      ? Parameters
+      : never
+    : never
   : { readonly [name: string]: Loose<Dynamic> };
 
 export function anyNode(key: string | UntypedType, given: object = {}, shape: Shape = 'unknown'): Definition {

@@ -70,12 +70,12 @@ export function switchNode(cases: Readonly<Record<string, unknown>>, options: Sw
       if (otherwise && Object.hasOwn(cases, 'otherwise'))
         throw new UserError('"otherwise" names its last output: rename that case');
       let rows = 0;
-      const values = Object.entries(cases).map(([outputKey, given]) => {
+      const values = Object.entries(cases).map(([outputKey, given], output) => {
         const test = toCombination(read<Test>(given, scope));
         const conditions = toFilter(test, { ...options, version: FILTER_VERSIONS[version] }, scope, rows);
         rows += test.tests.length;
         // The editor shows an output that has no name by its number.
-        return /^\d+$/.test(outputKey) ? { conditions } : { conditions, renameOutput: true, outputKey };
+        return outputKey === `${output}` ? { conditions } : { conditions, renameOutput: true, outputKey };
       });
       const fallback = otherwise ? { fallbackOutput: 'extra' } : {};
       return {

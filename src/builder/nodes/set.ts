@@ -1,4 +1,6 @@
+import { reach } from '../../workflow/graph.ts';
 import { isObject } from '../../workflow/json.ts';
+import { UserError } from '../../workflow/user-error.ts';
 import { BASE } from '../../workflow/workflow.ts';
 import { contentOf, expression, isBuiltExpression, toParameter, type Expression } from '../expression.ts';
 import { read } from '../scope.ts';
@@ -64,7 +66,12 @@ function toField(name: string, given: unknown): { name: string; value: unknown; 
 
 /** The editor holds a fixed list or object as JSON text. */
 function jsonText(data: unknown): string {
-  return JSON.stringify(data, (_, value: unknown) =>
-    isBuiltExpression(value) ? String(value as unknown as string) : value,
+  const inside = reach([data], (value) =>
+    typeof value === 'object' && value && !isBuiltExpression(value) ? Object.values(value) : [],
   );
+  if ([...inside].some(isBuiltExpression))
+    throw new UserError(
+      'a list or object that holds fields must be written as cast.array(js`…`) or cast.object(js`…`)',
+    );
+  return JSON.stringify(data);
 }

@@ -48,6 +48,8 @@ function faultIn(value: Json, accepted: Accepted, path: string): string | undefi
   switch (accepted.kind) {
     case 'json':
       return undefined;
+    case 'record':
+      return value === null || isObject(value) ? undefined : mustBe('an object');
     case 'choice':
       return accepted.choices.includes(value as Choice)
         ? undefined

@@ -7,7 +7,7 @@ export type Choice = string | number | boolean;
 
 /** What a parameter takes besides an expression. The generated types and the build's check both come from this. */
 export type Accepted =
-  | { readonly kind: 'string' | 'number' | 'boolean' | 'json' }
+  | { readonly kind: 'string' | 'number' | 'boolean' | 'json' | 'record' }
   | { readonly kind: 'choice'; readonly choices: readonly Choice[] }
   | { readonly kind: 'list'; readonly of: Accepted }
   | { readonly kind: 'object'; readonly members: Members; readonly required?: readonly string[] };
@@ -38,6 +38,21 @@ export function selectorOf(known: KnownType, name: string, chosen: JsonObject): 
 const STRING: Accepted = { kind: 'string' };
 const NUMBER: Accepted = { kind: 'number' };
 const JSON_VALUE: Accepted = { kind: 'json' };
+
+const BOOLEAN: Accepted = { kind: 'boolean' };
+
+const MAPPER: Accepted = {
+  kind: 'object',
+  members: new Map<string, readonly Accepted[]>([
+    ['mappingMode', [{ kind: 'choice', choices: ['defineBelow', 'autoMapInputData'] }]],
+    ['value', [{ kind: 'record' }]],
+    ['matchingColumns', [{ kind: 'list', of: STRING }]],
+    ['schema', [{ kind: 'list', of: JSON_VALUE }]],
+    ['attemptToConvertTypes', [BOOLEAN]],
+    ['convertFieldsToString', [BOOLEAN]],
+    ['ignoreTypeMismatchErrors', [BOOLEAN]],
+  ]),
+};
 
 /** What n8n adds to a node that it offers as a tool. */
 export const TOOL_MEMBERS: Members = new Map([
@@ -71,6 +86,7 @@ function leaf({ type = 'string', options }: Parameter): Accepted[] {
   if (type === 'options') return choice;
   if (type === 'multiOptions') return choice.map((of) => ({ kind: 'list', of }));
   if (type === 'resourceLocator') return [locator(choice)];
+  if (type === 'resourceMapper') return [MAPPER];
   if (type === 'number' || type === 'boolean') return [{ kind: type }];
   return [['string', 'dateTime', 'color', 'credentialsSelect'].includes(type) ? STRING : JSON_VALUE];
 }

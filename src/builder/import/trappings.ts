@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
+import { onError, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { stableId } from '../ids.ts';
+import type { RowMarks } from '../scope.ts';
+import { TAB_SETTINGS } from '../settings.ts';
+import type { Placement, WorkflowOptions } from '../workflow.ts';
+import { stringIn } from './form.ts';
+
+const WRITTEN_ELSEWHERE = new Set(['name', 'type', 'parameters', 'position', 'id']);
+
+/** A node's keys besides its name, type, parameters and place, as the DSL's settings. */
+export function settingsOf(node: WorkflowNode): JsonObject {
+  const typed: [string, Json | undefined][] = [];
+  const untyped: typeof typed = [];
+  for (const [key, value] of Object.entries(node.json)) {
+    if (WRITTEN_ELSEWHERE.has(key) || (key === 'typeVersion' && typeof value === 'number')) continue;
+    const credentials = key === 'credentials' && credentialsOf(value);
+    const isTab =
+      Object.hasOwn(TAB_SETTINGS, key) && typeof value === TAB_SETTINGS[key as keyof typeof TAB_SETTINGS];
+    if (credentials) typed.push([key, credentials]);
+    else (isTab || (key === 'onError' && value === onError(node)) ? typed : untyped).push([key, value]);
+  }
+  return {
+    ...Object.fromEntries(typed),
+    untypedSettings: untyped.length > 0 ? Object.fromEntries(untyped) : undefined,
+  };
+}
+
+function credentialsOf(json: Json | undefined): JsonObject | undefined {
+  if (!isObject(json)) return undefined;
+  const references = Object.entries(json).map(([type, reference]): [string, Json | undefined] => {
+    if (!isObject(reference) || Object.keys(reference).length !== 2 || typeof reference.name !== 'string')
+      return [type, undefined];
+    return [
+      type,
+      reference.id === null ? reference.name : typeof reference.id === 'string' ? reference : undefined,
+    ];
+  });
+  return references.every(([, reference]) => reference !== undefined)
+    ? Object.fromEntries(references)
+    : undefined;
+}
+
+/** Leaves out the ids that a build would come to by itself. */
+export function placementOf(
+  title: string,
+  { name, json }: WorkflowNode,
+  marks: readonly RowMarks[] = [],
+): Placement {
+  const { position, id } = json;
+  const isPlaced = Array.isArray(position) && position.length === 2 && position.every(Number.isFinite);
+  const rows = marks.map((row) =>
+    row.id !== undefined && row.operator === undefined && row.rightValue === undefined ? row.id : row,
+  );
+  return {
+    at: isPlaced ? (position as [number, number]) : undefined,
+    id: id === stableId(title, name) ? undefined : stringIn(id),
+    rows: rows.every((row, at) => row === stableId(title, name, at)) ? undefined : rows,
+  };
+}
+
+/** What an instance records about its own copy of a workflow, and what the source says in other ways. */
+const NOT_COPIED = new Set(
+  'name nodes connections settings pinData active id meta versionId versionCounter activeVersion activeVersionId createdAt updatedAt isArchived triggerCount shared'.split(
+    ' ',
+  ),
+);
+
+export function optionsOf({ json }: Workflow): WorkflowOptions {
+  const settings = isObject(json.settings) ? json.settings : {};
+  const others = Object.entries(json).filter(([key, value]) => !NOT_COPIED.has(key) && !isEmpty(value));
+  return {
+    settings: isDeepStrictEqual(settings, { executionOrder: 'v1' }) ? undefined : settings,
+    pinData: isObject(json.pinData) && !isEmpty(json.pinData) ? json.pinData : undefined,
+    untypedKeys: others.length > 0 ? Object.fromEntries(others) : undefined,
+  };
+}
+
+function isEmpty(value: Json | undefined): boolean {
+  return value == null || (typeof value === 'object' && Object.keys(value).length === 0);
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { isCurrent } from '../builder/build.ts';
+import { toTemplate } from '../builder/import/import.ts';
+import { causeOf, findFiles, readBytes, writeWhole, type FoundFile } from '../project/files.ts';
+import { faultText } from '../report/findings-text.ts';
+import { printable } from '../report/terminal.ts';
+import { positionsIn } from '../workflow/export/locate.ts';
+import { readExport, workflowsIn } from '../workflow/export/read.ts';
+import { maskFor } from '../workflow/secrets/mask.ts';
+import { UserError } from '../workflow/user-error.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import { EXIT, exitWith, print, tell } from './output.ts';
+
+export interface ImportOptions {
+  readonly out: string;
+  readonly force?: boolean;
+}
+
+interface Session extends ImportOptions {
+  /** Which export each template comes from, by its path in lower case, as macOS and Windows compare them. */
+  readonly sources: Map<string, string>;
+}
+
+export async function importFiles(paths: readonly string[], options: ImportOptions): Promise<void> {
+  const session: Session = { ...options, sources: new Map() };
+  for (const file of findFiles(paths, /\.json$/i))
+    await importFile(file, session).catch((error: unknown) =>
+      fail(`cannot read ${file.path}: ${causeOf(error)}`),
+    );
+  if (session.sources.size === 0 && !process.exitCode)
+    throw new UserError(`found no workflow in ${paths.join(', ')}`);
+}
+
+function fail(message: string): void {
+  tell(`error: ${printable(message)}`);
+  exitWith(EXIT.trouble);
+}
+
+async function importFile({ path, inFolder }: FoundFile, session: Session): Promise<void> {
+  const read = readExport(await readBytes(path));
+  if (read.fault?.kind === 'other' && inFolder) return;
+  if (read.fault) {
+    const { cause, offset } = read.fault;
+    const errorPosition = offset === undefined ? undefined : positionsIn(read.text)(offset);
+    return fail(faultText({ path, workflows: 0, findings: [], error: cause, errorPosition }));
+  }
+  const mask = maskFor(read);
+  const workflows = workflowsIn(read);
+  // `build` passes over x.test.ts and x.d.ts.
+  const stem =
+    path === '-'
+      ? 'workflow'
+      : basename(path)
+          .replace(/\.json$/i, '')
+          .replace(/\.(d|test|spec)$/, '-$1');
+  for (const [at, workflow] of workflows.entries()) {
+    const name =
+      workflows.length === 1 ? stem : [stem, at + 1, ...wordsOf(mask(workflow.name ?? ''))].join('-');
+    const from = workflows.length === 1 ? path : `workflow ${at + 1} of ${path}`;
+    await importOne(workflow, name, from, session).catch((error: unknown) =>
+      fail(mask(`cannot import ${from}: ${causeOf(error)}`)),
+    );
+  }
+}
+
+function wordsOf(name: string): string[] {
+  return (name.toLowerCase().match(/[a-z\d]{1,20}/g) ?? []).slice(0, 6);
+}
+
+async function importOne(
+  workflow: Workflow,
+  name: string,
+  from: string,
+  { out, force, sources }: Session,
+): Promise<void> {
+  const output = join(out, `${name}.ts`);
+  const earlier = sources.get(output.toLowerCase());
+  if (earlier) throw new UserError(`${earlier} also becomes ${output}: rename one`);
+  const source = await toTemplate(workflow, name);
+  sources.set(output.toLowerCase(), from);
+  if (isCurrent(output, source)) return print(`${printable(`${output} is up to date`)}\n`);
+  if (existsSync(output) && !force)
+    throw new UserError(`${output} already exists. Add --force to replace it`);
+  writeWhole(output, source);
+  print(`${printable(`Wrote ${output} from ${from}`)}\n`);
+}
