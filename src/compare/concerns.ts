@@ -1,27 +1,22 @@
-import { knownType } from '../workflow/catalog/catalog.ts';
+import { maxModelCalls } from '../workflow/calls/model-calls.ts';
 import { typeLabel } from '../workflow/catalog/type-label.ts';
 import { effectOf } from '../workflow/effects/effect.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainOutputs, reach, subNodes } from '../workflow/graph.ts';
 import { destinationsOf } from '../workflow/hosts.ts';
+import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import type { Concern } from './comparison.ts';
 import type { Matching } from './match.ts';
 
 /** What the changes mean for what a workflow can do, gravest first. Nothing here is masked yet. */
 export function concernsOf(matching: Matching): Concern[] {
-  return [actions, starts].flatMap((find) => [...find(matching)]);
-}
-
-function isTrigger(node: WorkflowNode): boolean {
-  return !!knownType(node)?.description.trigger;
+  return [actions, modelCalls, starts].flatMap((find) => [...find(matching)]);
 }
 
 /** The nodes that a run can get to. Nodes copied from the canvas may come without a trigger, and then all count. */
 const reachable = fact(({ nodes }: Workflow): Set<WorkflowNode> => {
-  const triggers = nodes.filter(
-    (node) => isTrigger(node) || (!knownType(node) && /trigger/i.test(node.type)),
-  );
+  const triggers = nodes.filter(isTrigger);
   const next = (node: WorkflowNode): WorkflowNode[] => [
     ...mainOutputs(node).map(({ to }) => to),
     ...subNodes(node),
@@ -60,11 +55,23 @@ function* actions({ after, predecessors }: Matching): Generator<Concern> {
   }
 }
 
+function* modelCalls({ before, after }: Matching): Generator<Concern> {
+  const [old, most] = [maxModelCalls(before), maxModelCalls(after)];
+  if (most <= old) return;
+  const now =
+    most === Infinity ? 'any number of model calls' : `up to ${most} model ${most === 1 ? 'call' : 'calls'}`;
+  yield {
+    kind: 'more-model-calls',
+    node: null,
+    message: `one item can now cause ${now}, where it was ${old || 'none'}`,
+  };
+}
+
 function* starts({ before, after, predecessors }: Matching): Generator<Concern> {
   if (after.json.active === true && before.json.active !== true)
     yield { kind: 'activated', node: null, message: 'the workflow is now active, so its triggers start it' };
   for (const node of after.nodes.filter(
-    (node) => isTrigger(node) && !node.disabled && !node.type.endsWith('.manualTrigger'),
+    (node) => isTrigger(node) && !node.disabled && !isManualTrigger(node),
   )) {
     const old = predecessors.get(node);
     if (old?.type === node.type && !old.disabled) continue;

@@ -15,7 +15,7 @@ const STYLES = /* CSS */ `
 .dragging .drop { border-color: var(--blue); background: color-mix(in srgb, var(--blue) 8%, var(--card)); }
 button, textarea { font: inherit; border-radius: 8px; padding: 8px 14px; }
 button { border: 0; background: var(--ink); color: var(--card); font-weight: 600; cursor: pointer; }
-textarea { width: min(100%, 320px); border: 1px solid var(--muted); background: var(--card); color: inherit; resize: none; }
+textarea { width: 270px; border: 1px solid var(--muted); background: var(--card); color: inherit; resize: none; }
 textarea::placeholder { color: var(--muted); }
 .presets { display: grid; gap: 8px; align-content: center; }
 .presets label { display: grid; grid-template-columns: auto 1fr; column-gap: 10px; align-items: center; cursor: pointer; }
@@ -26,6 +26,7 @@ textarea::placeholder { color: var(--muted); }
 #results h2:focus { outline: none; }
 #results > section { margin-top: 28px; }
 #results header { margin-bottom: 12px; gap: 6px 16px; }
+.verdict { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 0 16px; }
 main:has(#results > *) .drop { min-height: 0; }
 footer { margin-top: 40px; font-size: 13px; color: var(--muted); }
 footer pre { margin-top: 8px; white-space: pre-wrap; }

@@ -1,77 +1,82 @@
 import { findingsByWorkflow } from '../lint/by-workflow.ts';
-import type { FileResult, Finding } from '../lint/finding.ts';
+import type { FileResult } from '../lint/finding.ts';
 import { SEVERITIES } from '../lint/rule.ts';
 import { workflowsIn, type Export } from '../workflow/export/read.ts';
 import { maskFor } from '../workflow/secrets/mask.ts';
-import { faultText, totalsText, type Totals } from './findings-text.ts';
-import { htmlDocument, masthead } from './html/document.ts';
-import { findingsHtml, sentence, tally } from './html/findings.ts';
-import { html, type Html } from './html/html.ts';
+import { totalsText } from './findings-text.ts';
+import { documentAround, masthead } from './html/document.ts';
+import { faultHtml, findingsHtml, sentence, tally } from './html/findings.ts';
+import { html, type Content, type Html } from './html/html.ts';
 import { badge } from './html/tone.ts';
 import { diagramOf } from './picture/diagram.ts';
 import { highlightOf } from './picture/highlight.ts';
 import { picture } from './picture/picture.ts';
-import { count } from './terminal.ts';
 
-/** One file's part of the report. It is drawn as the file is linted, so that no export is kept until the end. */
-export interface FileSection {
-  readonly file: FileResult;
-  readonly content: Html;
-}
-
-/** `read` is undefined for a file that could not be opened. `index` is the file's own among those of the report. */
-export function fileSection(file: FileResult, read: Export | undefined, index: number): FileSection {
-  const fault =
-    file.error && html`<p class="card">${badge('error', 'Not read')} ${sentence(faultText(file))}</p>`;
-  const content = html`${fault}${read && file.workflows > 0 && workflowsHtml(`f${index}`, read, file.findings)}`;
-  return { file, content };
-}
-
-function workflowsHtml(id: string, read: Export, all: readonly Finding[]): Html[] {
-  const mask = maskFor(read);
-  const byWorkflow = findingsByWorkflow(read, all);
-  return workflowsIn(read).map((workflow, at, { length }) => {
-    const findings = byWorkflow.get(workflow) ?? [];
-    return html`${length > 1 && html`<h3>${mask(workflow.name ?? `Workflow ${at + 1}`)}</h3>`}
-    ${picture(`${id}-${at}`, diagramOf(workflow, mask), findings.map(highlightOf))}
-    ${findings.length > 0 && findingsHtml(findings, `${id}-${at}`)}`;
-  });
-}
-
+/** Files are written as they are checked, and the totals last. `order` shows the totals and the gravest files first. */
 const STYLES = /* CSS */ `
+main { display: flex; flex-direction: column; gap: 6px; reading-flow: flex-visual; }
+.masthead { order: -2; }
 .file > summary { display: flex; align-items: center; gap: 10px; padding: 10px 18px; }
 .file > summary::before { content: '▸'; color: var(--muted); }
 .file[open] > summary::before { content: '▾'; }
 .file > summary strong { flex: 1; min-width: 0; }
 .file > div { margin: 10px 0 28px; }
-.files { gap: 6px; }
 `;
 
-export function lintHtml(sections: readonly FileSection[], totals: Totals): string {
-  const only = sections.length === 1 ? sections[0] : undefined;
-  const title = only?.file.path ?? count(sections.length, 'file');
-  const body = only ? html`<div class="stack">${only.content}</div>` : listHtml(sections);
-  return htmlDocument({ title, styles: STYLES, body: [masthead('lint', title, totalsText(totals)), body] });
+const TITLE = 'Findings';
+
+interface HtmlReporter {
+  readonly start: string;
+  /** The pictures are drawn from `read`, the export that the file was linted from. */
+  file(file: FileResult, read?: Export): string;
+  end(summary: { totals: Parameters<typeof totalsText>[0]; notices: readonly string[] }): string;
 }
 
-/** The files, gravest first. The first is open, to show what the others hold. */
-function listHtml(sections: readonly FileSection[]): Html {
-  const files = sections.toSorted((a, b) => rankOf(a.file) - rankOf(b.file));
-  const entries = files.map(
-    ({ file, content }, at) =>
-      html`<details class="file" ${at === 0 && 'open'}>
-        <summary class="card">
-          <strong>${file.path}</strong> ${file.error && badge('error', 'Not read')}
-          ${file.workflows > 0 && tally(file.findings)}
-        </summary>
-        <div class="stack">${content}</div>
-      </details>`,
-  );
-  return html`<div class="stack files">${entries}</div>`;
+export function htmlReporter(): HtmlReporter {
+  const page = documentAround({ title: TITLE, styles: STYLES });
+  let files = 0;
+  let gravest = Infinity;
+  return {
+    start: page.start,
+    file(file, read) {
+      // Whichever file ends up on top is open.
+      const isOpen = rankOf(file) < gravest;
+      gravest = Math.min(gravest, rankOf(file));
+      const content =
+        read && file.workflows > 0 ? workflowsHtml(`f${files++}`, read, file) : findingsHtml(file.findings);
+      return fileHtml(file, content, isOpen).markup;
+    },
+    end({ totals, notices }) {
+      const lead = [totalsText(totals), notices.map((notice) => html`<br />${sentence(notice)}`)];
+      return masthead('lint', TITLE, lead).markup + page.end;
+    },
+  };
 }
 
 function rankOf({ error, findings }: FileResult): number {
-  const rank = SEVERITIES.findIndex((wanted) => findings.some(({ severity }) => severity === wanted));
   if (error) return -1;
+  const rank = SEVERITIES.findIndex((wanted) => findings.some(({ severity }) => severity === wanted));
   return rank < 0 ? SEVERITIES.length : rank;
+}
+
+function fileHtml(file: FileResult, content: Content, isOpen: boolean): Html {
+  return html`<details class="file" style="${`order: ${rankOf(file)}`}" ${isOpen && 'open'}>
+    <summary class="card">
+      <strong>${file.path}</strong> ${file.error && badge('error', 'Not read')}
+      ${file.workflows > 0 && tally(file.findings)}
+    </summary>
+    <div class="stack">${file.error && faultHtml(file)} ${content}</div>
+  </details>`;
+}
+
+function workflowsHtml(fileId: string, read: Export, file: FileResult): Html[] {
+  const mask = maskFor(read);
+  const byWorkflow = findingsByWorkflow(read, file.findings);
+  return workflowsIn(read).map((workflow, at) => {
+    const id = `${fileId}-${at}`;
+    const findings = byWorkflow.get(workflow) ?? [];
+    return html`${file.workflows > 1 && html`<h3>${mask(workflow.name || `Workflow ${at + 1}`)}</h3>`}
+    ${picture(id, diagramOf(workflow, mask), findings.map(highlightOf))}
+    ${findings.length > 0 && findingsHtml(findings, id)}`;
+  });
 }

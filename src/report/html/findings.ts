@@ -1,6 +1,6 @@
-import type { Finding } from '../../lint/finding.ts';
+import type { FileResult, Finding } from '../../lint/finding.ts';
 import { SEVERITIES, type Severity } from '../../lint/rule.ts';
-import { routeText } from '../findings-text.ts';
+import { faultText, routeText } from '../findings-text.ts';
 import { highlightId } from '../picture/svg.ts';
 import { count } from '../terminal.ts';
 import { html, tight, type Html } from './html.ts';
@@ -14,6 +14,10 @@ export function tally(findings: readonly Finding[]): Html {
     badge(severity, count(amountOf(severity), TONES[severity].label.toLowerCase())),
   );
   return html`<span class="row">${badges.length > 0 ? badges : badge('good', 'No findings')}</span>`;
+}
+
+export function faultHtml(file: FileResult): Html {
+  return html`<p class="card row">${badge('error', '')} ${sentence(faultText(file))}</p>`;
 }
 
 /** The findings, gravest first. Give the id of a picture whose highlights start with them, and each links to its own. */

@@ -65,6 +65,11 @@ summary { cursor: pointer; }
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 18px; }
 .facts > dt { color: var(--muted); }
 .facts ul { padding: 0; list-style: none; }
+.summary { font-size: 14px; }
+.summary summary { color: var(--blue); }
+.summary li { padding-left: 14px; text-indent: -14px; }
+.summary li p { text-indent: 0; }
+.summary > dd + dt, .summary > dd ~ dd { margin-top: 4px; }
 .finding .row a { margin-left: auto; font-size: 13px; }
 .finding .message { margin: 6px 0 8px; font-weight: 600; }
 .finding .facts { grid-template-columns: 76px minmax(0, 1fr); gap: 4px 8px; font-size: 14px; }

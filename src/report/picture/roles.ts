@@ -1,21 +1,22 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
+import { baseType } from '../../workflow/catalog/catalog.ts';
 import { outputsOf } from '../../workflow/catalog/ports.ts';
 import { declaredEffect, effectOf } from '../../workflow/effects/effect.ts';
 import { callsModel } from '../../workflow/models.ts';
 import { codeOf } from '../../workflow/script/sites.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { isTrigger } from '../../workflow/triggers.ts';
+import { BASE, type WorkflowNode } from '../../workflow/workflow.ts';
 
 export type Role = keyof typeof ROLES;
 
 /** What a node is to a reviewer. The first role that fits is the node's. */
 export const ROLES = {
-  trigger: { label: 'Trigger', fits: (node) => !!knownType(node)?.description.trigger },
+  trigger: { label: 'Trigger', fits: isTrigger },
   model: { label: 'Model', fits: (node) => callsModel(node) || declaredEffect(node) === 'model' },
   approval: { label: 'Asks a person', fits: () => false },
   action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
   unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },
   check: { label: 'Check', fits: () => false },
-  queue: { label: 'Queue or table', fits: (node) => effectOf(node).kind === 'store' },
+  queue: { label: 'Queue or table', fits: (node) => baseType(node) === `${BASE}dataTable` },
   read: { label: 'Outside read', fits: (node) => effectOf(node).kind === 'read' },
   code: { label: 'Code', fits: (node) => codeOf(node).length > 0 },
   branch: { label: 'Branch', fits: branches },
