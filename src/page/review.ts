@@ -1,16 +1,12 @@
-import { findingsByWorkflow } from '../lint/by-workflow.ts';
 import type { FileResult } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
-import { faultHtml, findingsHtml, tally } from '../report/html/findings.ts';
-import { html, type Content, type Html } from '../report/html/html.ts';
+import { faultHtml, tally } from '../report/html/findings.ts';
+import { html, tight, type Content, type Html } from '../report/html/html.ts';
 import { sizeText, summaryHtml } from '../report/html/summary.ts';
-import { diagramOf } from '../report/picture/diagram.ts';
-import { highlightOf } from '../report/picture/highlight.ts';
-import { picture } from '../report/picture/picture.ts';
+import { drawWorkflows, type DrawnWorkflow } from '../report/html/workflows.ts';
 import { count } from '../report/terminal.ts';
-import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
+import { readExport, type Export } from '../workflow/export/read.ts';
 import { summarize } from '../workflow/summary.ts';
 
 /** Something that the user dropped, chose or pasted. It has no content if the browser could not open it. */
@@ -36,7 +32,8 @@ export function reviewOf(sources: readonly Source[], preset: Preset): { content:
     files.push(file);
     return [
       file.error && section(name, undefined, faultHtml(file)),
-      file.workflows > 0 && workflowSections(`f${index}`, read, file),
+      file.workflows > 0 &&
+        drawWorkflows(`f${index}`, read, file.findings).map((drawn) => workflowSection(drawn, name)),
     ];
   });
   return { content: html`${sections}`, status: statusOf(files, preset) };
@@ -55,32 +52,16 @@ function statusOf(files: readonly FileResult[], preset: Preset): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-function workflowSections(fileId: string, read: Export, file: FileResult): Html[] {
-  const mask = maskFor(read);
-  const byWorkflow = findingsByWorkflow(read, file.findings);
-  return workflowsIn(read).map((workflow, at) => {
-    const id = `${fileId}-${at}`;
-    const findings = byWorkflow.get(workflow) ?? [];
-    const summary = summarize(workflow, mask);
-    const about = html`${tally(findings)}
-      <span class="muted">${summary.name && `${file.path}: `}${sizeText(summary)}</span>`;
-    return section(summary.name || file.path, about, [
-      picture(id, diagramOf(workflow, mask), findings.map(highlightOf)),
-      html`<div class="verdict">
-        ${
-          findings.length > 0 &&
-          html`<div>
-            <h3>Findings</h3>
-            ${findingsHtml(findings, id)}
-          </div>`
-        }
-        <div>
-          <h3>What it does</h3>
-          ${summaryHtml(summary)}
-        </div>
-      </div>`,
-    ]);
-  });
+function workflowSection({ workflow, mask, findings, figure, list }: DrawnWorkflow, fileName: string): Html {
+  const summary = summarize(workflow, mask);
+  const about = html`${tally(findings)}
+    <span class="muted">${summary.name && `${fileName}: `}${sizeText(summary)}</span>`;
+  const columns = [list && column('Findings', list), column('What it does', summaryHtml(summary))];
+  return section(summary.name || fileName, about, [figure, html`<div class="verdict">${columns}</div>`]);
+}
+
+function column(heading: string, content: Html): Html {
+  return tight`<div><h3>${heading}</h3>${content}</div>`;
 }
 
 function section(title: string, about: Content, content: Content): Html {

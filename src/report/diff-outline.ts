@@ -88,7 +88,7 @@ export function shiftOf({ before, after }: Line): 'added' | 'removed' | undefine
 function wiringRow({ connection, branch, connected, disconnected }: Rewiring): Row {
   const endText = ({ node, input }: End): string => `"${node}"${input > 0 ? ` (input ${input + 1})` : ''}`;
   const [before, after] = [disconnected, connected].map((ends) => ends.map(endText).join(', ') || undefined);
-  const leads = branch ? `leads on ${branch} to` : 'leads to';
+  const leads = branch ? `output "${branch}" leads to` : 'leads to';
   return { label: connection === 'main' ? leads : 'is attached to', before, after };
 }
 

@@ -1,16 +1,12 @@
-import { findingsByWorkflow } from '../lint/by-workflow.ts';
 import type { FileResult } from '../lint/finding.ts';
 import { SEVERITIES } from '../lint/rule.ts';
-import { workflowsIn, type Export } from '../workflow/export/read.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
+import type { Export } from '../workflow/export/read.ts';
 import { totalsText } from './findings-text.ts';
 import { documentAround, masthead } from './html/document.ts';
 import { faultHtml, findingsHtml, sentence, tally } from './html/findings.ts';
 import { html, type Content, type Html } from './html/html.ts';
 import { badge } from './html/tone.ts';
-import { diagramOf } from './picture/diagram.ts';
-import { highlightOf } from './picture/highlight.ts';
-import { picture } from './picture/picture.ts';
+import { drawWorkflows } from './html/workflows.ts';
 
 /** Files are written as they are checked, and the totals last. `order` shows the totals and the gravest files first. */
 const STYLES = /* CSS */ `
@@ -35,20 +31,21 @@ interface HtmlReporter {
 export function htmlReporter(): HtmlReporter {
   const page = documentAround({ title: TITLE, styles: STYLES });
   let files = 0;
-  let gravest = Infinity;
+  // Several files are a list to choose from, and a lone one is open. So each waits until it is known which it is.
+  let waiting = (_isOpen: boolean): string => '';
   return {
     start: page.start,
     file(file, read) {
-      // Whichever file ends up on top is open.
-      const isOpen = rankOf(file) < gravest;
-      gravest = Math.min(gravest, rankOf(file));
+      const id = `f${files++}`;
       const content =
-        read && file.workflows > 0 ? workflowsHtml(`f${files++}`, read, file) : findingsHtml(file.findings);
-      return fileHtml(file, content, isOpen).markup;
+        read && file.workflows > 0 ? workflowsHtml(id, read, file) : findingsHtml(file.findings);
+      const previous = waiting(false);
+      waiting = (isOpen) => fileHtml(file, content, isOpen).markup;
+      return previous;
     },
     end({ totals, notices }) {
       const lead = [totalsText(totals), notices.map((notice) => html`<br />${sentence(notice)}`)];
-      return masthead('lint', TITLE, lead).markup + page.end;
+      return waiting(files === 1) + masthead('lint', TITLE, lead).markup + page.end;
     },
   };
 }
@@ -69,14 +66,10 @@ function fileHtml(file: FileResult, content: Content, isOpen: boolean): Html {
   </details>`;
 }
 
-function workflowsHtml(fileId: string, read: Export, file: FileResult): Html[] {
-  const mask = maskFor(read);
-  const byWorkflow = findingsByWorkflow(read, file.findings);
-  return workflowsIn(read).map((workflow, at) => {
-    const id = `${fileId}-${at}`;
-    const findings = byWorkflow.get(workflow) ?? [];
-    return html`${file.workflows > 1 && html`<h3>${mask(workflow.name || `Workflow ${at + 1}`)}</h3>`}
-    ${picture(id, diagramOf(workflow, mask), findings.map(highlightOf))}
-    ${findings.length > 0 && findingsHtml(findings, id)}`;
-  });
+function workflowsHtml(id: string, read: Export, file: FileResult): Content {
+  return drawWorkflows(id, read, file.findings).map(({ workflow, mask, figure, list }, at) => [
+    file.workflows > 1 && html`<h3>${mask(workflow.name || `Workflow ${at + 1}`)}</h3>`,
+    figure,
+    list,
+  ]);
 }

@@ -36,7 +36,7 @@ export const FAN = 14;
 const NAME_WIDTH = 104;
 const BRANCH_WIDTH = 100;
 const PORT_STEP = 20;
-const GAP = { x: 12, y: 22 };
+const GAP = { x: 14, y: 22 };
 const MARGIN = 36;
 
 /** The canvas is mostly air. It is drawn at this scale, and then opened up wherever labels need the room. */
