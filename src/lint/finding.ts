@@ -1,4 +1,5 @@
 import type { Position } from '../workflow/export/locate.ts';
+import type { Ignore } from './config.ts';
 import type { Severity } from './rule.ts';
 
 /** A problem at its place in a file. It is plain data, and every secret in it is already masked. */
@@ -15,6 +16,10 @@ export interface Finding extends Position {
   readonly endColumn: number;
   readonly frame: Frame;
   readonly route?: readonly Stop[];
+  /** With the rule and the node, this recognises the finding after edits elsewhere in the file. */
+  readonly mark: string;
+  /** `--fix` repairs it. */
+  readonly fixable?: true;
 }
 
 /** The source line, cut down around the place if it is long. `start` and `end` index `text`. */
@@ -35,6 +40,10 @@ export interface Stop {
 export interface LintResult {
   readonly workflows: number;
   readonly findings: readonly Finding[];
+  /** For each finding that is left out because of an ignore, that ignore. */
+  readonly ignored?: readonly Ignore[];
+  /** How many findings are left out because the baseline has them. */
+  readonly baselined?: number;
   /** Why some or all of the file was not read. */
   readonly error?: string;
   readonly errorPosition?: Position;
@@ -44,6 +53,8 @@ export interface LintResult {
 
 export interface FileResult extends LintResult {
   readonly path: string;
+  /** How many findings `--fix` repaired. */
+  readonly fixed?: number;
 }
 
 export function isError({ severity }: Finding): boolean {

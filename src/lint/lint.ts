@@ -1,10 +1,12 @@
 import { outputLabel } from '../workflow/catalog/ports.ts';
 import { locate, positionsIn } from '../workflow/export/locate.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument } from '../workflow/export/read.ts';
-import { NestingError, type JsonPath } from '../workflow/json.ts';
+import { NestingError, valueAt, type JsonPath } from '../workflow/json.ts';
 import type { Span } from '../workflow/script/script.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
 import type { Connection, WorkflowNode } from '../workflow/workflow.ts';
+import { markOf, newFindings, type Identity } from './baseline.ts';
+import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';
 import { frameOf } from './frame.ts';
 import type { Context, Preset, Problem, Rule, Severity } from './rule.ts';
@@ -15,7 +17,11 @@ export interface LintOptions {
   readonly preset?: Preset;
   /** Replaces the preset's severity, by rule id. */
   readonly rules?: Readonly<Record<string, Severity | 'off'>>;
+  /** Whether a node may reach outside n8n. */
   readonly allows?: (node: WorkflowNode) => boolean;
+  readonly ignores?: readonly Ignore[];
+  /** The findings that this file is known to have. */
+  readonly baseline?: readonly Identity[];
 }
 
 /** Lints the bytes or text of one file. It does not throw: what it could not read is in `error`. */
@@ -24,21 +30,37 @@ export function lint(source: Uint8Array | string, options: LintOptions = {}): Li
 }
 
 export function lintExport(read: Export, options: LintOptions = {}): LintResult {
-  const { text, fault } = read;
-  const workflows = workflowsIn(read).length;
-  let findings: Finding[];
   try {
-    findings = workflows > 0 ? toFindings(read, options) : [];
+    return { ...check(read, options), ...faultOf(read) };
   } catch (error) {
     if (error instanceof NestingError) return { workflows: 0, findings: [], error: error.message };
     if (error instanceof RangeError)
       return { workflows: 0, findings: [], error: 'it holds code that is nested too deeply to check' };
     throw error;
   }
-  if (!fault) return { workflows, findings };
+}
+
+function check(read: Export, options: LintOptions): LintResult {
+  const workflows = workflowsIn(read).length;
+  if (workflows === 0) return { workflows, findings: [] };
+  const problems = read.documents.map((document) => runRules(document, options));
+  const ignored = problems.flat().flatMap(({ ignoredBy }) => ignoredBy ?? []);
+  const placed = read.documents.flatMap((document, at) =>
+    place(problems[at]!.filter(stands), document, read.text),
+  );
+  const found = toFindings(placed, read);
+  const findings = newFindings(found, options.baseline ?? []);
   return {
     workflows,
     findings,
+    ignored: ignored.length > 0 ? ignored : undefined,
+    baselined: found.length - findings.length || undefined,
+  };
+}
+
+function faultOf({ text, fault }: Export): Partial<LintResult> {
+  if (!fault) return {};
+  return {
     error: fault.cause,
     errorPosition: fault.offset === undefined ? undefined : positionsIn(text)(fault.offset),
     notAWorkflow: fault.kind === 'other' || undefined,
@@ -53,47 +75,65 @@ export interface Reported {
   /** Where the problem's paths start, in the document. */
   readonly base: JsonPath;
   readonly workflowName?: string;
+  readonly ignoredBy?: Ignore;
 }
 
-/** Runs the rules. Nothing here is masked yet, so none of it may be printed. */
+/** The problems that no ignore covers. Nothing here is masked yet, so none of it may be printed. */
 export function findProblems(document: ExportDocument, options: LintOptions): Reported[] {
-  const { preset = 'strict', allows = () => false } = options;
+  return runRules(document, options).filter(stands);
+}
+
+function stands({ ignoredBy }: Reported): boolean {
+  return !ignoredBy;
+}
+
+function runRules(document: ExportDocument, options: LintOptions): Reported[] {
+  const { preset = 'strict', allows = () => false, ignores = [] } = options;
   const context: Context = { preset, allows };
   const reported: Reported[] = [];
   for (const rule of RULES) {
     const severity = options.rules?.[rule.id] ?? rule.severity[preset];
     if (severity === 'off') continue;
+    const report = (problem: Problem, base: JsonPath, workflowName?: string): void => {
+      const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
+      reported.push({ rule, severity, problem, base, workflowName, ignoredBy });
+    };
     for (const { workflow, path } of document.workflows) {
-      for (const problem of rule.check(workflow, context)) {
-        reported.push({ rule, severity, problem, base: path, workflowName: workflow.name });
-      }
+      for (const problem of rule.check(workflow, context)) report(problem, path, workflow.name);
     }
-    for (const problem of rule.checkWrapper?.(document) ?? [])
-      reported.push({ rule, severity, problem, base: [] });
+    for (const problem of rule.checkWrapper?.(document) ?? []) report(problem, []);
   }
   return reported;
 }
 
-function toFindings(read: Export, options: LintOptions): Finding[] {
-  const { text, documents } = read;
-  const placed = documents.flatMap((document): { reported: Reported; span: Span }[] => {
-    const all = findProblems(document, options);
-    const locations = all.map(({ base, problem }) => ({
-      path: [...base, ...problem.path],
-      span: problem.span,
-    }));
-    return locate(text, document.start, locations).map((span, at) => ({ reported: all[at]!, span }));
-  });
-  if (placed.length === 0) return [];
+function covers({ rule, node }: Ignore, { id }: Rule, problem: Problem): boolean {
+  return rule === id && (node === undefined || node === problem.node?.name);
+}
 
+interface Placed {
+  readonly reported: Reported;
+  readonly span: Span;
+  readonly mark: string;
+}
+
+function place(all: readonly Reported[], { json, start }: ExportDocument, text: string): Placed[] {
+  const locations = all.map(({ base, problem }) => ({ path: [...base, ...problem.path], span: problem.span }));
+  return locate(text, start, locations).map((span, at) => {
+    const reported = all[at]!;
+    return { reported, span, mark: markOf(reported.problem, valueAt(json, reported.base)) };
+  });
+}
+
+function toFindings(placed: Placed[], read: Export): Finding[] {
+  if (placed.length === 0) return [];
   const mask = maskFor(read);
-  const positionAt = positionsIn(text);
+  const positionAt = positionsIn(read.text);
   const isOneOfSeveral = workflowsIn(read).length > 1;
   return placed
     .sort((a, b) => a.span.start - b.span.start)
-    .map(({ reported: { rule, severity, problem, workflowName }, span }) => {
+    .map(({ reported: { rule, severity, problem, workflowName }, span, mark }) => {
       const { line, column } = positionAt(span.start);
-      const frame = frameOf(text, span, column, mask);
+      const frame = frameOf(read.text, span, column, mask);
       return {
         rule: rule.id,
         severity,
@@ -106,6 +146,8 @@ function toFindings(read: Export, options: LintOptions): Finding[] {
         endColumn: column + frame.end - frame.start,
         frame,
         route: problem.route?.length ? toStops(problem.route, mask) : undefined,
+        mark,
+        fixable: problem.repair && !read.fault ? true : undefined,
       };
     });
 }

@@ -38,6 +38,12 @@ export interface Problem extends Location {
   /** What to click or type. */
   readonly fix: string;
   readonly route?: readonly Connection[];
-  /** A change that is safe to make unasked: values to set, by their paths. */
-  readonly repair?: readonly { readonly path: JsonPath; readonly value: Json }[];
+  /** Changes that are safe to make unasked, and that end the problem. */
+  readonly repair?: readonly Change[];
+}
+
+/** A value to set. The keys of its path need not exist yet. */
+export interface Change {
+  readonly path: JsonPath;
+  readonly value: Json;
 }

@@ -1,5 +1,6 @@
 import type { FileResult, Finding, Stop } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
+import type { Reporter, Totals } from './findings-reporter.ts';
 import { count, plain, printable, type Paint, type Style } from './terminal.ts';
 
 const COLOURS: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
@@ -40,24 +41,31 @@ export function fileText(file: FileResult, paint: Paint = plain): string {
   return blocks.join('') + (file.error ? `${paint('red', 'error')}: ${faultText(file)}\n\n` : '');
 }
 
-export interface Totals extends Record<Severity, number> {
-  workflows: number;
-  unreadable: number;
-  skipped: number;
+export function textReporter({ paint }: { paint: Paint }): Reporter {
+  return { start: '', file: (file) => fileText(file, paint), end: () => '' };
 }
 
-export function totalsText({ workflows, unreadable, skipped, error, warning, info }: Totals): string {
-  const found = [
-    error && count(error, 'error'),
-    warning && count(warning, 'warning'),
-    info && count(info, 'note'),
-  ];
-  const verdict = found.filter(Boolean).join(', ') || 'no findings';
-  return [
-    workflows > 0 ? `Checked ${count(workflows, 'workflow')}: ${verdict}.` : 'No workflow was checked.',
+/** A finding without its frame, for the formats that show the place in their own way. */
+export function explanationText({ message, workflow, route, fix }: Finding): string {
+  const lines = [message, workflow && `Workflow: ${workflow}`, route && `Route: ${routeText(route)}`, `Fix: ${fix}`];
+  return lines.flatMap((line) => (line ? printable(line) : [])).join('\n');
+}
+
+export function totalsText(totals: Totals): string {
+  const { workflows, unreadable, skipped, ignored, baselined, fixed, fixable } = totals;
+  const sentences = [
+    workflows > 0 ? `Checked ${count(workflows, 'workflow')}: ${verdictText(totals)}.` : 'No workflow was checked.',
     unreadable > 0 && `${count(unreadable, 'file')} could not be read.`,
     skipped > 0 && `Skipped ${count(skipped, 'JSON file')} with no workflow.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+    ignored > 0 && `The config ignores ${count(ignored, 'finding')}.`,
+    baselined > 0 && `The baseline hides ${count(baselined, 'old finding')}.`,
+    fixed > 0 && `Repaired ${count(fixed, 'finding')}.`,
+    fixable > 0 && `--fix can repair ${count(fixable, 'finding')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+function verdictText({ error, warning, info, ignored, baselined }: Totals): string {
+  const found = [error && count(error, 'error'), warning && count(warning, 'warning'), info && count(info, 'note')];
+  return found.filter(Boolean).join(', ') || (ignored + baselined > 0 ? 'no new findings' : 'no findings');
 }

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { identityText } from '../lint/baseline.ts';
+import type { FileResult } from '../lint/finding.ts';
+import type { Baseline } from '../lint/schemas.ts';
+import { validateBaseline } from '../lint/validators.generated.ts';
+import { groupBy } from '../workflow/group-by.ts';
+import { writeWhole } from './files.ts';
+import { pathFrom } from './folders.ts';
+import { readStored } from './stored.ts';
+
+export const BASELINE_FILE = 'flowlatch.baseline.json';
+
+type Entry = Baseline['findings'][number];
+
+/** The findings that a team already has, by file. Files are named from the folder of the baseline. */
+export interface BaselineFile {
+  readonly path: string;
+  readonly entries: Map<string, Entry[]>;
+}
+
+export function readBaseline(path: string): BaselineFile {
+  const { findings } = readStored(path, validateBaseline) as Baseline;
+  return { path, entries: groupBy(findings, ({ file }) => file) };
+}
+
+export function entriesFor({ path, entries }: BaselineFile, exportPath: string): Entry[] {
+  return (entries.size > 0 && entries.get(pathFrom(dirname(path), exportPath))) || [];
+}
+
+/** Replaces what the baseline has for one file. */
+export function record(baseline: BaselineFile, { path, findings }: FileResult): void {
+  const file = pathFrom(dirname(baseline.path), path);
+  const entries = findings.map(({ workflow, rule, node, mark }) => ({ file, workflow, rule, node, mark }));
+  baseline.entries.set(file, entries);
+}
+
+/** Drops the files that are gone. One sorted line for each finding keeps diffs and merges small. */
+export function writeBaseline({ path, entries }: BaselineFile): void {
+  const files = [...entries.keys()].filter((file) => existsSync(resolve(dirname(path), file))).sort();
+  const lines = files
+    .flatMap((file) => entries.get(file)!.toSorted((a, b) => (identityText(a) < identityText(b) ? -1 : 1)))
+    .map((entry) => `\n    ${JSON.stringify(entry)}`);
+  writeWhole(path, `{\n  "version": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
+}

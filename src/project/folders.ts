@@ -1,0 +1,41 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+/** The working folder and those above it, as far as the nearest that holds `marker`. Empty if none does. */
+function foldersUpTo(marker: string): string[] {
+  const folders: string[] = [];
+  for (let folder = process.cwd(); folder !== folders.at(-1); folder = dirname(folder)) {
+    folders.push(folder);
+    if (existsSync(join(folder, marker))) return folders;
+  }
+  return [];
+}
+
+/** The root of the git repository that the working folder is in. */
+export function repositoryRoot(): string | undefined {
+  return foldersUpTo('.git').at(-1);
+}
+
+/**
+ * Finds a file in the working folder, or above it within the same repository or package.
+ * The search stops there, so that a stray file in Downloads or a shared folder does not rule everything below it.
+ */
+export function findInProject(name: string): string | undefined {
+  const repository = foldersUpTo('.git');
+  const folders = repository.length > 0 ? repository : foldersUpTo('package.json');
+  return ['.', ...folders].map((folder) => resolve(folder, name)).find(existsSync);
+}
+
+/** A path as seen from a folder, with forward slashes on every system. */
+export function pathFrom(folder: string, path: string): string {
+  const written = relative(folder, path);
+  // The working folder is always a real path, but a user can name it through a link.
+  const mayBeLinked = leadsOut(written) && existsSync(folder) && existsSync(path);
+  const real = mayBeLinked && relative(realpathSync(folder), join(realpathSync(dirname(path)), basename(path)));
+  return (real || written).replaceAll(sep, '/');
+}
+
+/** Whether a relative path leaves the folder that it starts from. */
+export function leadsOut(path: string): boolean {
+  return /^\.\.(?:[\\/]|$)/.test(path) || isAbsolute(path);
+}

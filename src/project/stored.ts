@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import type { ErrorObject } from 'ajv';
+import { TEXT_FORMS } from '../lint/config.ts';
+import { locate, positionsIn } from '../workflow/export/locate.ts';
+import { decode, readExport } from '../workflow/export/read.ts';
+import { valueAt, type Json, type JsonPath } from '../workflow/json.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { causeOf } from './files.ts';
+
+/** A schema as the build compiles it. */
+type Validator = ((json: Json) => boolean) & { errors?: ErrorObject[] | null };
+
+const NEWEST_VERSION = 1;
+const MOST_MISTAKES = 10;
+
+/** Reads one of the project's own JSON files. */
+export function readJson(path: string): { text: string; json: Json } {
+  let text: string | undefined;
+  try {
+    text = decode(readFileSync(path));
+    return { text, json: JSON.parse(text) as Json };
+  } catch (error) {
+    if (text === undefined) throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
+    const { fault } = readExport(text);
+    const cause = fault?.kind === 'unreadable' ? fault.cause : NOT_PLAIN_JSON;
+    throw new UserError(`cannot read ${placeText(path, text, fault?.offset)}: ${cause}`);
+  }
+}
+
+const NOT_PLAIN_JSON = 'it must be one JSON value, with no comments and no comma before a closing bracket';
+
+/** Reads a config or a baseline. An error names each mistake, at its line. */
+export function readStored(path: string, validate: Validator): unknown {
+  const { text, json } = readJson(path);
+  const version = valueAt(json, ['version']);
+  if (typeof version === 'number' && version > NEWEST_VERSION)
+    throw new UserError(`${path} is in version ${version} of its format, which needs a newer flowlatch`);
+  if (validate(json)) return json;
+
+  const mistakes = validate.errors!.flatMap((error) => toMistake(json, error) ?? []).slice(0, MOST_MISTAKES);
+  const spans = locate(text, 0, mistakes);
+  const lines = mistakes.map(({ what }, at) => `${placeText(path, text, spans[at]!.start)}: ${what}`);
+  throw new UserError(lines.join('\n'));
+}
+
+function placeText(path: string, text: string, offset: number | undefined): string {
+  if (offset === undefined) return path;
+  const { line, column } = positionsIn(text)(offset);
+  return `${path}:${line}:${column}`;
+}
+
+function toMistake(json: Json, error: ErrorObject): { path: JsonPath; what: string } | undefined {
+  const { keyword, params, instancePath } = error;
+  const holder = pathOf(json, instancePath);
+  const subject = holder.length > 0 ? `"${holder.join('.')}"` : 'the file';
+  if (keyword === 'required') return { path: holder, what: `${subject} needs "${params.missingProperty}"` };
+  if (keyword === 'additionalProperties' || keyword === 'propertyNames') {
+    const key = (params.additionalProperty ?? params.propertyName) as string;
+    return { path: [...holder, key], what: `${subject} has an unknown key, "${key}"${keyAdvice(holder)}` };
+  }
+  const value = valueAt(json, holder);
+  // The same key's `propertyNames` error follows, and names it.
+  if (typeof value === 'object' && (keyword === 'enum' || keyword === 'pattern')) return undefined;
+  const written = typeof value === 'object' ? '' : ` is ${JSON.stringify(value)}, but`;
+  return { path: holder, what: `${subject}${written} must be ${expectation(error)}` };
+}
+
+function keyAdvice(holder: JsonPath): string {
+  if (holder.at(-1) === 'rules') return ': `flowlatch rules` lists the ids';
+  return holder.at(-1) === 'operations' ? `: it must be ${TEXT_FORMS.nodeType.expected}` : '';
+}
+
+const TYPES: Record<string, string> = { array: 'a list in [ ]', object: 'an object in { }', string: 'text in quotes' };
+
+function expectation({ keyword, params }: ErrorObject): string {
+  if (keyword === 'enum') return `one of ${(params.allowedValues as string[]).join(', ')}`;
+  if (keyword === 'const') return `${params.allowedValue}`;
+  if (keyword === 'type') return TYPES[params.type as string] ?? `a ${params.type}`;
+  const form = Object.values(TEXT_FORMS).find(({ pattern }) => pattern.source === params.pattern);
+  return (form ?? TEXT_FORMS.filled).expected;
+}
+
+/** Turns a JSON pointer into a path, in which only the steps into a list are numbers. */
+function pathOf(json: Json, pointer: string): JsonPath {
+  const path: (string | number)[] = [];
+  for (const step of pointer.split('/').slice(1)) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    path.push(Array.isArray(valueAt(json, path)) ? Number(key) : key);
+  }
+  return path;
+}

@@ -1,0 +1,42 @@
+import { relative } from 'node:path';
+import type { Ignore } from '../lint/config.ts';
+import type { FileResult } from '../lint/finding.ts';
+
+import { entriesFor } from './baseline.ts';
+import { leadsOut } from './folders.ts';
+import { applyingTo, baseOf, type Settings } from './settings.ts';
+
+/** Watches a run for ignores and baseline entries that have outlived their findings. */
+export interface Upkeep {
+  see(file: FileResult): void;
+  notices(): string[];
+}
+
+/** `paths` are those that the run was given. An ignore is judged only if they cover all of its files. */
+export function upkeepOf(settings: Settings, paths: readonly string[]): Upkeep {
+  const { config, configPath = '', baseline } = settings;
+  const needed = new Set<Ignore>();
+  let mended = 0;
+  const isCovered = (pattern: string): boolean =>
+    paths.some((path) => !leadsOut(relative(path, baseOf(pattern, configPath))));
+  return {
+    see({ path, error, ignored = [], baselined = 0 }) {
+      // A file that was not read may still need its ignores.
+      for (const ignore of error ? applyingTo(path, config.ignore, settings) : ignored) needed.add(ignore);
+      if (baseline && !error) mended += entriesFor(baseline, path).length - baselined;
+    },
+    notices() {
+      const notices = (config.ignore ?? [])
+        .filter((ignore) => !needed.has(ignore) && ignore.files.every(isCovered))
+        .map(({ rule, node, files }) => {
+          const place = `${node ? `"${node}" in ` : ''}${files.join(', ')}`;
+          return `${configPath}: the ignore of ${rule} for ${place} no longer matches a finding: delete it`;
+        });
+      if (mended > 0) {
+        
+        notices.push(`${baseline?.path}: ${mended} of its findings no longer occur: --write-baseline drops them`);
+      }
+      return notices;
+    },
+  };
+}

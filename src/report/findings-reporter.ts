@@ -1,0 +1,47 @@
+import type { FileResult } from '../lint/finding.ts';
+import type { Severity } from '../lint/rule.ts';
+import type { Paint } from './terminal.ts';
+
+/** Gives a report piece by piece and keeps no file, so that memory follows the largest file and not their number. */
+export interface Reporter {
+  readonly start: string;
+  file(file: FileResult): string;
+  end(summary: Summary): string;
+}
+
+/** What a reporter needs to know about where it runs. */
+export interface Surroundings {
+  readonly paint: Paint;
+  /** flowlatch's own. */
+  readonly version: string;
+  /** A path from the root of the repository, with forward slashes. */
+  readonly inRepository: (path: string) => string;
+}
+
+export interface Summary {
+  readonly totals: Totals;
+  /** Sentences about the config and the baseline, such as an ignore that no longer matches. */
+  readonly notices: readonly string[];
+}
+
+export type Totals = Record<
+  Severity | 'workflows' | 'unreadable' | 'skipped' | 'ignored' | 'baselined' | 'fixed' | 'fixable',
+  number
+>;
+
+export function emptyTotals(): Totals {
+  const files = { workflows: 0, unreadable: 0, skipped: 0 };
+  return { ...files, error: 0, warning: 0, info: 0, ignored: 0, baselined: 0, fixed: 0, fixable: 0 };
+}
+
+export function addToTotals(totals: Totals, file: FileResult): void {
+  totals.workflows += file.workflows;
+  totals.ignored += file.ignored?.length ?? 0;
+  totals.baselined += file.baselined ?? 0;
+  totals.fixed += file.fixed ?? 0;
+  if (file.error) totals.unreadable++;
+  for (const { severity, fixable } of file.findings) {
+    totals[severity]++;
+    if (fixable) totals.fixable++;
+  }
+}
