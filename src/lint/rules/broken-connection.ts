@@ -46,7 +46,7 @@ has not switched on. It does not judge the ports of a node type or version that 
       if (connection.kind !== 'main' || isSubNode(connection.from)) explained.add(connection.to.name);
     }
     for (const node of workflow.byName.values()) {
-      if (!explained.has(node.name)) problems.push(...missingSubNodes(node));
+      if (!explained.has(node.name)) for (const problem of missingSubNodes(node)) problems.push(problem);
     }
     return problems;
   },
@@ -125,8 +125,12 @@ function countOf(ports: readonly Port[], kind: string): number {
   return count;
 }
 
+function isRequiredSubNode({ required, kind }: Port): boolean {
+  return !!required && kind !== 'main';
+}
+
 function missingSubNodes(node: WorkflowNode): Problem[] {
-  const required = inputsOf(node).ports.filter((port) => port.required && port.kind !== 'main');
+  const required = inputsOf(node).ports.filter(isRequiredSubNode);
   if (required.length === 0 || node.disabled || !isKnown(node)) return [];
   if (isSubNode(node) && node.outgoing.length === 0) return [];
 

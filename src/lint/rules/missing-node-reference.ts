@@ -1,6 +1,13 @@
 import { mainInputs, reach } from '../../workflow/graph.ts';
 import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
-import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
+import {
+  bracedValuesOf,
+  codeOf,
+  expressionsOf,
+  isInUse,
+  locationOf,
+  type Site,
+} from '../../workflow/script/sites.ts';
 import { isTrigger } from '../../workflow/triggers.ts';
 import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../workflow/upstream.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
@@ -39,7 +46,7 @@ behind \`isExecuted\` or in a \`try\`.`,
     const reported = new Set(isTeam ? looseConnections.flatMap(({ from, to }) => [from, to]) : []);
     for (const node of nodes) {
       if (node.disabled) continue;
-      if (!isTeam) reported.clear();
+      if (!isTeam && reported.size > 0) reported.clear();
       for (const site of suspectsIn(node)) {
         for (const reference of referencesOf(site.script)) {
           const fault = reported.has(reference.name) ? undefined : faultOf(node, reference);
@@ -53,14 +60,18 @@ behind \`isExecuted\` or in a \`try\`.`,
 } satisfies Rule;
 
 /** The scripts that may name a node which is not upstream. */
-function suspectsIn(node: WorkflowNode): Site[] {
+function suspectsIn(node: WorkflowNode): readonly Site[] {
+  const values = bracedValuesOf(node);
+  const code = codeOf(node);
+  if (values.length === 0 && code.length === 0) return code;
   const isFine = (name: string): boolean => {
     const source = node.workflow.byName.get(name);
     return !!source && runnersOf(node).some((runner) => isUpstream(source, runner));
   };
-  return expressionsOf(node)
-    .concat(codeOf(node))
-    .filter(({ script }) => !mentionsOnly(script.text, isFine));
+  const sites = values.every(({ value }) => mentionsOnly(value, isFine))
+    ? code
+    : [...expressionsOf(node), ...code];
+  return sites.filter(({ script }) => script.language === 'python' || !mentionsOnly(script.text, isFine));
 }
 
 function faultOf(

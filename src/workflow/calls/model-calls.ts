@@ -15,12 +15,10 @@ type Calls = Map<WorkflowNode, number>;
 
 /** The most model calls that one item can cause, from whichever trigger. `Infinity` where nothing bounds them. */
 export function maxModelCalls(workflow: Workflow): number {
-  const triggers = workflow.nodes.filter(isTrigger);
-  // Nodes that were copied from a canvas have no trigger, and may begin in the middle of a loop.
-  return highest(
-    callsOnwards(workflow),
-    triggers.length > 0 ? triggers : workflow.nodes.filter((node) => !isSubNode(node)),
-  );
+  const calls = callsOnwards(workflow);
+  const steps = workflow.nodes.filter((node) => !isSubNode(node));
+  // Copied nodes and unfinished workflows have models that no trigger leads to yet.
+  return highest(calls, steps.filter(isTrigger)) || highest(calls, steps);
 }
 
 /** The most model calls of one run of a node on one item, with its tools, parsers and sub-workflows. */

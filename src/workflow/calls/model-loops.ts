@@ -34,6 +34,7 @@ export interface ModelLoop {
 /** One for each group of nodes that lead to one another. `others` are the workflows in the same file. */
 export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = []): ModelLoop[] {
   const asks = (node: WorkflowNode): boolean => callsModel(node) || runsModelWorkflow(node, others);
+  if (!workflow.nodes.some(asks)) return [];
   const drawn = itemLoops(workflow).flatMap((nodes): ModelLoop[] => {
     const repeated = costlyTurn(nodes, repeatableOutputs, asks);
     if (!repeated) return [];

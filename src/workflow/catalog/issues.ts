@@ -1,7 +1,8 @@
+import { groupBy } from '../group-by.ts';
 import { isObject, type Json, type JsonPath } from '../json.ts';
 import { isExpression } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
-import { defaultOf, type Parameter } from './description.ts';
+import { defaultOf, type Conditions, type Parameter } from './description.ts';
 import {
   byName,
   declarationIn,
@@ -28,27 +29,40 @@ export function parameterIssuesOf(node: WorkflowNode): ParameterIssue[] {
   return issues;
 }
 
-/** The members of a plain collection are optional, whatever their declarations say. */
+/**
+ * Working out which declaration the editor shows is slow, so it is left until a value looks wrong.
+ * The members of a plain collection are optional, whatever their declarations say.
+ */
 function checkLevel(level: Level, outer: JsonPath, hasRequired: boolean, issues: ParameterIssue[]): void {
-  const { required, checked } = namesToCheck(level.declared);
-  for (const name of hasRequired ? required : []) {
-    if (!isBlank(level.values[name])) continue;
-    const declaration = declarationIn(level, name);
-    if (declaration && isMissing(declaration, level.values[name]))
-      issues.push({ kind: 'missing', declaration, keys: [...outer, name] });
+  const { required, checked } = namesToCheck(level);
+  if (hasRequired) {
+    for (const [name, candidates] of required) {
+      const written = level.values[name];
+      const declaration = candidates.some((one) => isMissing(one, written)) && declarationIn(level, name);
+      if (declaration && isMissing(declaration, written))
+        issues.push({ kind: 'missing', declaration, keys: [...outer, name] });
+    }
   }
 
   for (const name in level.values) {
-    const value = level.values[name];
-    const declaration = checked.has(name) && !isBlank(value) ? declarationIn(level, name) : undefined;
+    const value = level.values[name]!;
+    const candidates = checked.get(name);
+    if (!candidates || isBlank(value) || candidates.every((one) => accepts(one, value))) continue;
+    const declaration = declarationIn(level, name);
     if (declaration?.fields) checkInside(level, declaration, [...outer, name], issues);
-    else if (declaration && hasChoices(declaration)) {
-      const chosen = valueIn(level, name)!;
-      const stray = Array.isArray(chosen) ? chosen.find((one) => !isOffered(declaration, one)) : chosen;
-      if (stray !== undefined && !isOffered(declaration, stray) && !isOfferedElsewhere(level, name, stray))
+    else if (declaration) {
+      const stray = [valueIn(level, name)!].flat().find((one) => !isOfferedBySome(level, name, one));
+      if (stray !== undefined)
         issues.push({ kind: 'not-offered', declaration, keys: [...outer, name], value: stray });
     }
   }
+}
+
+/** Whether a value is sound at a glance. */
+function accepts(declaration: Parameter, value: Json): boolean {
+  if (declaration.fields)
+    return isObject(value) && declaration.type !== 'group' && Object.keys(value).length === 0;
+  return !Array.isArray(value) && isOffered(declaration, value);
 }
 
 function checkInside(level: Level, collection: Parameter, keys: JsonPath, issues: ParameterIssue[]): void {
@@ -62,22 +76,43 @@ function checkInside(level: Level, collection: Parameter, keys: JsonPath, issues
 }
 
 interface Names {
-  readonly required: readonly string[];
+  readonly required: ReadonlyMap<string, readonly Parameter[]>;
   /** Those that have choices, or hold others that may. */
-  readonly checked: ReadonlySet<string>;
+  readonly checked: ReadonlyMap<string, readonly Parameter[]>;
 }
 
-const names = new WeakMap<readonly Parameter[], Names>();
+const names = new WeakMap<readonly Parameter[], Map<string, Names>>();
 
-function namesToCheck(declared: readonly Parameter[]): Names {
-  let found = names.get(declared);
-  if (!found) {
-    const having = (test: (declaration: Parameter) => unknown): Set<string> =>
-      new Set(declared.filter(test).map(({ name }) => name));
-    found = { required: [...having(canBeMissing)], checked: having((one) => one.fields ?? hasChoices(one)) };
-    names.set(declared, found);
-  }
+const FEW = 30;
+
+/** A type can have a thousand declarations, of which a few are for any one operation. */
+function namesToCheck(level: Level): Names {
+  const { declared } = level;
+  const isLarge = !level.top && declared.length > FEW;
+  const resource = isLarge ? choiceOf(level, 'resource') : '';
+  const operation = isLarge ? choiceOf(level, 'operation') : '';
+  const key = isLarge ? `${resource} ${operation}` : '';
+  let found = names.get(declared)?.get(key);
+  if (found) return found;
+
+  const relevant = declared.filter(
+    ({ show }) => admits(show?.resource, resource) && admits(show?.operation, operation),
+  );
+  const having = (test: (declaration: Parameter) => boolean): Map<string, Parameter[]> =>
+    groupBy(relevant.filter(test), ({ name }) => name);
+  found = { required: having(canBeMissing), checked: having(canBeWrong) };
+  names.set(declared, (names.get(declared) ?? new Map<string, Names>()).set(key, found));
   return found;
+}
+
+/** Empty where the node has no such choice, or an expression makes it. */
+function choiceOf(level: Level, name: string): string {
+  const value = valueIn(level, name);
+  return typeof value === 'string' && !isExpression(value) ? value : '';
+}
+
+function admits(wanted: Conditions[string] | undefined, choice: string): boolean {
+  return !wanted || !choice || wanted.some((one) => one === choice || typeof one === 'object');
 }
 
 /** n8n asks for these types only. A number or a switch always has a value. */
@@ -93,6 +128,12 @@ const CAN_BE_EMPTY = new Set([
 
 function canBeMissing({ required, multiple, type }: Parameter): boolean {
   return !!required && !multiple && CAN_BE_EMPTY.has(type);
+}
+
+function canBeWrong(declaration: Parameter): boolean {
+  return (
+    hasChoices(declaration) || !!declaration.fields?.some((field) => canBeMissing(field) || canBeWrong(field))
+  );
 }
 
 function isMissing(declaration: Parameter, written: Json | undefined): boolean {
@@ -116,7 +157,7 @@ function isOffered({ options, literal, default: unset }: Parameter, value: Json)
 }
 
 /** Where an expression decides what is shown, several declarations of one name are shown at once. */
-function isOfferedElsewhere(level: Level, name: string, value: Json): boolean {
+function isOfferedBySome(level: Level, name: string, value: Json): boolean {
   const shown = byName(level.declared)
     .get(name)!
     .filter((declaration) => isDisplayed(declaration, level));

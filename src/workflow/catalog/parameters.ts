@@ -17,6 +17,8 @@ export interface Level {
   readonly declared: readonly Parameter[];
   readonly values: JsonObject;
   readonly top?: Level;
+  /** Settings such as `operation` decide on hundreds of others, so each is worked out once. */
+  held?: Map<string, Json | undefined>;
 }
 
 export const topLevel: (node: WorkflowNode) => Level | undefined = fact((node) => {
@@ -124,14 +126,18 @@ function controllingValue(key: string, level: Level): Json | undefined {
 /** A hidden setting still decides what is shown, unless its name is declared more than once. */
 function heldValue(level: Level, name: string): Json | undefined {
   const declarations = byName(level.declared).get(name);
-  return declarations?.length === 1 ? valueOf(level, declarations[0]!) : valueIn(level, name);
+  if (!declarations || declarations.length === 1) return declarations && valueOf(level, declarations[0]!);
+  const held = (level.held ??= new Map<string, Json | undefined>());
+  if (!held.has(name)) held.set(name, valueIn(level, name));
+  return held.get(name);
 }
 
 function matches(wanted: Conditions[string], actual: Json | undefined): boolean {
   if (Array.isArray(actual)) return actual.some((one) => matches(wanted, one));
-  return wanted.some((one) =>
-    isObject(one) && one._cnd ? compares(one as Comparison, actual) : one === actual,
-  );
+  for (const one of wanted) {
+    if (one === actual || (isObject(one) && one._cnd && compares(one as Comparison, actual))) return true;
+  }
+  return false;
 }
 
 const COMPARISONS: Record<string, (actual: Json | undefined, wanted: Json) => boolean> = {

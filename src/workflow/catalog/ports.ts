@@ -44,6 +44,7 @@ function portsOf(node: WorkflowNode, side: 'inputs' | 'outputs'): NodePorts {
   if (variant !== 'node')
     return { ports: side === 'outputs' || variant === 'approvalTool' ? [TOOL] : [], open: false };
   const { sets, open = false } = description[side];
+  if (sets.length === 1) return { ports: sets[0]!.ports, open };
   const set = sets.find((candidate) => isDisplayed(candidate, level));
   for (const name in set?.show) if (isExpression(node.parameters[name])) return UNKNOWN;
   return { ports: set?.ports ?? [], open };

@@ -43,10 +43,10 @@ function pythonReferences(source: string): NodeReference[] {
     });
 }
 
-const MENTION = /(?:\$|\b_)(?:(?:items)?\s*\(|node\b)(?:\s*\[?\s*(?:'([^'\\]*)'|"([^"\\]*)")|\.(\w+))?/g;
+const MENTION = /\$(?:(?:items)?\s*\(|node\b)(?:\s*\[?\s*(?:'([^'\\]*)'|"([^"\\]*)")|\.(\w+))?/g;
 
 /**
- * Whether a script surely refers to no node but those that `isFine` accepts, going by its text alone.
+ * Whether JavaScript surely refers to no node but those that `isFine` accepts, going by its text alone.
  * That is true of nearly every script, and spares parsing it.
  */
 export function mentionsOnly(text: string, isFine: (name: string) => boolean): boolean {

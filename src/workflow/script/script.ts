@@ -74,14 +74,23 @@ function tryParse(text: string, options: Options): Syntax {
   }
 }
 
-/** Most expressions are a path such as `$('A').item.json['b']`, which need not be parsed to be known sound. */
-const PLAIN_PATH =
-  /^\s*\$\w*(?:\??\.[a-z_]\w*|\['[^'\\\r\n]*'\]|\["[^"\\\r\n]*"\]|\[\d\]|\((?:'[^'\\\r\n]*'|"[^"\\\r\n]*")?\)){0,20}\s*$/i;
+const STRING = String.raw`'[^'\\\r\n]*'|"[^"\\\r\n]*"`;
+const LITERAL = String.raw`(?:${STRING}|[1-9]\d*|0)`;
+const PATH = String.raw`\$\w*(?:\??\.[a-z_]\w*|\[${LITERAL}\]|\((?:${LITERAL}(?:, ?${LITERAL})*)?\))*`;
+const OPERAND = `(?:${PATH}|${LITERAL})`;
+const PLAIN = new RegExp(String.raw`^\s*${OPERAND}(?: *(?:\|\||\+) *${OPERAND})*\s*$`, 'i');
+const LONGEST_PLAIN = 500;
+
+/** Most expressions are paths such as `$('A').item.json.b || 'none'`, which need no parser to be known sound. */
+function isPlain(text: string): boolean {
+  return text.length <= LONGEST_PLAIN && PLAIN.test(text);
+}
 
 /** Why n8n will refuse the script. Python is not checked. */
 export function syntaxErrorOf(script: Script): Syntax['error'] {
   const { language, text } = script;
-  if (language === 'expression' && PLAIN_PATH.test(text)) return undefined;
+  if (language === 'expression' && isPlain(text)) return undefined;
+
   const { tree, error } = syntaxOf(script);
   if (language === 'javascript') {
     const body = tree?.body[0];

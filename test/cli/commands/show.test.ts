@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { flowlatch } from '../../support/cli.ts';
+import { exportText } from '../../support/lint.ts';
+import { chain } from '../../support/nodes.ts';
+import { openAiKey } from '../../support/secrets.ts';
+
+const nodes = {
+  Hourly: 'scheduleTrigger',
+  Inbox: {
+    type: 'gmail',
+    parameters: { operation: 'getAll' },
+    credentials: { gmailOAuth2: { id: '1', name: 'Desk' } },
+  },
+  Model: { type: 'lmChatOpenAi', parameters: { model: { __rl: true, mode: 'id', value: 'gpt-4.1-mini' } } },
+  Ask: chain({ retryOnFail: true, maxTries: 2 }),
+  Post: { type: 'httpRequest', parameters: { url: 'https://api.example.com/items' } },
+  Save: {
+    type: 'dataTable',
+    parameters: { dataTableId: { mode: 'name', value: 'Queue' }, columns: { value: { tries: 1 } } },
+  },
+};
+const routes = ['Hourly > Inbox > Ask > Post > Save', 'Model > Ask'];
+const show = (sketch, ...args) =>
+  flowlatch(['show', '-', ...args], { input: exportText({ nodes, routes, ...sketch }) });
+const usage = ['--items-per-day', '200', '--tokens-per-call', '1500'];
+
+test("answers a reviewer's questions", () => {
+  const { code, stdout } = show({ rest: { name: 'Triage' } }, ...usage);
+  expect(code).toBe(0);
+  expect(stdout).toMatchInlineSnapshot();
+});
+
+test('gives the same as JSON', () => {
+  expect(JSON.parse(show({}, '--format', 'json', ...usage).stdout)).toMatchObject({
+    version: 1,
+    maxModelCalls: 2,
+    hosts: [{ host: 'api.example.com', nodes: ['Post'] }],
+    tables: [{ name: 'Queue', columns: [{ name: 'tries', type: 'number' }] }],
+    ceiling: { callsPerDay: 400, tokensPerDay: 600_000 },
+  });
+});
+
+test('says why there is no bound', () => {
+  expect(
+    JSON.parse(show({ routes: [...routes, 'Save > Ask'] }, '--format', 'json', ...usage).stdout),
+  ).toMatchObject({
+    maxModelCalls: null,
+    callNotes: [expect.stringContaining('"Ask" is called on every turn')],
+    ceiling: { callsPerDay: null, tokensPerDay: null },
+  });
+});
+
+test.each(['text', 'json'])('prints no secret and no control character as %s', (format) => {
+  const key = openAiKey();
+  const { stdout } = show({ rest: { name: `\u001B[2JTriage ${key}` } }, '--format', format);
+  expect(stdout).toContain('Triage');
+  expect(stdout).not.toContain(key.slice(-12));
+  expect(stdout).not.toContain('\u001B');
+});
+
+test.each([[['--items-per-day', 'many']], [['--tokens-per-call', '5']]])('refuses %j', (args) => {
+  expect(show({}, ...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(args[0]) });
+});

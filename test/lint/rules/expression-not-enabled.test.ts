@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import rule from '../../../src/lint/rules/expression-not-enabled.ts';
+import { findingsOf, workflowOf } from '../../support/lint.ts';
+import { chain, code, editFields } from '../../support/nodes.ts';
+
+const found = (Node) => findingsOf('expression-not-enabled', { nodes: { Node } });
+const repairOf = (Node) => [...rule.check(workflowOf({ nodes: { Node } }))][0].repair?.[0].value;
+const column = (value) => ({ type: 'dataTable', parameters: { columns: { value: { x: value } } } });
+
+test.each([
+  editFields({ x: 'Dear {{ $json.x }},' }),
+  chain({}, { text: 'Classify {{ $json.x }}' }),
+  column('{{ $json.x }}'),
+])('finds %j', (node) => expect(found(node)).toMatchObject([{ marked: '{{ $json.x }}' }]));
+
+test.each([
+  editFields({ x: 'Dear {{ name }}, you owe {{ $amount }}' }),
+  code("return [{ json: { example: '{{ $json.x }}' } }];"),
+  { type: 'stickyNote', parameters: { content: 'Use {{ $json.x }}' } },
+  { type: 'html', parameters: { html: '<p>{{ $json.x }}</p>' } },
+  { type: 'mySql', parameters: { operation: 'executeQuery', query: 'select {{ $json.x }}' } },
+  { type: 'form', parameters: { formFields: { values: [{ fieldType: 'html', html: '{{ $json.x }}' }] } } },
+  { type: 'ldap', parameters: { operation: 'search', searchText: '{{ $json.x }}' } },
+  { type: 'httpRequest', parameters: { sendBody: false, jsonBody: '{{ $json.x }}' } },
+  chain({}, { text: 'Write an n8n expression such as {{ $json.x }}' }),
+])('passes %j', (node) => expect(found(node)).toEqual([]));
+
+test('repairs by adding the =', () => {
+  expect(repairOf(editFields({ x: '?q={{ $json.x }}&at={{ $now }}' }))).toBe(
+    '=?q={{ $json.x }}&at={{ $now }}',
+  );
+});
+
+test.each([
+  '{{ $json.x }} {{ name }}',
+  '{{ $json.x y }}',
+  "{{ $('Gone').item }}",
+  ' ={{ $json.x }}',
+  'a\\\\b {{ $json.x }}',
+  '{{ $env.KEY }}',
+])('leaves %s for a person', (x) => expect(repairOf(editFields({ x }))).toBeUndefined());

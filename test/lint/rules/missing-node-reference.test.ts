@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../support/lint.ts';
+import { code, editFields } from '../../support/nodes.ts';
+
+const others = { Start: 'manualTrigger', Before: 'noOp', Beside: 'noOp', After: 'noOp', Hook: 'webhook' };
+const routes = ['Start > Before > Reader > After', 'Start > Beside'];
+const found = (Reader) => findingsOf('missing-node-reference', { nodes: { ...others, Reader }, routes });
+const reads = (source) => editFields({ x: `={{ ${source} }}` });
+
+test.each([
+  reads("$('Gone').item.json.x"),
+  reads('$node["Gone"].json.x'),
+  reads('$node.Gone.json.x'),
+  reads('$items("Gone")'),
+  reads('$item(0).$node["Gone"].json'),
+  reads('$(`Gone`).isExecuted'),
+  code("return $('Gone').all();"),
+  { type: 'code', parameters: { language: 'python', pythonCode: "return _('Gone').all()" } },
+  {
+    type: 'postgres',
+    parameters: { operation: 'executeQuery', query: "select {{ $('Gone').item.json.x }}" },
+  },
+])('finds the lost node in %j', (node) => {
+  expect(found(node)).toMatchObject([
+    { marked: expect.stringContaining('Gone'), message: expect.stringContaining('no node has that name') },
+  ]);
+});
+
+test.each([
+  ["$('After').first()", 'cannot have run'],
+  ["$('Reader').last()", 'cannot have run'],
+  ["$('Hook').first()", 'cannot have run'],
+  ["$('Beside').item", 'no route leads'],
+])('finds that %s is too early', (source, message) => {
+  expect(found(reads(source))).toMatchObject([{ message: expect.stringContaining(message) }]);
+});
+
+test.each([
+  reads("$('Before').item.json.x"),
+  reads("$('Beside').first().json.x"),
+  reads("$('After').params.x"),
+  reads("$('Hook').isExecuted ? $('Hook').item.json.x : ''"),
+  reads("$('Be' + 'fore').item"),
+  reads(`"$('Gone')"`),
+  code("// $('Gone')\nconst $ = (x) => x;\nreturn $('div');"),
+  code("try { return $('Hook').all(); } catch { return []; }"),
+  { type: 'code', parameters: { language: 'python', pythonCode: "# _('Gone')\nreturn []" } },
+  { ...reads("$('Gone').item"), disabled: true },
+  { type: 'httpRequest', parameters: { sendBody: false, jsonBody: "={{ $('Gone').item }}" } },
+])('passes %j', (node) => expect(found(node)).toEqual([]));
+
+test('judges a sub-node by the node that it serves', () => {
+  const memory = (name) => ({
+    type: 'memoryBufferWindow',
+    parameters: { sessionIdType: 'customKey', sessionKey: `={{ $('${name}').item.json.id }}` },
+  });
+  const sketch = (name) => ({
+    nodes: { ...others, Reader: 'agent', Memory: memory(name) },
+    routes: [...routes, 'Memory > Reader'],
+  });
+  expect(findingsOf('missing-node-reference', sketch('Before'))).toEqual([]);
+  expect(findingsOf('missing-node-reference', sketch('After'))).toHaveLength(1);
+});
+
+test('suggests the renamed node, and reports it once under team', () => {
+  const sketch = { nodes: { Input1: 'noOp', A: reads("$('Input').item"), B: reads("$('Input').item") } };
+  expect(findingsOf('missing-node-reference', sketch)).toHaveLength(2);
+  expect(findingsOf('missing-node-reference', sketch, { preset: 'team' })).toMatchObject([
+    { fix: expect.stringContaining('"Input1"') },
+  ]);
+});

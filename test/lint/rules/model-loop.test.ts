@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { lint } from '../../../src/lint/lint.ts';
+import { fromSketch } from '../../../src/workflow/sketch.ts';
+import { findingsOf } from '../../support/lint.ts';
+import { batches, chain, code, condition, ifNode, runsWorkflow } from '../../support/nodes.ts';
+
+const base = {
+  Start: 'manualTrigger',
+  Ask: chain(),
+  If: 'if',
+  Wait: 'wait',
+  Called: 'executeWorkflowTrigger',
+};
+const found = (nodes, routes, preset = 'strict') =>
+  findingsOf('model-loop', { nodes: { ...base, ...nodes }, routes }, { preset });
+const retry = ['Start > Ask > If:1 > Ask'];
+const post = (url, rest = {}) => ({ type: 'httpRequest', parameters: { method: 'POST', url, ...rest } });
+const inline = (routes) => ({
+  type: 'executeWorkflow',
+  parameters: { source: 'parameter', workflowJson: JSON.stringify(fromSketch({ nodes: base, routes })) },
+});
+const itself = '={{ $workflow.id }}';
+
+test('points at the connection that closes the loop', () => {
+  const [finding, ...others] = found({}, ['Start > Wait > Ask > If:1 > Wait']);
+  expect(others).toEqual([]);
+  expect(finding).toMatchObject({
+    node: 'Ask',
+    marked: '"Wait"',
+    fix: expect.stringContaining('from "If" to "Wait"'),
+  });
+  expect(finding.route.map(({ node }) => node)).toEqual(['Wait', 'Ask', 'If', 'Wait']);
+});
+
+test.each([
+  ['an error output', { Ask: chain({ onError: 'continueErrorOutput' }) }, ['Start > Ask:1 > Ask']],
+  ['a retry inside batches', { L: batches() }, ['Start > L:1 > Ask > If > L', 'If:1 > Ask']],
+  ['Reset', { L: batches(true) }, ['Start > L:1 > Ask > L']],
+  ['Reset as an expression', { L: batches('={{ true }}') }, ['Start > L:1 > Ask > L']],
+  ['a way back from done', { L: batches() }, ['Start > L:1 > Wait > L > Ask > L']],
+  [
+    'batches that are restarted',
+    { L: batches('={{ $json.again }}') },
+    ['Start > Wait > L:1 > Ask > L > If > Wait'],
+  ],
+  ['a model beside the loop', {}, ['Start > Wait > If:1 > Wait > Ask']],
+  ['a disabled node on the way', { Wait: { type: 'wait', disabled: true } }, ['Start > Ask > Wait > Ask']],
+  ["a provider's node", { Ask: 'anthropic' }, retry],
+  ['an HTTP request', { Ask: post('https://api.groq.com/openai/v1/chat/completions') }, retry],
+  [
+    'a chat request to a computed URL',
+    { Ask: post('={{ $vars.llm }}', { jsonBody: '{"model": "m", "messages": []}' }) },
+    retry,
+  ],
+  ['code', { Ask: code("return fetch('https://api.anthropic.com/v1/messages');") }, retry],
+  ['a community node', { Ask: 'n8n-nodes-deepseek.deepSeek' }, retry],
+  ['an inline workflow on the loop', { Ask: inline(['Called > Ask']) }, retry],
+  ['a loop in an inline workflow', { Run: inline(['Called > Ask > If:1 > Ask']) }, ['Start > Run']],
+  ['a workflow that runs itself', { Run: runsWorkflow(itself) }, ['Called > Ask > Run']],
+  ['even in batches', { Run: runsWorkflow(itself), L: batches() }, ['Called > L:1 > Ask > Run > L']],
+  [
+    'or as a tool',
+    { Ask: 'agent', Run: runsWorkflow(itself, 'toolWorkflow') },
+    ['Called > Ask', 'Run > Ask'],
+  ],
+])('finds %s', (_, nodes, routes) => expect(found(nodes, routes)).toHaveLength(1));
+
+test.each([
+  ['batches', { L: batches() }, ['Start > L:1 > Ask > L']],
+  ['batches of version 2', { L: batches(undefined, 2) }, ['Start > L > Ask > L']],
+  [
+    'nested batches',
+    { L: batches(), M: batches('={{ $node.M.context.done }}') },
+    ['Start > L:1 > M:1 > Ask > M > L'],
+  ],
+  ['a way back to batches that have finished', { L: batches() }, ['Start > Wait > L:1 > Ask > If > Wait']],
+  ['polling before the model', {}, ['Start > Wait > If > Ask', 'If:1 > Wait']],
+  ['paging', { Page: post('https://example.com') }, ['Start > Page > If > Page > Ask']],
+  ['a disabled model', { Ask: chain({ disabled: true }) }, retry],
+  ['the second output of a disabled If', { If: { type: 'if', disabled: true } }, retry],
+  ['a request for the state of a job', { Ask: post('https://queue.fal.run/a/requests/1/status') }, retry],
+  [
+    'a tool that runs another branch',
+    { Ask: 'agent', Run: runsWorkflow(itself, 'toolWorkflow') },
+    ['Start > Ask', 'Run > Ask', 'Called > Wait'],
+  ],
+])('passes %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+test('allows a bounded loop under team only', () => {
+  const bounded = { If: ifNode(condition('={{ $runIndex }}', 'gte', 2)) };
+  expect(found(bounded, retry)).toMatchObject([{ severity: 'error' }]);
+  expect(found(bounded, retry, 'team')).toEqual([]);
+  expect(found({}, retry, 'team')).toMatchObject([{ severity: 'error' }]);
+});
+
+test.each([
+  ['a loop round another workflow', ['Start > Run > If:1 > Run'], ['Called > Ask']],
+  ['two workflows that run each other', ['Called > Run'], ['Called > Ask > Run']],
+])('finds %s in the same file', (_, first, second) => {
+  const file = [
+    fromSketch({ nodes: { ...base, Run: runsWorkflow('two') }, routes: first, rest: { id: 'one' } }),
+    fromSketch({ nodes: { ...base, Run: runsWorkflow('one') }, routes: second, rest: { id: 'two' } }),
+  ];
+  const { findings } = lint(JSON.stringify(file, null, 2));
+  expect(findings.filter(({ rule }) => rule === 'model-loop')).toHaveLength(1);
+});

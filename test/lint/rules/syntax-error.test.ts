@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../support/lint.ts';
+import { code, editFields } from '../../support/nodes.ts';
+
+const found = (Node) => findingsOf('syntax-error', { nodes: { Node } });
+
+test.each([
+  "={{ 'a }}",
+  '={{ $json.a b }}',
+  '={{ }}',
+  '={{ const a = 1; a }}',
+  '={{ {a: {b: 1}} }}',
+  '={{ $json.a }',
+  '={{ /(?i)a/.test(1) }}',
+  '={{ $json.a ++ 1 }}',
+])('finds the expression %s', (x) => expect(found(editFields({ x }))).toHaveLength(1));
+
+test.each([
+  '={{ {a: {b: 1} } }}',
+  '={{ $json.a; $json.b }}',
+  '={{ $json.a // why }}',
+  '=\\{{ not code',
+  '={{ $json.a',
+  '{{ fixed text }}',
+])('passes the expression %s', (x) => expect(found(editFields({ x }))).toEqual([]));
+
+test.each([
+  'return [',
+  'let a; let a;',
+  "import a from 'a';",
+  'return {{ $json.a }};',
+  '} {',
+  'const a: string = 1;',
+])('finds the code %s', (source) => expect(found(code(source))).toHaveLength(1));
+
+test('names the line of the code', () => {
+  expect(found(code('const a = 1;\nreturn a b;'))).toMatchObject([
+    { marked: 'b', fix: 'open the node and mend line 2' },
+  ]);
+});
+
+test.each([
+  code('return await Promise.resolve([]); // no line break'),
+  code('return [', { language: 'pythonNative', pythonCode: 'return []' }),
+  { ...code('return ['), disabled: true },
+  { type: 'stickyNote', parameters: { content: '={{ a b }}' } },
+  { type: 'httpRequest', parameters: { sendBody: false, jsonBody: '={{ a b }}' } },
+])('passes %j', (node) => expect(found(node)).toEqual([]));
