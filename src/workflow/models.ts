@@ -3,6 +3,7 @@ import { outputsOf } from './catalog/ports.ts';
 import { declaredEffect, effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
 import { mainInputs, reach, subNodes } from './graph.ts';
+import { groupBy } from './group-by.ts';
 import { liveOutputs } from './loops.ts';
 import { codeOf } from './script/sites.ts';
 import {
@@ -96,27 +97,30 @@ export function calledWorkflow(node: WorkflowNode, others: readonly Workflow[] =
 }
 
 /** Where a workflow starts when another one runs it. Without a trigger for that, n8n takes the manual one. */
-export function entriesOf(workflow: Workflow): WorkflowNode[] {
+export const entriesOf: (workflow: Workflow) => readonly WorkflowNode[] = fact((workflow) => {
   const triggers = subWorkflowTriggers(workflow);
   if (triggers.length > 0) return triggers;
   return workflow.nodes.filter((node) =>
     isTrigger(node) ? isManualTrigger(node) : mainInputs(node).length === 0 && !isSubNode(node),
   );
-}
+});
 
-/** The nodes that run when another workflow runs this one. */
-const subRunOf = fact((workflow: Workflow) => [
-  ...reach(entriesOf(workflow), (node) => liveOutputs(node).map(({ to }) => to)),
-]);
+/** What happens when another workflow runs this one: whether it asks a model, and a caller of each one that it runs. */
+const subRunOf = fact((workflow: Workflow) => {
+  const nodes = [...reach(entriesOf(workflow), (node) => liveOutputs(node).map(({ to }) => to))];
+  const callers = nodes.filter((node) => runsSubWorkflow(node) && !node.disabled);
+  const byCallee = groupBy(callers, (node) => calledId(node) ?? node);
+  return { asks: nodes.some(asksModel), callers: [...byCallee.values()].map(([first]) => first!) };
+});
 
 /** Whether the node runs a workflow that calls a model, at any depth. */
 export function runsModelWorkflow(node: WorkflowNode, others: readonly Workflow[] = []): boolean {
   const first = calledWorkflow(node, others);
   if (!first) return false;
   const called = reach([first], (workflow) =>
-    subRunOf(workflow).flatMap((inner) => calledWorkflow(inner, others) ?? []),
+    subRunOf(workflow).callers.flatMap((caller) => calledWorkflow(caller, others) ?? []),
   );
-  return [...called].some((workflow) => subRunOf(workflow).some(asksModel));
+  return [...called].some((workflow) => subRunOf(workflow).asks);
 }
 
 /**

@@ -18,7 +18,7 @@ export const editFields = (fields, parameters = {}) => ({
 export const code = (jsCode, parameters = {}) => ({ type: 'code', parameters: { jsCode, ...parameters } });
 
 /** A condition on a number, or on a boolean if it has only a left side. */
-export const condition = (leftValue, operation = 'true', rightValue = undefined) => ({
+export const condition = (leftValue, operation = 'true', rightValue) => ({
   leftValue,
   rightValue,
   operator: { type: rightValue === undefined ? 'boolean' : 'number', operation },
@@ -29,7 +29,7 @@ export const ifNode = (conditions, combinator = 'and') => ({
   parameters: { conditions: { combinator, conditions: [conditions].flat() } },
 });
 
-export const batches = (reset = undefined, typeVersion = 3) => ({
+export const batches = (reset, typeVersion = 3) => ({
   type: 'splitInBatches',
   typeVersion,
   parameters: { options: { reset } },

@@ -7,16 +7,10 @@ import { syntaxErrorOf } from '../../workflow/script/script.ts';
 import { segmentsOf } from '../../workflow/script/segments.ts';
 import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../workflow/script/sites.ts';
 import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 
-const row = (value: string) => ({
-  nodes: {
-    Row: {
-      type: 'set',
-      parameters: { assignments: { assignments: [{ name: 'id', type: 'string', value }] } },
-    },
-  },
-});
+const row = (value: string) => ({ nodes: { Row: settingField('id', value) } });
 
 export default {
   id: 'expression-not-enabled',

@@ -1,4 +1,6 @@
+import { fact } from '../../workflow/fact.ts';
 import { mainInputs, reach } from '../../workflow/graph.ts';
+import { groupBy } from '../../workflow/group-by.ts';
 import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
 import {
   bracedValuesOf,
@@ -10,21 +12,12 @@ import {
 } from '../../workflow/script/sites.ts';
 import { isTrigger } from '../../workflow/triggers.ts';
 import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../workflow/upstream.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const reading = (name: string) => ({
-  nodes: {
-    Start: 'manualTrigger',
-    Row: {
-      type: 'set',
-      parameters: {
-        assignments: {
-          assignments: [{ name: 'id', type: 'string', value: `={{ $('${name}').item.json.id }}` }],
-        },
-      },
-    },
-  },
+  nodes: { Start: 'manualTrigger', Row: settingField('id', `={{ $('${name}').item.json.id }}`) },
   routes: ['Start > Row'],
 });
 
@@ -125,8 +118,13 @@ function hasWayRound(goal: WorkflowNode, avoided: WorkflowNode): boolean {
 }
 
 /** Pasting a node adds a digit to its name, and retyping one changes its case or spaces. */
+function stemOf(name: string): string {
+  return name.toLowerCase().replace(/[\s\d]/g, '');
+}
+
+const nodesByStem = fact(({ nodes }: Workflow) => groupBy(nodes, ({ name }) => stemOf(name)));
+
 function likelyMeant({ workflow }: WorkflowNode, lost: string): string | undefined {
-  const stem = (name: string): string => name.toLowerCase().replace(/[\s\d]/g, '');
-  const alike = workflow.nodes.filter(({ name }) => stem(name) === stem(lost));
-  return alike.length === 1 ? alike[0]!.name : undefined;
+  const alike = nodesByStem(workflow).get(stemOf(lost));
+  return alike?.length === 1 ? alike[0]!.name : undefined;
 }

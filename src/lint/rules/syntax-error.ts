@@ -1,16 +1,10 @@
 import { declarationAt } from '../../workflow/catalog/parameters.ts';
 import { syntaxErrorOf, type Syntax } from '../../workflow/script/script.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
+import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 
-const row = (value: string) => ({
-  nodes: {
-    Row: {
-      type: 'set',
-      parameters: { assignments: { assignments: [{ name: 'id', type: 'string', value }] } },
-    },
-  },
-});
+const row = (value: string) => ({ nodes: { Row: settingField('id', value) } });
 
 export default {
   id: 'syntax-error',

@@ -1,4 +1,4 @@
-import { fact } from '../fact.ts';
+import { fact, type Subject } from '../fact.ts';
 import { components, isCycle, type Follow } from '../graph.ts';
 import { isObject, objectsIn, valueAt } from '../json.ts';
 import { groupBy } from '../group-by.ts';
@@ -22,19 +22,27 @@ export function maxModelCalls(workflow: Workflow): number {
 }
 
 /** The most model calls of one run of a node on one item, with its tools, parsers and sub-workflows. */
-export const callsOfNode: (node: WorkflowNode) => number = fact((node) => {
-  // A tool can be wired to itself, and a workflow can run itself.
-  if (counting.has(node)) return asksModel(node) || runsModelWorkflow(node) ? Infinity : 0;
-  if (node.disabled) return 0;
-  counting.add(node);
-  try {
-    return countCalls(node);
-  } finally {
-    counting.delete(node);
-  }
+export const callsOfNode: (node: WorkflowNode) => number = counted((node) =>
+  node.disabled ? 0 : countCalls(node),
+);
+
+const callsOfSubRun = counted((workflow: Workflow) => {
+  const entries = entriesOf(workflow);
+  return highest(callsOnwards(workflow, entries), entries);
 });
 
-const counting = new Set<WorkflowNode>();
+/** A tool can be wired to itself, and a workflow can run itself: a count that needs its own result has no limit. */
+function counted<S extends Subject>(count: (subject: S) => number): (subject: S) => number {
+  const stateOf = fact((_: S): { calls?: number } => ({}));
+  return (subject) => {
+    const state = stateOf(subject);
+    if (state.calls === undefined) {
+      state.calls = Infinity;
+      state.calls = count(subject);
+    }
+    return state.calls;
+  };
+}
 
 /** Their calls are among those of the node that they are attached to. */
 const COUNTED_BY_HOST = new Set([
@@ -45,7 +53,7 @@ const COUNTED_BY_HOST = new Set([
 
 function countCalls(node: WorkflowNode): number {
   const called = runsModelWorkflow(node) ? calledWorkflow(node) : undefined;
-  const own = called ? highest(callsOnwards(called, entriesOf(called)), entriesOf(called)) : promptsOf(node);
+  const own = called ? callsOfSubRun(called) : promptsOf(node);
   const attached = sum(activeSubNodes(node).map(callsOfNode));
   if (own + attached === 0) return 0;
 

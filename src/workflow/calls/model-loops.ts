@@ -33,36 +33,37 @@ export interface ModelLoop {
 
 /** One for each group of nodes that lead to one another. `others` are the workflows in the same file. */
 export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = []): ModelLoop[] {
-  const asks = (node: WorkflowNode): boolean => callsModel(node) || runsModelWorkflow(node, others);
-  if (!workflow.nodes.some(asks)) return [];
-  const drawn = itemLoops(workflow).flatMap((nodes): ModelLoop[] => {
-    const repeated = costlyTurn(nodes, repeatableOutputs, asks);
+  const models = workflow.nodes.filter((node) => callsModel(node) || runsModelWorkflow(node, others));
+  if (models.length === 0) return [];
+  const loops = itemLoops(workflow);
+  const ahead = modelsAhead(loops.length > 0 ? models : []);
+  const drawn = loops.flatMap((nodes): ModelLoop[] => {
+    const repeated = costlyTurn(nodes, repeatableOutputs, ahead);
     if (!repeated) return [];
     const bounds = boundsOf(workflow);
     const unbounded: Follow = (node) => repeatableOutputs(node).filter((link) => !bounds.has(link));
-    const endless = cyclesAmong(nodes, unbounded).flatMap((part) => costlyTurn(part, unbounded, asks) ?? []);
+    const endless = cyclesAmong(nodes, unbounded).flatMap((part) => costlyTurn(part, unbounded, ahead) ?? []);
     return [{ ...(endless[0] ?? repeated), isBounded: endless.length === 0 }];
   });
   return [...drawn, ...recursionsOf(workflow, others)];
 }
 
+type ModelsAhead = ReadonlyMap<WorkflowNode, WorkflowNode>;
+
 type Turn = Pick<ModelLoop, 'model' | 'route' | 'mayBePaging'>;
 
-function costlyTurn(
-  loop: readonly WorkflowNode[],
-  follow: Follow,
-  asks: (node: WorkflowNode) => boolean,
-): Turn | undefined {
+function costlyTurn(loop: readonly WorkflowNode[], follow: Follow, ahead: ModelsAhead): Turn | undefined {
   const within = followWithin(loop, follow);
   const turnThrough = (node: WorkflowNode): Connection[] =>
     fromEntrance(shortestRoute(node, (reached) => reached === node, within)!);
-  const onLoop = loop.find(asks);
+  const onLoop = loop.find((node) => ahead.get(node) === node);
   if (onLoop) return { model: onLoop, route: turnThrough(onLoop) };
 
-  const seen = new Set(loop);
+  const members = new Set(loop);
   for (const node of loop) {
     const branches = alongside(node, within(node)).filter(isTakenEachTurn);
-    const model = firstUnseen(branches, seen, asks);
+    const branch = branches.find(({ to }) => !members.has(to) && ahead.has(to));
+    const model = branch && ahead.get(branch.to);
     if (model) return { model, route: turnThrough(node), mayBePaging: loop.some(fetches) };
   }
   return undefined;
@@ -81,20 +82,15 @@ function isTakenEachTurn({ from, output }: Connection): boolean {
   return !handsOutOnce(from) || output !== batchOutput(from) || canRestart(from);
 }
 
-/** Searches on from some connections, and adds what it passes to `seen`. */
-function firstUnseen(
-  links: readonly Connection[],
-  seen: Set<WorkflowNode>,
-  isWanted: (node: WorkflowNode) => boolean,
-): WorkflowNode | undefined {
-  const pending = [...links];
-  for (const { to } of pending) {
-    if (seen.has(to)) continue;
-    if (isWanted(to)) return to;
-    seen.add(to);
-    for (const link of liveOutputs(to)) pending.push(link);
+/** For each node that leads to a model, the nearest one, which may be the node itself. */
+function modelsAhead(models: readonly WorkflowNode[]): ModelsAhead {
+  const ahead = new Map(models.map((model) => [model, model]));
+  for (const [node, model] of ahead) {
+    for (const link of mainInputs(node)) {
+      if (!ahead.has(link.from) && liveOutputs(link.from).includes(link)) ahead.set(link.from, model);
+    }
   }
-  return undefined;
+  return ahead;
 }
 
 /** Each node's place in a search from the triggers, which meets a loop's entrance before the rest of it. */
@@ -116,12 +112,14 @@ function recursionsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoo
   const follow: Follow = (from) => [...liveOutputs(from), ...callsFrom(from, others)];
   const nodes = [...reach(workflow.nodes, (node) => follow(node).map(({ to }) => to))];
 
+  const ahead = modelsAhead(nodes.filter(asksModel));
+
   return cyclesAmong(nodes, follow).flatMap((loop): ModelLoop[] => {
     const within = followWithin(loop, follow);
     const call = loop
       .flatMap(within)
       .find((link): link is Call => 'caller' in link && link.from.workflow === workflow);
-    const model = call && costlyTurn(loop, follow, asksModel)?.model;
+    const model = call && costlyTurn(loop, follow, ahead)?.model;
     // A loop through several workflows belongs to the one that has the model.
     if (!model || (model.workflow !== workflow && loop.some((node) => node.workflow === model.workflow)))
       return [];
