@@ -1,5 +1,6 @@
 import { fact } from './fact.ts';
-import { flowOrder, hostsOf, mainInputs, reach } from './graph.ts';
+import { flowOrder, hostsOf, mainInputs, reach, subNodes } from './graph.ts';
+import { groupBy } from './group-by.ts';
 import { isTrigger } from './triggers.ts';
 import type { Workflow, WorkflowNode } from './workflow.ts';
 
@@ -49,8 +50,20 @@ export function shareTrigger(one: WorkflowNode, other: WorkflowNode): boolean {
   return (startersOf(one) & startersOf(other)) !== 0n;
 }
 
+const runnersBySubNode = fact(({ nodes }: Workflow) => {
+  const hosts = nodes.filter((node) => hostsOf(node).length === 0);
+  const served = hosts.flatMap((host) =>
+    [...reach(subNodes(host), (sub) => subNodes(sub))].map((sub) => ({ sub, host })),
+  );
+  return groupBy(served, ({ sub }) => sub);
+});
+
 /** The nodes in whose runs a node works: itself, or for a sub-node the chains and agents that it serves. */
 export function runnersOf(node: WorkflowNode): WorkflowNode[] {
   if (node.outgoing.every(({ kind }) => kind === 'main')) return [node];
-  return [...reach([node], hostsOf)].filter((host) => hostsOf(host).length === 0);
+  return (
+    runnersBySubNode(node.workflow)
+      .get(node)
+      ?.map(({ host }) => host) ?? []
+  );
 }

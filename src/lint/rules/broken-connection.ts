@@ -3,7 +3,7 @@ import type { Port } from '../../workflow/catalog/description.ts';
 import { parameter } from '../../workflow/catalog/parameters.ts';
 import { inputsOf, outputsOf } from '../../workflow/catalog/ports.ts';
 import { groupBy } from '../../workflow/group-by.ts';
-import { valueAt } from '../../workflow/json.ts';
+import { valueAt, type JsonObject } from '../../workflow/json.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import {
   onError,
@@ -45,7 +45,10 @@ has not switched on. It does not judge the ports of a node type or version that 
       problems.push(problem);
       if (connection.kind !== 'main' || isSubNode(connection.from)) explained.add(connection.to.name);
     }
+    // A node that was renamed in the JSON has lost all of its connections, which are reported.
+    const mayBeRenamed = context.preset === 'team' && workflow.looseConnections.length > 0;
     for (const node of workflow.byName.values()) {
+      if (mayBeRenamed && node.incoming.length + node.outgoing.length === 0) continue;
       if (!explained.has(node.name)) for (const problem of missingSubNodes(node)) problems.push(problem);
     }
     return problems;
@@ -108,7 +111,7 @@ function outputFault({ from, kind, output }: Connection): string | undefined {
 }
 
 function inputFault({ to, kind, input, path }: Connection): string | undefined {
-  const entered = kind === 'main' ? kind : (valueAt(to.workflow.json, [...path, 'type']) ?? kind);
+  const entered = (valueAt(to.workflow.json, path) as JsonObject).type ?? kind;
   if (entered !== kind) return `it leaves as ${kindText(kind)}, and enters as something else`;
   const { ports, open } = inputsOf(to);
   if (open || !isKnown(to)) return undefined;

@@ -82,7 +82,8 @@ function faultOf(
     };
   }
 
-  const runners = runnersOf(node).filter(isStarted);
+  // A trigger can answer its caller once the run is over.
+  const runners = runnersOf(node).filter((runner) => isStarted(runner) && !isTrigger(runner));
   const isSubNodeRead = runnersOf(source)[0] !== source;
   if (isGuarded || access === 'other' || isSubNodeRead || runners.length === 0) return undefined;
   if (runners.some((runner) => isUpstream(source, runner))) return undefined;
@@ -104,8 +105,7 @@ function faultOf(
 
 function cannotHaveRun(source: WorkflowNode, reader: WorkflowNode): boolean {
   if (!shareTrigger(source, reader)) return true;
-  // A node that is fed twice runs twice, and its second run can see what its first one led to.
-  if (mainInputs(reader).length > 1) return false;
+
   return source === reader || (isUpstream(reader, source) && !hasWayRound(source, reader));
 }
 

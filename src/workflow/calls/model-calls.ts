@@ -33,7 +33,7 @@ const callsOfSubRun = counted((workflow: Workflow) => {
 
 /** A tool can be wired to itself, and a workflow can run itself: a count that needs its own result has no limit. */
 function counted<S extends Subject>(count: (subject: S) => number): (subject: S) => number {
-  const stateOf = fact((_: S): { calls?: number } => ({}));
+  const stateOf = fact<S, { calls?: number }>(() => ({}));
   return (subject) => {
     const state = stateOf(subject);
     if (state.calls === undefined) {

@@ -87,7 +87,7 @@ function modelsAhead(models: readonly WorkflowNode[]): ModelsAhead {
   const ahead = new Map(models.map((model) => [model, model]));
   for (const [node, model] of ahead) {
     for (const link of mainInputs(node)) {
-      if (!ahead.has(link.from) && liveOutputs(link.from).includes(link)) ahead.set(link.from, model);
+      if (!ahead.has(link.from) && repeatableOutputs(link.from).includes(link)) ahead.set(link.from, model);
     }
   }
   return ahead;

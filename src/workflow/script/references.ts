@@ -43,7 +43,7 @@ function pythonReferences(source: string): NodeReference[] {
     });
 }
 
-const MENTION = /\$(?:(?:items)?\s*\(|node\b)(?:\s*\[?\s*(?:'([^'\\]*)'|"([^"\\]*)")|\.(\w+))?/g;
+const MENTION = /\$(?:(?:items)?\s*\(|node\b)(?:\s*(?:\[\s*)?(?:'([^'\\]*)'|"([^"\\]*)")|\.(\w+))?/g;
 
 /**
  * Whether JavaScript surely refers to no node but those that `isFine` accepts, going by its text alone.

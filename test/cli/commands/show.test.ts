@@ -27,7 +27,23 @@ const usage = ['--items-per-day', '200', '--tokens-per-call', '1500'];
 test("answers a reviewer's questions", () => {
   const { code, stdout } = show({ rest: { name: 'Triage' } }, ...usage);
   expect(code).toBe(0);
-  expect(stdout).toMatchInlineSnapshot();
+  expect(stdout).toMatchInlineSnapshot(`
+    "Triage (6 nodes, not active)
+
+    Starts with    "Hourly": Schedule Trigger
+    Models         "Ask": gpt-4.1-mini (OpenAI Chat Model); up to 2 calls, as Retry On Fail makes up to 2 tries
+    Reads outside  "Inbox": uses Gmail (message: getAll)
+    Acts outside   "Post": makes an HTTP request
+    Hosts          api.example.com, for "Post"
+    Credentials    gmailOAuth2 "Desk", for "Inbox"
+                   openAiApi, for "Model"
+    Data Tables    Queue (by name)
+                     tries: number
+    Model calls    at most 2 for one item
+    Usage ceiling  200 items a day × 2 = 400 calls a day
+                   400 calls × 1,500 tokens = 600,000 tokens a day
+    "
+  `);
 });
 
 test('gives the same as JSON', () => {

@@ -44,3 +44,12 @@ test('reports a model that is wired as a step once', () => {
   const findings = findingsOf('broken-connection', { nodes: { Model, Ask: chain() }, rest: { connections } });
   expect(findings).toMatchObject([{ node: 'Model', marked: '"Ask"' }]);
 });
+
+test('finds a connection that changes its kind on the way', () => {
+  const connections = { Start: { main: [[{ node: 'Next', type: 'ai_tool', index: 0 }]] } };
+  expect(findingsOf('broken-connection', { nodes: base, rest: { connections } })).toHaveLength(1);
+});
+
+test('reports a renamed chain once under team', () => {
+  expect(found({ Renamed: chain(), Model }, ['Start > Ask > Next', 'Model > Ask'], 'team')).toHaveLength(1);
+});

@@ -69,3 +69,11 @@ test('suggests the renamed node, and reports it once under team', () => {
     { fix: expect.stringContaining('"Input1"') },
   ]);
 });
+
+test('finds a read ahead in a node that is fed twice', () => {
+  const sketch = {
+    nodes: { ...others, Reader: reads("$('After').first()") },
+    routes: [...routes, 'Beside > Reader'],
+  };
+  expect(findingsOf('missing-node-reference', sketch)).toHaveLength(1);
+});
