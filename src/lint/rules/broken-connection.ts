@@ -43,7 +43,8 @@ has not switched on. It does not judge the ports of a node type or version that 
       const problem = misfit(connection);
       if (!problem) continue;
       problems.push(problem);
-      if (connection.kind !== 'main' || isSubNode(connection.from)) explained.add(connection.to.name);
+      const { from, to, kind } = connection;
+      if (kind !== 'main' || isSubNode(from)) explained.add(isSubNode(from) ? to.name : from.name);
     }
     // A node that was renamed in the JSON has lost all of its connections, which are reported.
     const mayBeRenamed = context.preset === 'team' && workflow.looseConnections.length > 0;

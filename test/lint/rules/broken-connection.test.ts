@@ -53,3 +53,12 @@ test('finds a connection that changes its kind on the way', () => {
 test('reports a renamed chain once under team', () => {
   expect(found({ Renamed: chain(), Model }, ['Start > Ask > Next', 'Model > Ask'], 'team')).toHaveLength(1);
 });
+
+test('reports a model that is wired backwards once', () => {
+  const connections = {
+    Ask: { ai_languageModel: [[{ node: 'Model', type: 'ai_languageModel', index: 0 }]] },
+  };
+  expect(
+    findingsOf('broken-connection', { nodes: { Model, Ask: chain() }, rest: { connections } }),
+  ).toHaveLength(1);
+});
