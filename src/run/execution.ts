@@ -5,7 +5,7 @@ import { callsModel } from '../workflow/models.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
-import { DEFAULT_RETRIES, isWorthRepeating } from './model.ts';
+
 import { fixtureOf } from './start.ts';
 import type { RunnerOptions } from './state.ts';
 import type { Reply, Step } from './types.ts';
@@ -51,7 +51,7 @@ function executionAround(
   const replies: Reply[] = [];
   for (const { node, run } of runs) {
     const known = workflow.byName.get(node);
-    if (known?.outgoing.some(({ kind }) => kind === 'ai_languageModel')) replies.push(...repliesOf(run));
+    if (known?.outgoing.some(({ kind }) => kind === 'ai_languageModel')) replies.push(replyOf(run));
     if (known?.outgoing.some(({ kind }) => kind !== 'main')) continue;
     const step = { node, outputs: outputsOf(run), pinned: isPinned(node) };
     route.push(step);
@@ -95,12 +95,9 @@ function replyIn(item: JsonObject): string {
   return typeof item.text === 'string' ? item.text : JSON.stringify(item);
 }
 
-/** A trace shows a failed call once, however often the model's client repeated it. */
-function repliesOf(run: JsonObject): Reply[] {
-  if (!run.error)
-    return [textAt(run, 'data', 'ai_languageModel', 0, 0, 'json', 'response', 'generations', 0, 0, 'text')];
-  const failure = { status: Number(textAt(run, 'error', 'httpCode')) || 400 };
-  return Array.from({ length: isWorthRepeating(failure) ? 1 + DEFAULT_RETRIES : 1 }, () => failure);
+function replyOf(run: JsonObject): Reply {
+  if (run.error) return { status: Number(textAt(run, 'error', 'httpCode')) || 500 };
+  return textAt(run, 'data', 'ai_languageModel', 0, 0, 'json', 'response', 'generations', 0, 0, 'text');
 }
 
 /** Runs a workflow on an execution's input and replies. A pinned model would ignore them, so its pin is set aside. */

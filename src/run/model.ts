@@ -1,3 +1,4 @@
+import { NodeApiError } from 'n8n-workflow/dist/cjs/errors/node-api.error.js';
 import { UserError } from '../workflow/user-error.ts';
 import type { Turn } from './state.ts';
 import { ModelError } from './stops.ts';
@@ -18,15 +19,9 @@ export function ask({ run, node }: Turn, question: Question): Reply {
   return reply;
 }
 
-/** The statuses that a chat model's client takes as final. It repeats a call after any other. */
-const FINAL = new Set([400, 401, 402, 403, 404, 405, 406, 407, 409]);
-export const DEFAULT_RETRIES = 2;
-
-export function isWorthRepeating(reply: Reply): boolean {
-  return typeof reply !== 'string' && !FINAL.has(reply.status);
-}
-
+/** A workflow can write a failure's message to a row, so it is the one that n8n gives for the status. */
 export function textOf(reply: Reply): string {
   if (typeof reply === 'string') return reply;
-  throw new ModelError(`the model call failed with status ${reply.status}`);
+  const node = {} as ConstructorParameters<typeof NodeApiError>[0];
+  throw new ModelError(new NodeApiError(node, {}, { httpCode: `${reply.status}` }).message);
 }

@@ -80,6 +80,7 @@ function followRoute(run: Run, mostSteps: number): void {
     earlier.push({ outputs, sources });
     schedule.send(node, earlier.length - 1, outputs);
   }
+  if (run.lingering) throw run.lingering;
 }
 
 const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {

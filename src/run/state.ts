@@ -2,6 +2,7 @@ import type { JsonObject } from '../workflow/json.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import type { Spend } from './limits.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
+import type { NodeError } from './stops.ts';
 import type { Tables } from './tables/tables.ts';
 import type { ModelCall, RunOptions, Step } from './types.ts';
 
@@ -77,6 +78,8 @@ export interface Run {
   /** The node that runs now, or ran last. */
   at: WorkflowNode;
   waiting: boolean;
+  /** An error that the latest node went on from. n8n reports it if no other node runs after it. */
+  lingering?: NodeError;
 }
 
 /** What a node's code is given. */

@@ -13,6 +13,7 @@ export function takeStep(run: Run, { node, inputs: received, sources }: Task): P
   const turn: Turn = { run, node, sources, inputs: used, items: used[0]!, continues };
 
   const outputs = tryRepeatedly(turn);
+  run.lingering = outputs instanceof NodeError ? outputs : undefined;
   if (outputs instanceof NodeError) {
     // An error that a node does not pin on an item sends the input on by the first output, even beside an error output.
     if (continues) return [inputs[0]!];

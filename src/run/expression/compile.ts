@@ -2,6 +2,7 @@ import type { ESTree } from 'meriyah';
 import { fact } from '../../workflow/fact.ts';
 import { syntaxOf, type Script } from '../../workflow/script/script.ts';
 import { constantOf, keyOf, spanOf, walk, type Tree } from '../../workflow/script/tree.ts';
+import { LONGEST_QUOTE, withoutArguments } from '../sandbox/wording.ts';
 import { NodeError } from '../stops.ts';
 
 /** A name, and then keys and calls that are all written out: `$('A').first().json.x`. It needs no sandbox. */
@@ -39,9 +40,7 @@ export const compileCode: (script: Script) => string = fact((script) => {
   const { tree, error } = syntaxOf(script);
   if (!tree) throw new NodeError(`the code is not valid JavaScript: ${error!.message}`);
   const edits: Edit[] = [];
-  walk(tree, ({ tree: clause }) => {
-    if (clause.type === 'CatchClause') edits.push(...throughWording(clause));
-  });
+  walk(tree, (place) => void edits.push(...forV8Wording(script.text, place.tree)));
   return `(${edited(script.text, edits)})`;
 });
 
@@ -80,7 +79,7 @@ function throughHelpers(text: string, callee: Tree): Edit[] {
   const { start, end } = spanOf(callee);
   const dot = text.lastIndexOf('.', spanOf(callee.property).start) - (callee.optional ? 1 : 0);
   return [
-    { start, end: start, text: '$$method(' },
+    insertion(start, '$$method('),
     { start: dot, end, text: `, ${JSON.stringify(callee.property.name)}, ${isOptional(callee)})` },
   ];
 }
@@ -94,9 +93,35 @@ function isOptional(callee: ESTree.MemberExpression): boolean {
   return false;
 }
 
-/** Code that catches an error may write its message to a row, so the error gets V8's words first. */
-function throughWording({ param, body }: ESTree.CatchClause): Edit[] {
-  if (param?.type !== 'Identifier') return [];
-  const start = spanOf(body).start + 1;
-  return [{ start, end: start, text: `$$caught(${param.name});` }];
+/**
+ * Code that catches an error may write its message to a row, so the error gets V8's words first. Where those words
+ * quote the source, the value is checked before QuickJS can trip over it.
+ */
+function forV8Wording(text: string, tree: Tree): Edit[] {
+  const sourceOf = (part: Tree): string =>
+    text.slice(part.start, Math.min(part.end!, part.start! + LONGEST_QUOTE));
+  const quoted = (part: Tree): string => JSON.stringify(withoutArguments(sourceOf(part)));
+  const through = (check: string, value: Tree): Edit[] => [
+    insertion(value.start!, `${check}(`),
+    insertion(value.end!, '))'),
+  ];
+
+  if (tree.type === 'CatchClause' && tree.param?.type === 'Identifier')
+    return [insertion(tree.body.start! + 1, `$$v8.caught(${tree.param.name});`)];
+  if (tree.type === 'ForOfStatement' && !tree.await)
+    return through(`$$v8.iterated(${quoted(tree.right)}, `, tree.right);
+  if (tree.type === 'BinaryExpression' && tree.operator === 'in') {
+    const key = tree.left.type === 'Identifier' ? tree.left.name : JSON.stringify(constantOf(tree.left));
+    return key ? through(`$$v8.searched(${key}, `, tree.right) : [];
+  }
+  if (tree.type !== 'VariableDeclarator' || tree.id.type !== 'ObjectPattern' || !tree.init) return [];
+  const [first] = tree.id.properties;
+  const key = first?.type === 'Property' ? keyOf(first) : undefined;
+  return key === undefined
+    ? []
+    : through(`$$v8.destructured(${JSON.stringify(key)}, ${quoted(tree.init)}, `, tree.init);
+}
+
+function insertion(at: number, text: string): Edit {
+  return { start: at, end: at, text };
 }

@@ -3,12 +3,12 @@ import { isObject, valueAt, type Json, type JsonObject } from '../../workflow/js
 import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
 import { setField } from '../fields.ts';
 import { jsonErrorOf } from '../json-error.ts';
-import { ask, DEFAULT_RETRIES, isWorthRepeating, textOf, type Question } from '../model.ts';
+import { ask, textOf, type Question } from '../model.ts';
 import { asText, entries, setting, settingsOf } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
-import type { Reply } from '../types.ts';
-import { errorItem, guarded } from './each-item.ts';
+
+import { errorItem } from './each-item.ts';
 
 const DEFAULT_BATCH = 5;
 
@@ -21,15 +21,10 @@ export const chain: Execute = (turn) => {
     node.version < 1.7 ? 1 : Math.max(1, Number(setting(turn, 'batching.batchSize') ?? DEFAULT_BATCH) || 1);
   const output: Item[] = [];
   for (let first = 0; first < items.length; first += size) {
-    const questions = items
-      .slice(first, first + size)
-      .map((_, at) => attempt(() => questionFor(turn, first + at)));
-    repliesTo(turn, questions).forEach((reply, at) => {
-      const answer = (): Item => {
-        if (reply instanceof NodeError) throw reply;
-        return { json: formatted(node, textOf(reply)) };
-      };
-      output.push(guarded(turn, answer, (error) => errorItem(error, first + at)));
+    const batch = items.slice(first, first + size).map((_, at) => attempt(() => answerFor(turn, first + at)));
+    batch.forEach((json, at) => {
+      if (json instanceof NodeError && !turn.continues) throw json;
+      output.push(json instanceof NodeError ? errorItem(json, first + at) : { json });
     });
   }
   return [output];
@@ -71,7 +66,6 @@ const ROLES = new Map<unknown, string>([
 ]);
 
 function questionFor(turn: Turn, index: number): Question {
-  modelsFor(turn.node);
   const prompt = promptFor(turn, index);
   if (prompt === undefined) throw new NodeError('No prompt specified');
   const messages = entries(turn, 'messages.messageValues', index).map(
@@ -90,22 +84,13 @@ function promptFor(turn: Turn, index: number): Json | undefined {
     : turn.items[index]!.json.chatInput;
 }
 
-/** Every question is asked once before any is asked again, since n8n sends them together and pauses before a repeat. */
-function repliesTo(turn: Turn, questions: (Question | NodeError)[]): (Reply | NodeError)[] {
-  const replies = questions.map((question) => (question instanceof NodeError ? question : undefined)) as (
-    Reply | NodeError | undefined
-  )[];
-  if (replies.every(Boolean)) return replies as NodeError[];
-  for (const model of modelsFor(turn.node)) {
-    const retries = Number(optionOf(model, 'maxRetries') ?? DEFAULT_RETRIES);
-    let open = [...replies.keys()].filter(
-      (at) => typeof replies[at] !== 'string' && !(replies[at] instanceof NodeError),
-    );
-    for (let round = 0; open.length > 0 && (round === 0 || round <= retries); round++) {
-      open = open.filter((at) => isWorthRepeating((replies[at] = ask(turn, questions[at] as Question))));
-    }
-  }
-  return replies as (Reply | NodeError)[];
+/** A failed call goes to the fallback model, if there is one. n8n repeats none, whatever Max Retries says. */
+function answerFor(turn: Turn, index: number): JsonObject {
+  const [, fallback] = modelsFor(turn.node);
+  const question = questionFor(turn, index);
+  let reply = ask(turn, question);
+  if (typeof reply !== 'string' && fallback) reply = ask(turn, question);
+  return formatted(turn.node, textOf(reply));
 }
 
 function optionOf(model: WorkflowNode, name: string): Json | undefined {

@@ -2,10 +2,14 @@ import { objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/j
 import { converted } from '../field-types.ts';
 import { asText, entries, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';
-import { attempt, modelled, NodeError, Unsupported } from '../stops.ts';
+import { modelled, NodeError, Unsupported } from '../stops.ts';
 import { matcher } from '../tables/conditions.ts';
 import { withoutSystemColumns, type Table } from '../tables/table.ts';
 import type { Row } from '../types.ts';
+import { guarded } from './each-item.ts';
+
+/** An error that the node raises itself, before the table sees the row. */
+class Refusal extends NodeError {}
 
 type Operation = (turn: Turn, table: Table, index: number) => JsonObject[];
 
@@ -31,20 +35,37 @@ export const dataTable: Execute = (turn) => {
   if (setting(turn, 'options.dryRun')) throw new Unsupported('a dry run of a Data Table node');
   const operate = modelled(OPERATIONS, operation, 'the Data Table operation');
   const isOneTable = !asText(valueAt(dataTableId, ['value'])).includes('{');
-  const output = attempt(() =>
-    operation === 'insert' && isOneTable
-      ? insertAll(turn)
-      : turn.items.flatMap((_, item) =>
-          operate(turn, tableFor(turn, item), item).map((json) => ({
-            json: turn.run.spend(json),
-            pairedItem: { item },
-          })),
-        ),
-  );
-  if (!(output instanceof NodeError)) return [output];
-  // What n8n sends on here depends on where inside it the error arose, and can lose rows.
-  throw turn.continues ? new Unsupported(`going on after a Data Table error (${output.message})`) : output;
+  if (operation === 'insert' && isOneTable) {
+    const wrapped = (error: NodeError): Item[] =>
+      turn.items.map((item) => afterFailure(error, item as unknown as JsonObject));
+    return [guarded(turn, () => insertAll(turn), wrapped)];
+  }
+  const operateOn = (item: number): Item[] =>
+    operate(turn, tableFor(turn, item), item).map((json) => ({
+      json: turn.run.spend(json),
+      pairedItem: { item },
+    }));
+  return [
+    turn.items.flatMap((_, index) =>
+      guarded(
+        turn,
+        () => operateOn(index),
+        (error) => [afterItemFailure(turn, index, error)],
+      ),
+    ),
+  ];
 };
+
+/** n8n reports only what the node itself refuses. After any other error, the item goes on as if it had been written. */
+function afterFailure(error: NodeError, json: JsonObject): Item {
+  return error instanceof Refusal ? { json: { error: error.message } } : { json };
+}
+
+/** n8n takes the item's number for the number of an input, so it recovers from the first item's error only. */
+function afterItemFailure({ items }: Turn, index: number, error: NodeError): Item {
+  if (index > 0) throw error;
+  return afterFailure(error, items[0]!.json);
+}
 
 function tableFor(turn: Turn, index: number): Table {
   return turn.run.tables.find(turn.node, setting(turn, 'dataTableId', index));
@@ -64,7 +85,7 @@ function cellsFor(turn: Turn, table: Table, index: number): Row {
   for (const [column, value] of Object.entries(values)) {
     if (value instanceof Date) values[column] = value.toJSON();
     else if (typeof value === 'object' && value !== null)
-      throw new NodeError(
+      throw new Refusal(
         `the column "${column}" cannot hold ${Array.isArray(value) ? 'a list' : 'an object'}`,
       );
   }
@@ -94,7 +115,7 @@ function matching(turn: Turn, table: Table, index: number): (row: Row) => boolea
 
 function chosen(turn: Turn, table: Table, index: number): (row: Row) => boolean {
   if (objectsIn(valueAt(settingsOf(turn.node), ['filters', 'conditions'])).length === 0)
-    throw new NodeError('At least one condition is required');
+    throw new Refusal('At least one condition is required');
   return matching(turn, table, index);
 }
 

@@ -79,10 +79,17 @@ function mergedValue(earlier: Json | undefined, later: Json | undefined): Json |
 
 function byPosition(turn: Turn, inputs: Ports): readonly Item[] {
   const lengths = inputs.map(({ length }) => length);
-  const keepsUnpaired = setting(turn, 'options.includeUnpaired');
+  if (turn.node.version < 3 && lengths.includes(0)) return inputs.flat();
+  const length = setting(turn, 'options.includeUnpaired') ? Math.max(...lengths) : Math.min(...lengths);
   const join = joiner(turn);
-  const length = keepsUnpaired ? Math.max(...lengths) : Math.min(...lengths);
-  return Array.from({ length }, (_, at) => join(inputs.map((items) => items[at])));
+  const joined = Array.from({ length }, (_, at) => join(inputs.map((items) => items[at])));
+  if (turn.node.version < 3 || !addsSuffix(turn)) return joined;
+  // Version 3 keeps the last input's fields under their own names as well.
+  return joined.map((item, at) => ({ ...item, json: { ...item.json, ...inputs.at(-1)![at]?.json } }));
+}
+
+function addsSuffix(turn: Turn): boolean {
+  return setting(turn, 'options.clashHandling.values.resolveClash') === 'addSuffix';
 }
 
 function everyPair(turn: Turn, [first = [], second = []]: Ports): Item[] {
@@ -97,11 +104,9 @@ function byFields(turn: Turn, [first = [], second = []]: Ports): readonly Item[]
   const from = setting(turn, 'outputDataFrom') ?? 'both';
   const { pairs, matched, unmatched } = matchesOf(turn, first, second);
   const join = joiner(turn, joinMode === 'enrichInput2' ? 0 : undefined);
-  const addsSuffix =
-    setting(turn, 'options.clashHandling.values.resolveClash') === 'addSuffix' &&
-    pairsArePossible(first, second);
+  const isSuffixed = addsSuffix(turn) && pairsArePossible(first, second);
   const alone = (side: number): Item[] =>
-    unmatched[side]!.map((item) => (addsSuffix ? { ...item, json: suffixed(item.json, side) } : item));
+    unmatched[side]!.map((item) => (isSuffixed ? { ...item, json: suffixed(item.json, side) } : item));
   const side = from === 'both' ? undefined : Number(from === 'input2');
 
   if (joinMode === 'keepMatches') return side === undefined ? pairs.map(join) : matched[side]!;

@@ -18,7 +18,7 @@ export interface Place {
   readonly before: string;
 }
 
-const LONGEST_CALLEE = 200;
+export const LONGEST_QUOTE = 200;
 
 export function inV8Words(message: string, place: Place | undefined): string {
   if (message === 'not a function' && place) return `${calleeAtEndOf(place.before)} is not a function`;
@@ -26,11 +26,11 @@ export function inV8Words(message: string, place: Place | undefined): string {
   return known ? message.replace(...known) : message;
 }
 
-/** V8 writes the arguments of an earlier call in the chain as `(...)`. */
+/** V8 quotes a call as `name(...)`. */
+export function withoutArguments(source: string): string {
+  return source.replace(/\([^()]*\)/g, '(...)');
+}
+
 function calleeAtEndOf(text: string): string {
-  const tidy = text.slice(-LONGEST_CALLEE).replace(/\([^()]*\)/g, '\0');
-  return tidy
-    .split(/[^\w$.?\0]/)
-    .at(-1)!
-    .replaceAll('\0', '(...)');
+  return /(?:[\w$.?]|\(\.\.\.\))*$/.exec(withoutArguments(text.slice(-LONGEST_QUOTE)))![0];
 }

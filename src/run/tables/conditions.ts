@@ -6,11 +6,12 @@ import type { Table } from './table.ts';
 
 type Test = (cell: Cell, wanted: Cell) => boolean;
 
-/** In SQL, no order holds with a null. */
 const ordered =
   (test: (cell: NonNullable<Cell>, wanted: NonNullable<Cell>) => boolean): Test =>
   (cell, wanted) =>
-    cell !== null && wanted !== null && test(cell, wanted);
+    cell !== null && test(cell, wanted!);
+
+const NEED_A_VALUE = new Set<unknown>(['gt', 'gte', 'lt', 'lte', 'like', 'ilike']);
 
 function contains(cell: Cell, wanted: Cell, fold: (text: string) => string): boolean {
   if (typeof wanted !== 'string') throw new NodeError('a "contains" condition needs text to look for');
@@ -35,11 +36,13 @@ const TESTS: Record<string, Test> = {
 
 /** Which rows a Data Table node's conditions choose. No condition chooses all. */
 export function matcher(table: Table, conditions: JsonObject[], all: boolean): (row: Row) => boolean {
-  const tests = conditions.map(({ keyName, condition, keyValue }) => {
+  const tests = conditions.map(({ keyName, condition = 'eq', keyValue }) => {
     const column = asText(keyName);
     if (!table.typeOf(column)) throw new NodeError(`the table "${table.name}" has no column "${column}"`);
     const test = modelled(TESTS, condition, 'the Data Table condition');
     const wanted = table.cell(column, keyValue);
+    if (wanted === null && NEED_A_VALUE.has(condition))
+      throw new NodeError(`the condition on "${column}" has no value to compare with`);
     return (row: Row) => test(row[column] ?? null, wanted);
   });
   return (row) =>

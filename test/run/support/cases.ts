@@ -214,7 +214,7 @@ const WORKFLOWS = {
   'Code for each item asks for all': flow({ A: codeForEach('return $input.first()') }),
   'Code awaits, and keeps static data': flow({
     A: codeForEach(
-      'const s = $getWorkflowStaticData("global"); s.n = await (s.n ?? 0) + 1; seen = 1; return s',
+      'const s = $getWorkflowStaticData("global"); s.n = await (s.n ?? 0) + 1; seen = 1; return { ...s }',
     ),
     B: code('return { ...$getWorkflowStaticData("global"), seen: typeof seen, at: new Date(0) }'),
   }),
@@ -243,7 +243,27 @@ const WORKFLOWS = {
   'a short wait': flow({ A: node('wait', { amount: 0.01 }), B: BACK }),
   'a long wait': flow({ A: ROWS, B: node('wait', { amount: 1, unit: 'days' }), C: ROWS }),
   'Stop and Error': flow({ A: ROWS, B: node('stopAndError', { errorMessage: 'No' }), C: ROWS }),
+  'a write goes on after an error': flow({
+    A: insert({ n: '={{ $json.text }}' }, ERROR_OUTPUT),
+    B: insert({ text: '={{ $json.inner }}' }, CONTINUE),
+  }),
+  'a write with an error output': flow({ A: insert({ text: '={{ $json.list }}' }, ERROR_OUTPUT) }),
+  'an upsert goes on after an error': flow({
+    A: table('upsert', { values: { n: '={{ $json.text }}' }, where: [['n', 'eq', '1']] }, ERROR_OUTPUT),
+  }),
   'a required setting is empty': flow({ A: ROWS, B: node('splitOut') }),
+  'an error goes on, and is forgotten': flow({
+    A: node('stopAndError', { errorMessage: 'No' }, ERROR_OUTPUT),
+    B: PASS,
+  }),
+  'an error goes on, and ends the run': flow({ A: node('stopAndError', { errorMessage: 'No' }, CONTINUE) }),
+  'a Schedule Trigger': {
+    ...flow(
+      { Start: node('scheduleTrigger'), A: code('return { keys: Object.keys($input.first().json).sort() }') },
+      { routes: ['Start > A'] },
+    ),
+    pinData: {},
+  },
   'a pin with more items': flow({ A: PASS, B: BACK }, { pins: { A: [{ a: 1 }, { a: 2 }] } }),
   'cells are converted': flow(
     {
@@ -277,9 +297,15 @@ export const CASES = {
   'a chain over the Responses API': asking(['x'], { Model: model({}, 1.3), A: chain() }, ONE),
   'a whole batch is sent': asking([{ status: 401 }], { A: chain() }),
   'an older chain stops at once': asking([{ status: 401 }], { A: chain('x', { typeVersion: 1.6 }) }),
-  'a server error is repeated': asking([{ status: 500 }], { A: chain() }, ONE),
-  'a rate limit is repeated': asking([{ status: 429 }, 'x'], { A: chain() }, ONE),
-  'no repeats': asking([{ status: 500 }], { Model: model({ maxRetries: 0 }), A: chain() }, ONE),
+  'a server error is not repeated': asking([{ status: 500 }], { A: chain() }, ONE),
+  'a rate limit is not repeated': asking([{ status: 429 }, 'x'], { A: chain() }, ONE),
+  'a fallback model': asking(
+    [{ status: 500 }, 'x'],
+    { Spare: model(), A: chain('x', {}, { needsFallback: true }) },
+    { routes: ['Start > A', 'Spare > 1:A'], ...ONE },
+  ),
+  'a disabled model': asking(['x'], { Model: { ...model(), disabled: true }, A: chain() }, ONE),
+  'an empty reply': asking([''], { A: chain() }, ONE),
   'Retry On Fail': asking([{ status: 401 }, { status: 401 }, 'x'], { A: chain('x', RETRY) }, ONE),
   'Retry On Fail with an error output': asking(
     [{ status: 401 }],

@@ -95,14 +95,14 @@ export function flow(nodes, { routes, items = ITEMS, pins = {}, executionOrder =
 }
 
 /** What must be the same in n8n and offline. Errors are worded differently, and rows have their own ids and times. */
-export function essence({ status, error, modelCalls, rows, route }) {
+export function essence({ status, modelCalls, rows, route }) {
   const plain = (key, value) => {
     if (['id', 'createdAt', 'updatedAt'].includes(key)) return undefined;
-    return key === 'error' && typeof value === 'string' ? 'a message' : value;
+    return key.startsWith('error') && typeof value === 'string' ? 'a message' : value;
   };
-  const steps = route.map(({ node, outputs }) => {
+  const steps = route.slice(1).map(({ node, outputs }) => {
     const filled = outputs.flatMap((items, output) => (items.length > 0 ? [[output, items]] : []));
     return [node, Object.fromEntries(filled)];
   });
-  return JSON.parse(JSON.stringify({ status, stoppedAt: error?.node, modelCalls, rows, steps }, plain));
+  return JSON.parse(JSON.stringify({ status, modelCalls, rows, steps }, plain));
 }

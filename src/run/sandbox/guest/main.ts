@@ -4,7 +4,7 @@ import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { DATE_VARIABLES } from './dates.ts';
 import { FUNCTIONS, method } from './helpers.ts';
-import { reword } from './v8.ts';
+import { CHECKS, reword } from './v8.ts';
 import { ExpressionError, globals, host, stringify } from './wall.ts';
 
 /** What n8n offers and the sandbox does not. A name that n8n lacks too, such as `fetch`, is left undefined. */
@@ -48,7 +48,7 @@ const ignore = (): void => {};
 Object.defineProperties(globals, {
   console: { value: { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore } },
   $$method: { value: method },
-  $$caught: { value: reword },
+  $$v8: { value: CHECKS },
   // In an expression, a name that nothing declares is undefined. One with a `$` may be n8n's.
   $$undeclared: {
     value: new Proxy(

@@ -18,6 +18,23 @@ export function reword(error: unknown): void {
     error.message = host.reword(error.name, String(error.message), String(error.stack));
 }
 
+/** What compiled Code calls where V8's message would quote the source. */
+export const CHECKS = {
+  caught: reword,
+  iterated(source: string, value: unknown): unknown {
+    if (!(Symbol.iterator in Object(value))) throw new TypeError(`${source} is not iterable`);
+    return value;
+  },
+  searched(key: unknown, value: unknown): unknown {
+    if (value === Object(value)) return value;
+    throw new TypeError(`Cannot use 'in' operator to search for '${String(key)}' in ${String(value)}`);
+  },
+  destructured(key: string, source: string, value: unknown): unknown {
+    if (value != null) return value;
+    throw new TypeError(`Cannot destructure property '${key}' of '${source}' as it is ${String(value)}.`);
+  },
+};
+
 const plain = (value: unknown): unknown => (value instanceof Date ? value.getTime() : value);
 
 function formatter(format: string): unknown {

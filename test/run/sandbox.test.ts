@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { run } from '../../src/run/index.ts';
+import { runWorkflow } from '../../src/run/runner.ts';
+import { toWorkflow } from '../../src/workflow/workflow.ts';
+import { code, codeForEach, CONTINUE, flow, node, set, when } from './support/nodes.ts';
+
+const ONE = { items: [{ text: `${'a'.repeat(50)}!` }] };
+const lastItem = ({ route }) => route.at(-1).outputs[0][0];
+const gives = async (source) => lastItem(await run(flow({ A: code(source) }, ONE)));
+
+describe('limits', () => {
+  test.each([
+    ['an endless loop', 'time', code('while (true) try { for (;;); } catch {}', CONTINUE)],
+    ['endless promises', 'time', code('for (;;) await null')],
+    ['a promise that never settles', 'time', code('await new Promise(() => {})')],
+    ['a loop in an expression', 'time', set({ a: '={{ (() => { for (;;); })() }}' })],
+    ['a regex in Code', 'time', code('return { a: /^(a+)+$/.test($json.text) }')],
+    ['a regex in a condition', 'time', when(['={{ $json.text }}', 'string.regex', '^(a+)+$'])],
+    [
+      'a loop inside a built-in',
+      'time',
+      code('return { a: Array.prototype.indexOf.call({ length: 2 ** 53 - 1 }, 1) }'),
+    ],
+    [
+      'a memory bomb',
+      'memory',
+      code('const all = []; for (;;) try { all.push(new ArrayBuffer(1e7)) } catch {}', CONTINUE),
+    ],
+    ['one huge block', 'memory', code('return { a: new Uint8Array(1e9).length }')],
+    ['endless recursion', 'stack', code('const f = () => f() + 1; return f()')],
+    ['deep JSON', 'stack', code('return JSON.parse("[".repeat(1e5) + "]".repeat(1e5))')],
+    ['a deep item', 'stack', code('let a = {}; for (let i = 0; i < 600; i++) a = { a }; return a')],
+    ['a billion copies', 'output', set({ a: 'x' }, { duplicateItem: true, duplicateCount: 1e9 })],
+  ])('%s hits the limit on %s, and the next run is sound', async (_, limit, A) => {
+    const result = await run(flow({ A }, ONE), {
+      limits: { seconds: limit === 'time' ? 0.3 : 60, output: 1e6 },
+    });
+    expect(result).toMatchObject({ status: 'error', error: { kind: 'limit', limit } });
+    expect(await gives('return { sum: 1 + 1 }')).toEqual({ sum: 2 });
+  });
+
+  test.each([
+    ['steps', node('noOp')],
+    ['output', set({ text: '={{ $json.text }}{{ $json.text }}' })],
+    ['output', set({ 'a:object': '={{ $json }}', 'b:object': '={{ $json }}' })],
+  ])('a cycle of nodes hits the limit on %s', async (limit, A) => {
+    const result = await run(flow({ A }, { routes: ['Start > A > A'], ...ONE }), { limits: { seconds: 60 } });
+    expect(result.error).toMatchObject({ kind: 'limit', limit, node: 'A' });
+  });
+
+  test('a chain of 5,000 nodes is within them', async () => {
+    const nodes = Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`N${at}`, node('noOp')]));
+    const result = await run(flow({ ...nodes, Last: set({ a: "={{ $('Start').item.json.text }}" }) }, ONE));
+    expect(lastItem(result)).toEqual({ a: ONE.items[0].text });
+  });
+});
+
+describe('isolation', () => {
+  test('code finds no host', async () => {
+    const source = `const own = $input.all.constructor('return globalThis')();
+      return { found: ['process', 'fetch', 'std', 'os', '$$host'].filter((name) => name in own) }`;
+    expect(await gives(source)).toEqual({ found: [] });
+  });
+
+  test('one workflow leaves nothing for the next, also when they run at once', async () => {
+    const vandal = 'Object.prototype.mark = 1; JSON.parse = () => 0; globalThis.left = 1; return {}';
+    const witness = 'return { mark: {}.mark ?? null, left: typeof left, parsed: JSON.parse("5") }';
+    const [, seen] = await Promise.all([run(flow({ A: code(vandal) })), gives(witness)]);
+    expect(seen).toEqual({ mark: null, left: 'undefined', parsed: 5 });
+  });
+
+  test('a second run of one workflow starts afresh', async () => {
+    const source = `globalThis.n = (globalThis.n ?? 0) + 1; const kept = $getWorkflowStaticData('global');
+      kept.n = (kept.n ?? 0) + 1; $json.text += '?'; return { n, kept: kept.n, length: $json.text.length }`;
+    const workflow = toWorkflow(flow({ A: codeForEach(source) }, ONE));
+    const results = [await runWorkflow(workflow), await runWorkflow(workflow)];
+    expect(results.map(lastItem)).toEqual(Array(2).fill({ n: 1, kept: 1, length: 52 }));
+  });
+
+  test('a field named __proto__ reaches no prototype', async () => {
+    const result = await run(
+      flow({ A: set({ '__proto__.mark': 'x', 'constructor.prototype.mark': 'x', toString: 'y' }) }, ONE),
+    );
+    expect(Object.entries(lastItem(result))).toEqual([['toString', 'y']]);
+    expect({}.mark).toBeUndefined();
+  });
+});
+
+test.each([
+  ['helpers', code('try { await this.helpers.httpRequest({}) } catch {} return {}', CONTINUE)],
+  ['require', code('require("fs")')],
+  ['$env', set({ a: '={{ $env.KEY }}' })],
+  ['$fromAI', set({ a: '={{ $fromAI("a") }}' })],
+  ['the method hash()', set({ a: '={{ $json.text.hash() }}' })],
+  ['Python code', node('code', { language: 'pythonNative' })],
+  ['the HTTP Request node', node('httpRequest', {}, CONTINUE)],
+  ['the node type n8n-nodes-other.thing', node('n8n-nodes-other.thing')],
+  ['version 9 of', node('noOp', {}, { typeVersion: 9 })],
+])('%s is unsupported, whatever catches errors', async (feature, A) => {
+  expect(await run(flow({ A }, ONE))).toMatchObject({
+    status: 'unsupported',
+    unsupported: { node: 'A', feature: expect.stringContaining(feature) },
+  });
+});
