@@ -155,7 +155,8 @@ function comparison(
 
   const written = isMirrored ? (MIRRORED[operator] ?? operator) : operator;
   const turns = (limit.start - counter.start) / counter.step;
-  const hitsLimit = scope.runsOnce && counter.isExact && Number.isInteger(turns) && turns >= 0;
+  const hitsLimit =
+    scope.runsOnce && counter.isExact && limit.isExact && Number.isInteger(turns) && turns >= 0;
   const passes: Record<string, number> = {
     '<': Math.ceil(turns),
     '<=': Math.floor(turns) + 1,

@@ -8,7 +8,7 @@ import { onlyValueOf, originOf, type Term } from './terms.ts';
 /** A number that is at least `start` on a loop's first turn, and grows by `step` or more on each. */
 export interface Counter {
   readonly start: number;
-  /** Zero for a constant. */
+  /** Zero for a constant, whose `start` is the most that it can be. */
   readonly step: number;
   /** It has just these values, by every route. */
   readonly isExact: boolean;
@@ -23,19 +23,30 @@ interface Trace {
   readonly steps: number[];
   /** A constant that is set inside the loop resets a counter on each turn. */
   isReset: boolean;
+  /** The workflow's input can set the value. That may start a counter, but is no fixed limit. */
+  isGiven: boolean;
   /** Routes multiply at each diamond, so the search gives up after this many nodes. */
   budget: number;
 }
 
 /** Undefined unless the term provably is a constant, or grows on every turn of the loop. */
 export function counterOf(term: Term, loop: ReadonlySet<WorkflowNode>): Counter | undefined {
-  const trace: Trace = { loop, open: new Map(), starts: [], steps: [], isReset: false, budget: 300 };
+  const trace: Trace = {
+    loop,
+    open: new Map(),
+    starts: [],
+    steps: [],
+    isReset: false,
+    isGiven: false,
+    budget: 300,
+  };
   if (!followTerm(trace, term, 0) || trace.starts.length === 0) return undefined;
-  const start = Math.min(...trace.starts);
+
   const step = trace.steps.length > 0 ? Math.min(...trace.steps) : 0;
   const isExact = new Set(trace.starts).size === 1 && new Set(trace.steps).size <= 1;
-  const isProven = step === 0 ? isExact : step > 0 && !trace.isReset;
-  return isProven ? { start, step, isExact } : undefined;
+  if (step > 0) return trace.isReset ? undefined : { start: Math.min(...trace.starts), step, isExact };
+  const isFixed = !trace.isGiven && trace.steps.every((other) => other === 0);
+  return isFixed ? { start: Math.max(...trace.starts), step, isExact } : undefined;
 }
 
 const SIGNS: Record<string, number> = { '+': 1, '-': -1 };
@@ -161,5 +172,6 @@ function followField(
         mainInputs(node).every(({ from }) => followField(trace, from, field, added, hasDefault))
       : !!origin && followTerm(trace, origin, added, hasDefault);
   trace.open.delete(key);
+  trace.isGiven ||= !isProven;
   return isProven || (hasDefault && !trace.loop.has(node));
 }

@@ -91,6 +91,7 @@ describe('bounds', () => {
     [ifNode(condition(runIndex, 'gte', 2)), 0, Infinity],
     [ifNode(condition(runIndex, 'lt', '={{ $json.limit }}')), 0, Infinity],
     [ifNode(condition('={{ 3 > $runIndex + 1 }}')), 0, 3],
+    [ifNode(condition(runIndex, 'lt', "={{ $('Start').item.json.limit || 2 }}")), 0, Infinity],
     [ifNode(condition('={{ $json.valid || $runIndex >= 1 }}')), 1, 2],
     [ifNode(condition('={{ !$json.valid || $runIndex < 1 }}')), 0, Infinity],
     [ifNode([condition('={{ $json.bad }}'), condition(runIndex, 'lt', 1)]), 0, 2],
