@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -33,4 +33,19 @@ export function folderWith(files: Record<string, string | Uint8Array> = {}) {
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+/** Like `flowlatch`, for a test whose own server must answer meanwhile. */
+export function flowlatchAsync(
+  args: string[],
+  { cwd = ROOT, env }: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+) {
+  return new Promise<ReturnType<typeof flowlatch>>((done) => {
+    const child = execFile(
+      process.execPath,
+      [CLI, ...args],
+      { cwd, env: { ...process.env, ...env } },
+      (_, stdout, stderr) => done({ code: child.exitCode, stdout, stderr }),
+    );
+  });
 }

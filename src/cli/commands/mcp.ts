@@ -1,0 +1,17 @@
+import { Command, Option } from 'commander';
+import { PRESETS, type Preset } from '../../lint/rule.ts';
+
+const HELP = `
+It reads and writes exports only inside the folder that it is started in.
+
+Example, in an agent's settings:
+  { "mcpServers": { "flowlatch": { "command": "node_modules/.bin/flowlatch", "args": ["mcp"] } } }`;
+
+export default new Command('mcp')
+  .description('let a coding agent build workflows that are checked at every step (MCP, on stdio)')
+  .addOption(new Option('--preset <name>', 'the rules that a draft must pass (default: strict)').choices(PRESETS))
+  .addHelpText('after', HELP)
+  .action(async ({ preset }: { preset?: Preset }, command: Command) => {
+    const { serve } = await import('../../mcp/server.ts');
+    await serve(command.parent!.version()!, preset);
+  });

@@ -1,0 +1,80 @@
+import { isError } from '../lint/finding.ts';
+import { lintExport } from '../lint/lint.ts';
+import type { Preset } from '../lint/rule.ts';
+import { readWorkflow } from '../project/files.ts';
+import { lintOptionsFor } from '../project/lint-options.ts';
+import { connect, type Api } from '../push/api.ts';
+import { carryOut, planPush, stepsOf, type Permissions } from '../push/push.ts';
+import { fileText } from '../report/findings-text.ts';
+import { printable } from '../report/terminal.ts';
+import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
+import { UserError } from '../workflow/user-error.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import { EXIT, exitWith, paint, print, tell } from './output.ts';
+
+export interface PushOptions extends Permissions {
+  readonly dryRun?: boolean;
+  readonly allowHttp?: boolean;
+  readonly preset?: Preset;
+}
+
+interface Checked {
+  readonly path: string;
+  readonly workflow: Workflow;
+  readonly mask: Mask;
+  readonly isRejected: boolean;
+}
+
+/** Every file is linted before anything is sent. */
+export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
+  const api = connect({
+    url: process.env.N8N_URL,
+    key: process.env.N8N_API_KEY,
+    allowHttp: options.allowHttp,
+  });
+  const files: Checked[] = [];
+  for (const path of new Set(paths)) files.push(await check(path, options.preset));
+  if (files.some(({ isRejected }) => isRejected)) {
+    tell('Nothing was pushed, because of the errors above.');
+    return exitWith(EXIT.rejected);
+  }
+  for (const file of files) {
+    await pushFile(api, file, options).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const outlook = options.dryRun
+        ? ''
+        : '\nOnly the steps marked "done" were carried out. A new push goes on from there.';
+      throw new UserError(`${file.path}: ${file.mask(error.message)}${outlook}`);
+    });
+  }
+}
+
+async function check(path: string, preset: Preset | undefined): Promise<Checked> {
+  if (path === '-')
+    throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
+  const { read, workflow } = await readWorkflow(path);
+  const result = lintExport(read, lintOptionsFor(path, preset));
+  if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
+  print(
+    fileText(
+      { ...result, path, findings: result.findings.filter(({ severity }) => severity !== 'info') },
+      paint,
+    ),
+  );
+  return { path, workflow, mask: maskFor(read), isRejected: result.findings.some(isError) };
+}
+
+async function pushFile(api: Api, { path, workflow, mask }: Checked, options: PushOptions): Promise<void> {
+  const say = (label: string, text: string): void => print(`  ${label}: ${printable(mask(text))}\n`);
+  const plan = await planPush(api, path, workflow, options);
+  print(`${paint('bold', printable(path))} -> ${api.url}\n`);
+  if (plan.objections.length > 0) {
+    for (const objection of plan.objections) say(paint('red', 'refused'), objection);
+    return exitWith(EXIT.rejected);
+  }
+  if (options.dryRun) return stepsOf(plan).forEach((step) => say('would', step));
+
+  const { link, advice } = await carryOut(api, plan, (step) => say(paint('green', 'done'), step));
+  for (const left of advice) say(paint('yellow', 'to do'), left);
+  say('open', link);
+}

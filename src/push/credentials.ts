@@ -1,0 +1,68 @@
+import { isDisplayed, topLevel } from '../workflow/catalog/parameters.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+
+function credentialsOf(node: WorkflowNode | undefined): [type: string, chosen: Json | undefined][] {
+  return Object.entries(isObject(node?.json.credentials) ? node.json.credentials : {});
+}
+
+/** Old exports have a plain string. */
+function nameOf(chosen: Json | undefined): string | undefined {
+  const name = isObject(chosen) ? chosen.name : chosen;
+  return typeof name === 'string' && name ? name : undefined;
+}
+
+function wish(type: string, name: string | undefined): string {
+  return `${type}: ${name}`;
+}
+
+/** The credentials that a file names. */
+export function credentialWishes({ nodes }: Workflow): string[] {
+  const wishes = nodes.flatMap(credentialsOf).map(([type, chosen]) => wish(type, nameOf(chosen)));
+  return [...new Set(wishes)];
+}
+
+/**
+ * What a node is uploaded with. A choice made in the editor is kept, until the file names a credential that it did
+ * not name before. A file's ids are never sent: on another instance they can belong to someone else's credential.
+ */
+export function credentialsToSend(
+  node: WorkflowNode,
+  stored: Workflow | undefined,
+  lastWishes: readonly string[],
+): JsonObject | undefined {
+  const twin =
+    (node.json.id && stored?.nodes.find(({ json }) => json.id === node.json.id)) ||
+    stored?.byName.get(node.name);
+  const kept = credentialsOf(twin?.type === node.type ? twin : undefined).filter(([, chosen]) =>
+    isBound(chosen),
+  );
+  const credentials = new Map(kept);
+  for (const [type, chosen] of credentialsOf(node)) {
+    const name = nameOf(chosen);
+    // n8n looks up `id: null` by name, and binds an entry with no id to any credential of its type.
+    if (name && !(credentials.has(type) && lastWishes.includes(wish(type, name))))
+      credentials.set(type, { id: null, name });
+  }
+  return credentials.size > 0 ? Object.fromEntries(credentials) : undefined;
+}
+
+function isBound(chosen: Json | undefined): boolean {
+  return !!valueAt(chosen, ['id']) || !!valueAt(chosen, ['__aiGatewayManaged']);
+}
+
+/** What is left to choose in the editor. */
+export function credentialAdvice(stored: Workflow): string[] {
+  return stored.nodes.flatMap((node) => {
+    if (node.disabled) return [];
+    const given = credentialsOf(node);
+    const unbound = given.find(([, chosen]) => !isBound(chosen));
+    if (unbound)
+      return `choose a credential for "${node.name}": n8n has none, or several, called "${nameOf(unbound[1])}"`;
+    const level = topLevel(node);
+    const isNeeded = level?.known.description.credentials?.some(
+      (one) => one.required && isDisplayed(one, level),
+    );
+    return isNeeded && given.length === 0 ? `choose a credential for "${node.name}"` : [];
+  });
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { writeWhole } from '../project/files.ts';
+import { findInProject, pathFrom } from '../project/folders.ts';
+import { readJson } from '../project/stored.ts';
+import { UserError } from '../workflow/user-error.ts';
+
+export const RECORD_FILE = 'flowlatch.pushed.json';
+
+const pushedSchema = z.object({
+  instance: z.string(),
+  file: z.string(),
+  id: z.string(),
+  /** A digest of each part as n8n stored it, to tell later edits by. */
+  parts: z.array(z.tuple([z.string(), z.string()])),
+  /** The credentials that the file named, as `credentialWishes` lists them. */
+  wishes: z.array(z.string()),
+  pinned: z.boolean(),
+});
+
+const recordSchema = z.object({ version: z.literal(1), pushed: z.array(pushedSchema) });
+
+/** Which workflow a file became on an instance. Names cannot tell, since two workflows can share one. */
+export type Pushed = z.infer<typeof pushedSchema>;
+
+export interface RecordSlot {
+  readonly last: Pushed | undefined;
+  save(pushed: Omit<Pushed, 'instance' | 'file'>): void;
+}
+
+export function recordFor(instance: string, exportPath: string): RecordSlot {
+  const path =
+    findInProject(RECORD_FILE) ?? resolve(dirname(findInProject('package.json') ?? RECORD_FILE), RECORD_FILE);
+  const file = pathFrom(dirname(path), exportPath);
+  const isThis = (entry: Pushed): boolean => entry.instance === instance && entry.file === file;
+  return {
+    last: read(path).find(isThis),
+    save(pushed) {
+      const entries = [...read(path).filter((entry) => !isThis(entry)), { instance, file, ...pushed }];
+      // One sorted line for each keeps diffs and merges small.
+      const lines = entries.map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
+      writeWhole(path, `{\n  "version": 1,\n  "pushed": [${lines.join(',')}\n  ]\n}\n`);
+    },
+  };
+}
+
+function read(path: string): Pushed[] {
+  if (!existsSync(path)) return [];
+  const { data, error } = recordSchema.safeParse(readJson(path).json);
+  if (data) return data.pushed;
+  throw new UserError(
+    `${path} is damaged, or from a newer flowlatch. Restore it, or each workflow would be uploaded a second time.\n${z.prettifyError(error)}`,
+  );
+}

@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
+import { useN8n } from './support/n8n.ts';
+
+const n8n = await useN8n();
+
+const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+const isModel = ({ type }) => type.endsWith('.lmChatOpenAi');
+
+function project(files: Record<string, string>) {
+  const cwd = folderWith(files);
+  return async (...args: string[]) => {
+    const result = await flowlatchAsync(['push', ...args], {
+      cwd,
+      env: { N8N_URL: n8n.url, N8N_API_KEY: n8n.apiKey },
+    });
+    return { ...result, ids: [...result.stdout.matchAll(/\/workflow\/(\w+)/g)].map((match) => match[1]!) };
+  };
+}
+
+function labWith(change) {
+  const lab = JSON.parse(read('workflows/lab.json'));
+  change(lab);
+  return { 'lab.json': JSON.stringify(lab) };
+}
+
+async function edit(id: string, change) {
+  const { name, nodes, connections, settings } = await n8n.api(`GET`, `/workflows/${id}`);
+  change(nodes);
+  await n8n.api('PUT', `/workflows/${id}`, { name, nodes, connections, settings });
+}
+
+test('every template arrives disabled, and a second push updates the same workflows', async () => {
+  await n8n.setTables({});
+  const paths = readdirSync(join(ROOT, 'workflows')).map((name) => `workflows/${name}`);
+  const push = project(Object.fromEntries(paths.map((path) => [path, read(path)])));
+  const [first, second] = [
+    await push(...paths, '--preset', 'team'),
+    await push(...paths, '--preset', 'team'),
+  ];
+  expect([first.code, second.code, new Set(first.ids).size]).toEqual([0, 0, paths.length]);
+  expect(second.ids).toEqual(first.ids);
+  for (const id of first.ids)
+    expect(await n8n.api('GET', `/workflows/${id}`)).toMatchObject({ active: false });
+});
+
+test('a row reaches the table with the exact name, through a credential bound by name', async () => {
+  await n8n.setTables({
+    'AI review queue': { columns: { item_id: 'string' }, rows: [{ item_id: 'earlier' }] },
+    'AI review queue (old)': {},
+  });
+  const credentials = { openAiApi: { id: 'from-another-instance', name: n8n.credential.name } };
+  const { ids, stdout } = await project(
+    labWith((lab) => Object.assign(lab.nodes.find(isModel), { credentials })),
+  )('lab.json');
+  expect(stdout).not.toContain('choose a credential');
+  const { rows } = await n8n.execute(ids[0]!, { replies: ['Prose.'] });
+  expect(rows['AI review queue (old)']).toEqual([]);
+  expect(rows['AI review queue']).toMatchObject([
+    { item_id: 'earlier' },
+    { item_id: 'PAPER-SYN-031', status: 'human_review' },
+  ]);
+});
+
+test('a chosen credential is kept, and another edit is not overwritten unasked', async () => {
+  await n8n.setTables({});
+  const push = project(labWith(() => {}));
+  const [id] = (await push('lab.json')).ids;
+  await edit(id!, (nodes) =>
+    Object.assign(nodes.find(isModel), { credentials: { openAiApi: n8n.credential } }),
+  );
+  expect(await push('lab.json')).toMatchObject({ code: 0 });
+  await edit(id!, (nodes) =>
+    Object.assign(nodes.find(isModel).parameters, { options: { temperature: 0.1 } }),
+  );
+  expect(await push('lab.json')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('("OpenAI Chat Model")'),
+  });
+  expect(await push('lab.json', '--overwrite-edits')).toMatchObject({ code: 0 });
+  expect(await n8n.execute(id!, { replies: ['Prose.'] })).toMatchObject({ status: 'success', modelCalls: 2 });
+});
+
+test('an active workflow is left alone, and its published version survives an overwrite', async () => {
+  const scheduled = labWith((lab) => {
+    Object.assign(
+      lab.nodes.find(({ name }) => name === 'Manual Trigger'),
+      { type: 'n8n-nodes-base.scheduleTrigger', parameters: { rule: { interval: [{ field: 'months' }] } } },
+    );
+    lab.nodes.find(isModel).credentials = { openAiApi: n8n.credential.name };
+  });
+  const push = project(scheduled);
+  const [id] = (await push('lab.json')).ids;
+  const { activeVersionId } = await n8n.api('POST', `/workflows/${id}/activate`, {});
+  expect(await push('lab.json')).toMatchObject({ code: 1, stdout: expect.stringContaining('is active') });
+  expect(await push('lab.json', '--overwrite-active')).toMatchObject({ code: 0 });
+  expect(await n8n.api('GET', `/workflows/${id}`)).toMatchObject({ activeVersionId });
+  await n8n.api('POST', `/workflows/${id}/deactivate`, {});
+});
+
+test('finds its tables behind a full page of others', async () => {
+  const others = Array.from({ length: 250 }, (_, at) => [`Other ${at}`, {}]);
+  await n8n.setTables({ 'AI review queue': {}, ...Object.fromEntries(others), 'AI candidate queue': {} });
+  const { code, stdout } = await project(labWith(() => {}))('lab.json');
+  // The rig clears one page of tables at a time.
+  await n8n.setTables({});
+  await n8n.setTables({});
+  expect([code, stdout.match(/done: use table/g)?.length]).toEqual([0, 2]);
+});
