@@ -1,0 +1,1 @@
+process.on('exit', () => console.error(`peak kB ${process.resourceUsage().maxRSS}`));
