@@ -1,7 +1,8 @@
-import { lookUp } from './catalog/catalog.ts';
+import { fullType, lookUp } from './catalog/catalog.ts';
 import { outputsOf } from './catalog/ports.ts';
+import { connectionsJson } from './connections.ts';
 import type { JsonObject } from './json.ts';
-import { BASE, LANGCHAIN, toWorkflow } from './workflow.ts';
+import { toWorkflow } from './workflow.ts';
 
 /** A small workflow in few words, for the examples of a rule and for tests. */
 export interface Sketch {
@@ -17,7 +18,7 @@ export interface Sketch {
 export function fromSketch({ nodes: sketched, routes = [], rest }: Sketch): JsonObject {
   const nodes = Object.entries(sketched).map(([name, node], index) => {
     const { type: short, ...settings } = typeof node === 'string' ? { type: node } : node;
-    const type = [BASE + short, LANGCHAIN + short].find((full) => lookUp(full)) ?? short;
+    const type = fullType(short);
     return {
       name,
       type,
@@ -29,18 +30,14 @@ export function fromSketch({ nodes: sketched, routes = [], rest }: Sketch): Json
   });
   const { byName } = toWorkflow({ nodes });
 
-  const connections = new Map<string, Record<string, JsonObject[][]>>();
-  for (const route of routes) {
+  const wires = routes.flatMap((route) => {
     const stops = route.split(' > ').map((stop) => /^(?:(\d+):)?(.*?)(?::(\d+))?$/s.exec(stop)!);
-    stops.slice(1).forEach(([, input = 0, to], at) => {
+    return stops.slice(1).map(([, input = 0, to = ''], at) => {
       const [, , from = '', output = 0] = stops[at]!;
       const source = byName.get(from);
       const kind = (source && outputsOf(source).ports[0]?.kind) ?? 'main';
-      if (!connections.has(from)) connections.set(from, {});
-      const slots = (connections.get(from)![kind] ??= []);
-      while (slots.length <= Number(output)) slots.push([]);
-      slots[Number(output)]!.push({ node: to, type: kind, index: Number(input) });
+      return { from, to, kind, output: Number(output), input: Number(input) };
     });
-  }
-  return { nodes, connections: Object.fromEntries(connections), ...rest };
+  });
+  return { nodes, connections: connectionsJson(wires), ...rest };
 }

@@ -1,5 +1,5 @@
 import { fact } from '../fact.ts';
-import type { WorkflowNode } from '../workflow.ts';
+import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 import type { NodeDescription } from './description.ts';
 import packed from './nodes.json' with { type: 'json' };
 
@@ -66,6 +66,11 @@ function nearest(
     .flatMap((description) => description.versions.map((version) => ({ version, description })))
     .sort((a, b) => a.version - b.version);
   return all.findLast(({ version }) => version <= wanted) ?? all[0]!;
+}
+
+/** Puts the package before a built-in type that is written without it. */
+export function fullType(written: string): string {
+  return [BASE + written, LANGCHAIN + written].find((full) => lookUp(full)) ?? written;
 }
 
 /** Undefined for a community node, or one newer than the catalog. */

@@ -1,0 +1,45 @@
+import { placeNodes } from '../builder/layout.ts';
+import { connectionsJson, type Wire } from '../workflow/connections.ts';
+import type { JsonObject } from '../workflow/json.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+
+// A draft is a `Workflow` that is never changed: each edit makes a new one, so a refused edit leaves no trace.
+
+export function emptyDraft(name: string): Workflow {
+  return toWorkflow({
+    name,
+    nodes: [],
+    connections: {},
+    active: false,
+    settings: { executionOrder: 'v1' },
+    pinData: {},
+  });
+}
+
+export function nodeNamed({ byName }: Workflow, name: string): WorkflowNode {
+  const node = byName.get(name);
+  if (node) return node;
+  const names = [...byName.keys()].map((other) => `"${other}"`).join(', ');
+  throw new UserError(`the draft has no node "${name}": it has ${names || 'none yet'}`);
+}
+
+export function wiresOf({ connections, looseConnections }: Workflow): Wire[] {
+  return [
+    ...connections.map((wire) => ({ ...wire, from: wire.from.name, to: wire.to.name })),
+    ...looseConnections,
+  ];
+}
+
+export function withWires({ json }: Workflow, wires: readonly Wire[]): Workflow {
+  return toWorkflow({ ...json, connections: connectionsJson(wires) });
+}
+
+/** The draft as an export. New nodes get their places only now, when their connections are known. */
+export function toExport(draft: Workflow): JsonObject {
+  const places = placeNodes(draft);
+  const nodes = draft.nodes.map((node) =>
+    places.has(node) ? { ...node.json, position: [...places.get(node)!] } : node.json,
+  );
+  return { ...draft.json, nodes };
+}

@@ -1,0 +1,26 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { leadsOut } from '../project/folders.ts';
+import { UserError } from '../workflow/user-error.ts';
+
+/** The real path of an export inside the working folder. A link that leads out of it is refused like `..`. */
+export function exportPath(given: string): string {
+  const root = realpathSync('.');
+  const path = withLinksResolved(resolve(root, given));
+  const inside = path && relative(root, path);
+  if (!inside || leadsOut(inside))
+    throw new UserError(`${given} is outside the folder that this server was started in`);
+  if (!/\.json$/i.test(path)) throw new UserError(`${given} must end in .json`);
+  return path;
+}
+
+/** Resolves as much of a path as exists. Undefined for a link to nothing, whose end cannot be checked. */
+function withLinksResolved(path: string): string | undefined {
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
+  } catch {
+    return undefined;
+  }
+  const folder = withLinksResolved(dirname(path));
+  return folder && join(folder, basename(path));
+}

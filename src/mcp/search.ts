@@ -1,0 +1,101 @@
+import { builtInTypes, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
+import { byName } from '../workflow/catalog/parameters.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { BASE, LANGCHAIN } from '../workflow/workflow.ts';
+
+/** What people call the core nodes, whose own names say little. */
+const KEYWORDS = new Map([
+  [`${BASE}set`, 'edit fields map assign normalise variable'],
+  [`${BASE}if`, 'branch condition check test'],
+  [`${BASE}switch`, 'branch route condition'],
+  [`${BASE}code`, 'javascript python script function validate'],
+  [`${BASE}dataTable`, 'queue store save database'],
+  [`${BASE}httpRequest`, 'api fetch call rest url'],
+  [`${BASE}splitInBatches`, 'loop batch each iterate'],
+  [`${BASE}scheduleTrigger`, 'cron timer daily interval'],
+  [`${BASE}manualTrigger`, 'start test'],
+  [`${BASE}wait`, 'pause delay approval form'],
+  [`${BASE}gmail`, 'email mail'],
+  [`${BASE}microsoftOutlook`, 'email mail'],
+  [`${LANGCHAIN}chainLlm`, 'prompt ask model ai classify'],
+]);
+
+interface Entry {
+  readonly known: KnownType;
+  readonly name: readonly string[];
+  readonly operations: readonly string[];
+}
+
+function wordsOf(text: string): string[] {
+  const parts = text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  return [
+    ...new Set(
+      [...parts, ...text.split(/\W+/)]
+        .filter(Boolean)
+        .map((word) => word.toLowerCase().replace(/(?<=...)s$/, '')),
+    ),
+  ];
+}
+
+let entries: Entry[] | undefined;
+
+function index(): Entry[] {
+  return (entries ??= builtInTypes()
+    .map((type) => lookUp(type)!)
+    .filter(({ description }) => !description.retired)
+    .map((known) => {
+      const { label, parameters } = known.description;
+      const choices = ['resource', 'operation']
+        .flatMap((name) => byName(parameters).get(name) ?? [])
+        .flatMap(({ options }) => options ?? []);
+      const name = wordsOf(
+        `${label} ${known.type.slice(known.type.lastIndexOf('.') + 1)} ${KEYWORDS.get(known.type) ?? ''}`,
+      );
+      return { known, name, operations: wordsOf(choices.join(' ')) };
+    }));
+}
+
+/** The types that best fit some words, by their names first and then by their operations. */
+export function searchTypes(query: string, limit: number): KnownType[] {
+  const words = wordsOf(query);
+  const scoreOf = ({ known, name, operations }: Entry): number => {
+    const weigh = (word: string): number => {
+      if (name.includes(word)) return 4;
+      if (word.length > 2 && name.some((own) => own.startsWith(word))) return 2;
+      return operations.includes(word) ? 1 : 0;
+    };
+    const labelWords = wordsOf(known.description.label);
+    const labelCovered = labelWords.filter((word) => words.includes(word)).length / labelWords.length;
+    return words.reduce((sum, word) => sum + weigh(word), labelCovered);
+  };
+  return index()
+    .map((entry) => ({ entry, score: scoreOf(entry) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
+    .map(({ entry }) => entry.known);
+}
+
+export function unknownType(written: string): UserError {
+  const near = searchTypes(written.slice(written.lastIndexOf('.') + 1), 5).map(({ type }) => type);
+  return new UserError(
+    `there is no node type "${written}". ${near.length > 0 ? `The nearest are ${near.join(', ')}` : 'Use search_nodes'}`,
+  );
+}
+
+const MOST_NAMED = 5;
+
+/** A few of the types that can have a port of this kind, the plainest first. */
+export function typesWithPort(side: 'inputs' | 'outputs', kind: string): string {
+  const types = index()
+    .map(({ known }) => known)
+    .filter(({ description }) =>
+      description[side].sets.some(({ ports }) => ports.some((port) => port.kind === kind)),
+    );
+  const isCore = ({ type }: KnownType): number => Number(/\.(?:agent|chainLlm)$/.test(type));
+  return types
+    .sort((a, b) => isCore(b) - isCore(a))
+    .slice(0, MOST_NAMED)
+    .map(({ type }) => type)
+    .join(', ');
+}

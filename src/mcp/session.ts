@@ -1,0 +1,74 @@
+import { exportText } from '../builder/build.ts';
+import { compare } from '../compare/compare.ts';
+import type { Finding } from '../lint/finding.ts';
+import { lintExport, type LintOptions } from '../lint/lint.ts';
+import type { Preset } from '../lint/rule.ts';
+import { lintOptionsFor } from '../project/lint-options.ts';
+import { routeText } from '../report/findings-text.ts';
+import { readExport, type Export } from '../workflow/export/read.ts';
+import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
+import { UserError } from '../workflow/user-error.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import { toExport } from './draft.ts';
+
+/** The file that a draft belongs to. Its path chooses the preset, and `text` is what it held when last seen. */
+export interface Home {
+  readonly path: string;
+  readonly text?: string;
+}
+
+export function asExport(draft: Workflow): Export {
+  return readExport(exportText(toExport(draft)));
+}
+
+export function findingLine({ severity, rule, message, route, fix }: Finding): string {
+  return `${severity}[${rule}]: ${message}.${route ? ` Route: ${routeText(route)}.` : ''} Fix: ${fix}.`;
+}
+
+/** One agent's work: a draft in memory, and what it started from. */
+export class Session {
+  readonly #preset: Preset | undefined;
+  #work: { readonly start: Workflow; draft: Workflow } | undefined;
+  home: Home | undefined;
+
+  constructor(preset?: Preset) {
+    this.#preset = preset;
+  }
+
+  get work(): { readonly start: Workflow; readonly draft: Workflow } {
+    if (!this.#work)
+      throw new UserError('there is no draft yet: call new_workflow, open_workflow or start_from_triage');
+    return this.#work;
+  }
+
+  get mask(): Mask {
+    return this.#work ? maskFor(asExport(this.#work.draft)) : (text) => text;
+  }
+
+  lintOptions(path = this.home?.path ?? 'draft.json'): LintOptions {
+    return lintOptionsFor(path, this.#preset);
+  }
+
+  findings(path?: string): readonly Finding[] {
+    const { findings, error } = lintExport(asExport(this.work.draft), this.lintOptions(path));
+    if (error) throw new UserError(`the draft cannot be checked: ${error}`);
+    return findings;
+  }
+
+  begin(start: Workflow, home: Home | undefined): void {
+    this.#work = { start, draft: start };
+    this.home = home;
+  }
+
+  /** Takes an edit, and answers with the findings that it caused or cleared. */
+  commit(next: Workflow, done: string): string {
+    const { start, draft } = this.work;
+    const { comparison, mask } = compare(asExport(draft), asExport(next), this.lintOptions())[0]!;
+    this.#work = { start, draft: next };
+    return [
+      mask(done),
+      ...comparison.newFindings.map((finding) => `caused ${findingLine(finding)}`),
+      ...comparison.clearedFindings.map(({ rule, message }) => `cleared [${rule}]: ${message}.`),
+    ].join('\n');
+  }
+}

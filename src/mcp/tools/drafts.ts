@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { z } from 'zod';
+import { isError } from '../../lint/finding.ts';
+import { readWorkflow, writeWhole } from '../../project/files.ts';
+import { outputLabel } from '../../workflow/catalog/ports.ts';
+import { decode, readExport, workflowsIn } from '../../workflow/export/read.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { emptyDraft, nodeNamed } from '../draft.ts';
+import { exportPath } from '../folder.ts';
+import { asExport, findingLine, type Session } from '../session.ts';
+import { tool, type Tool } from '../tool.ts';
+
+export const futurePath = z
+  .string()
+  .optional()
+  .describe("Where it will be saved. The project's config can choose a preset by path.");
+
+/** The draft's nodes with where each leads, and its findings. */
+export function overview(session: Session): string {
+  const { name, nodes } = session.work.draft;
+  return [
+    `Draft "${name ?? ''}", ${nodes.length} nodes.`,
+    ...nodes.map(nodeLine),
+    ...session.findings().map(findingLine),
+  ].join('\n');
+}
+
+function nodeLine(node: WorkflowNode): string {
+  const targets = node.outgoing.map(({ kind, output, to }) => {
+    const label = kind === 'main' ? outputLabel(node, output) : kind;
+    return `${label ? `${label}: ` : ''}"${to.name}"`;
+  });
+  return `"${node.name}" (${node.type} ${node.version})${targets.length > 0 ? ` -> ${targets.join(', ')}` : ''}`;
+}
+
+export const DRAFT_TOOLS: readonly Tool[] = [
+  tool({
+    name: 'new_workflow',
+    description: 'Start an empty draft, in place of the current one.',
+    input: { name: z.string().min(1), path: futurePath },
+    answer({ name, path }, session) {
+      session.begin(emptyDraft(name), path === undefined ? undefined : { path: exportPath(path) });
+      return overview(session);
+    },
+  }),
+  tool({
+    name: 'open_workflow',
+    description:
+      'Open an export as the draft, in place of the current one. The file does not change until save.',
+    input: { path: z.string() },
+    async answer(given, session) {
+      const path = exportPath(given.path);
+      const { read, workflow } = await readWorkflow(path);
+      // Saving over a template or an execution would lose what is around its workflow.
+      const isPlain = read.documents.length === 1 && read.documents[0]!.json === workflow.json;
+      session.begin(workflow, { path, text: isPlain ? read.text : undefined });
+      return overview(session);
+    },
+  }),
+  tool({
+    name: 'get_workflow',
+    description: "The draft's nodes, connections and findings, or one node in full. Secrets are masked.",
+    input: { node: z.string().optional() },
+    readOnly: true,
+    answer: ({ node }, session) =>
+      node === undefined ? overview(session) : JSON.stringify(nodeNamed(session.work.draft, node).json),
+  }),
+  tool({
+    name: 'save',
+    description:
+      'Write the draft as an export, inside the working folder. It is refused while lint finds an error.',
+    input: {
+      path: z.string().optional().describe('By default, the file that the draft came from.'),
+      overwrite: z
+        .boolean()
+        .default(false)
+        .describe('Replace another workflow, or one that changed since it was opened.'),
+    },
+    answer({ path: given, overwrite }, session) {
+      const written = given ?? session.home?.path;
+      if (written === undefined) throw new UserError('the draft has no file yet: give a path');
+      const path = exportPath(written);
+      const errors = session.findings(path).filter(isError);
+      if (errors.length > 0)
+        throw new UserError(
+          ['not saved, because lint rejects the draft:', ...errors.map(findingLine)].join('\n'),
+        );
+      if (existsSync(path)) checkReplaceable(path, session, overwrite);
+      const { text } = asExport(session.work.draft);
+      writeWhole(path, text);
+      session.home = { path, text };
+      return `Saved ${relative('.', path)}.`;
+    },
+  }),
+];
+
+function checkReplaceable(path: string, { home }: Session, overwrite: boolean): void {
+  const text = decode(readFileSync(path));
+  if (home?.path === path && home.text === text) return;
+  const name = relative('.', path);
+  if (workflowsIn(readExport(text)).length !== 1)
+    throw new UserError(`${name} exists, and is not one workflow: give another path`);
+  if (!overwrite)
+    throw new UserError(
+      `${name} holds something that this draft did not come from: give another path, or set overwrite`,
+    );
+}
