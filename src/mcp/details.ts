@@ -11,6 +11,7 @@ import { byName, declarationIn, topLevel } from '../workflow/catalog/parameters.
 import { inputsOf, outputsOf } from '../workflow/catalog/ports.ts';
 import { effectOf, type Effect } from '../workflow/effects/effect.ts';
 import type { JsonObject } from '../workflow/json.ts';
+import { isExpression } from '../workflow/script/segments.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow, type WorkflowNode } from '../workflow/workflow.ts';
 import { unknownType } from './search.ts';
@@ -93,12 +94,14 @@ const FORMS: Record<string, string> = {
 function parameterLine(node: WorkflowNode, name: string, accepted: readonly Accepted[]): string {
   const level = topLevel(node)!;
   const shown = declarationIn(level, name);
-  const declaration = shown ?? byName(knownType(node)!.description.parameters).get(name)!.at(-1)!;
+  // The editor locks a field whose default is an expression, such as a chain's prompt from a chat trigger.
+  const usable = shown && !isExpression(shown.default) ? shown : undefined;
+  const declaration = usable ?? byName(knownType(node)!.description.parameters).get(name)!.at(-1)!;
   const byDefault = defaultOf(declaration);
   const notes = [
     declaration.required && 'required',
     byDefault !== '' && typeof byDefault !== 'object' && `default ${JSON.stringify(byDefault)}`,
-    !shown && conditionText(declaration),
+    !usable && conditionText(declaration),
   ].filter(Boolean);
   return `${name}: ${FORMS[declaration.type ?? ''] ?? typeText(accepted, 0)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
 }

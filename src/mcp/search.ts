@@ -17,8 +17,16 @@ const KEYWORDS = new Map([
   [`${BASE}wait`, 'pause delay approval form'],
   [`${BASE}gmail`, 'email mail'],
   [`${BASE}microsoftOutlook`, 'email mail'],
+  [`${BASE}googleSheets`, 'spreadsheet'],
+  [`${BASE}microsoftExcel`, 'spreadsheet'],
+  [`${BASE}twilio`, 'sms text'],
+  [`${LANGCHAIN}lmChatAnthropic`, 'claude'],
+  [`${LANGCHAIN}lmChatOpenAi`, 'gpt chatgpt'],
+  [`${LANGCHAIN}lmChatOllama`, 'local llama'],
   [`${LANGCHAIN}chainLlm`, 'prompt ask model ai classify'],
 ]);
+
+const FILLERS = new Set(['a', 'an', 'the', 'to', 'from', 'for', 'of', 'in', 'with', 'and', 'node']);
 
 interface Entry {
   readonly known: KnownType;
@@ -57,7 +65,7 @@ function index(): Entry[] {
 
 /** The types that best fit some words, by their names first and then by their operations. */
 export function searchTypes(query: string, limit: number): KnownType[] {
-  const words = wordsOf(query);
+  const words = wordsOf(query).filter((word) => !FILLERS.has(word));
   const scoreOf = ({ known, name, operations }: Entry): number => {
     const weigh = (word: string): number => {
       if (name.includes(word)) return 4;

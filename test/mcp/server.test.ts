@@ -21,7 +21,17 @@ test('details are cut down to the operation', async () => {
   expect(send).toMatch(/acts outside n8n[^]*sendTo: string \(required\)/);
   expect(read).toMatch(/reads an outside system[^]*outputs: ai_tool/);
   expect(read).not.toContain('sendTo');
+  expect(await call('node_details', { type: 'chainLlm' })).toContain('only when promptType is "define"');
   expect(await refused('node_details', { type: 'googleSheet' })).toContain('n8n-nodes-base.googleSheets');
+});
+
+test.each([
+  ['append a row to a spreadsheet', 'googleSheets'],
+  ['claude', 'lmChatAnthropic'],
+  ['send an email', 'emailSend'],
+])('a search for "%s" finds %s', async (query, type) => {
+  const { call } = await startServer();
+  expect(await call('search_nodes', { query, limit: 2 })).toContain(`.${type} `);
 });
 
 test('a rename updates connections and references, and a removal reports what it breaks', async () => {

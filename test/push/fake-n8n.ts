@@ -61,7 +61,7 @@ export async function fakeN8n() {
   });
   await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
   n8n.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const stop = () => new Promise((closed) => server.close(closed).closeAllConnections());
-  onTestFinished(async () => void (await stop()));
+  const stop = () => new Promise<void>((closed) => server.close(() => closed()).closeAllConnections());
+  onTestFinished(stop);
   return Object.assign(n8n, { stop });
 }
