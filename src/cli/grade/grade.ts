@@ -1,0 +1,67 @@
+import { join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { grade } from '../../grade/submission.ts';
+import { Tally } from '../../grade/tally.ts';
+import { rollOf, type Roll } from '../../grade/uploads/students.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import { EXIT, exitWith, tell } from '../output.ts';
+import { jsonOutput, textOutput, type Output } from './output.ts';
+
+export interface GradeOptions {
+  readonly strict?: boolean;
+  readonly out?: string;
+  readonly student?: string;
+  readonly format: 'text' | 'json';
+}
+
+export async function gradeClass(
+  paths: readonly string[],
+  { strict = false, out, student, format }: GradeOptions,
+): Promise<void> {
+  if (out !== undefined && paths.some((path) => resolve(path) === resolve(out)))
+    throw new UserError(
+      `the results would mix with the uploads: give --out a folder of its own, such as ${join(out, 'results')}`,
+    );
+  const roll = await rollOf(paths, { student, out });
+  const names = roll.students.map(({ label }) => label);
+  if (names.length === 0) throw new UserError(`found no upload in ${paths.join(', ')}`);
+
+  const printed = (): Output => (format === 'json' ? jsonOutput() : textOutput(names));
+  if (out === undefined) return gradeAll(roll, strict, [printed()]);
+
+  const { ResultsFolder, GRADEBOOK, REPORT } = await import('./results-folder.ts');
+  const folder = new ResultsFolder(out, names.length, strict);
+  try {
+    await gradeAll(roll, strict, [printed(), folder]);
+  } finally {
+    folder.removeDrafts();
+  }
+  tell(
+    `Wrote ${[REPORT, GRADEBOOK, ...(names.length === 1 ? ['results.json'] : [])].join(', ')} and feedback/ in ${out}.`,
+  );
+}
+
+async function gradeAll(
+  { students, strays }: Roll,
+  strict: boolean,
+  outputs: readonly Output[],
+): Promise<void> {
+  const tally = new Tally();
+  for (const [place, student] of students.entries()) {
+    showProgress(`Grading ${place + 1} of ${students.length}`);
+    const graded = await grade(student, strict);
+    showProgress('');
+    tally.add(graded);
+    for (const output of outputs) output.add(graded, place);
+    if (graded.submission.verdict !== 'pass') exitWith(EXIT.rejected);
+    // Lets a pipe take what was printed, which would otherwise pile up until the end.
+    await setImmediate();
+  }
+  const summary = tally.summary(strays);
+  for (const output of outputs) await output.finish(summary);
+}
+
+/** One line that overwrites itself, and only for a person. */
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001B[K${text}`);
+}

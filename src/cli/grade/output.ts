@@ -1,0 +1,37 @@
+import type { Graded } from '../../grade/submission.ts';
+import type { ClassSummary } from '../../grade/tally.ts';
+import { feedbackText } from '../../report/class/feedback.ts';
+import { headerText, nameWidth, rowText, summaryText } from '../../report/class/text.ts';
+import { paint, print } from '../output.ts';
+
+/** Takes each result as it comes, so that no class is held in memory. */
+export interface Output {
+  add(graded: Graded, place: number): void;
+  finish(summary: ClassSummary): void | Promise<void>;
+}
+
+/** A student who checks their own work is given their feedback, and an instructor a table. */
+export function textOutput(names: readonly string[]): Output {
+  const width = nameWidth(names);
+  if (names.length > 1) print(headerText(width, paint));
+  return {
+    add: (graded) =>
+      print(names.length > 1 ? rowText(graded.submission, width, paint) : feedbackText(graded)),
+    finish: (summary) => print(summaryText(summary, paint)),
+  };
+}
+
+export function jsonOutput(): Output {
+  const nested = (value: unknown, indent: string): string =>
+    JSON.stringify(value, null, 2).replaceAll('\n', `\n${indent}`);
+  print('{\n  "version": 1,\n  "submissions": [');
+  return {
+    add: ({ submission }, place) => print(`${place > 0 ? ',' : ''}\n    ${nested(submission, '    ')}`),
+    finish({ verdicts, sharedIds, otherFiles }) {
+      const rest = Object.entries({ verdicts, sharedIds, otherFiles }).map(
+        ([key, value]) => `,\n  "${key}": ${nested(value, '  ')}`,
+      );
+      print(`\n  ]${rest.join('')}\n}\n`);
+    },
+  };
+}

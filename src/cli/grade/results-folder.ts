@@ -1,0 +1,86 @@
+import { appendFileSync, createReadStream, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Graded } from '../../grade/submission.ts';
+import type { ClassSummary } from '../../grade/tally.ts';
+import { causeOf, writeWhole } from '../../project/files.ts';
+import { feedbackText, gradescopeResults } from '../../report/class/feedback.ts';
+import { GRADEBOOK_HEADER, gradebookLine } from '../../report/class/gradebook.ts';
+import { classFrame, studentHtml, VERDICTS } from '../../report/class/page.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import type { Output } from './output.ts';
+
+export const GRADEBOOK = 'gradebook.csv';
+export const REPORT = 'report.html';
+
+/** The files under `--out`. The two that grow with the class are drafts until it is all graded. */
+export class ResultsFolder implements Output {
+  readonly #folder: string;
+  readonly #drafts: string;
+  readonly #classSize: number;
+  readonly #strict: boolean;
+  readonly #taken = new Set<string>();
+
+  constructor(folder: string, classSize: number, strict: boolean) {
+    this.#folder = folder;
+    this.#classSize = classSize;
+    this.#strict = strict;
+    this.#drafts = this.#writing(() => {
+      mkdirSync(folder, { recursive: true });
+      return mkdtempSync(join(folder, '.drafts-'));
+    });
+    this.#append(GRADEBOOK, GRADEBOOK_HEADER);
+  }
+
+  add(graded: Graded, place: number): void {
+    const { submission } = graded;
+    const feedback = `feedback/${this.#fileNameFor(submission.student)}.txt`;
+    writeWhole(join(this.#folder, feedback), feedbackText(graded));
+    this.#append(GRADEBOOK, gradebookLine(submission, feedback));
+    this.#append(submission.verdict, studentHtml(graded, place, this.#classSize).markup);
+    if (this.#classSize === 1)
+      writeWhole(
+        join(this.#folder, 'results.json'),
+        `${JSON.stringify(gradescopeResults(graded), null, 2)}\n`,
+      );
+  }
+
+  async finish(summary: ClassSummary): Promise<void> {
+    const { start, headings, end } = classFrame(summary, this.#strict);
+    this.#append(REPORT, start);
+    for (const verdict of VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0)) {
+      this.#append(REPORT, headings[verdict]);
+      for await (const chunk of createReadStream(join(this.#drafts, verdict)))
+        this.#append(REPORT, chunk as Buffer);
+    }
+    this.#append(REPORT, end);
+    for (const name of [GRADEBOOK, REPORT])
+      this.#writing(() => renameSync(join(this.#drafts, name), join(this.#folder, name)));
+  }
+
+  removeDrafts(): void {
+    rmSync(this.#drafts, { recursive: true, force: true });
+  }
+
+  #append(draft: string, content: string | Buffer): void {
+    this.#writing(() => appendFileSync(join(this.#drafts, draft), content));
+  }
+
+  #writing<T>(write: () => T): T {
+    try {
+      return write();
+    } catch (error) {
+      throw new UserError(`cannot write to ${this.#folder}: ${causeOf(error)}`);
+    }
+  }
+
+  /** A name that is safe on every system, and that differs from the others in more than its case. */
+  #fileNameFor(student: string): string {
+    const plain = student.replace(/[^\p{L}\p{M}\p{N} ()-]+/gu, '_').replace(/^[ _-]+/, '');
+    const short = /^.{0,50}/u.exec(plain)![0].trim() || 'student';
+    const base = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(short) ? `${short}_` : short;
+    let name = base;
+    for (let copy = 2; this.#taken.has(name.toUpperCase()); copy++) name = `${base} ${copy}`;
+    this.#taken.add(name.toUpperCase());
+    return name;
+  }
+}

@@ -1,0 +1,162 @@
+import { pinOf, triggerOf } from '../run/start.ts';
+import { codeOf } from '../workflow/script/sites.ts';
+import type { Workflow } from '../workflow/workflow.ts';
+import {
+  badRemarks,
+  candidateTableOf,
+  typedReasonRemarks,
+  validRemarks,
+  validRuns,
+} from './contract-check.ts';
+import { departuresOf } from './departures.ts';
+import { cutShort, exitRemarks, reviewTableOf } from './exit-check.ts';
+import { gateRemarks } from './gate.ts';
+import type { Outcome } from './outcome.ts';
+import { personalRemarks } from './personal.ts';
+import { fromFirstModel, placesOf, typedFieldsOf } from './places.ts';
+import {
+  needsGuessedInput,
+  OutOfTime,
+  rehearsalOf,
+  SECONDS_PER_STUDENT,
+  type Effort,
+  type Rehearse,
+} from './rehearsal.ts';
+import { levelOf, quoted, type Remark } from './remarks.ts';
+import { isLessonProfile, PROSE } from './replies.ts';
+import { sourceIn, sourcesOf, stepsBeforeReply, type Source } from './source.ts';
+
+/** Nothing in it is masked yet. */
+export interface Judgement {
+  readonly workflow: Workflow;
+  readonly remarks: readonly Remark[];
+  /** The run on prose twice, if there was one. */
+  readonly prose?: Outcome;
+}
+
+const PROSE_TWICE = 'prose on both attempts';
+
+export async function judge(workflow: Workflow, effort: Effort): Promise<Judgement> {
+  const seen = [...gateRemarks(workflow), ...departuresOf(workflow)];
+  if (!triggerOf(workflow))
+    return {
+      workflow,
+      remarks: [...seen, { topic: 'cannot-run', message: 'the workflow has no trigger to start from' }],
+    };
+  try {
+    const { rehearse, prose, personal } = await firstRun(workflow, effort);
+    const shown = await behaviourOf(workflow, rehearse, prose);
+    const isLoopTold = seen.some(({ topic }) => topic === 'model-loop');
+    const news = shown.filter(({ topic }) => !(isLoopTold && topic === 'endless-run'));
+    return { workflow, prose, remarks: [...seen, ...personal, ...news] };
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    return {
+      workflow,
+      remarks: [
+        ...seen,
+        { topic: 'over-limit', message: `its runs took over ${SECONDS_PER_STUDENT} s in all` },
+      ],
+    };
+  }
+}
+
+/** The exit check is about one record, so a workflow that starts with several is given only its first. */
+async function firstRun(
+  workflow: Workflow,
+  effort: Effort,
+): Promise<{ rehearse: Rehearse; prose: Outcome; personal: Remark[] }> {
+  const whole = rehearsalOf(workflow, effort);
+  const prose = await whole(PROSE_TWICE, PROSE);
+  const steps = stepsBeforeReply(workflow, prose.route);
+  const pinned = workflow.nodes.map((node) => ({
+    node: node.name,
+    outputs: [pinOf(node)?.map(({ json }) => json) ?? []],
+  }));
+  const personal = personalRemarks([...steps, ...pinned]);
+
+  const isInput = (name: string): boolean => !fromFirstModel(workflow).has(workflow.byName.get(name)!);
+  const several = steps.find(
+    (step) => isInput(step.node) && new Set(sourcesOf(step).map(({ id }) => id)).size > 1,
+  );
+  const first = several?.outputs[0]?.[0];
+  if (!several || !first) return { rehearse: whole, prose, personal };
+  const rehearse = rehearsalOf(workflow, effort, { [several.node]: [{ json: first }] });
+  return { rehearse, prose: await rehearse(PROSE_TWICE, PROSE), personal };
+}
+
+/** Thrown out of a series of runs, since the later ones would end the same way. */
+class CutShort extends Error {
+  readonly remark: Remark;
+
+  constructor(remark: Remark) {
+    super(remark.message);
+    this.remark = remark;
+  }
+}
+
+async function behaviourOf(workflow: Workflow, rehearse: Rehearse, prose: Outcome): Promise<Remark[]> {
+  const ending = cutShort(prose);
+  if (ending) return [ending];
+  const source = sourceIn(stepsBeforeReply(workflow, prose.route));
+  const toTheEnd: Rehearse = async (given, replies) => {
+    const outcome = await rehearse(given, replies);
+    const remark = cutShort(outcome);
+    if (remark) throw new CutShort(remark);
+    return outcome;
+  };
+  const remarks = source
+    ? await contractRemarks(workflow, toTheEnd, prose, source).catch((error: unknown) => {
+        if (!(error instanceof CutShort)) throw error;
+        return [...exitRemarks(prose, source), error.remark];
+      })
+    : exitRemarks(prose, source);
+  return withDoubts(workflow, source, remarks);
+}
+
+async function contractRemarks(
+  workflow: Workflow,
+  rehearse: Rehearse,
+  prose: Outcome,
+  source: Source,
+): Promise<Remark[]> {
+  const valid = await validRuns(rehearse, source);
+  const review = reviewTableOf(prose, source);
+  const queues = { review, candidate: candidateTableOf(valid, source, review) };
+  const exit = exitRemarks(prose, source, queues.candidate);
+  // Notes on a route that is broken would only be its echoes.
+  if (exit.length > 0) return exit;
+  return [
+    ...(await typedReasonRemarks(workflow, rehearse, prose, source, queues)),
+    ...validRemarks(valid, source, queues),
+    ...(await badRemarks(workflow, rehearse, source, queues)),
+  ];
+}
+
+/** A failure that may come from how we ran the workflow is an instructor's to judge. */
+function withDoubts(workflow: Workflow, source: Source | undefined, remarks: readonly Remark[]): Remark[] {
+  return remarks.map((remark) => {
+    const doubt =
+      levelOf(remark) === 'fail' && remark.topic !== 'endless-run' && doubtAbout(remark, workflow, source);
+    return doubt ? { ...remark, topic: 'cannot-run', message: `${remark.message}, but ${doubt}` } : remark;
+  });
+}
+
+function doubtAbout({ topic }: Remark, workflow: Workflow, source: Source | undefined): string | undefined {
+  if (!source && needsGuessedInput(workflow)) return 'its input comes from a trigger that has no pinned data';
+  if (topic === 'valid-to-review' && hasOwnContract(workflow, source?.profile))
+    return `flowlatch does not know what is valid for the profile ${quoted(source?.profile)}`;
+  for (const [node, { field }] of placesOf(workflow)) {
+    const typed = typedFieldsOf(node);
+    const reply = typed.find(([name]) => name === field)?.[1];
+    if (typed.filter(([, value]) => value === reply).length > 1)
+      return `"${node.name}" has a reply typed into several fields, and flowlatch can replace only one`;
+  }
+  return undefined;
+}
+
+/** A profile that the student's code names is their own, and one that it does not name is a slip of the keyboard. */
+function hasOwnContract({ nodes }: Workflow, profile: string | undefined): boolean {
+  if (!profile || isLessonProfile(profile)) return false;
+  return nodes.some((node) => codeOf(node).some(({ script }) => script.text.includes(profile)));
+}

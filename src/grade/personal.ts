@@ -1,0 +1,82 @@
+// Whether source text looks like a real person's record. It only ever asks an instructor to look.
+import type { Step } from '../run/types.ts';
+import type { Remark } from './remarks.ts';
+import { textFieldsOf } from './source.ts';
+
+interface Sign {
+  readonly what: string;
+  readonly pattern: RegExp;
+  /** Invented records have these too, so they count only in text that does not call itself invented. */
+  readonly isWeak?: boolean;
+}
+
+const RESERVED_DOMAIN = String.raw`(?:[\w-]{1,63}\.){0,5}(?:example(?:\.\w{2,3})?|test|invalid|localhost)\b(?!\.?[\w-])`;
+const DATE = String.raw`\d{1,4}[./-]\d{1,2}[./-]\d{2,4}|\d{1,2}\.? \p{L}{3,9} \d{4}|\p{L}{3,9} \d{1,2},? \d{4}`;
+
+const SIGNS: readonly Sign[] = [
+  {
+    what: 'an e-mail address',
+    pattern: new RegExp(String.raw`\w@(?!${RESERVED_DOMAIN})[\w-]{1,63}\.\w{2}`, 'i'),
+  },
+  { what: 'an e-mail address', pattern: /\p{L}{2}[._]\p{L}{2,30}@[\w-]{1,63}\.\w/u, isWeak: true },
+  {
+    what: 'a phone number',
+    pattern:
+      /(?<![\w+])\+\d(?:[ ().-]{0,2}\d){8,14}|\(\d{3}\) ?\d{3}[ -]\d{4}|\b\d{3}-\d{3}-\d{4}\b|\b(?:tel|phone|mobile?|telefon)\b\W{1,4}\d(?:[ /-]?\d){6}/i,
+  },
+  {
+    what: 'a date of birth',
+    pattern: new RegExp(String.raw`\b(?:born|dob|birth|geb|geboren|geburtsdatum)\b.{0,12}?(?:${DATE})`, 'iu'),
+  },
+  { what: 'a bank account number', pattern: /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4})(?: ?\d{4}){2,6}/ },
+  { what: 'a card number', pattern: /\b[3-6]\d{3}(?:[ -]\d{4}){3}\b/ },
+  { what: 'a social security number', pattern: /\b\d{3}-\d\d-\d{4}\b/ },
+  {
+    what: 'a medical or identity number',
+    pattern:
+      /\b(?:MRN|NHS|passport|(?:patient|insurance|medical record) (?:id|no|number))\b[^\d\n]{0,10}\d{3} ?\d{2}/i,
+  },
+  {
+    what: 'the name of a person',
+    pattern:
+      /\b(?:Mrs?|Ms|Miss|Herrn?|Frau|[Pp]atient(?:in)?|[Pp]articipant)[.:]? \p{Lu}\p{Ll}+ \p{Lu}\p{Ll}/u,
+    isWeak: true,
+  },
+  {
+    what: 'a street address',
+    pattern:
+      /\b\d{1,5} \p{Lu}\p{Ll}{2,20} (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive)\b|(?:straße|strasse|str\.) \d/u,
+    isWeak: true,
+  },
+];
+
+const INVENTED = /synthet|ficti|fiktiv|invented|made.up|erfunden/i;
+/** North America keeps 555-0100 to 555-0199 for fiction. */
+const FICTIONAL_PHONE = /555[ .-]01\d\d/g;
+
+function signsIn(text: string): string[] {
+  const isInvented = INVENTED.test(text);
+  const checked = isInvented ? text.replace(FICTIONAL_PHONE, '') : text;
+  const found = SIGNS.filter(({ pattern, isWeak }) => !(isWeak && isInvented) && pattern.test(checked));
+  return [...new Set(found.map(({ what }) => what))];
+}
+
+/** Only an item's source text is read, or its longest text, since the lesson has students note the queue's owner too. */
+export function personalRemarks(steps: readonly Pick<Step, 'node' | 'outputs'>[]): Remark[] {
+  for (const { node, outputs } of steps) {
+    for (const item of outputs.flat()) {
+      const fields = textFieldsOf(item).sort(([, a], [, b]) => b.length - a.length);
+      const [, text = ''] = fields.find(([name]) => name === 'source_text') ?? fields[0] ?? [];
+      const signs = signsIn(text);
+      if (signs.length > 0)
+        return [
+          {
+            topic: 'real-record',
+            message: `the source text in "${node}" holds what looks like ${signs.join(', ')}`,
+            node,
+          },
+        ];
+    }
+  }
+  return [];
+}

@@ -1,0 +1,120 @@
+// Where a model's reply enters a workflow. The lesson has students put Edit Fields in a model's place, or just after it.
+import { LESSON_TABLES } from '../run/tables/lesson.ts';
+import { fact } from '../workflow/fact.ts';
+import { mainOutputs, reach } from '../workflow/graph.ts';
+import { forEachString, isObject } from '../workflow/json.ts';
+import { repeatableOutputs } from '../workflow/loops.ts';
+import { callsModel } from '../workflow/models.ts';
+import { readsOf } from '../workflow/script/reads.ts';
+import { isExpression } from '../workflow/script/segments.ts';
+import { codeOf } from '../workflow/script/sites.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+
+export interface Place {
+  /** The field that holds a typed-in reply. A model has none. */
+  readonly field?: string;
+  /** It overwrites the reply of the model before it, and so is no attempt of its own. */
+  readonly overwrites?: boolean;
+}
+
+export type Places = ReadonlyMap<WorkflowNode, Place>;
+
+export const placesOf: (workflow: Workflow) => Places = fact(({ byName }) => {
+  const nodes = [...byName.values()].filter(({ disabled }) => !disabled);
+  const models = nodes.filter(callsModel);
+  const afterModel = straightAfter(models);
+  const typed = new Map<WorkflowNode, Place>();
+  for (const node of nodes) {
+    const overwrites = afterModel.has(node);
+    const field = replyFieldOf(node, !overwrites && models.length < 2);
+    if (field) typed.set(node, { field, overwrites });
+  }
+
+  // Text that only leads to another place is input or a prompt, and text that only leads to a write is part of a row.
+  const beforePlace = straightBefore([...models, ...typed.keys()]);
+  const beforeCheck = straightBefore(nodes.filter(decides));
+  const standIns = [...typed].filter(([node]) => beforeCheck.has(node) && !beforePlace.has(node));
+  return new Map([...models.map((node): [WorkflowNode, Place] => [node, {}]), ...standIns]);
+});
+
+/** The places, and all that they lead to for one item. */
+export const fromFirstModel: (workflow: Workflow) => ReadonlySet<WorkflowNode> = fact((workflow) =>
+  reach(placesOf(workflow).keys(), (node) => repeatableOutputs(node).map(({ to }) => to)),
+);
+
+const PASSING = new Set(['set', 'noOp', 'wait', 'merge'].map((type) => BASE + type));
+const DECIDING = new Set(['code', 'if', 'switch', 'filter'].map((type) => BASE + type));
+
+export const decides = (node: WorkflowNode): boolean =>
+  DECIDING.has(node.type) || mainOutputs(node).some(({ output }) => output > 0);
+const passes = (node: WorkflowNode): boolean => node.disabled || (PASSING.has(node.type) && !decides(node));
+
+/** What items reach from `starts` with no decision on the way. */
+export function straightAfter(starts: readonly WorkflowNode[]): Set<WorkflowNode> {
+  return straight(starts, (node) =>
+    mainOutputs(node)
+      .filter(({ output }) => output === 0)
+      .map(({ to }) => to),
+  );
+}
+
+function straightBefore(ends: readonly WorkflowNode[]): Set<WorkflowNode> {
+  return straight(ends, ({ incoming }) =>
+    incoming.filter(({ kind }) => kind === 'main').map(({ from }) => from),
+  );
+}
+
+function straight(
+  starts: readonly WorkflowNode[],
+  step: (node: WorkflowNode) => WorkflowNode[],
+): Set<WorkflowNode> {
+  return reach(starts.flatMap(step), (node) => (passes(node) ? step(node) : []));
+}
+
+const REPLY_NAME = /(?:^|\.)(?:text|output|raw|reply|response|answer|content)$/i;
+const LESSON_PROSE = /^=?The paper seems relevant/;
+const SENTENCE_OR_JSON = /^=?\{\s*"|\S\s+\S+\s+\S+\s/;
+const COLUMNS = new Set(Object.values(LESSON_TABLES).flatMap((columns) => Object.keys(columns)));
+
+/** Where a model is missing, a node's only field counts as a reply under any name. */
+function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefined {
+  if (node.type === `${BASE}code`) return returnsTypedText(node) ? 'text' : undefined;
+  const all = typedFieldsOf(node);
+  const fields = all.filter(([name]) => !COLUMNS.has(name));
+  const found =
+    fields.find(([name, value]) => REPLY_NAME.test(name) && LESSON_PROSE.test(value)) ??
+    fields.find(([, value]) => LESSON_PROSE.test(value)) ??
+    fields.find(([name]) => REPLY_NAME.test(name)) ??
+    fields.find(([, value]) => lacksModel && all.length === 1 && SENTENCE_OR_JSON.test(value.slice(0, 200)));
+  return found?.[0];
+}
+
+function returnsTypedText(node: WorkflowNode): boolean {
+  return codeOf(node).some(
+    ({ script }) => /\btext["']?\s?:/.test(script.text) && readsOf(script).length === 0,
+  );
+}
+
+/** The fields of an Edit Fields node, in any version or mode, whose text reads nothing from an item. */
+export const typedFieldsOf: (node: WorkflowNode) => [name: string, value: string][] = fact((node) => {
+  if (node.type !== `${BASE}set`) return [];
+  const fields: [string, string][] = [];
+  const { mode, jsonOutput, ...byHand } = node.parameters;
+  if (mode === 'raw') {
+    const pairs =
+      typeof jsonOutput === 'string' ? jsonOutput.matchAll(/"(\w{1,40})"\s{0,9}:\s{0,9}"([^"]{0,200})/g) : [];
+    for (const [, name, value] of pairs) if (!value!.includes('{{')) fields.push([name!, value!]);
+    return fields;
+  }
+  forEachString(byHand, (value, path, holder) => {
+    const isValue = path.at(-1) === 'value' || path.at(-1) === 'stringValue';
+    if (
+      isValue &&
+      isObject(holder) &&
+      typeof holder.name === 'string' &&
+      !(isExpression(value) && value.includes('$'))
+    )
+      fields.push([holder.name, value]);
+  });
+  return fields;
+});

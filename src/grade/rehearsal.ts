@@ -1,0 +1,105 @@
+// Runs one student's workflow again and again, with our replies in place of theirs.
+import { DEFAULT_LIMITS } from '../run/limits.ts';
+import { runWorkflow } from '../run/runner.ts';
+import { pinOf, triggerOf } from '../run/start.ts';
+import type { ModelRequest } from '../run/types.ts';
+import { activeSubNodes } from '../workflow/calls/repeats.ts';
+import { parameter } from '../workflow/catalog/parameters.ts';
+import { isObject, type JsonObject } from '../workflow/json.ts';
+import { isManualTrigger } from '../workflow/triggers.ts';
+import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import type { Outcome } from './outcome.ts';
+import { fromFirstModel, placesOf } from './places.ts';
+
+/** Shared by all of one student's workflows. */
+export interface Effort {
+  runs: number;
+  milliseconds: number;
+}
+
+/** Code can stay just inside the limit of each run, so a student's runs have a limit together. */
+export const SECONDS_PER_STUDENT = 4 * DEFAULT_LIMITS.seconds;
+
+export class OutOfTime extends Error {}
+
+/** One reply for each attempt, the last repeating. `given` says what they are. */
+export type Rehearse = (given: string, replies: readonly string[]) => Promise<Outcome>;
+
+const RECORD = {
+  profile: 'lab_paper',
+  item_id: 'PAPER-SYN-500',
+  source_text: 'Synthetic abstract: nothing is reported.',
+};
+
+/** The record where a form, a webhook or another workflow would put it. */
+const GUESSED_INPUT = [{ ...RECORD, body: RECORD, query: RECORD }];
+
+export function needsGuessedInput(workflow: Workflow): boolean {
+  const trigger = triggerOf(workflow);
+  return (
+    !!trigger && !isManualTrigger(trigger) && trigger.type !== `${BASE}scheduleTrigger` && !pinOf(trigger)
+  );
+}
+
+/** `pins` are ours, and add to the student's. */
+export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject = {}): Rehearse {
+  const places = new Map([...placesOf(workflow)].map(([{ name }, place]) => [name, place]));
+  const afterModel = fromFirstModel(workflow);
+  const { pinData } = workflow.json;
+  const runnable = toWorkflow({
+    ...workflow.json,
+    nodes: workflow.nodes.map(runnableNode),
+    pinData: { ...(isObject(pinData) && pinData), ...pins },
+  });
+  const original = ({ name }: WorkflowNode): WorkflowNode => workflow.byName.get(name)!;
+
+  return async (given, script) => {
+    if (effort.milliseconds > SECONDS_PER_STUDENT * 1000) throw new OutOfTime();
+    const replies: string[] = [];
+    const answer = ({ node }: ModelRequest): string => {
+      if (!places.get(node)?.overwrites || replies.length === 0)
+        replies.push(script[replies.length] ?? script.at(-1)!);
+      return replies.at(-1)!;
+    };
+    const start = performance.now();
+    const { status, error, unsupported, route, rows } = await runWorkflow(runnable, {
+      replies: answer,
+      input: needsGuessedInput(workflow) ? GUESSED_INPUT : undefined,
+      keepPin: (node) => !afterModel.has(original(node)),
+      replyField: (node) => (isPlainAgent(original(node)) ? 'output' : places.get(node.name)?.field),
+    });
+    effort.runs++;
+    effort.milliseconds += performance.now() - start;
+    return { status, error, unsupported, route, given, replies, rows: new Map(Object.entries(rows)) };
+  };
+}
+
+/** A wait for the clock needs no one, so it is skipped. An agent that only answers becomes a node that holds its reply. */
+function runnableNode(node: WorkflowNode): JsonObject {
+  if (node.type === `${BASE}wait` && !waitsForPerson(node)) return { ...node.json, disabled: true };
+  if (!isPlainAgent(node)) return node.json;
+  const prompt = { name: 'output', type: 'string', value: node.parameters.text ?? '' };
+  return {
+    ...node.json,
+    type: `${BASE}set`,
+    typeVersion: 3.4,
+    parameters: { assignments: { assignments: [prompt] } },
+  };
+}
+
+export function waitsForPerson(node: WorkflowNode): boolean {
+  return (
+    node.type === `${BASE}wait` &&
+    !node.disabled &&
+    ['form', 'webhook'].includes(parameter(node, 'resume') as string)
+  );
+}
+
+function isPlainAgent(node: WorkflowNode): boolean {
+  return (
+    node.type === `${LANGCHAIN}agent` &&
+    parameter(node, 'promptType') === 'define' &&
+    activeSubNodes(node, 'ai_languageModel').length > 0 &&
+    activeSubNodes(node, 'ai_outputParser').length === 0
+  );
+}

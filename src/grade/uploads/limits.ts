@@ -1,0 +1,22 @@
+const MB = 2 ** 20;
+
+/** The largest public export has 1.2 MB, so honest work stays far below these. */
+export const LIMITS = {
+  /** One export or trace, in bytes. */
+  file: 16 * MB,
+  /** All that is read and unpacked for one student, in bytes. */
+  upload: 64 * MB,
+  /** One student's files and folders. */
+  entries: 500,
+  /** Zips inside one another. */
+  nesting: 4,
+  /** The entries of a whole class's zip. */
+  classEntries: 100_000,
+} as const;
+
+/** Its message completes "not read: ". */
+export class OverLimit extends Error {}
+
+export function megabytes(bytes: number): string {
+  return `${bytes / MB} MB`;
+}

@@ -1,0 +1,176 @@
+import { basename, dirname, resolve } from 'node:path';
+import { causeOf } from '../../project/files.ts';
+import { groupBy } from '../../workflow/group-by.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import { entryAt, isFolder, type Entry, type Folder } from './entry.ts';
+import { LIMITS } from './limits.ts';
+import {
+  isClassPaperwork,
+  isImpersonal,
+  isSystemFile,
+  mayHoldWorkflow,
+  ownerOfFile,
+  platformOwner,
+  stemOf,
+  wordsOf,
+  type Owner,
+} from './names.ts';
+import { isZip, unzip } from './zip.ts';
+
+export interface Student extends Owner {
+  /** The name, with what tells two of one name apart. */
+  readonly label: string;
+  readonly entries: readonly Entry[];
+}
+
+/** A file that is no student's. */
+export interface Stray {
+  readonly path: string;
+  readonly reason: string;
+}
+
+export interface Roll {
+  readonly students: readonly Student[];
+  readonly strays: readonly Stray[];
+}
+
+export interface RollOptions {
+  /** Takes everything as this one student's work. */
+  readonly student?: string;
+  /** A folder of results, which may lie among the uploads. */
+  readonly out?: string;
+}
+
+/** Says whose an entry is. Without an id, one name is one student only inside one folder. */
+interface Claim extends Owner {
+  readonly entry: Entry;
+  readonly folder: string;
+}
+
+interface Sorting {
+  readonly claims: Claim[];
+  readonly strays: Stray[];
+  readonly out: string | undefined;
+}
+
+/** Shares the files under `paths` out among students, by their names alone. */
+export async function rollOf(paths: readonly string[], { student, out }: RollOptions = {}): Promise<Roll> {
+  const distinct = new Map(paths.map((path) => [resolve(path), path]));
+  const given = await Promise.all(
+    [...distinct.values()].map((path) => orRefuse(path, async () => entryAt(path))),
+  );
+  if (student) return { students: [{ name: student, label: student, entries: given }], strays: [] };
+
+  const sorting: Sorting = { claims: [], strays: [], out: out && resolve(out) };
+  const isContainer = (entry: Entry): boolean =>
+    (isFolder(entry) || isZip(entry)) && !platformOwner(entry.name);
+  for (const entry of given.filter(isContainer))
+    await orRefuse(entry.path, async () => sortFolder(await opened(entry), 0, sorting));
+  const loose = given.filter((entry) => !isContainer(entry));
+  for (const [folder, files] of groupBy(loose, ({ path }) => dirname(path))) {
+    const owner = files.length > 1 && areOneStudents(files) ? { name: basename(resolve(folder)) } : undefined;
+    for (const entry of files) sorting.claims.push({ ...(owner ?? ownerOf(entry)), entry, folder });
+  }
+  return { students: studentsFrom(sorting.claims), strays: sorting.strays };
+}
+
+async function orRefuse<T>(path: string, work: () => Promise<T>): Promise<T> {
+  return work().catch((error: unknown) => {
+    throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
+  });
+}
+
+async function opened(entry: Entry): Promise<Folder> {
+  return isFolder(entry) ? entry : unzip(entry, LIMITS.classEntries);
+}
+
+function ownerOf(entry: Entry): Owner {
+  return platformOwner(entry.name) ?? { name: isFolder(entry) ? entry.name : ownerOfFile(entry.name) };
+}
+
+async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Promise<void> {
+  const listed = folder.list();
+  const reasons = listed.map((entry) => whyStray(entry, sorting));
+  const entries = listed.filter((_, at) => !reasons[at]);
+  listed.forEach(({ path }, at) => reasons[at] && sorting.strays.push({ path, reason: reasons[at] }));
+
+  const isDownload = entries.some(({ name }) => platformOwner(name));
+  const isOneStudents = !isDownload && (areOneStudents(entries) || (depth > 0 && isOneExport(entries)));
+  const isAlone = entries.filter(({ name }) => !isClassPaperwork(name)).length === 1;
+  for (const entry of entries) {
+    const claim = (owner: Owner): number => sorting.claims.push({ ...owner, entry, folder: folder.path });
+    if (isOneStudents) claim({ name: folder.name });
+    else if (platformOwner(entry.name)) claim(ownerOf(entry));
+    else if (!isFolder(entry) && isClassPaperwork(entry.name))
+      sorting.strays.push({ path: entry.path, reason: 'its name is that of no student' });
+    else {
+      const inner = depth < LIMITS.nesting ? await classInside(entry, isAlone) : undefined;
+      if (inner) await sortFolder(inner, depth + 1, sorting);
+      else claim(ownerOf(entry));
+    }
+  }
+}
+
+function whyStray(entry: Entry, { out }: Sorting): string | undefined {
+  if (isSystemFile(entry.name)) return 'a system file';
+  return isFolder(entry) && resolve(entry.path) === out ? 'the folder for the results' : undefined;
+}
+
+/** Such as `workflow.json` and `execution-12.json`. `workflow (1).json` beside the first is another student's. */
+function areOneStudents(entries: readonly Entry[]): boolean {
+  const stems = entries
+    .filter((entry) => isFolder(entry) || mayHoldWorkflow(entry.name))
+    .map(({ name }) => stemOf(name));
+  const kinds = new Set(stems.map((stem) => wordsOf(stem).join()));
+  return (
+    stems.length > 0 &&
+    stems.every(isImpersonal) &&
+    kinds.size === stems.length &&
+    !entries.some(isFolderOrZip)
+  );
+}
+
+function isFolderOrZip(entry: Entry): boolean {
+  return isFolder(entry) || isZip(entry);
+}
+
+function isOneExport(entries: readonly Entry[]): boolean {
+  return entries.length === 1 && !isFolderOrZip(entries[0]!);
+}
+
+/** A wrapper around the class, or one of several downloads. What cannot be opened is left to be a student's. */
+async function classInside(entry: Entry, isAlone: boolean): Promise<Folder | undefined> {
+  if (!isFolderOrZip(entry)) return undefined;
+  try {
+    const folder = await opened(entry);
+    const names = folder
+      .list()
+      .map(({ name }) => name)
+      .filter((name) => !isSystemFile(name));
+    const named = names.filter(platformOwner).length;
+    return (isAlone && names.length > 0) || named > names.length / 2 ? folder : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+function studentsFrom(claims: readonly Claim[]): Student[] {
+  const byStudent = groupBy(claims, ({ name, id, folder }) => JSON.stringify([name, id ?? [folder]]));
+  const namesakes = groupBy(byStudent.values(), ([first]) => first!.name);
+  return [...byStudent.values()]
+    .map((own): Student => {
+      const { name, id, folder } = own[0]!;
+      const isAmbiguous = namesakes.get(name)!.length > 1;
+      const label = isAmbiguous ? `${name} (${id ?? folder})` : name;
+      return {
+        name,
+        id,
+        label,
+        late: own.some(({ late }) => late) || undefined,
+        entries: own.map(({ entry }) => entry),
+      };
+    })
+    .sort((a, b) => inOrder(a.label, b.label));
+}

@@ -1,0 +1,36 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Verdict } from '../../grade/remarks.ts';
+import type { Submission } from '../../grade/submission.ts';
+import { printable } from '../terminal.ts';
+
+/** A submission that is to be reviewed has no score yet, and a zero would count as one. */
+const SCORES: Record<Verdict, string> = { pass: '1', fail: '0', review: '' };
+
+function csvLine(cells: readonly string[]): string {
+  const visible = cells.map((cell) => printable(cell).trim());
+  return stringify([visible], { escape_formulas: true, quoted_match: ';', record_delimiter: 'windows' });
+}
+
+/** Excel reads accents as UTF-8 only after a byte-order mark. */
+export const GRADEBOOK_HEADER = `\uFEFF${csvLine(['student', 'id', 'verdict', 'score', 'late', 'reasons', 'notes', 'feedback'])}`;
+
+export function gradebookLine(
+  { student, id = '', verdict, late, reasons }: Submission,
+  feedbackPath: string,
+): string {
+  const messages = (areNotes: boolean): string =>
+    reasons
+      .filter(({ level }) => (level === 'note') === areNotes)
+      .map(({ message }) => message)
+      .join(' | ');
+  return csvLine([
+    student,
+    id,
+    verdict,
+    SCORES[verdict],
+    late ? 'late' : '',
+    messages(false),
+    messages(true),
+    feedbackPath,
+  ]);
+}

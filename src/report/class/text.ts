@@ -1,0 +1,60 @@
+import { TOPICS, type Verdict } from '../../grade/remarks.ts';
+import type { Submission } from '../../grade/submission.ts';
+import type { ClassSummary } from '../../grade/tally.ts';
+import { groupBy } from '../../workflow/group-by.ts';
+import { count, printable, type Paint, type Style } from '../terminal.ts';
+import { gistOf, PASSED, sharingText, someOf, totalsText } from './wording.ts';
+
+const COLOURS: Record<Verdict, Style> = { pass: 'green', review: 'yellow', fail: 'red' };
+const NAME_WIDTH = { least: 'Student'.length, most: 36 };
+const VERDICT_WIDTH = 'Verdict'.length;
+
+/** The rows are printed as they are graded, so the width comes from the names alone. */
+export function nameWidth(names: readonly string[]): number {
+  return Math.min(
+    NAME_WIDTH.most,
+    names.reduce((widest, { length }) => Math.max(widest, length), NAME_WIDTH.least),
+  );
+}
+
+export function headerText(width: number, paint: Paint): string {
+  return `${paint('bold', `${'Student'.padEnd(width)}  Verdict  Why`)}\n`;
+}
+
+export function rowText(submission: Submission, width: number, paint: Paint): string {
+  const { student, verdict, reasons } = submission;
+  const gist = reasons.length > 0 ? gistOf(submission) : paint('dim', `The exit check passes: ${PASSED}`);
+  const why = verdict === 'pass' && reasons.length > 0 ? `Note: ${gist}` : gist;
+  return `${printable(student).padEnd(width)}  ${paint(COLOURS[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${why}\n`;
+}
+
+const COMMONEST = 5;
+const NAMES_IN_A_LINE = 8;
+
+export function summaryText(summary: ClassSummary, paint: Paint): string {
+  const { topics, sharedIds, otherFiles } = summary;
+  const section = (title: string, lines: readonly string[]): string =>
+    lines.length > 0
+      ? `\n${paint('bold', title)}\n${lines.map((line) => `  ${printable(line)}\n`).join('')}`
+      : '';
+  const common = topics
+    .filter(({ students }) => students.length > 1)
+    .slice(0, COMMONEST)
+    .map(({ topic, students }) => `${TOPICS[topic].title} (${count(students.length, 'student')})`);
+  const sharing = sharedIds.map(
+    (group) => `${someOf(group.students, NAMES_IN_A_LINE)}: ${sharingText(group)}`,
+  );
+  const strays = [...groupBy(otherFiles, ({ reason }) => reason)].map(
+    ([reason, files]) =>
+      `${someOf(
+        files.map(({ path }) => path),
+        3,
+      )} (${reason})`,
+  );
+  return [
+    section('Commonest', common),
+    section('Same origin (this changes no verdict)', sharing),
+    section('Not graded', strays),
+    `\n${totalsText(summary)}\n`,
+  ].join('');
+}
