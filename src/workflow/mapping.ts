@@ -1,8 +1,8 @@
 import { baseType } from './catalog/catalog.ts';
-import { byName, parameter, topLevel } from './catalog/parameters.ts';
+import { byName, isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { isObject, type JsonPath } from './json.ts';
+import { isObject, valueAt, type JsonPath } from './json.ts';
 import { runsSubWorkflow } from './sub-workflow.ts';
 import { BASE, type WorkflowNode } from './workflow.ts';
 
@@ -10,13 +10,21 @@ const AUTOMATIC = new Set<unknown>(['autoMapInputData', 'autoMap', 'autoMapInput
 const MODE_PARAMETERS = ['dataToSend', 'dataMode', 'fieldsToSend'];
 const ALL_FIELDS_SWITCHES = ['addAllFields', 'updateAllFields'];
 
-/** Old versions that have no other way to write. */
+/** Nodes that name their columns in a comma-separated list. */
+const COLUMN_LISTS = new Map([
+  [`${BASE}mongoDb`, 'fields'],
+  [`${BASE}googleFirebaseRealtimeDatabase`, 'attributes'],
+]);
+
+/** Operations that have no other way to write. */
 const ALWAYS_AUTOMATIC = new Map<string, (node: WorkflowNode) => boolean>([
   [
     `${BASE}googleSheets`,
     (node) => node.version < 3 && isOneOf(node, 'append', 'update', 'upsert') && !parameter(node, 'rawData'),
   ],
   [`${BASE}microsoftExcel`, (node) => node.version < 2 && isOneOf(node, 'addRow')],
+  [`${BASE}coda`, (node) => isOneOf(node, 'createRow')],
+  [`${BASE}hubspot`, (node) => parameter(node, 'resource') === 'form' && isOneOf(node, 'submit')],
 ]);
 
 function isOneOf(node: WorkflowNode, ...operations: string[]): boolean {
@@ -32,16 +40,29 @@ const mappers = (node: WorkflowNode): string[] =>
 export const automaticMapping: (node: WorkflowNode) => JsonPath | undefined = fact((node) => {
   if (!isWrite(node)) return undefined;
   if (ALWAYS_AUTOMATIC.get(baseType(node))?.(node)) return ['operation'];
+  if (baseType(node) === `${BASE}quickbase` && valueAt(node.parameters, ['options', 'useFieldIDs']) === true)
+    return ['options', 'useFieldIDs'];
   const mode = MODE_PARAMETERS.find((name) => AUTOMATIC.has(parameter(node, name)));
   if (mode) return [mode];
   const everyField = ALL_FIELDS_SWITCHES.find((name) => parameter(node, name) === true);
   if (everyField) return [everyField];
   const mapper = Object.keys(node.parameters).find((name) => {
     const written = node.parameters[name];
-    return isObject(written) && AUTOMATIC.has(written.mappingMode) && parameter(node, name) !== undefined;
+    return isObject(written) && AUTOMATIC.has(written.mappingMode) && isOffered(node, name);
   });
   return mapper ? [mapper, 'mappingMode'] : undefined;
 });
+
+/** A shared template often has no table chosen. That hides its mapping, but only until someone chooses one. */
+function isOffered(node: WorkflowNode, name: string): boolean {
+  const level = topLevel(node);
+  return (
+    !level ||
+    !!byName(level.declared)
+      .get(name)
+      ?.some(({ show }) => isDisplayed({ show }, level))
+  );
+}
 
 function isWrite(node: WorkflowNode): boolean {
   const { kind } = effectOf(node);
@@ -52,7 +73,8 @@ function isWrite(node: WorkflowNode): boolean {
 export const writesRows: (node: WorkflowNode) => boolean = fact((node) => {
   if (automaticMapping(node)) return true;
   if (!isWrite(node)) return false;
-  return [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, ...mappers(node)].some(
+  const columns = COLUMN_LISTS.get(baseType(node)) ?? 'columns';
+  return [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, columns, ...mappers(node)].some(
     (name) => parameter(node, name) !== undefined,
   );
 });

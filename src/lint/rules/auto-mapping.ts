@@ -25,7 +25,8 @@ export default {
 empty, and a field that a model invented is stored or stops the run.
 
 Some nodes map automatically by default, so that nothing in the export says so: Postgres 2 and 2.1, MySQL 2,
-BigQuery 2 and Airtable 1 among them. Google Sheets 1 and 2 and Excel 1 have no other mode.`,
+BigQuery 2 and Airtable 1 among them. Google Sheets 1 and 2 and Excel 1 have no other mode, and nor
+have Coda's Create Row and HubSpot's Submit Form.`,
   severity: { strict: 'error', team: 'warning' },
   examples: {
     bad: write('autoMapInputData', {}),
@@ -41,7 +42,7 @@ BigQuery 2 and Airtable 1 among them. Google Sheets 1 and 2 and Excel 1 have no 
           message: `"${node.name}" maps columns automatically, so it writes whatever fields arrive`,
           fix:
             keys[0] === 'operation'
-              ? 'replace it with the current version of the node, and map each column manually'
+              ? 'use a version of the node that maps each column manually, or else put an Edit Fields with only the wanted fields before it'
               : 'open the node, choose to map each column manually, and give each column its value',
         };
       }
