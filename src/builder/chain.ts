@@ -20,6 +20,7 @@ import type {
   Dynamic,
   EarlierName,
   Given,
+  IfUntyped,
   Mistake,
   Narrowed,
   NewName,
@@ -33,17 +34,23 @@ import type {
 /** The nodes that follow an output. One function is one set of nodes, however many outputs lead to it. */
 export type Branch<Item = Untyped, Up extends Ran = never> = (chain: Chain<Item, Up>) => Flow;
 
+/** An earlier chain is what one would write for a connection back to it. */
+interface NotAChain {
+  readonly trail?: Mistake<'A branch adds new nodes. To go back to an earlier node on purpose, use backTo()'>;
+}
+
 export type Branches<Outputs, Up extends Ran> = {
-  readonly [Name in keyof Outputs]:
-    | Branch<Outputs[Name], Up>
-    | Mistake<'A branch is a function that adds new nodes. To go back to an earlier node on purpose, use backTo()'>;
+  readonly [Name in keyof Outputs]: NotAChain & Branch<Outputs[Name], Up>;
 };
 
 export type Settings<Up extends Ran = never> = SettingsWith<Branch<Untyped, Up>>;
 
 type Next<Up extends Ran, Name extends string, Item> = Chain<Item, Up | Ran<Name, Item>>;
 
-type IfOutputs<Item, Tested> = { true: Narrowed<Item, Tested, true>; false: Narrowed<Item, Tested, false> };
+/** After a mistake elsewhere in the call, the test's type is not known. Untyped branches add no false errors to it. */
+type IfOutputs<Item, Tested> = [Test] extends [Tested]
+  ? IfUntyped<Tested, Record<'true' | 'false', Item>, Record<'true' | 'false', Untyped>>
+  : { true: Narrowed<Item, Tested, true>; false: Narrowed<Item, Tested, false> };
 
 type SwitchOutputs<Item, Case extends PropertyKey, Fallback> = Record<
   Case | (Fallback extends true ? 'otherwise' : never),

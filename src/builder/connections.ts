@@ -50,9 +50,12 @@ export function sortTargets(
   order: readonly (readonly string[])[],
 ): void {
   order.forEach((names, output) => {
-    const rank = new Map(names.map((name, at) => [name, at]));
-    const rankOf = ({ node }: Target): number => rank.get(node) ?? names.length;
-    connections[from]?.main?.[output]?.sort((a, b) => rankOf(a) - rankOf(b));
+    const targets = connections[from]?.main?.[output] ?? [];
+    // One node can be listed twice, for two of its inputs.
+    const places = new Map(names.map((name): [string, number[]] => [name, []]));
+    names.forEach((name, at) => places.get(name)!.push(at));
+    const rank = new Map(targets.map((target) => [target, places.get(target.node)?.shift() ?? names.length]));
+    targets.sort((a, b) => rank.get(a)! - rank.get(b)!);
   });
 }
 

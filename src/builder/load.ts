@@ -10,10 +10,10 @@ const ownRequire = createRequire(import.meta.url);
 export type Load = (path: string) => Promise<unknown>;
 
 /**
- * Runs users' TypeScript. Its `flowlatch` is `api`, the package that is already loaded. Its `zod` is the project's own
+ * Runs users' TypeScript. Its `flowlatch` is this very package, installed there or not. Its `zod` is the project's own
  * or else ours, as CommonJS, which loads sooner. Babel loads only for a file that is not in jiti's cache.
  */
-export function loaderFor(api: object): Load {
+export function loaderFor(api: object = ownRequire('flowlatch') as object): Load {
   const projectRequire = createRequire(resolve('package.json'));
   const virtualModules = {
     flowlatch: api,

@@ -61,9 +61,8 @@ export function chatModel(
   const value = field.type === 'resourceLocator' ? { __rl: true, mode: 'id', value: model } : model;
   const credentialType = credentials!.find((one) => isDisplayed(one, level))!.name;
   const settings = credential === undefined ? {} : { credentials: { [credentialType]: credential } };
-  return attachable(
-    name ?? label,
-    anyNode(keyOf(known.type, known.version)!, { [field.name]: value, options }),
-    settings,
-  );
+  // Providers add models faster than the catalog lists them.
+  const untypedParameters = { [field.name]: value };
+  const definition = anyNode(keyOf(known.type, known.version)!, { options });
+  return attachable(name ?? label, definition, { ...settings, untypedParameters });
 }

@@ -4,7 +4,8 @@ import { toWorkflow } from '../workflow/workflow.ts';
 import { sortTargets, toConnections, type Connections } from './connections.ts';
 
 import { stableId } from './ids.ts';
-import { placeNodes, type Position } from './layout.ts';
+import { placeNodes } from './layout.ts';
+
 import { Routes, sourcesFirst } from './routes.ts';
 import { toParameters, type RowMarks, type Scope } from './scope.ts';
 import { SLOTS, TAB_SETTINGS, type TabSettings } from './settings.ts';
@@ -13,7 +14,8 @@ import { unroll, type Link, type Step, type Trail } from './step.ts';
 
 /** What the editor keeps about a node besides what it does. Whatever is left out is worked out. */
 export interface Placement {
-  readonly at?: Position;
+  /** `[x, y]`. */
+  readonly at?: readonly number[];
   readonly id?: string;
   /** For each field or condition in turn: its id, or all its marks. */
   readonly rows?: readonly (string | RowMarks)[];
@@ -56,6 +58,7 @@ export function workflow(
   checkNames(steps, links, canvas.keys());
 
   const nodes = writeNodes(name, steps, links, canvas);
+
   const connections = toConnections(steps, links, toWorkflow({ nodes }));
   for (const [from, { order }] of canvas) if (order) sortTargets(connections, from, order);
   for (const [node, position] of placeNodes(toWorkflow({ nodes, connections })))

@@ -1,6 +1,6 @@
 import { buildTemplate, failureText, findTemplates, isCurrent, type Template } from '../builder/build.ts';
 import { loaderFor, type Load } from '../builder/load.ts';
-import * as api from '../index.ts';
+
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -29,7 +29,7 @@ interface Session extends BuildOptions {
 }
 
 export async function build(paths: readonly string[], options: BuildOptions): Promise<void> {
-  const session: Session = { ...options, load: loaderFor(api), sources: new Map(), tables: new Set() };
+  const session: Session = { ...options, load: loaderFor(), sources: new Map(), tables: new Set() };
   let failed = false;
   for (const template of findTemplates(paths, options.out)) {
     await buildOne(template, session).catch((error: unknown) => {

@@ -108,6 +108,8 @@ function unsupported(path: string, feature: string): UserError {
   );
 }
 
+const DEEPEST = 20;
+
 function readType(schema: Schema, path: string): ValueType {
   const definition = schema?._zod?.def;
   if (!definition)
@@ -119,6 +121,8 @@ function readType(schema: Schema, path: string): ValueType {
     ...(definition.check ? [definition] : []),
     ...(definition.checks ?? []).map(({ _zod }) => _zod.def),
   ];
+  if (path.split(/[.[]/).length > DEEPEST)
+    throw new UserError(`the contract is over ${DEEPEST} levels deep, or holds itself`);
   if (definition.coerce) throw unsupported(path, 'coerce');
   const checked = checks.reduce((type, check) => withCheck(type, check, path), bareType(schema, path));
   if ([definition, ...checks].some(({ error }) => error)) throw unsupported(path, 'message');
@@ -137,6 +141,8 @@ function bareType(schema: Schema, path: string): ValueType {
     case 'literal':
       return { type: 'choice', choices: choicesOf(schema, path) };
     case 'union':
+      // z.xor() is a union that only one member may match.
+      if (schema._zod.def.inclusive === false) throw unsupported(path, 'union');
       return {
         type: 'choice',
         choices: options.flatMap((option) => choicesIn(readType(option, path), path)),

@@ -54,7 +54,7 @@ export function placementOf(
     row.id !== undefined && row.operator === undefined && row.rightValue === undefined ? row.id : row,
   );
   return {
-    at: isPlaced ? (position as [number, number]) : undefined,
+    at: isPlaced ? (position as number[]) : undefined,
     id: id === stableId(title, name) ? undefined : stringIn(id),
     rows: rows.every((row, at) => row === stableId(title, name, at)) ? undefined : rows,
   };

@@ -42,10 +42,14 @@ type Cell<Own extends Columns, Name extends keyof Own> = Described<Own[Name]>;
 
 export type StoredRow<Own extends Columns> = Flat<Described<Own> & Described<typeof SYSTEM_COLUMNS>>;
 
+type Accepts<Type> = Type | null | Expression<Type | null | undefined>;
+
 type Fitting<Own extends Columns, Row, Name extends keyof Row & string> = Name extends keyof Own
-  ? Row[Name] extends Cell<Own, Name> | null | Expression<Cell<Own, Name> | null | undefined>
-    ? never
-    : IfUntyped<Row[Name], never, `The column '${Name}' takes a ${Own[Name]}`>
+  ? IfUntyped<
+      Row[Name],
+      never,
+      Row[Name] extends Accepts<Cell<Own, Name>> ? never : `The column '${Name}' takes a ${Own[Name]}`
+    >
   : `The table has no column '${Name}'`;
 
 type Faults<Own extends Columns, Row, Needed extends string> =
@@ -87,7 +91,7 @@ export function tableNode(
       const parameters = {
         operation: operation === 'insert' ? undefined : operation,
         dataTableId: locatorOf(table),
-        ...(where !== undefined && toFilters(table, read(where, scope))),
+        ...(operation !== 'insert' && toFilters(table, read(where ?? {}, scope))),
         ...(operation === 'get' && { returnAll: true }),
         ...(row !== undefined && { columns: toMapping(table, read(row, scope), operation !== 'update') }),
         options: row !== undefined || operation === 'deleteRows' ? {} : undefined,

@@ -20,12 +20,25 @@ const REVIEW_COLUMNS = {
   raw_attempt_2: 'string',
 } as const;
 
-export function reviewQueue(name = 'AI review queue'): Table<typeof REVIEW_COLUMNS> {
-  return table(name, REVIEW_COLUMNS);
+export interface QueueNames {
+  readonly candidates?: string;
+  readonly review?: string;
+}
+
+export function queuesFor(
+  contract: Contract,
+  { candidates = 'AI candidate queue', review = 'AI review queue' }: QueueNames = {},
+): { candidates: Table; review: Table<typeof REVIEW_COLUMNS> } {
+  const [shorter = '', longer = ''] = [candidates, review].sort((a, b) => a.length - b.length);
+  if (longer.toLowerCase().includes(shorter.toLowerCase()))
+    throw new UserError(
+      `"${shorter}" is part of the name "${longer}", so n8n may write to the wrong table: rename one`,
+    );
+  return { candidates: candidateQueue(contract, candidates), review: table(review, REVIEW_COLUMNS) };
 }
 
 /** A column for each field of the record, between those of the source and those of the run. */
-export function candidateQueue(contract: Contract, name = 'AI candidate queue'): Table {
+function candidateQueue(contract: Contract, name: string): Table {
   const last = { ...STATUS_COLUMNS, validation_reason: 'string' } as const;
   const fields = storedFields(contract);
   const clash = fields.find((field) => Object.hasOwn({ ...SOURCE_COLUMNS, ...last }, field.name));

@@ -10,7 +10,7 @@ import { chatModel } from '../sub-nodes.ts';
 import type { Path, Ran, Untyped } from '../types.ts';
 import { workflow, type BuiltWorkflow } from '../workflow.ts';
 import { defaultPrompts, type Prompts, type Source } from './prompts.ts';
-import { candidateQueue, recordCells, reviewQueue } from './queues.ts';
+import { queuesFor, recordCells, type QueueNames } from './queues.ts';
 
 export interface TriageOptions {
   readonly contract: Contract;
@@ -19,7 +19,7 @@ export interface TriageOptions {
   readonly name?: string;
   readonly model?: SubNode<'model'>;
   /** The names of the two Data Tables. */
-  readonly tables?: { readonly candidates?: string; readonly review?: string };
+  readonly tables?: QueueNames;
   /** A sentence for the default prompt, on how to answer in doubt. */
   readonly whenUnsure?: string;
   readonly prompts?: Partial<Prompts>;
@@ -34,7 +34,8 @@ export function triage(options: TriageOptions): BuiltWorkflow {
   const prompts = { ...defaultPrompts(options.whenUnsure), ...options.prompts };
   const ask = (source: Path<Source>): Expression<string> =>
     prompts.first({ fields: describe(contract), source });
-  checkInput(options);
+  checkOptions(options);
+  const queues = queuesFor(contract, tables);
 
   const candidate = (valid: Chain<Attempt & { record: Untyped }>): Flow =>
     valid
@@ -46,7 +47,7 @@ export function triage(options: TriageOptions): BuiltWorkflow {
         attempt_count: item.attempt_count,
         validation_reason: item.reason,
       }))
-      .insert('Write Candidate', candidateQueue(contract, tables?.candidates), (item) => item);
+      .insert('Write Candidate', queues.candidates, (item) => item);
 
   const review = (
     invalid: Chain<Attempt & Record<'raw_attempt_1' | 'raw_attempt_2' | 'reason_attempt_1', string>>,
@@ -62,7 +63,7 @@ export function triage(options: TriageOptions): BuiltWorkflow {
         raw_attempt_1: item.raw_attempt_1,
         raw_attempt_2: item.raw_attempt_2,
       }))
-      .insert('Write Human Review', reviewQueue(tables?.review), (item) => item);
+      .insert('Write Human Review', queues.review, (item) => item);
 
   const retry = (
     invalid: Chain<Attempt, Ran<'Synthetic Input', Source> | Ran<'Validate Attempt 1', Attempt>>,
@@ -107,10 +108,15 @@ function sourceOf({ item_id, profile, source_text }: SourceFields): SourceFields
   return { item_id, profile, source_text };
 }
 
-/** With a profile that the contract lacks, no reply could ever pass. */
-function checkInput({ contract, input }: TriageOptions): void {
+const OPTIONS = ['contract', 'input', 'name', 'model', 'tables', 'whenUnsure', 'prompts'];
+
+function checkOptions(options: TriageOptions): void {
+  const { contract, input } = options;
+  const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (unknown) throw new UserError(`triage() has no option "${unknown}": it has ${OPTIONS.join(', ')}`);
   if (!contract?.fields || !input)
     throw new UserError('triage() needs a `contract` from contract(), and an `input`');
+  // With a profile that the contract lacks, no reply could ever pass.
   for (const { name, byProfile } of contract.fields) {
     if (!byProfile || Object.hasOwn(byProfile, input.profile)) continue;
     throw new UserError(

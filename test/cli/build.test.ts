@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { flowlatch, folderWith } from '../support/cli.ts';
+import { openAiKey } from '../support/secrets.ts';
+
+const template = (steps = '') =>
+  `import { manual, table, workflow } from 'flowlatch';\nexport default workflow('Größe', manual()${steps});\n`;
+const ACTS = template(".node('Call', 'httpRequest@4.2', { method: 'POST', url: 'https://example.org' })");
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+
+test("the repository's exports are up to date", () => {
+  expect(flowlatch(['build', '--check']).code).toBe(0);
+});
+
+test('builds each template of a folder, passes over helpers, and lists the tables', () => {
+  const cwd = folderWith({
+    'templates/a.ts': template(".insert('Write', table('Queue', { tries: 'number' }), () => ({ tries: 1 }))"),
+    'templates/team/b.ts': template(),
+    'templates/helper.ts': 'export const one = 1;',
+    'templates/a.test.ts': 'throw new Error();',
+  });
+  const { code, stderr } = flowlatch(['build', '--out', 'out'], { cwd });
+  expect(code).toBe(0);
+  expect(readdirSync(join(cwd, 'out'), { recursive: true }).sort()).toEqual([
+    'a.json',
+    'team',
+    join('team', 'b.json'),
+  ]);
+  expect(stderr).toMatch(/Queue\n +tries +number/);
+});
+
+test('--check fails on a missing or stale export and writes nothing, but allows for Windows line ends', () => {
+  const cwd = folderWith({ 'templates/a.ts': template() });
+  const check = () => flowlatch(['build', '--check'], { cwd }).code;
+  expect([check(), existsSync(join(cwd, 'workflows'))]).toEqual([1, false]);
+  flowlatch(['build'], { cwd });
+  writeFileSync(join(cwd, 'workflows/a.json'), read(cwd, 'workflows/a.json').replaceAll('\n', '\r\n'));
+  expect(check()).toBe(0);
+  writeFileSync(join(cwd, 'templates/a.ts'), template(".set('More', { a: 1 })"));
+  expect(check()).toBe(1);
+});
+
+test('an export that lint rejects is written only under another preset or --no-lint', () => {
+  const cwd = folderWith({ 'templates/a.ts': ACTS, 'workflows/a.json': 'before' });
+  const rejected = flowlatch(['build'], { cwd });
+  expect([rejected.code, read(cwd, 'workflows/a.json')]).toEqual([1, 'before']);
+  expect(rejected.stdout).toContain('error[external-action]');
+  expect(flowlatch(['build', '--preset', 'team', '--out', 'team'], { cwd }).code).toBe(0);
+  expect(flowlatch(['build', '--no-lint'], { cwd }).code).toBe(0);
+  expect(read(cwd, 'workflows/a.json')).toBe(read(cwd, 'team/a.json'));
+});
+
+test('each failure is reported by itself, damages nothing, and does not stop the rest', () => {
+  const usesHelper = `import { one } from './shared/broken.ts';\n${template(".set('S', { one })")}`;
+  const cwd = folderWith({
+    'templates/a.ts': 'const = 1;',
+    'templates/b.ts': `\n\nthrow new Error('bad ${openAiKey()}');`,
+    'templates/c.ts': 'export default 1;',
+    'templates/d.ts': usesHelper,
+    'templates/e.ts': usesHelper,
+    'templates/shared/broken.ts': "export const one = 1;\nthrow new Error('from the helper');",
+    'templates/z.ts': template(),
+    'workflows/a.json': 'before',
+  });
+  const { code, stderr } = flowlatch(['build'], { cwd });
+  expect(code).toBe(2);
+  for (const message of [
+    /a\.ts:1: .*Unexpected token/,
+    /b\.ts:3: bad \*+/,
+    /c\.ts: its default export/,
+    /d\.ts.*from the helper/,
+    /e\.ts.*from the helper/,
+  ])
+    expect(stderr).toMatch(message);
+  expect([readdirSync(join(cwd, 'workflows')), read(cwd, 'workflows/a.json')]).toEqual([
+    ['a.json', 'z.json'],
+    'before',
+  ]);
+});
+
+test.each([
+  [['nowhere'], 'no such file or folder'],
+  [['empty'], 'found no template'],
+  [['x/a.ts', 'y/a.ts'], 'also builds'],
+  [['a.json'], 'flowlatch import'],
+])('explains why it cannot build %j', (paths, message) => {
+  const cwd = folderWith({
+    'empty/notes.md': '',
+    'x/a.ts': template(),
+    'y/a.ts': template(),
+    'a.json': '{}',
+  });
+  expect(flowlatch(['build', ...paths], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('a template saved as UTF-16 with Windows line ends gives the same bytes', () => {
+  const cwd = folderWith({
+    'templates/a.ts': template(),
+    'templates/b.ts': Buffer.from(`\uFEFF${template().replaceAll('\n', '\r\n')}`, 'utf16le'),
+  });
+  flowlatch(['build'], { cwd });
+  expect(read(cwd, 'workflows/b.json')).toBe(read(cwd, 'workflows/a.json'));
+});
