@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { createJiti } from 'jiti';
+import type * as Zod from 'zod';
 import { decode } from '../workflow/export/read.ts';
 
 const ownRequire = createRequire(import.meta.url);
@@ -10,20 +11,18 @@ const ownRequire = createRequire(import.meta.url);
 export type Load = (path: string) => Promise<unknown>;
 
 /**
- * Runs users' TypeScript. Its `flowlatch` is this very package, installed there or not. Its `zod` is the project's own
- * or else ours, as CommonJS, which loads sooner. Babel loads only for a file that is not in jiti's cache.
+ * Runs users' TypeScript. Its `flowlatch` is this very package, installed there or not.
+ * Babel loads only for a file that is not in jiti's cache.
  */
 export function loaderFor(api: object = ownRequire('flowlatch') as object): Load {
-  const projectRequire = createRequire(resolve('package.json'));
+  const project = resolve('package.json');
   const virtualModules = {
     flowlatch: api,
     get zod(): unknown {
-      const paths = [process.cwd(), ...(ownRequire.resolve.paths('zod') ?? [])];
-      return projectRequire(projectRequire.resolve('zod', { paths }));
+      return zodFor(createRequire(project));
     },
   };
-  const create = ownRequire('jiti') as typeof createJiti;
-  const jiti = create(resolve('package.json'), { virtualModules, interopDefault: false });
+  const jiti = (ownRequire('jiti') as typeof createJiti)(project, { virtualModules, interopDefault: false });
   return async (path) => {
     const exports = await jiti.evalModule(decode(readFileSync(path)), {
       filename: resolve(path),
@@ -31,4 +30,15 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
     });
     return (exports as { default?: unknown }).default;
   };
+}
+
+/** The package's copy of zod, which loads sooner, unless the project has another version. */
+function zodFor(projectRequire: NodeJS.Require): unknown {
+  const ours = ownRequire(join(dirname(ownRequire.resolve('flowlatch')), 'zod.cjs')) as typeof Zod;
+  const { major, minor, patch } = ours.core.version;
+  const manifests = projectRequire.resolve.paths('zod')!.map((folder) => join(folder, 'zod/package.json'));
+  const manifest = manifests.find(existsSync);
+  const isSame =
+    !manifest || (projectRequire(manifest) as { version: string }).version === `${major}.${minor}.${patch}`;
+  return isSame ? ours : projectRequire('zod');
 }

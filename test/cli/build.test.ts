@@ -105,3 +105,19 @@ test('a template saved as UTF-16 with Windows line ends gives the same bytes', (
   flowlatch(['build'], { cwd });
   expect(read(cwd, 'workflows/b.json')).toBe(read(cwd, 'workflows/a.json'));
 });
+
+test("a template gets the project's zod, or the package's if the project has none", () => {
+  const source = `import { z } from 'zod';\n${template(".set('S', { zod: z.own ?? typeof z.object })")}`;
+  const zodSeenWith = (files) => {
+    const cwd = folderWith({ 'templates/a.ts': source, ...files });
+    flowlatch(['build'], { cwd });
+    return JSON.parse(read(cwd, 'workflows/a.json')).nodes[1].parameters.assignments.assignments[0].value;
+  };
+  expect(zodSeenWith({})).toBe('function');
+  expect(
+    zodSeenWith({
+      'node_modules/zod/package.json': '{ "version": "4.99.0" }',
+      'node_modules/zod/index.js': "exports.z = { own: 'theirs' };",
+    }),
+  ).toBe('theirs');
+});

@@ -22,7 +22,7 @@ export function typeErrorsIn(folder: string) {
 }
 
 /** Each connection as `From:output > input:To`, with the kind if it is not `main`. */
-export function routesOf({ connections }) {
+export function routesOf({ connections }): string[] {
   return Object.entries(connections).flatMap(([from, kinds]) =>
     Object.entries(kinds).flatMap(([kind, outputs]) =>
       outputs.flatMap((targets, output) =>
