@@ -65,7 +65,7 @@ export function workflow(
     node.json.position = [...position];
   // Through JSON, so that keys without a value are gone.
   return JSON.parse(
-    JSON.stringify({ name, nodes, connections, active: false, settings, pinData, ...untypedKeys }),
+    JSON.stringify({ name, nodes, connections, settings, pinData, ...untypedKeys, active: false }),
   ) as BuiltWorkflow;
 }
 

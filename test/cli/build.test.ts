@@ -22,7 +22,7 @@ test('builds each template of a folder, passes over helpers, and lists the table
   });
   const { code, stderr } = flowlatch(['build', '--out', 'out'], { cwd });
   expect(code).toBe(0);
-  expect(readdirSync(join(cwd, 'out'), { recursive: true }).sort()).toEqual([
+  expect(readdirSync(join(cwd, 'out'), { recursive: true, encoding: 'utf8' }).sort()).toEqual([
     'a.json',
     'team',
     join('team', 'b.json'),
