@@ -1,6 +1,7 @@
 import type { FileResult } from '../lint/finding.ts';
 import { SEVERITIES } from '../lint/rule.ts';
 import type { Export } from '../workflow/export/read.ts';
+import type { Reporter } from './findings-reporter.ts';
 import { totalsText } from './findings-text.ts';
 import { documentAround, masthead } from './html/document.ts';
 import { faultHtml, findingsHtml, sentence, tally } from './html/findings.ts';
@@ -21,11 +22,9 @@ main { display: flex; flex-direction: column; gap: 6px; reading-flow: flex-visua
 
 const TITLE = 'Findings';
 
-interface HtmlReporter {
-  readonly start: string;
+interface HtmlReporter extends Reporter {
   /** The pictures are drawn from `read`, the export that the file was linted from. */
   file(file: FileResult, read?: Export): string;
-  end(summary: { totals: Parameters<typeof totalsText>[0]; notices: readonly string[] }): string;
 }
 
 export function htmlReporter(): HtmlReporter {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lintExport } from '../../src/lint/lint.ts';
 import { diffHtml } from '../../src/report/diff-html.ts';
+import { addToTotals, emptyTotals } from '../../src/report/findings-reporter.ts';
 import { htmlReporter } from '../../src/report/lint-html.ts';
 import { diagramOf } from '../../src/report/picture/diagram.ts';
 import { showHtml } from '../../src/report/summary-html.ts';
@@ -25,11 +26,11 @@ const MAILER = {
 
 function lintReport(files: Record<string, string>) {
   const reporter = htmlReporter();
-  const totals = { workflows: 0 };
+  const totals = emptyTotals();
   const parts = Object.entries(files).map(([path, text]) => {
     const read = readExport(text);
     const file = { path, ...lintExport(read) };
-    totals.workflows += file.workflows;
+    addToTotals(totals, file);
     return reporter.file(file, read);
   });
   return reporter.start + parts.join('') + reporter.end({ totals, notices: [] });
