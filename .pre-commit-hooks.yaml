@@ -1,7 +1,7 @@
 - id: flowlatch
   name: flowlatch
   description: Lint n8n workflow exports
-  entry: flowlatch lint --skip-other-json
-  language: node
+  entry: npx --no -- flowlatch lint --skip-other-json
+  language: system
   files: (?i)\.json$
   require_serial: true
