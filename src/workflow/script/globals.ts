@@ -23,6 +23,11 @@ const variablesOf = fact((script: Script) => {
   return places;
 });
 
+/** Where the script uses or declares a variable of this name, in any scope. */
+export function placesOf(script: Script, name: string): readonly Place[] {
+  return variablesOf(script).get(name) ?? [];
+}
+
 const undeclaredOf = fact(
   (script: Script) =>
     new Set(scopesOf(script)?.globalScope?.through.map(({ identifier }) => identifier as Tree)),
@@ -31,7 +36,7 @@ const undeclaredOf = fact(
 /** Where the script uses one of n8n's or JavaScript's names, and not a variable of its own that hides it. */
 export function usesOf(script: Script, name: string): readonly Place[] {
   if (!script.text.includes(name) && !script.text.includes('\\u')) return [];
-  const places = variablesOf(script).get(name) ?? [];
+  const places = placesOf(script, name);
   // Resolving scopes is slow, and only a script that might declare the name needs it.
   return places.some(mightDeclare) ? places.filter(({ tree }) => undeclaredOf(script).has(tree)) : places;
 }

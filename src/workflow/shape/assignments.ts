@@ -1,0 +1,72 @@
+import { parameter } from '../catalog/parameters.ts';
+import { fact } from '../fact.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../json.ts';
+import { isExpression } from '../script/segments.ts';
+import type { WorkflowNode } from '../workflow.ts';
+import type { Field } from './fields.ts';
+
+/** One field that an Edit Fields node sets. */
+export interface Assignment {
+  /** Undefined where an expression gives the name. */
+  readonly path: readonly string[] | undefined;
+  /** What n8n converts the value to. The older versions convert nothing. */
+  readonly type: Field['type'];
+  readonly value: Json | undefined;
+}
+
+/** The fields that an Edit Fields node of any version sets. Undefined in JSON mode. */
+export const assignmentsOf: (node: WorkflowNode) => readonly Assignment[] | undefined = fact((node) => {
+  const { parameters, version } = node;
+  const entries = (...keys: string[]): JsonObject[] =>
+    objectsIn(valueAt(parameters, keys)).map(([entry]) => entry);
+  if (version < 3) {
+    return ['boolean', 'number', 'string']
+      .flatMap((type) => entries('values', type))
+      .map(({ name = 'propertyName', value }) => ({ path: fieldPath(node, name), type: undefined, value }));
+  }
+  if (parameters.mode === 'raw') return undefined;
+  if (version < 3.3) {
+    return entries('fields', 'values').map((entry) => ({
+      path: fieldPath(node, entry.name),
+      type: undefined,
+      value: entry[typeof entry.type === 'string' ? entry.type : 'stringValue'],
+    }));
+  }
+  return entries('assignments', 'assignments').map(({ name, type, value }) => ({
+    path: fieldPath(node, name),
+    type: TYPES.find((known) => known === type),
+    value,
+  }));
+});
+
+const TYPES = ['string', 'number', 'boolean', 'array', 'object'] as const;
+
+/** The keys that a field's name stands for: `a.b` and `a[0]` lead inside `a`, unless the node turns that off. */
+export function fieldPath(node: WorkflowNode, name: Json | undefined = ''): string[] | undefined {
+  if (typeof name !== 'string' || (isExpression(name) && name.includes('{{'))) return undefined;
+  const text = isExpression(name) ? name.slice(1) : name;
+  const { options } = node.parameters;
+  const isLiteral =
+    isObject(options) && (options.dotNotation === false || options.disableDotNotation === true);
+  if (isLiteral || !/[.[]/.test(text)) return [text];
+  const keys = text.split(/[.[\]]/, LONGEST_PATH).filter(Boolean);
+  return keys.length > 0 ? keys.map((key) => key.replace(/^["']|["']$/g, '')) : undefined;
+}
+
+const LONGEST_PATH = 16;
+
+/** The paths in a setting such as `a, b.c`. Undefined where an expression gives them. */
+export function fieldList(node: WorkflowNode, setting: string): string[][] | undefined {
+  const list = parameter(node, setting) ?? '';
+  if (typeof list !== 'string' || list.includes('{{')) return undefined;
+  const names = list.split(',').map((name) => name.trim());
+  return names.filter(Boolean).map((name) => fieldPath(node, name) ?? [name]);
+}
+
+/** Which of its input's fields an Edit Fields node keeps. */
+export function keptFields({ parameters, version }: WorkflowNode): 'all' | 'none' | 'selected' | 'except' {
+  if (version < 3) return parameters.keepOnlySet === true ? 'none' : 'all';
+  if (version >= 3.3 && !parameters.includeOtherFields) return 'none';
+  const { include } = parameters;
+  return include === 'none' || include === 'selected' || include === 'except' ? include : 'all';
+}

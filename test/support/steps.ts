@@ -1,0 +1,44 @@
+/** Short ways to write the nodes that most tests of data flow need. */
+
+export const editFields = (fields: Record<string, string>, parameters = {}) => ({
+  type: 'set',
+  parameters: {
+    assignments: {
+      assignments: Object.entries(fields).map(([name, value]) => ({ name, value, type: 'string' })),
+    },
+    ...parameters,
+  },
+});
+
+export const code = (jsCode: string) => ({ type: 'code', parameters: { jsCode } });
+
+export const chain = (text = '=Classify: {{ $json.body }}', parameters = {}) => ({
+  type: 'chainLlm',
+  parameters: { promptType: 'define', text, ...parameters },
+});
+
+export const agent = (text = '=Help with: {{ $json.body }}') => ({ ...chain(text), type: 'agent' });
+
+export const condition = (leftValue: string, operation = 'true', rightValue = '') => ({
+  leftValue,
+  rightValue,
+  operator: { type: operation === 'true' || operation === 'false' ? 'boolean' : 'string', operation },
+});
+
+export const branch = (...args: Parameters<typeof condition>) => ({
+  type: 'if',
+  parameters: { conditions: { combinator: 'and', conditions: [condition(...args)] } },
+});
+
+export const insertRow = (value: Record<string, string>, table = 'Orders') => ({
+  type: 'dataTable',
+  parameters: {
+    dataTableId: { __rl: true, mode: 'name', value: table },
+    columns: { mappingMode: 'defineBelow', value },
+  },
+});
+
+export const sendMail = (message: string, parameters = {}) => ({
+  type: 'gmail',
+  parameters: { sendTo: 'desk@example.com', subject: 'News', message, ...parameters },
+});
