@@ -14,10 +14,11 @@ export const unchanged: Recipe = (input) => input;
 
 const adding = (fields: Shape): Recipe => fields && ((input) => overlaid(input, fields));
 
-const SCHEDULE = named([
-  ...['timestamp', 'Readable date', 'Readable time', 'Day of week'],
-  ...['Year', 'Month', 'Day of month', 'Hour', 'Minute', 'Second', 'Timezone'],
-]);
+const SCHEDULE = named(
+  'timestamp,Readable date,Readable time,Day of week,Year,Month,Day of month,Hour,Minute,Second,Timezone'.split(
+    ',',
+  ),
+);
 
 const WEBHOOK = overlaid(
   named(['headers', 'params', 'query', 'body', 'webhookUrl', 'executionMode']),

@@ -11,10 +11,9 @@ import { RECIPES, unchanged, type Recipe } from './recipes.ts';
 type Outlet = Pick<Connection, 'from' | 'output'>;
 
 /** The fields that can arrive at a node, by any route. */
-export const shapeArriving: (node: WorkflowNode) => Shape = fact((node) => {
-  const shapes = mainInputs(node).map(shapeAt);
-  return anyOf(shapes);
-});
+export const shapeArriving: (node: WorkflowNode) => Shape = fact((node) =>
+  anyOf(mainInputs(node).map(shapeAt)),
+);
 
 /** The fields of the items that a reference to the node reads. */
 export const shapeLeaving: (node: WorkflowNode) => Shape = fact((node) => {
@@ -43,7 +42,7 @@ function recipeAt({ from, output }: Outlet): Recipe {
   return mayHaveFailed ? undefined : ownRecipe(from);
 }
 
-const shapesByOutput = fact((_: WorkflowNode) => new Map<number, Shape>());
+const shapesByOutput = fact<WorkflowNode, Map<number, Shape>>(() => new Map());
 
 /** Works upstream only as far as the answer depends on. It keeps its own stack, since a chain can be long. */
 function shapeAt(outlet: Outlet): Shape {
