@@ -3,15 +3,17 @@ import { typeLabel } from '../workflow/catalog/type-label.ts';
 import { effectOf } from '../workflow/effects/effect.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainOutputs, reach, subNodes } from '../workflow/graph.ts';
+import { asksPerson, isCheck } from '../workflow/guards.ts';
 import { destinationsOf } from '../workflow/hosts.ts';
+import { callsModel } from '../workflow/models.ts';
 import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import type { Concern } from './comparison.ts';
-import type { Matching } from './match.ts';
+import { currentName, type Matching } from './match.ts';
 
 /** What the changes mean for what a workflow can do, gravest first. Nothing here is masked yet. */
 export function concernsOf(matching: Matching): Concern[] {
-  return [actions, modelCalls, starts].flatMap((find) => [...find(matching)]);
+  return [actions, guards, modelCalls, starts].flatMap((find) => [...find(matching)]);
 }
 
 /** The nodes that a run can get to. Nodes copied from the canvas may come without a trigger, and then all count. */
@@ -53,6 +55,29 @@ function* actions({ after, predecessors }: Matching): Generator<Concern> {
     else if (deed(old) !== deed(node))
       yield concern('changed-action', `acts differently: it ${deed(node)}, and no longer ${deed(old)}`);
   }
+}
+
+const GUARDS = [
+  { is: isCheck, neededFor: callsModel, did: "checked a model's reply" },
+  { is: asksPerson, neededFor: () => true, did: "waited for a person's answer" },
+];
+
+function* guards(matching: Matching): Generator<Concern> {
+  const { before, after, successors } = matching;
+  for (const { is, did } of GUARDS.filter(({ neededFor }) => after.nodes.some(neededFor))) {
+    for (const old of before.nodes.filter((node) => runs(node) && is(node))) {
+      const current = successors.get(old);
+      if (current && runs(current) && is(current)) continue;
+      const node = currentName(old, matching);
+      yield { kind: 'check-gone', node, message: `"${node}" ${did}, and ${fateOf(current)}` };
+    }
+  }
+}
+
+function fateOf(guard: WorkflowNode | undefined): string {
+  if (!guard) return 'is gone';
+  if (guard.disabled) return 'is now disabled';
+  return runs(guard) ? 'no longer does' : 'is no longer connected';
 }
 
 function* modelCalls({ before, after }: Matching): Generator<Concern> {

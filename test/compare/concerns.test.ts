@@ -27,6 +27,43 @@ describe('actions', () => {
   });
 });
 
+describe('checks', () => {
+  const check = {
+    type: 'code',
+    parameters: { jsCode: 'if ($json.text !== "yes") throw new Error("no"); return $json;' },
+  };
+  const parsing = {
+    type: 'code',
+    parameters: { jsCode: 'try { return JSON.parse($json.text); } catch (error) { throw error; }' },
+  };
+  const guarded = (Guard, route = 'Start > Ask > Guard > Save') => ({
+    nodes: { Start: 'manualTrigger', Ask: 'chainLlm', ...(Guard && { Guard }), Save: 'noOp' },
+    routes: [route],
+  });
+
+  test.each([
+    ['is gone', guarded(undefined, 'Start > Ask > Save')],
+    ['is now disabled', guarded({ ...check, disabled: true })],
+    ['is no longer connected', guarded(check, 'Start > Ask > Save')],
+    ['no longer does', guarded(parsing)],
+  ])('a check %s', (fate, now) => {
+    const message = `"Guard" checked a model's reply, and ${fate}`;
+    expect(comparisonOf(guarded(check), now).concerns).toEqual([
+      { kind: 'check-gone', node: 'Guard', message },
+    ]);
+  });
+
+  test('an approval that became a pause', () => {
+    expect(concernsOf(guarded({ type: 'wait', parameters: { resume: 'form' } }), guarded('wait'))).toEqual([
+      ['check-gone', 'Guard'],
+    ]);
+  });
+
+  test('a check that went with its model is no concern', () => {
+    expect(concernsOf(guarded(check), { nodes: { Start: 'manualTrigger' } })).toEqual([]);
+  });
+});
+
 test('more model calls', () => {
   const [once, retried] = [after('chainLlm'), after({ type: 'chainLlm', retryOnFail: true })];
   const looping = { ...once, routes: ['Start > Node > Node'] };

@@ -13,6 +13,8 @@ test.each([
   ['trigger', 'webhook'],
   ['model', 'chainLlm'],
   ['model', { type: 'httpRequest', parameters: { url: 'https://api.openai.com/v1/chat/completions' } }],
+  ['check', 'outputParserStructured'],
+  ['approval', { type: 'gmail', parameters: { operation: 'sendAndWait' } }],
   ['action', 'gmail'],
   ['read', { type: 'gmail', parameters: { operation: 'getAll' } }],
   ['queue', 'dataTable'],
