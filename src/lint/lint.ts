@@ -101,7 +101,7 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
     for (const { workflow, path } of document.workflows) {
       for (const problem of rule.check(workflow, context)) report(problem, path, workflow.name);
     }
-    for (const problem of rule.checkWrapper?.(document) ?? []) report(problem, []);
+    for (const problem of rule.checkWrapper?.(document, context) ?? []) report(problem, []);
   }
   return reported;
 }
@@ -117,7 +117,10 @@ interface Placed {
 }
 
 function place(all: readonly Reported[], { json, start }: ExportDocument, text: string): Placed[] {
-  const locations = all.map(({ base, problem }) => ({ path: [...base, ...problem.path], span: problem.span }));
+  const locations = all.map(({ base, problem }) => ({
+    path: [...base, ...problem.path],
+    span: problem.span,
+  }));
   return locate(text, start, locations).map((span, at) => {
     const reported = all[at]!;
     return { reported, span, mark: markOf(reported.problem, valueAt(json, reported.base)) };

@@ -21,7 +21,7 @@ export interface Rule {
   readonly examples: { readonly bad: Sketch; readonly good: Sketch };
   check(workflow: Workflow, context: Context): Iterable<Problem>;
   /** Checks what a file holds around its workflows. These paths start at the document. */
-  checkWrapper?(document: ExportDocument): Iterable<Problem>;
+  checkWrapper?(document: ExportDocument, context: Context): Iterable<Problem>;
 }
 
 export interface Context {

@@ -39,13 +39,13 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
   },
   check: problemsIn,
   // Only the file as a whole shows what a workflow that is called by its id does.
-  *checkWrapper({ workflows }) {
+  *checkWrapper({ workflows }, context) {
     if (workflows.length < 2) return;
     const all = workflows.map(({ workflow }) => workflow);
     for (const { workflow, path } of workflows) {
       const reported = new Set(modelLoopsOf(workflow).map(({ route }) => route.at(-1)!.path.join()));
       for (const loop of modelLoopsOf(workflow, all)) {
-        if (loop.isBounded || loop.mayBePaging || reported.has(loop.route.at(-1)!.path.join())) continue;
+        if (!isRejected(loop, context) || reported.has(loop.route.at(-1)!.path.join())) continue;
         const problem = toProblem(loop);
         yield { ...problem, path: [...path, ...problem.path] };
       }
@@ -53,9 +53,13 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
   },
 } satisfies Rule;
 
+function isRejected({ mayBePaging, isBounded }: ModelLoop, { preset }: Context): boolean {
+  return !mayBePaging && (!isBounded || preset === 'strict');
+}
+
 function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
   for (const loop of modelLoopsOf(workflow)) {
-    if (!loop.mayBePaging && (!loop.isBounded || context.preset === 'strict')) yield toProblem(loop);
+    if (isRejected(loop, context)) yield toProblem(loop);
   }
   for (const node of workflow.nodes) {
     const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);

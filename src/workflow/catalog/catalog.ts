@@ -22,9 +22,13 @@ export function builtInTypes(): string[] {
   return Object.keys(builtIn);
 }
 
+export function isBuiltIn(type: string): boolean {
+  return Object.hasOwn(builtIn, type);
+}
+
 /** One description for each group of versions. None for an unknown type or a tool variant. */
 export function descriptionsOf(type: string): readonly NodeDescription[] {
-  if (!unpacked.has(type) && Object.hasOwn(builtIn, type)) {
+  if (!unpacked.has(type) && isBuiltIn(type)) {
     unpacked.set(type, JSON.parse(builtIn[type]!) as NodeDescription[]);
   }
   return unpacked.get(type) ?? [];

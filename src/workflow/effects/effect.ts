@@ -1,4 +1,4 @@
-import { knownType, type KnownType } from '../catalog/catalog.ts';
+import { isBuiltIn, knownType, type KnownType } from '../catalog/catalog.ts';
 import { byName, declarationIn, parameter, topLevel } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { valueAt, type JsonPath } from '../json.ts';
@@ -20,7 +20,8 @@ export interface Effect extends Location {
 export const effectOf: (node: WorkflowNode) => Effect = fact((node): Effect => {
   const known = knownType(node);
   const path = [...node.path, 'type'];
-  if (!known)
+  // A team's own description gives a community node's parameters, and cannot vouch for what its code does.
+  if (!known || !isBuiltIn(known.type))
     return { kind: 'unknown', does: `is of a type that flowlatch does not know, ${node.type}`, path };
   if (known.variant === 'approvalTool')
     return { kind: 'act', does: `asks a person through ${known.description.label}`, path };
@@ -145,7 +146,7 @@ function kindOfQuery(node: WorkflowNode, operation: string): EffectKind | undefi
 /** What the node's type and operation do, whatever its code, tools or query add to that. */
 export function declaredEffect(node: WorkflowNode): Effect['kind'] {
   const known = knownType(node);
-  if (!known) return 'unknown';
+  if (!known || !isBuiltIn(known.type)) return 'unknown';
   if (known.description.trigger) return 'none';
   return (
     TYPE_EFFECTS.get(known.type) ??
