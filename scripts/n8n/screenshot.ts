@@ -2,7 +2,7 @@
 // Run it with `npx jiti scripts/n8n/screenshot.ts`. It needs chromium on the PATH.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { chromium, type Page } from 'playwright-core';
+import { chromium, selectors, type Page } from 'playwright-core';
 import { N8n } from './client.ts';
 import { startN8n, type Access } from './server.ts';
 
@@ -13,19 +13,17 @@ const MARGIN = 36;
 async function importExport(page: Page, { url, cookie }: Access): Promise<void> {
   const [name, value] = cookie.split('=') as [string, string];
   await page.context().addCookies([{ name, value, url }]);
-  await page.route(
-    (address) => address.origin !== url,
-    (route) => route.abort(),
-  );
   await page.goto(`${url}/workflow/new`);
-  await page.getByTestId('canvas-add-button').waitFor();
-  await page.locator('input[type=file]').setInputFiles(EXPORT);
+  await page.getByTestId('canvas-add-button').waitFor({ state: 'attached' });
+  await page.getByTestId('workflow-import-input').setInputFiles(EXPORT);
   const { nodes } = JSON.parse(readFileSync(EXPORT, 'utf8')) as { nodes: unknown[] };
   await page
     .getByTestId('canvas-node')
     .nth(nodes.length - 1)
     .waitFor();
   await page.getByTestId('zoom-to-fit').click();
+  // Imported nodes are selected, until a click on the empty canvas.
+  await page.getByTestId('canvas').click({ position: { x: 400, y: 90 } });
   await page.waitForTimeout(2000);
 }
 
@@ -40,12 +38,14 @@ async function photograph(page: Page): Promise<void> {
     .evaluateAll((nodes) => nodes.map((node) => node.getBoundingClientRect().toJSON() as DOMRect));
   const x = Math.min(...boxes.map(({ left }) => left)) - MARGIN;
   const y = Math.min(...boxes.map(({ top }) => top)) - MARGIN;
-  const width = Math.max(...boxes.map(({ right }) => right)) + MARGIN - x;
-  // A node's name hangs below its box.
+  // A last node has a button to its right, and every node has its name below it.
+  const width = Math.max(...boxes.map(({ right }) => right)) + 2 * MARGIN - x;
+
   const height = Math.max(...boxes.map(({ bottom }) => bottom)) + 2 * MARGIN - y;
   await page.screenshot({ path: PICTURE, clip: { x, y, width, height } });
 }
 
+selectors.setTestIdAttribute('data-test-id');
 const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
 const server = await startN8n();
 try {

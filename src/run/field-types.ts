@@ -23,7 +23,7 @@ export function repairedJson(text: string): Json {
 
 /** Whether the conditions of an If, a Filter or a Switch rule hold, once their expressions are worked out. */
 export function conditionsHold(filter: Json | undefined, itemIndex: number): boolean {
-  if (!isObject(filter) || !Array.isArray(filter.conditions)) throw new NodeError('Invalid filter parameter');
+  if (!isObject(filter)) throw new NodeError('Invalid filter parameter');
   const options = { caseSensitive: true, typeValidation: 'strict', ...(filter.options as object) };
   const holds = ([condition, index]: [unknown, number]): boolean =>
     asInN8n(() =>

@@ -25,8 +25,8 @@ export function withInferredLinks(outputs: Ports, inputs: Ports): Ports {
   );
 }
 
-/** The item of an earlier node that an item descends from: n8n's `$('Node').item`. */
-export function ancestorOf(run: Run, item: Item, sources: Task['sources'], wanted: string): Item {
+/** The item of an earlier node that an item descends from: n8n's `$('Node').item`. None if it came another way. */
+export function ancestorOf(run: Run, item: Item, sources: Task['sources'], wanted: string): Item | undefined {
   const found = new Set<Item>();
   let unlinked: string | undefined;
   const trail = new Map<Item, Task['sources']>([[item, sources]]);
@@ -43,10 +43,8 @@ export function ancestorOf(run: Run, item: Item, sources: Task['sources'], wante
   }
   const [ancestor] = found;
   if (found.size > 1) throw new NodeError('Multiple matches found');
-  if (ancestor) return ancestor;
+  if (ancestor || !unlinked) return ancestor;
   throw new NodeError(
-    unlinked
-      ? `"${unlinked}" does not say which input item each of its items came from, so the item of "${wanted}" cannot be found`
-      : `this item did not come through "${wanted}"`,
+    `"${unlinked}" does not say which input item each of its items came from, so the item of "${wanted}" cannot be found`,
   );
 }

@@ -62,6 +62,6 @@ function withInputFields({ run, sources }: Turn, item: Item): Item {
   const [link] = typeof item.pairedItem === 'object' ? linksOf(item) : [];
   const source = link && sources[link.input ?? 0];
   if (!source) return item;
-  const { json } = ancestorOf(run, { ...item, pairedItem: link }, sources, source.previousNode);
-  return { ...item, json: { ...json, ...item.json } };
+  const input = ancestorOf(run, { ...item, pairedItem: link }, sources, source.previousNode);
+  return { ...item, json: { ...input?.json, ...item.json } };
 }

@@ -28,7 +28,8 @@ export const compileExpression: (script: Script) => CompiledExpression = fact((s
   walk(expression, ({ tree }) => {
     if (tree.type === 'MemberExpression' && FORBIDDEN.has(keyOf(tree)))
       throw new NodeError(`n8n lets no expression use "${keyOf(tree)}"`);
-    if (tree.type === 'CallExpression') edits.push(...throughHelpers(script.text, tree.callee as Tree));
+    if (tree.type === 'CallExpression')
+      edits.push(...throughHelpers(script.text, tree.callee as Tree), ...lazyBranches(tree));
   });
   const { start, end } = spanOf(expression);
   const code = edited(script.text.slice(0, end), edits).slice(start);
@@ -82,6 +83,15 @@ function throughHelpers(text: string, callee: Tree): Edit[] {
     insertion(start, '$$method('),
     { start: dot, end, text: `, ${JSON.stringify(callee.property.name)}, ${isOptional(callee)})` },
   ];
+}
+
+/** `$if` works out only the branch that it takes, so the other may read a node that has not run. */
+function lazyBranches(call: ESTree.CallExpression): Edit[] {
+  const callee = call.callee as Tree;
+  if (callee.type !== 'Identifier' || callee.name !== '$if') return [];
+  return call.arguments
+    .slice(1)
+    .flatMap(({ start, end }) => [insertion(start!, '() => ('), insertion(end!, ')')]);
 }
 
 function isOptional(callee: ESTree.MemberExpression): boolean {

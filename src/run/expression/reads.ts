@@ -18,13 +18,14 @@ export function readsFor(turn: Turn): Reads {
       const item = items.at(index);
       if (!item) throw new NodeError(`there is no input item ${index}`);
       if (!run.history.has(name)) throw notRun(name);
-      return ancestorOf(run, item, sources, name);
+      const ancestor = ancestorOf(run, item, sources, name);
+      if (!ancestor) requireRoute(turn, name);
+      return ancestor;
     },
     output: (name, branch, runIndex) => outputOf(turn, name, branch, runIndex),
     outputItem: (name, index, branch, runIndex) => outputOf(turn, name, branch, runIndex).at(index),
     positional(name, index) {
-      if (branchTowards(node, named(turn, name)) === undefined && !run.pins.has(name))
-        throw new NodeError(`connect "${node.name}" to "${name}"`);
+      if (!run.pins.has(name)) requireRoute(turn, name);
       const item = outputOf(turn, name).at(index);
       if (!item) throw new NodeError(`"${name}" has no item ${index}`);
       return item;
@@ -49,6 +50,11 @@ function named({ run }: Turn, name: string): WorkflowNode {
   const node = run.workflow.byName.get(name);
   if (!node) throw new NodeError(`there is no node named "${name}"`);
   return node;
+}
+
+function requireRoute(turn: Turn, name: string): void {
+  if (branchTowards(turn.node, named(turn, name)) === undefined)
+    throw new NodeError(`no connection leads from "${name}" to "${turn.node.name}"`);
 }
 
 function notRun(name: string): NodeError {

@@ -8,7 +8,7 @@ export interface Reads {
   input(index: number): Item | undefined;
   /** Throws for a name that no node has. */
   hasRun(node: string): boolean;
-  ancestor(node: string, index: number): Item;
+  ancestor(node: string, index: number): Item | undefined;
   output(node: string, branch?: number, run?: number): readonly Item[];
   /** A negative index counts from the end. */
   outputItem(node: string, index: number, branch?: number, run?: number): Item | undefined;

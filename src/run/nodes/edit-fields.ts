@@ -35,9 +35,7 @@ function newFields(turn: Turn, index: number, lenient: boolean): Field[] {
     throw new NodeError(`${result.message} [item ${index}]`);
   };
   if (turn.node.version >= 3.3)
-    return entries(turn, 'assignments.assignments', index).map(({ name, type, value }) =>
-      typed(name, asText(type), value),
-    );
+    return assignments(turn, index).map(({ name, type, value }) => typed(name, asText(type), value));
 
   return objectsIn(valueAt(fields, ['values'])).map(([entry]) => {
     const key = asText(entry.type);
@@ -48,6 +46,14 @@ function newFields(turn: Turn, index: number, lenient: boolean): Field[] {
         : evaluate(written, turn, index);
     return typed(evaluate(entry.name, turn, index), key.replace('Value', ''), value);
   });
+}
+
+/** Under the older Continue On Fail, an expression that fails sets no field and gives no error. */
+function assignments(turn: Turn, index: number): JsonObject[] {
+  const listed = attempt(() => entries(turn, 'assignments.assignments', index));
+  if (!(listed instanceof NodeError)) return listed;
+  if (turn.node.json.continueOnFail === true) return [];
+  throw listed;
 }
 
 function typedValue({ node }: Turn, name: string, type: string, value: Json | undefined): Json {

@@ -1,6 +1,7 @@
 /** QuickJS's words for common errors, and V8's. */
 const WORDING: [RegExp, string][] = [
   [/^cannot read property '(.*)' of (null|undefined)$/s, "Cannot read properties of $2 (reading '$1')"],
+  [/^cannot read property of (null|undefined)$/, 'Cannot read properties of $1'],
   [/^cannot set property '(.*)' of (null|undefined)$/s, "Cannot set properties of $2 (setting '$1')"],
   [/^'(.*)' is not defined$/s, '$1 is not defined'],
   [/^(\S+) is not initialized$/, "Cannot access '$1' before initialization"],

@@ -158,6 +158,57 @@ const WORKFLOWS = {
       conditions: { ...conditions([['={{ $json.text }}', 'string.equals', 'alpha']]), options: undefined },
     }),
   }),
+  'an item that came another way': flow(
+    { A: when(IS_FLAGGED), B: PASS, C: set({ a: "={{ $('B').item.json.n }}" }) },
+    { routes: ['Start > A > B > C', 'A:1 > C'] },
+  ),
+  'an item of another branch': flow(
+    { A: PASS, B: set({ a: "={{ $('A').item.json.n }}" }) },
+    { routes: ['Start > A', 'Start > B'] },
+  ),
+  'no conditions': flow({ A: node('if') }),
+  'a Filter that has an error output': flow(
+    { A: { ...when(['={{ $json.n }}', 'string.notEmpty'], ERROR_OUTPUT), type: 'filter' }, B: PASS },
+    { routes: ['Start > A', 'A:1 > B'] },
+  ),
+  'a Set error under the older continueOnFail': flow({
+    A: set({ a: "={{ $('Gone').item.json.n }}" }, {}, { continueOnFail: true }),
+  }),
+  'the older $node past a branch': flow({
+    A: when(IS_FLAGGED),
+    B: set({ a: '={{ $node["Start"].json.n }}', b: '={{ $node.A.json.n }}' }),
+  }),
+  'a node that has not run, behind a test': flow({
+    A: set({
+      a: "={{ $('B').isExecuted ? $('B').item.json.n : 'no' }}",
+      b: "={{ $if($('B').isExecuted, $('B').item.json.n, 'no') }}",
+    }),
+    B: PASS,
+  }),
+  'a node that has not run, behind a fallback': flow({
+    A: set({ a: "={{ $('B').item?.json.n ?? 'no' }}" }),
+    B: PASS,
+  }),
+  'Code for all items reads $json': flow({
+    A: code(
+      "return [{ json: { ...$json, first: $('Start').item.json.n, copy: typeof structuredClone, url: typeof URL } }]",
+    ),
+  }),
+  'an expression over several lines': expressions(
+    '{{\n  $json.text\n    .trim()\n    .length // note\n}}',
+    '{{ `a${$json.n}` }}',
+    '{{ "a\nb" }}',
+  ),
+  'a mapped column that was removed': flow(
+    {
+      A: table('insert', {
+        values: { n: 1, text: 'a' },
+        schema: [{ id: 'text', type: 'string', removed: true }],
+      }),
+    },
+    ONE,
+  ),
+  'no mapped column': flow({ A: table('insert', { values: {} }) }, ONE),
   'JSON.parse in V8 words': reasons(
     ...[
       '',

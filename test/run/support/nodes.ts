@@ -97,7 +97,7 @@ export function flow(nodes, { routes, items = ITEMS, pins = {}, executionOrder =
 /** What must be the same in n8n and offline. Errors are worded differently, and rows have their own ids and times. */
 export function essence({ status, modelCalls, rows, route }) {
   const plain = (key, value) => {
-    if (['id', 'createdAt', 'updatedAt'].includes(key)) return undefined;
+    if (/^(?:id|createdAt|updatedAt)(?:_\d)*$/.test(key)) return undefined;
     return key.startsWith('error') && typeof value === 'string' ? 'a message' : value;
   };
   const steps = route.slice(1).map(({ node, outputs }) => {

@@ -90,8 +90,8 @@ export function method(value: unknown, name: string, optional: boolean): unknown
 export const FUNCTIONS = {
   $if:
     (): unknown =>
-    (test: unknown, whenTrue: unknown, whenFalse = false) =>
-      test ? whenTrue : whenFalse,
+    (test: unknown, whenTrue: () => unknown, whenFalse = (): unknown => false) =>
+      test ? whenTrue() : whenFalse(),
   $ifEmpty: (): unknown => (value: unknown, fallback: unknown) =>
     value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0)
       ? fallback
