@@ -1,6 +1,7 @@
 // Workflows that run both offline and, under `npm run test:n8n`, in n8n.
+import { CHAIN_CASES } from './chain-cases.ts';
 import {
-  chain,
+  BACK,
   code,
   codeForEach,
   conditions,
@@ -8,18 +9,14 @@ import {
   ERROR_OUTPUT,
   flow,
   insert,
-  ITEMS,
-  model,
   node,
-  RETRY,
+  ONE,
   set,
   table,
   when,
 } from './nodes.ts';
 
-const ONE = { items: ITEMS.slice(0, 1) };
 const PASS = node('noOp');
-const BACK = set({ first: "={{ $('Start').item.json.text }}" });
 const ROWS = insert({ text: '={{ $json.text }}', n: '={{ $json.n }}', flag: '={{ $json.flag }}' });
 const IS_FLAGGED = ['={{ $json.flag }}', 'boolean.true'];
 
@@ -36,14 +33,6 @@ const reasons = (...statements) => {
     ONE,
   );
 };
-
-const asking = (replies, nodes, options) => ({ workflow: flow(nodes, options), replies });
-const inJsonMode = (reply, typeVersion = 1.7) =>
-  asking(
-    [reply],
-    { Model: model({ responseFormat: 'json_object' }), A: chain('Give JSON', { typeVersion }) },
-    ONE,
-  );
 
 const branches = (last, options = {}) =>
   flow(
@@ -341,36 +330,5 @@ const WORKFLOWS = {
 
 export const CASES = {
   ...Object.fromEntries(Object.entries(WORKFLOWS).map(([name, workflow]) => [name, { workflow }])),
-  'a chain trims, and keeps the links': asking([' hello\n'], { A: chain(), B: BACK }),
-  'a chain takes the chat input': asking(['x'], { A: node('chainLlm') }, { items: [{ chatInput: 'Hi' }] }),
-  'a chain has no chat input': asking(['x'], { A: node('chainLlm') }, ONE),
-  'a prompt comes to nothing': asking(['x'], { A: chain('={{ $json.no }}') }, ONE),
-  'a chain over the Responses API': asking(['x'], { Model: model({}, 1.3), A: chain() }, ONE),
-  'a whole batch is sent': asking([{ status: 401 }], { A: chain() }),
-  'an older chain stops at once': asking([{ status: 401 }], { A: chain('x', { typeVersion: 1.6 }) }),
-  'a server error is not repeated': asking([{ status: 500 }], { A: chain() }, ONE),
-  'a rate limit is not repeated': asking([{ status: 429 }, 'x'], { A: chain() }, ONE),
-  'a fallback model': asking(
-    [{ status: 500 }, 'x'],
-    { Spare: model(), A: chain('x', {}, { needsFallback: true }) },
-    { routes: ['Start > A', 'Spare > 1:A'], ...ONE },
-  ),
-  'a disabled model': asking(['x'], { Model: { ...model(), disabled: true }, A: chain() }, ONE),
-  'an empty reply': asking([''], { A: chain() }, ONE),
-  'Retry On Fail': asking([{ status: 401 }, { status: 401 }, 'x'], { A: chain('x', RETRY) }, ONE),
-  'Retry On Fail with an error output': asking(
-    [{ status: 401 }],
-    { A: chain('x', { ...RETRY, ...ERROR_OUTPUT, maxTries: 2 }) },
-    ONE,
-  ),
-  'an error output loses the links': asking(['x'], { A: chain('x', ERROR_OUTPUT), B: BACK }),
-  'a failed call in words': asking(
-    [{ status: 401 }],
-    { A: chain('x', CONTINUE), B: set({ said: '={{ $json.error }}' }) },
-    ONE,
-  ),
-  'JSON mode': inJsonMode('{"a":1}'),
-  'JSON mode with a fence': inJsonMode('Here:\n```json\n[1]\n```'),
-  'JSON mode with prose': inJsonMode('Sure'),
-  'JSON mode in an older chain': inJsonMode('{ "a": 1 }', 1.5),
+  ...CHAIN_CASES,
 };

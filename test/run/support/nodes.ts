@@ -74,6 +74,11 @@ export const ITEMS = [
   { n: 3, text: '12', flag: true, list: ['x'], inner: null },
 ];
 
+export const ONE = { items: ITEMS.slice(0, 1) };
+
+/** A node that works only while items keep their links. */
+export const BACK = set({ first: "={{ $('Start').item.json.text }}" });
+
 export const CONTINUE = { onError: 'continueRegularOutput' };
 export const ERROR_OUTPUT = { onError: 'continueErrorOutput' };
 export const RETRY = { retryOnFail: true, waitBetweenTries: 1 };
