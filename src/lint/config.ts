@@ -15,7 +15,8 @@ export const TEXT_FORMS = {
   filled: { pattern: /\S/, expected: 'filled in' },
   files: {
     pattern: /^(?![!/]|\.\.\/)[^\\]+$/,
-    expected: 'a path or pattern inside the folder of this file, with forward slashes, such as "legacy/*.json"',
+    expected:
+      'a path or pattern inside the folder of this file, with forward slashes, such as "legacy/*.json"',
   },
   nodeType: {
     pattern: /^[^\s*]+\.[^\s*.]+$/,

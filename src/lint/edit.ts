@@ -23,7 +23,12 @@ export function editsFor(text: string, { json, start }: ExportDocument, changes:
   const anchored = changes.map((change) => anchor(json, change));
   const exists = ({ path }: Change): boolean => valueAt(json, path) !== undefined;
   const replaced = anchored.filter(exists);
-  const added = [...groupBy(anchored.filter((change) => !exists(change)), holderText).values()];
+  const added = [
+    ...groupBy(
+      anchored.filter((change) => !exists(change)),
+      holderText,
+    ).values(),
+  ];
   const holders = added.map(([first]) => ({ path: first!.path.slice(0, -1) }));
   return [
     ...locate(text, start, replaced).map((span, at) => {
@@ -65,7 +70,11 @@ function replacement(text: string, span: Span, old: Json | undefined, value: Jso
 
 function addition(text: string, holder: Span, members: readonly Change[], layout: Layout): Edit {
   const margin = marginAt(text, holder.start, layout);
-  const object = spell(Object.fromEntries(members.map(({ path, value }) => [path.at(-1), value])), margin, layout);
+  const object = spell(
+    Object.fromEntries(members.map(({ path, value }) => [path.at(-1), value])),
+    margin,
+    layout,
+  );
   const inside = text.slice(holder.start + 1, holder.end - 1).trimEnd();
   if (inside === '') return { ...holder, text: object };
   const end = holder.start + 1 + inside.length;
@@ -78,7 +87,8 @@ function spell(value: Json, margin: string, { lineBreak, indent }: Layout): stri
 
 function layoutOf(text: string, start: number): Layout {
   const inside = skipSpace(text, start) + 1;
-  const [, lineBreak = '', indent = ''] = /^[ \t]*(\r\n|\r|\n)\s*?([ \t]*)\S/.exec(text.slice(inside, inside + 64)) ?? [];
+  const [, lineBreak = '', indent = ''] =
+    /^[ \t]*(\r\n|\r|\n)\s*?([ \t]*)\S/.exec(text.slice(inside, inside + 64)) ?? [];
   return { lineBreak, indent };
 }
 

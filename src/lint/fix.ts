@@ -39,7 +39,8 @@ function repairsOf(document: ExportDocument, options: LintOptions): Change[][] {
     if (!repair) return [];
     const changes = repair.map(({ path, value }) => ({ path: [...base, ...path], value }));
     const trails = changes.map(({ path }) => path.map((_, at) => JSON.stringify(path.slice(0, at + 1))));
-    if (trails.some((trail) => around.has(trail.at(-1)!) || trail.some((step) => changed.has(step)))) return [];
+    if (trails.some((trail) => around.has(trail.at(-1)!) || trail.some((step) => changed.has(step))))
+      return [];
     for (const trail of trails) changed.add(trail.at(-1)!);
     for (const step of trails.flat()) around.add(step);
     return [changes];

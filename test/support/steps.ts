@@ -42,3 +42,13 @@ export const sendMail = (message: string, parameters = {}) => ({
   type: 'gmail',
   parameters: { sendTo: 'desk@example.com', subject: 'News', message, ...parameters },
 });
+
+/** A workflow that starts at a webhook and calls the chain `Ask`, unless a route of the test's own leaves `Start`. */
+export const afterModel = (nodes, routes: string[]) => ({
+  nodes: { Start: 'webhook', Model: 'lmChatOpenAi', Ask: chain(), ...nodes },
+  routes: [
+    'Model > Ask',
+    ...(routes.some((route) => route.startsWith('Start')) ? [] : ['Start > Ask']),
+    ...routes,
+  ],
+});

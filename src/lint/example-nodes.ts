@@ -1,0 +1,33 @@
+import type { JsonObject } from '../workflow/json.ts';
+
+/** The nodes that the examples of the rules about model output share. */
+
+export const asked = {
+  Start: 'webhook',
+  Model: 'lmChatOpenAi',
+  Ask: { type: 'chainLlm', parameters: { promptType: 'define', text: '=Classify: {{ $json.body.text }}' } },
+};
+
+export const ASKING = ['Model > Ask', 'Start > Ask'];
+
+type Node = JsonObject & { type: string };
+
+export const code = (jsCode: string): Node => ({ type: 'code', parameters: { jsCode } });
+
+export const save = (category: string): Node => ({
+  type: 'dataTable',
+  parameters: {
+    dataTableId: { mode: 'name', value: 'Orders' },
+    columns: { mappingMode: 'defineBelow', value: { category } },
+  },
+});
+
+export const validator = code(`const valid = ['delivery', 'billing'].includes($json.text);
+return { category: $json.text, valid };`);
+
+export const ifTrue = (leftValue: string): Node => ({
+  type: 'if',
+  parameters: {
+    conditions: { conditions: [{ leftValue, operator: { type: 'boolean', operation: 'true' } }] },
+  },
+});

@@ -1,0 +1,41 @@
+import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
+import { codeOf, expressionsOf, locationOf } from '../../workflow/script/sites.ts';
+import { Trace } from '../../workflow/flow/trace.ts';
+import { spanOf } from '../../workflow/script/tree.ts';
+import { asked, ASKING, code } from '../example-nodes.ts';
+import type { Rule } from '../rule.ts';
+
+const parsing = (text: string) => ({
+  nodes: { ...asked, Parse: code(`return JSON.parse(${text});`) },
+  routes: [...ASKING, 'Ask > Parse'],
+});
+
+export default {
+  id: 'json-fishing',
+  summary: "Code cuts JSON out of a model's prose before it parses.",
+  reason: `A reply with anything round its JSON broke the contract, and what is cut away may be the part that says
+"this is only an example". Cutting turns that failure into an apparent success.
+
+The rule finds a search for brackets or code fences in a reply whose result is then parsed. Trimming is fine.`,
+  severity: { strict: 'error', team: 'warning' },
+  examples: { bad: parsing('$json.text.match(/\\{.*\\}/s)[0]'), good: parsing('$json.text') },
+  *check(workflow) {
+    for (const [node, { arrival, trace }] of flowOf(workflow)) {
+      if (!arrival || node.disabled) continue;
+      for (const site of trace ? codeOf(node) : expressionsOf(node)) {
+        if (!site.script.text.includes('parse')) continue;
+        const { fished } = trace ?? new Trace(site.script, arrival);
+        if (!fished) continue;
+        const model = fished.mark.source;
+        yield {
+          node,
+          ...locationOf(site, spanOf(fished.tree)),
+          route: routeOf(model, node),
+          message: `"${node.name}" cuts the JSON out of the reply of "${model.name}" before it parses, so a reply with more in it passes as a good one`,
+          fix: 'parse the whole reply, and send one that does not parse to a retry or a review queue',
+        };
+        break;
+      }
+    }
+  },
+} satisfies Rule;

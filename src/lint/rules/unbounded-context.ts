@@ -1,0 +1,57 @@
+import { promptersOf, promptExpressions } from '../../workflow/flow/prompts.ts';
+import { subNodes } from '../../workflow/graph.ts';
+import { readsOf, type Read } from '../../workflow/script/reads.ts';
+import { locationOf } from '../../workflow/script/sites.ts';
+import { spanOf } from '../../workflow/script/tree.ts';
+import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { asked, ASKING } from '../example-nodes.ts';
+import type { Problem, Rule } from '../rule.ts';
+
+const Ask = {
+  type: 'chainLlm',
+  parameters: { promptType: 'define', text: '=Classify: {{ JSON.stringify($json) }}' },
+};
+
+export default {
+  id: 'unbounded-context',
+  summary: 'A whole item, every item or a memory goes into a prompt.',
+  reason: `Whatever an earlier node adds then goes to the model too: personal data, headers, other people's messages.
+It costs tokens, and gives a hostile text more ways in.`,
+  severity: { strict: 'warning', team: 'info' },
+  examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
+  check: (workflow) => promptersOf(workflow).flatMap((node) => wideRead(node) ?? memory(node) ?? []),
+} satisfies Rule;
+
+function wideRead(node: WorkflowNode): Problem | undefined {
+  for (const site of promptExpressions(node)) {
+    const read = readsOf(site.script).find(isWide);
+    if (!read) continue;
+    return {
+      node,
+      ...locationOf(site, spanOf(read.place.tree)),
+      message: `the prompt of "${node.name}" takes in ${read.access === 'all' ? 'every item' : 'a whole item'}, however much that holds`,
+      fix: 'name the few fields that the model needs, such as {{ $json.subject }}',
+    };
+  }
+  return undefined;
+}
+
+const KEEPS_EVERYTHING = new Set<unknown>([undefined, 'map', 'join', 'toJsonString']);
+
+function isWide({ access, fields, rest, place }: Read): boolean {
+  if (access === 'other' || fields?.length || place.key === 'test') return false;
+  if (access === 'all') return rest.every(({ key }) => KEEPS_EVERYTHING.has(key));
+  return rest.length === 0 || rest[0]!.key === 'toJsonString';
+}
+
+function memory(node: WorkflowNode): Problem | undefined {
+  const attached = subNodes(node, 'ai_memory').find(({ disabled }) => !disabled);
+  return (
+    attached && {
+      node,
+      path: [...attached.path, 'name'],
+      message: `"${attached.name}" adds earlier messages to each prompt of "${node.name}"`,
+      fix: 'remove the memory, unless the task is a conversation',
+    }
+  );
+}

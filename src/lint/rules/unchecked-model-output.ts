@@ -1,0 +1,67 @@
+import { routeOf } from '../../workflow/flow/flow.ts';
+import { sinkKind } from '../../workflow/flow/roles.ts';
+import { sinksOf, unapprovedUse, type Sink, type Use } from '../../workflow/flow/sinks.ts';
+import { isText } from '../../workflow/flow/value.ts';
+import { tableOf } from '../../workflow/tables.ts';
+import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
+import type { Rule } from '../rule.ts';
+
+export default {
+  id: 'unchecked-model-output',
+  summary: 'Model text reaches a write or an action on a route that no check of it guards.',
+  reason: `A prompt can ask for a shape, but only the workflow can see that it came. Without a check, a polite
+paragraph lands in a category column.
+
+A check tests the content of a reply, and then throws or sets a value that a branch tests. A structured output parser
+is one, and \`JSON.parse\` alone is none. Raw text in a review queue, after a failed check, is fine, and so is an answer
+to whoever started the run. Python is not followed.`,
+  severity: { strict: 'error', team: 'warning' },
+  examples: {
+    bad: { nodes: { ...asked, Save: save('={{ $json.text }}') }, routes: [...ASKING, 'Ask > Save'] },
+    good: {
+      nodes: {
+        ...asked,
+        Check: validator,
+        'Valid?': ifTrue('={{ $json.valid }}'),
+        Save: save('={{ $json.category }}'),
+      },
+      routes: [...ASKING, 'Ask > Check > Valid? > Save'],
+    },
+  },
+  *check(workflow, { preset }) {
+    const reported = new Set<WorkflowNode>();
+    for (const sink of sinksOf(workflow)) {
+      const use =
+        sink.uses.find(({ mark }) => isText(mark.kind) && mark.check === 'none') ?? rejectedUse(sink);
+      if (!use) continue;
+      const { source, check } = use.mark;
+      // Under `team` a model's missing check is one finding, and an unapproved action is reported as that.
+      if (preset === 'team' && (reported.has(source) || unapprovedUse(sink))) continue;
+      reported.add(source);
+      const { node } = sink;
+      yield {
+        node,
+        path: use.path,
+        route: routeOf(source, node, (standing) => standing.check !== 'passed'),
+        message: `the reply of "${source.name}" reaches "${node.name}" ${check === 'failed' ? 'even when it fails its check' : 'without a check of what it says'}`,
+        fix: sink.isTool
+          ? 'have the agent return the values, check them, and use them in an ordinary node after it'
+          : 'test the reply in a Code node or with a Structured Output Parser, and connect only the valid branch to this node',
+      };
+    }
+  },
+} satisfies Rule;
+
+const FOR_A_PERSON = /review|human|manual|attention|error|fail|invalid|reject|alert|notify|log|fallback/i;
+const EVIDENCE = /raw|reason|error|attempt|reply|response|output|original/i;
+
+/** A reply that failed its check, used as if it had passed and not kept as evidence. */
+function rejectedUse({ node, uses }: Sink): Use | undefined {
+  if (FOR_A_PERSON.test(`${node.name} ${tableOf(node)?.name}`)) return undefined;
+  const takesPassed = uses.some(({ mark }) => mark.check === 'passed');
+  return uses.find(({ mark, path }) => {
+    if (mark.check !== 'failed' || !isText(mark.kind) || EVIDENCE.test(String(path.at(-1)))) return false;
+    return takesPassed || mark.kind === 'field' || sinkKind(node) === 'act';
+  });
+}

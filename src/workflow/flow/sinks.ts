@@ -1,0 +1,78 @@
+import { parameter } from '../catalog/parameters.ts';
+import { fact } from '../fact.ts';
+import { reach, subNodes } from '../graph.ts';
+import { forEachString, type JsonPath } from '../json.ts';
+import { automaticMapping } from '../mapping.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../workflow.ts';
+import { flowOf, type Visit } from './flow.ts';
+import { asksPerson, givesReply, onlyPrepares, sinkKind } from './roles.ts';
+import { settingValue, UNGUARDED } from './state.ts';
+import { isOutput, marksIn, type Mark } from './value.ts';
+
+/** Model output in one setting of a write or an action. */
+export interface Use {
+  readonly path: JsonPath;
+  readonly mark: Mark;
+}
+
+export interface Sink {
+  readonly node: WorkflowNode;
+  /** It is an agent's tool, which the model calls itself. */
+  readonly isTool: boolean;
+  readonly uses: readonly Use[];
+}
+
+/** The writes and actions that model output reaches. */
+export const sinksOf: (workflow: Workflow) => readonly Sink[] = fact((workflow) => {
+  const sinks = new Map<WorkflowNode, Sink>();
+  for (const [node, visit] of flowOf(workflow)) {
+    if (sinkKind(node)) sinks.set(node, { node, isTool: false, uses: usesAt(node, visit) });
+    if (!givesReply(node)) continue;
+    for (const tool of reach(unguardedTools(node), unguardedTools))
+      if (sinkKind(tool) && !sinks.has(tool))
+        sinks.set(tool, { node: tool, isTool: true, uses: [toolUse(tool, node)] });
+  }
+  return [...sinks.values()];
+});
+
+/** The use that makes a sink an action on model output which no person said yes to. */
+export function unapprovedUse({ node, uses }: Sink): Use | undefined {
+  return sinkKind(node) === 'act' && !onlyPrepares(node)
+    ? uses.find(({ mark }) => !mark.approved)
+    : undefined;
+}
+
+function unguardedTools(agent: WorkflowNode): WorkflowNode[] {
+  return subNodes(agent, 'ai_tool').filter((tool) => !tool.disabled && !asksPerson(tool));
+}
+
+function toolUse(tool: WorkflowNode, agent: WorkflowNode): Use {
+  let filled: JsonPath | undefined;
+  forEachString(tool.parameters, (setting, keys) => {
+    if (/\$fromAI/i.test(setting)) filled ??= parameterPath(tool, ...keys);
+  });
+  // Without `$fromAI` the model gives no text, but still decides whether the tool runs.
+  return {
+    path: filled ?? [...tool.path, 'type'],
+    mark: { source: agent, kind: filled ? 'text' : 'number', ...UNGUARDED },
+  };
+}
+
+function usesAt(node: WorkflowNode, { arrival, trace }: Visit): Use[] {
+  const uses: Use[] = [];
+  if (!arrival) return uses;
+  const add = (marks: readonly Mark[], keys: JsonPath): void => {
+    for (const mark of marks) if (isOutput(mark)) uses.push({ path: parameterPath(node, ...keys), mark });
+  };
+  const automatic = automaticMapping(node);
+  if (trace) add(trace.sent, ['jsCode']);
+  else if (automatic) add(marksIn(arrival.item), automatic);
+  else {
+    forEachString(node.parameters, (setting, keys) => {
+      const isQuery = keys[0] === 'query' && !setting.startsWith('=');
+      const marks = marksIn(settingValue(isQuery ? `=${setting}` : setting, arrival));
+      if (marks.length > 0 && parameter(node, keys[0] as string) !== undefined) add(marks, keys);
+    });
+  }
+  return uses;
+}
