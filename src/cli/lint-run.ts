@@ -8,7 +8,13 @@ import { findFiles } from '../project/files.ts';
 import { pathFrom, repositoryRoot } from '../project/folders.ts';
 import { fixFile, lintFile } from '../project/lint-file.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
-import { CONFIG_FILE, readSettings, usualBaselinePath, type Settings, type SettingsChoice } from '../project/settings.ts';
+import {
+  CONFIG_FILE,
+  readSettings,
+  usualBaselinePath,
+  type Settings,
+  type SettingsChoice,
+} from '../project/settings.ts';
 import { upkeepOf } from '../project/upkeep.ts';
 import { FORMATS, type Format } from '../report/findings-formats.ts';
 import { addToTotals, emptyTotals, type Totals } from '../report/findings-reporter.ts';
@@ -27,7 +33,8 @@ export interface LintFlags extends SettingsChoice {
 }
 
 export async function report(paths: string[], flags: LintFlags): Promise<void> {
-  if (flags.fix && paths.includes('-')) throw new UserError('--fix changes files, so it cannot work on stdin');
+  if (flags.fix && paths.includes('-'))
+    throw new UserError('--fix changes files, so it cannot work on stdin');
   const settings = readSettings(flags);
   const root = repositoryRoot();
   const reporter = (await FORMATS[flags.format]())({
@@ -68,19 +75,26 @@ export async function recordBaseline(paths: string[], flags: LintFlags): Promise
   if (totals.workflows === 0) return;
   writeBaseline(baseline);
   tell(`Wrote ${path}. Commit it, and only new findings will be reported.`);
-  if (secrets > 0) tell(`warning: it hides ${count(secrets, 'leaked credential')}, which you still need to revoke`);
+  if (secrets > 0)
+    tell(`warning: it hides ${count(secrets, 'leaked credential')}, which you still need to revoke`);
 }
 
 async function lintEach(
   paths: string[],
-  { preset, fix, skipOtherJson }: LintFlags,
+  flags: LintFlags,
   settings: Settings,
   take: (file: FileResult) => Promise<void> | void,
 ): Promise<Totals> {
+  const { skipOtherJson } = flags;
   const totals = emptyTotals();
-  for (const { path, inFolder } of findFiles(paths, /\.json$/i)) {
-    const options = lintOptionsFor(path, preset, settings);
-    const file = await (fix ? fixOrTell(path, options) : lintFile(path, options));
+  const found = [...findFiles(paths, /\.json$/i)];
+  let at = 0;
+  for await (const file of lintAll(
+    found.map(({ path }) => path),
+    flags,
+    settings,
+  )) {
+    const { path, inFolder } = found[at++]!;
     if (file.notAWorkflow && (inFolder || skipOtherJson)) {
       tellIfUnused(path, settings);
       totals.skipped++;
@@ -92,6 +106,29 @@ async function lintEach(
   const foundNothing = totals.workflows === 0 && !(skipOtherJson && totals.skipped > 0);
   if (totals.unreadable > 0 || foundNothing) exitWith(EXIT.trouble);
   return totals;
+}
+
+const FEW_FILES = 50;
+
+async function* lintAll(
+  paths: string[],
+  { preset, fix }: LintFlags,
+  settings: Settings,
+): AsyncGenerator<FileResult> {
+  const lintHere = (path: string): Promise<FileResult> =>
+    (fix ? fixOrTell : lintFile)(path, lintOptionsFor(path, preset, settings));
+  if (fix || paths.length <= FEW_FILES || paths.includes('-')) {
+    for (const path of paths) yield await lintHere(path);
+    return;
+  }
+  // Inlining takes V8's optimiser longer than a run lasts, on a core that could be linting.
+  (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
+  const { lintInThreads } = await import('../project/lint-threads.ts');
+  const choice = {
+    config: settings.configPath ?? false,
+    baseline: settings.baseline?.path ?? false,
+  } as const;
+  yield* lintInThreads({ paths, preset, settings: choice }, lintHere);
 }
 
 const fixOrTell: typeof lintFile = async (path, options) => {

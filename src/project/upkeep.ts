@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import type { Ignore } from '../lint/config.ts';
 import type { FileResult } from '../lint/finding.ts';
 
 import { entriesFor } from './baseline.ts';
@@ -15,26 +14,29 @@ export interface Upkeep {
 /** `paths` are those that the run was given. An ignore is judged only if they cover all of its files. */
 export function upkeepOf(settings: Settings, paths: readonly string[]): Upkeep {
   const { config, configPath = '', baseline } = settings;
-  const needed = new Set<Ignore>();
+  // By value, since a result from another thread holds copies.
+  const needed = new Set<string>();
   let mended = 0;
   const isCovered = (pattern: string): boolean =>
     paths.some((path) => !leadsOut(relative(path, baseOf(pattern, configPath))));
   return {
     see({ path, error, ignored = [], baselined = 0 }) {
       // A file that was not read may still need its ignores.
-      for (const ignore of error ? applyingTo(path, config.ignore, settings) : ignored) needed.add(ignore);
+      for (const ignore of error ? applyingTo(path, config.ignore, settings) : ignored)
+        needed.add(JSON.stringify(ignore));
       if (baseline && !error) mended += entriesFor(baseline, path).length - baselined;
     },
     notices() {
       const notices = (config.ignore ?? [])
-        .filter((ignore) => !needed.has(ignore) && ignore.files.every(isCovered))
+        .filter((ignore) => !needed.has(JSON.stringify(ignore)) && ignore.files.every(isCovered))
         .map(({ rule, node, files }) => {
           const place = `${node ? `"${node}" in ` : ''}${files.join(', ')}`;
           return `${configPath}: the ignore of ${rule} for ${place} no longer matches a finding: delete it`;
         });
       if (mended > 0) {
-        
-        notices.push(`${baseline?.path}: ${mended} of its findings no longer occur: --write-baseline drops them`);
+        notices.push(
+          `${baseline?.path}: ${mended} of its findings no longer occur: --write-baseline drops them`,
+        );
       }
       return notices;
     },
