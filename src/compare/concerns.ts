@@ -2,8 +2,8 @@ import { maxModelCalls } from '../workflow/calls/model-calls.ts';
 import { typeLabel } from '../workflow/catalog/type-label.ts';
 import { effectOf } from '../workflow/effects/effect.ts';
 import { fact } from '../workflow/fact.ts';
+import { guardKind } from '../workflow/flow/flow.ts';
 import { mainOutputs, reach, subNodes } from '../workflow/graph.ts';
-import { asksPerson, isCheck } from '../workflow/guards.ts';
 import { destinationsOf } from '../workflow/hosts.ts';
 import { callsModel } from '../workflow/models.ts';
 import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
@@ -58,16 +58,16 @@ function* actions({ after, predecessors }: Matching): Generator<Concern> {
 }
 
 const GUARDS = [
-  { is: isCheck, neededFor: callsModel, did: "checked a model's reply" },
-  { is: asksPerson, neededFor: () => true, did: "waited for a person's answer" },
+  { kind: 'check', neededFor: callsModel, did: "checked a model's reply" },
+  { kind: 'approval', neededFor: () => true, did: "waited for a person's answer" },
 ];
 
 function* guards(matching: Matching): Generator<Concern> {
   const { before, after, successors } = matching;
-  for (const { is, did } of GUARDS.filter(({ neededFor }) => after.nodes.some(neededFor))) {
-    for (const old of before.nodes.filter((node) => runs(node) && is(node))) {
+  for (const { kind, did } of GUARDS.filter(({ neededFor }) => after.nodes.some(neededFor))) {
+    for (const old of before.nodes.filter((node) => runs(node) && guardKind(node) === kind)) {
       const current = successors.get(old);
-      if (current && runs(current) && is(current)) continue;
+      if (current && runs(current) && guardKind(current) === kind) continue;
       const node = currentName(old, matching);
       yield { kind: 'check-gone', node, message: `"${node}" ${did}, and ${fateOf(current)}` };
     }

@@ -1,7 +1,7 @@
 import { baseType } from '../../workflow/catalog/catalog.ts';
 import { outputsOf } from '../../workflow/catalog/ports.ts';
 import { declaredEffect, effectOf } from '../../workflow/effects/effect.ts';
-import { asksPerson, isCheck } from '../../workflow/guards.ts';
+import { guardKind } from '../../workflow/flow/flow.ts';
 import { callsModel } from '../../workflow/models.ts';
 import { codeOf } from '../../workflow/script/sites.ts';
 import { isTrigger } from '../../workflow/triggers.ts';
@@ -13,10 +13,10 @@ export type Role = keyof typeof ROLES;
 export const ROLES = {
   trigger: { label: 'Trigger', fits: isTrigger },
   model: { label: 'Model', fits: (node) => callsModel(node) || declaredEffect(node) === 'model' },
-  approval: { label: 'Asks a person', fits: asksPerson },
+  approval: { label: 'Asks a person', fits: (node) => guardKind(node) === 'approval' },
   action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
   unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },
-  check: { label: 'Check', fits: isCheck },
+  check: { label: 'Check', fits: (node) => guardKind(node) === 'check' },
   queue: { label: 'Queue or table', fits: (node) => baseType(node) === `${BASE}dataTable` },
   read: { label: 'Outside read', fits: (node) => effectOf(node).kind === 'read' },
   code: { label: 'Code', fits: (node) => codeOf(node).length > 0 },
