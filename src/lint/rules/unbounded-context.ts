@@ -1,6 +1,6 @@
 import { promptersOf, promptExpressions } from '../../workflow/flow/prompts.ts';
 import { subNodes } from '../../workflow/graph.ts';
-import { readsOf, type Read } from '../../workflow/script/reads.ts';
+import { plainRead, readsOf, type Read } from '../../workflow/script/reads.ts';
 import { locationOf } from '../../workflow/script/sites.ts';
 import { spanOf } from '../../workflow/script/tree.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
@@ -24,7 +24,7 @@ It costs tokens, and gives a hostile text more ways in.`,
 
 function wideRead(node: WorkflowNode): Problem | undefined {
   for (const site of promptExpressions(node)) {
-    const read = readsOf(site.script).find(isWide);
+    const read = !plainRead(site.script.text) && readsOf(site.script).find(isWide);
     if (!read) continue;
     return {
       node,

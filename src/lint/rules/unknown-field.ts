@@ -2,11 +2,11 @@ import { parameter } from '../../workflow/catalog/parameters.ts';
 import { exitsOf, testsPresence } from '../../workflow/flow/conditions.ts';
 import { mainInputs } from '../../workflow/graph.ts';
 import { valueAt } from '../../workflow/json.ts';
-import { readsOf, type Read } from '../../workflow/script/reads.ts';
+import { plainRead, readsOf, type Read } from '../../workflow/script/reads.ts';
 import { mentionsOnly } from '../../workflow/script/references.ts';
 import { codeOf, expressionsOf, locationOf, type Site } from '../../workflow/script/sites.ts';
 import { spanOf, type Place } from '../../workflow/script/tree.ts';
-import { gapIn } from '../../workflow/shape/fields.ts';
+import { gapIn, type Shape } from '../../workflow/shape/fields.ts';
 import { shapeArriving, shapeLeaving } from '../../workflow/shape/shape.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING, save } from '../example-nodes.ts';
@@ -35,10 +35,9 @@ const MOST_LISTED = 8;
 
 function* problemsAt(node: WorkflowNode): Iterable<Problem> {
   const { byName } = node.workflow;
-  const isUnknown = (name: string): boolean => !byName.has(name) || !shapeLeaving(byName.get(name)!);
   const missing = new Map<string, Problem | undefined>();
   for (const site of [...expressionsOf(node), ...codeOf(node)]) {
-    if (!shapeArriving(node) && mentionsOnly(site.script.text, isUnknown)) continue;
+    if (isSurelyFine(site)) continue;
     for (const read of readsOf(site.script)) {
       const source = read.reference && byName.get(read.reference.name ?? '');
       if (!read.fields || (read.reference && !source)) continue;
@@ -60,6 +59,20 @@ function* problemsAt(node: WorkflowNode): Iterable<Problem> {
   }
   for (const problem of missing.values()) if (problem) yield problem;
 }
+
+/** Clears most scripts by their text alone, which spares parsing them. */
+function isSurelyFine({ node, script: { text } }: Site): boolean {
+  const shapeOf = (name: string): Shape => {
+    const source = node.workflow.byName.get(name);
+    return source && shapeLeaving(source);
+  };
+  const plain = plainRead(text);
+  if (plain) return !gapIn(plain.nodeName ? shapeOf(plain.nodeName) : shapeArriving(node), plain.fields);
+  if (!/json[.[]/.test(text)) return true;
+  return !(READS_INPUT.test(text) && shapeArriving(node)) && mentionsOnly(text, (name) => !shapeOf(name));
+}
+
+const READS_INPUT = /\$json[.[]|\$input\.(?!all\(\)[^[])|\bitems\[|\bitem\.json/;
 
 function fixFor(known: readonly string[] | undefined): string {
   if (!known) return 'that value is plain text, with no fields inside: parse it first';

@@ -1,3 +1,5 @@
+import type { ESTree } from 'meriyah';
+import { keyOf, type Tree } from '../script/tree.ts';
 import { becoming, CLEAN, isText, join, marked, marksIn, union, type Mark, type Value } from './value.ts';
 
 /** What a built-in gives, from the value that it is called on and its arguments. */
@@ -76,4 +78,11 @@ export function testOf({ marks }: Value, ofText?: 'verdict'): readonly Mark[] {
   const isContent = ({ kind }: Mark): boolean =>
     kind !== 'status' && (!!ofText || kind === 'field' || !isText(kind));
   return becoming('verdict', marks.filter(isContent));
+}
+
+/** `JSON.parse(JSON.stringify(x))` only copies `x`. */
+export function isDeepCopy(name: string, argument: Tree | undefined): argument is ESTree.CallExpression {
+  if (name !== 'parse' || argument?.type !== 'CallExpression') return false;
+  const callee = argument.callee as Tree;
+  return callee.type === 'MemberExpression' && keyOf(callee) === 'stringify';
 }

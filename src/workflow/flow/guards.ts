@@ -2,7 +2,7 @@ import { codeOf } from '../script/sites.ts';
 import { onError, type WorkflowNode } from '../workflow.ts';
 import { testOf } from './calls.ts';
 import { newsOf, testsPresence, type Condition, type Exit } from './conditions.ts';
-import { guarded, settingValue, type Arrival, type State } from './state.ts';
+import { guarded, mayReadMarks, settingValue, type Arrival, type State } from './state.ts';
 import { Trace } from './trace.ts';
 import { becoming, CLEAN, mapLeaves, marked, union, withField, type Mark } from './value.ts';
 
@@ -45,7 +45,8 @@ export function stateAtExit(arrival: Arrival, { conditions, holds, each }: Exit)
 export function runCode(node: WorkflowNode, arrival: Arrival): { state: State; trace?: Trace } {
   const { replies } = arrival;
   const [site] = codeOf(node);
-  if (!site) return { state: { item: CLEAN, replies } };
+  if (!site || (site.script.language !== 'python' && !mayReadMarks(site.script.text, arrival)))
+    return { state: { item: CLEAN, replies } };
   const trace = new Trace(site.script, arrival);
   // Code that cannot be followed may well be a check.
   if (trace.isOpaque)

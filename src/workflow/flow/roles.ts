@@ -52,7 +52,7 @@ export function hasSchema(node: WorkflowNode): boolean {
 
 /** Requests that search, fetch or render, and so change nothing. */
 const LOOKUP =
-  /search|scrap|crawl|query|embed|generat|render|convert|extract|speech|tts|predict|upload|graphql|tavily|serp|apify|brightdata|fal\.(?:run|ai)|kie\.ai|piapi|heygen|leonardo|openai|wavespeed|googleapis\.com\/v1beta|pdf|image|video|chart/i;
+  /search|lookup|analy[sz]|advice|scrap|crawl|query|embed|generat|render|convert|extract|speech|tts|predict|upload|graphql|tavily|serp|apify|brightdata|fal\.(?:run|ai)|kie\.ai|piapi|heygen|leonardo|openai|wavespeed|googleapis\.com\/v1beta|pdf|image|video|chart/i;
 
 /** How a node uses what it is given: it keeps it in n8n, or acts on it outside. Undefined where that is not certain. */
 export const sinkKind: (node: WorkflowNode) => 'store' | 'act' | undefined = fact((node) => {

@@ -1,9 +1,11 @@
 import type { Json } from '../json.ts';
+import { plainRead } from '../script/reads.ts';
+import { mentionsOnly } from '../script/references.ts';
 import { expressionScript } from '../script/script.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
 import { Trace, type Inputs } from './trace.ts';
-import { CLEAN, join, mapLeaves, marked, marksIn, type Standing, type Value } from './value.ts';
+import { CLEAN, join, mapLeaves, marked, marksIn, valueAtPath, type Standing, type Value } from './value.ts';
 
 /** What is known on a connection that comes after a model. */
 export interface State {
@@ -76,10 +78,23 @@ export function recalled(item: Value, { replies }: State): Value {
 /** The value of a setting. One expression by itself keeps its fields, and several make a text. */
 export function settingValue(setting: Json | undefined, inputs: Inputs): Value {
   if (!isExpression(setting)) return CLEAN;
-  const parts = segmentsOf(setting).map(
-    ({ start, end }) => new Trace(expressionScript(setting.slice(start, end)), inputs).result,
+  const parts = segmentsOf(setting).map(({ start, end }) =>
+    expressionValue(setting.slice(start, end), inputs),
   );
   return parts.length === 1
     ? parts[0]!
     : parts.reduce((text, part) => join(text, marked(marksIn(part))), CLEAN);
+}
+
+function expressionValue(source: string, inputs: Inputs): Value {
+  const plain = plainRead(source);
+  if (plain && !plain.fields.includes('length'))
+    return valueAtPath(plain.nodeName ? inputs.itemOf(plain.nodeName) : inputs.item, plain.fields);
+  return mayReadMarks(source, inputs) ? new Trace(expressionScript(source), inputs).result : CLEAN;
+}
+
+/** Code that can read nothing marked is not worth parsing. */
+export function mayReadMarks(source: string, inputs: Inputs): boolean {
+  const isClean = (item: Value): boolean => marksIn(item).length === 0;
+  return !isClean(inputs.item) || !mentionsOnly(source, (name) => isClean(inputs.itemOf(name)));
 }

@@ -1,7 +1,7 @@
 import type { ESTree } from 'meriyah';
 import { syntaxOf, type Script } from '../script/script.ts';
 import { constantOf, keyOf, type Tree } from '../script/tree.ts';
-import { builtin, cut, seeksJson, testOf } from './calls.ts';
+import { builtin, cut, isDeepCopy, seeksJson, testOf } from './calls.ts';
 import { isCallable, Scope, type Callable } from './scope.ts';
 import {
   becoming,
@@ -200,7 +200,9 @@ export class Trace {
     const sides = [this.#visit(left), this.#visit(right)];
     if (!COMPARISONS.has(operator)) return builtin(operator === '+' ? '' : 'Number')(CLEAN, sides);
     const isPresence = /^(?:null|undefined|''|"")$/.test(this.#source(right));
-    return isPresence ? marked(testOf(sides[0]!), true) : builtin('test')(CLEAN, sides);
+    const verdict = isPresence ? marked(testOf(sides[0]!), true) : builtin('test')(CLEAN, sides);
+    this.tested = union(this.tested, testOf(verdict));
+    return verdict;
   }
 
   #choice({ test, consequent, alternate }: ESTree.ConditionalExpression): Value {
@@ -264,6 +266,7 @@ export class Trace {
     const name = isMethod ? String(keyOf(callee)) : this.#source(callee);
     if (name === '$' || name === '$items')
       return asItem(first ? this.#inputs.itemOf(String(constantOf(first))) : this.#item);
+    if (isDeepCopy(name, first)) return this.#visit(first.arguments[0]);
     const target = isMethod ? this.#visit(callee.object) : CLEAN;
     if (ITERATORS.has(name) && isMethod) return this.#iterate(name, target, tree.arguments);
 

@@ -101,4 +101,13 @@ test.each([
     { Row: editFields({ id: '1', raw: '={{ $json.text }}' }), Save: insertRow({ id: '={{ $json.id }}' }) },
     ['Ask > Row > Save'],
   ],
+  [
+    'a clean field of a copied item',
+    {
+      Row: editFields({ id: '1', raw: '={{ $json.text }}' }),
+      Copy: code('return JSON.parse(JSON.stringify($json))'),
+      Save: insertRow({ id: '={{ $json.id }}' }),
+    },
+    ['Ask > Row > Copy > Save'],
+  ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
