@@ -6,8 +6,7 @@ import type { Preset } from '../lint/rule.ts';
 import { BASELINE_FILE, readBaseline, record, writeBaseline } from '../project/baseline.ts';
 import { findFiles } from '../project/files.ts';
 import { pathFrom, repositoryRoot } from '../project/folders.ts';
-import { fixFile, lintFile } from '../project/lint-file.ts';
-import { lintOptionsFor } from '../project/lint-options.ts';
+import { lintFiles } from '../project/lint-files.ts';
 import {
   CONFIG_FILE,
   readSettings,
@@ -20,6 +19,7 @@ import { FORMATS, type Format } from '../report/findings-formats.ts';
 import { addToTotals, emptyTotals, type Totals } from '../report/findings-reporter.ts';
 import { faultText, totalsText } from '../report/findings-text.ts';
 import { count } from '../report/terminal.ts';
+import type { Export } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { batchedOutput } from './batched-output.ts';
 import { EXIT, exitWith, paint, tell } from './output.ts';
@@ -46,9 +46,9 @@ export async function report(paths: string[], flags: LintFlags): Promise<void> {
   const output = batchedOutput();
 
   await output.add(reporter.start);
-  const totals = await lintEach(paths, flags, settings, (file) => {
+  const totals = await lintEach(paths, flags, settings, (file, read) => {
     upkeep.see(file);
-    return output.add(reporter.file(file));
+    return output.add(reporter.file(file, read));
   });
   const notices = upkeep.notices();
   await output.add(reporter.end({ totals, notices }));
@@ -81,64 +81,30 @@ export async function recordBaseline(paths: string[], flags: LintFlags): Promise
 
 async function lintEach(
   paths: string[],
-  flags: LintFlags,
+  { preset, fix, format, skipOtherJson }: LintFlags,
   settings: Settings,
-  take: (file: FileResult) => Promise<void> | void,
+  take: (file: FileResult, read?: Export) => Promise<void> | void,
 ): Promise<Totals> {
-  const { skipOtherJson } = flags;
   const totals = emptyTotals();
-  const found = [...findFiles(paths, /\.json$/i)];
-  let at = 0;
-  for await (const file of lintAll(
-    found.map(({ path }) => path),
-    flags,
-    settings,
-  )) {
-    const { path, inFolder } = found[at++]!;
-    if (file.notAWorkflow && (inFolder || skipOtherJson)) {
-      tellIfUnused(path, settings);
+  const inFolder = new Map([...findFiles(paths, /\.json$/i)].map((found) => [found.path, found.inFolder]));
+  const run = { settings, preset, fix, needsExports: format === 'html' };
+  for await (const { file, read, unfixed } of lintFiles([...inFolder.keys()], run)) {
+    if (unfixed) {
+      tell(`error: cannot repair ${file.path}: ${unfixed}`);
+      exitWith(EXIT.trouble);
+    }
+    if (file.notAWorkflow && (inFolder.get(file.path) || skipOtherJson)) {
+      tellIfUnused(file.path, settings);
       totals.skipped++;
       continue;
     }
     addToTotals(totals, file);
-    await take(file);
+    await take(file, read);
   }
   const foundNothing = totals.workflows === 0 && !(skipOtherJson && totals.skipped > 0);
   if (totals.unreadable > 0 || foundNothing) exitWith(EXIT.trouble);
   return totals;
 }
-
-const FEW_FILES = 50;
-
-async function* lintAll(
-  paths: string[],
-  { preset, fix }: LintFlags,
-  settings: Settings,
-): AsyncGenerator<FileResult> {
-  const lintHere = (path: string): Promise<FileResult> =>
-    (fix ? fixOrTell : lintFile)(path, lintOptionsFor(path, preset, settings));
-  if (fix || paths.length <= FEW_FILES || paths.includes('-')) {
-    for (const path of paths) yield await lintHere(path);
-    return;
-  }
-  // Inlining takes V8's optimiser longer than a run lasts, on a core that could be linting.
-  (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
-  const { lintInThreads } = await import('../project/lint-threads.ts');
-  const choice = {
-    config: settings.configPath ?? false,
-    baseline: settings.baseline?.path ?? false,
-  } as const;
-  yield* lintInThreads({ paths, preset, settings: choice }, lintHere);
-}
-
-const fixOrTell: typeof lintFile = async (path, options) => {
-  const { unfixed, ...file } = await fixFile(path, options);
-  if (unfixed) {
-    tell(`error: cannot repair ${path}: ${unfixed}`);
-    exitWith(EXIT.trouble);
-  }
-  return file;
-};
 
 function tellIfUnused(path: string, { configPath, baseline }: Settings): void {
   if (![CONFIG_FILE, BASELINE_FILE].includes(basename(path))) return;

@@ -23,4 +23,11 @@ export function tell(message: string): void {
   process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
 }
 
-export const paint: Paint = process.stdout.isTTY && process.stdout.hasColors() ? styleText : plain;
+/** As a diff driver, the output goes to git's pager, which shows colour. */
+const showsColour = process.stdout.isTTY
+  ? process.stdout.hasColors()
+  : !!process.env.GIT_PAGER_IN_USE && !process.env.NO_COLOR;
+
+export const paint: Paint = showsColour
+  ? (style, text) => styleText(style, text, { validateStream: false })
+  : plain;

@@ -1,5 +1,5 @@
 // What a workflow says, without the ways of writing it that make no difference to n8n.
-import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
+import { asDefault, defaultOf, type Parameter } from '../workflow/catalog/description.ts';
 import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
 import { fact } from '../workflow/fact.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
@@ -36,7 +36,7 @@ function withoutDefaults(level: Level, isCollection = false): JsonObject {
     const declarations = shown ? [shown] : (byName(level.declared).get(name) ?? []);
     const value = declarations[0] ? essenceOf(written, declarations[0], level) : bare(written, name);
     const isDefault = (declaration: Parameter): boolean =>
-      fingerprint(value) === fingerprint(essenceOf(defaultOf(declaration), declaration, level));
+      fingerprint(asDefault(value)) === fingerprint(essenceOf(defaultOf(declaration), declaration, level));
     if (declarations.some(isDefault) && !(isCollection && unlessEmpty(value))) return undefined;
     // The editor writes a blank for each notice and button in a node's panel.
     if (declarations.length === 0 && (value === '' || value === ' ')) return undefined;

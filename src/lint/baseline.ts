@@ -1,3 +1,4 @@
+import { digest } from '../workflow/digest.ts';
 import { valueAt, type Json } from '../workflow/json.ts';
 import type { Finding } from './finding.ts';
 import type { Problem } from './rule.ts';
@@ -31,12 +32,7 @@ const LONGEST_MARKED = 256;
 export function markOf({ node, path, span }: Problem, root: Json | undefined): string {
   const value = valueAt(root, path);
   const marked = typeof value === 'string' ? value.slice(span?.start, span?.end) : '';
-  return digest(`${node?.type ?? ''} ${marked.slice(0, LONGEST_MARKED)}`);
-}
-
-/** FNV-1a, cut to 16 bits: too few to confirm a guess at a secret. */
-function digest(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  const hash = digest(`${node?.type ?? ''} ${marked.slice(0, LONGEST_MARKED)}`);
+  // 16 bits are too few to confirm a guess at a secret.
   return (((hash >>> 16) ^ hash) & 0xffff).toString(16).padStart(4, '0');
 }

@@ -1,5 +1,6 @@
 import type { FileResult } from '../lint/finding.ts';
-import { lint, type LintOptions } from '../lint/lint.ts';
+import { lintExport, type LintOptions } from '../lint/lint.ts';
+import { readExport, type Export } from '../workflow/export/read.ts';
 import { lendCompiler } from '../workflow/script/script.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { compiles } from './compiles.ts';
@@ -7,28 +8,40 @@ import { causeOf, readBytes, writeWhole } from './files.ts';
 
 lendCompiler(compiles);
 
+export interface Linted {
+  readonly file: FileResult;
+  /** For a report that draws the workflow. It does not come back from another thread. */
+  readonly read?: Export;
+  /** Why the file's repairs could not be made. */
+  readonly unfixed?: string;
+}
+
+function lintBytes(path: string, bytes: Uint8Array, options: LintOptions): Linted {
+  const read = readExport(bytes);
+  return { file: { path, ...lintExport(read, options) }, read };
+}
+
 /** Lints a file, or stdin for `-`. It does not throw, so that one bad file does not stop the others. */
-export async function lintFile(path: string, options: LintOptions): Promise<FileResult> {
+export async function lintFile(path: string, options: LintOptions): Promise<Linted> {
   try {
-    return { path, ...lint(await readBytes(path), options) };
+    return lintBytes(path, await readBytes(path), options);
   } catch (error) {
-    return { path, workflows: 0, findings: [], error: causeOf(error) };
+    return { file: { path, workflows: 0, findings: [], error: causeOf(error) } };
   }
 }
 
 /** Makes a file's safe repairs, and gives what is left. Where it cannot, the file stays as it was. */
-export async function fixFile(
-  path: string,
-  options: LintOptions,
-): Promise<FileResult & { unfixed?: string }> {
+export async function fixFile(path: string, options: LintOptions): Promise<Linted> {
   const before = await lintFile(path, options);
-  if (before.error || !(before.baselined || before.findings.some(({ fixable }) => fixable))) return before;
+  const { error, baselined, findings } = before.file;
+  if (error || !(baselined || findings.some(({ fixable }) => fixable))) return before;
   const { fix } = await import('../lint/fix.ts');
   try {
     const { bytes, fixed } = fix(await readBytes(path), options);
     if (fixed === 0) return before;
     writeWhole(path, bytes);
-    return { path, ...lint(bytes, options), fixed };
+    const { file, read } = lintBytes(path, bytes, options);
+    return { file: { ...file, fixed }, read };
   } catch (error) {
     if (error instanceof UserError) return { ...before, unfixed: error.message };
     throw error;

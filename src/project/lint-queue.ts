@@ -1,5 +1,5 @@
-import type { FileResult } from '../lint/finding.ts';
 import type { Preset } from '../lint/rule.ts';
+import type { Linted } from './lint-file.ts';
 import type { SettingsChoice } from './settings.ts';
 
 /** The files of one run, which several threads take in turn. */
@@ -17,7 +17,8 @@ export const REPORTED = 1;
 /** How many results may wait for their turn, so that a slow reader or one slow file does not fill the memory. */
 export const MOST_WAITING = 200;
 
-export type Linted = readonly [at: number, result: FileResult];
+/** What a thread sends back. */
+export type Done = readonly [at: number, linted: Linted];
 
 /** Claims the next file. Undefined when none is left. */
 export function take({ paths, progress }: LintQueue): number | undefined {

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
-import type { FileResult } from '../lint/finding.ts';
-import { MOST_WAITING, REPORTED, take, TAKEN, type Linted, type LintQueue } from './lint-queue.ts';
+import type { Linted } from './lint-file.ts';
+import { MOST_WAITING, REPORTED, take, TAKEN, type Done, type LintQueue } from './lint-queue.ts';
 
 /** A thread takes about as long to start and warm up as this many files take to lint. */
 const FILES_PER_THREAD = 200;
@@ -11,17 +11,17 @@ const MOST_THREADS = 4;
 /** Lints files on this thread, with `lintHere`, and on as many others as pay. The results come in order. */
 export async function* lintInThreads(
   job: Omit<LintQueue, 'progress'>,
-  lintHere: (path: string) => Promise<FileResult>,
-): AsyncGenerator<FileResult> {
+  lintHere: (path: string) => Promise<Linted>,
+): AsyncGenerator<Linted> {
   const { paths } = job;
   const queue = { ...job, progress: new Int32Array(new SharedArrayBuffer(8)) };
   const threads = Math.min(availableParallelism(), MOST_THREADS, Math.floor(paths.length / FILES_PER_THREAD));
   const helpers = Array.from({ length: threads - 1 }, () => startHelper(queue));
-  const waiting = new Map<number, FileResult>();
+  const waiting = new Map<number, Linted>();
   try {
     for (let next = 0; next < paths.length;) {
       for (const { port } of helpers) {
-        for (let got; (got = receiveMessageOnPort(port));) waiting.set(...(got.message as Linted));
+        for (let got; (got = receiveMessageOnPort(port));) waiting.set(...(got.message as Done));
       }
       const result = waiting.get(next);
       if (result) {

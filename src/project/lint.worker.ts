@@ -1,7 +1,7 @@
 import { workerData, type MessagePort } from 'node:worker_threads';
 import { lintFile } from './lint-file.ts';
 import { lintOptionsFor } from './lint-options.ts';
-import { MOST_WAITING, REPORTED, take, type Linted, type LintQueue } from './lint-queue.ts';
+import { MOST_WAITING, REPORTED, take, type Done, type LintQueue } from './lint-queue.ts';
 import { readSettings } from './settings.ts';
 
 async function work(queue: LintQueue, port: MessagePort): Promise<void> {
@@ -9,7 +9,8 @@ async function work(queue: LintQueue, port: MessagePort): Promise<void> {
   const settings = readSettings(queue.settings);
   for (let at = take(queue); at !== undefined; at = take(queue)) {
     const path = paths[at]!;
-    port.postMessage([at, await lintFile(path, lintOptionsFor(path, preset, settings))] satisfies Linted);
+    const { file } = await lintFile(path, lintOptionsFor(path, preset, settings));
+    port.postMessage([at, { file }] satisfies Done);
     for (let seen; at - (seen = Atomics.load(progress, REPORTED)) > MOST_WAITING;)
       Atomics.wait(progress, REPORTED, seen);
   }

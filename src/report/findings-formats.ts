@@ -7,6 +7,7 @@ export const FORMATS = {
   sarif: async () => (await import('./findings-sarif.ts')).sarifReporter,
   github: async () => (await import('./findings-github.ts')).githubReporter,
   junit: async () => (await import('./findings-junit.ts')).junitReporter,
+  html: async () => (await import('./lint-html.ts')).htmlReporter,
 } satisfies Record<string, () => Promise<(surroundings: Surroundings) => Reporter>>;
 
 export type Format = keyof typeof FORMATS;

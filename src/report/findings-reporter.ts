@@ -1,11 +1,13 @@
 import type { FileResult } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
+import type { Export } from '../workflow/export/read.ts';
 import type { Paint } from './terminal.ts';
 
 /** Gives a report piece by piece and keeps no file, so that memory follows the largest file and not their number. */
 export interface Reporter {
   readonly start: string;
-  file(file: FileResult): string;
+  /** Pictures are drawn from `read`, the export that the file was linted from. */
+  file(file: FileResult, read?: Export): string;
   end(summary: Summary): string;
 }
 

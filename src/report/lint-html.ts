@@ -22,12 +22,7 @@ main { display: flex; flex-direction: column; gap: 6px; reading-flow: flex-visua
 
 const TITLE = 'Findings';
 
-interface HtmlReporter extends Reporter {
-  /** The pictures are drawn from `read`, the export that the file was linted from. */
-  file(file: FileResult, read?: Export): string;
-}
-
-export function htmlReporter(): HtmlReporter {
+export function htmlReporter(): Reporter {
   const page = documentAround({ title: TITLE, styles: STYLES });
   let files = 0;
   // Several files are a list to choose from, and a lone one is open. So each waits until it is known which it is.

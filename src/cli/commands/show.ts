@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readWorkflow } from '../../project/files.ts';
-import type { Export } from '../../workflow/export/read.ts';
+import type { Diagram } from '../../report/picture/diagram.ts';
+import type { Mask } from '../../workflow/secrets/mask.ts';
 import type { Ceiling, Summary } from '../../workflow/summary.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { Workflow } from '../../workflow/workflow.ts';
@@ -8,10 +9,14 @@ import { paint, print, printJson } from '../output.ts';
 
 /** What a format has to work with. Only `summary` and `ceiling` are already masked. */
 interface Shown {
-  readonly read: Export;
+  readonly mask: Mask;
   readonly workflow: Workflow;
   readonly summary: Summary;
   readonly ceiling?: Ceiling;
+}
+
+async function diagram({ workflow, mask }: Shown): Promise<Diagram> {
+  return (await import('../../report/picture/diagram.ts')).diagramOf(workflow, mask);
 }
 
 const FORMATS = {
@@ -20,6 +25,14 @@ const FORMATS = {
     print(summaryText(summary, ceiling, paint));
   },
   json: ({ summary, ceiling }) => printJson({ ...summary, ceiling }),
+  async html(shown) {
+    const { showHtml } = await import('../../report/summary-html.ts');
+    print(showHtml(await diagram(shown), shown.summary, shown.ceiling));
+  },
+  async mermaid(shown) {
+    const { mermaid } = await import('../../report/mermaid.ts');
+    print(mermaid(await diagram(shown)));
+  },
 } satisfies Record<string, (shown: Shown) => Promise<void> | void>;
 
 interface Options {
@@ -41,9 +54,10 @@ export default new Command('show')
     const { summarize, usageCeiling } = await import('../../workflow/summary.ts');
 
     const { read, workflow } = await readWorkflow(path);
-    const summary = summarize(workflow, maskFor(read));
+    const mask = maskFor(read);
+    const summary = summarize(workflow, mask);
     const ceiling = itemsPerDay ? usageCeiling(summary, itemsPerDay, tokensPerCall) : undefined;
-    await FORMATS[format]({ read, workflow, summary, ceiling });
+    await FORMATS[format]({ mask, workflow, summary, ceiling });
   });
 
 function toAmount(text: string): number {

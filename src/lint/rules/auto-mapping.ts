@@ -1,7 +1,10 @@
-import { mainOutputs } from '../../workflow/graph.ts';
+import { mainInputs } from '../../workflow/graph.ts';
 import { automaticMapping, passThrough, writesRows } from '../../workflow/mapping.ts';
-import { parameterPath } from '../../workflow/workflow.ts';
+import { passesItemsOn } from '../../workflow/shape/passing.ts';
+import { knownFields } from '../../workflow/shape/shape.ts';
+import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Rule } from '../rule.ts';
+import { writtenMapping } from '../written-mapping.ts';
 
 const write = (mappingMode: string, value: Record<string, string>) => ({
   nodes: {
@@ -33,6 +36,10 @@ have Coda's Create Row and HubSpot's Submit Form.`,
     good: write('defineBelow', { item_id: '={{ $json.item_id }}' }),
   },
   *check({ nodes }, { preset }) {
+    // Under `team`, a write that is reported itself is the one finding for that cause.
+    const writes = writesFedBy(
+      nodes.filter((node) => writesRows(node) && !(preset === 'team' && automaticMapping(node))),
+    );
     for (const node of nodes) {
       const keys = automaticMapping(node);
       if (keys) {
@@ -44,13 +51,13 @@ have Coda's Create Row and HubSpot's Submit Form.`,
             keys[0] === 'operation'
               ? 'use a version of the node that maps each column manually, or else put an Edit Fields with only the wanted fields before it'
               : 'open the node, choose to map each column manually, and give each column its value',
+          repair: writtenMapping(node, knownFields(node)),
         };
       }
 
       const setting = passThrough(node);
-      const write = setting && mainOutputs(node).find(({ to }) => writesRows(to))?.to;
-      // Under `team`, a write that is reported itself is the one finding for that cause.
-      if (write && !(preset === 'team' && automaticMapping(write))) {
+      const write = writes.get(node);
+      if (setting && write) {
         yield {
           node,
           path: parameterPath(node, setting.key),
@@ -61,3 +68,13 @@ have Coda's Create Row and HubSpot's Submit Form.`,
     }
   },
 } satisfies Rule;
+
+/** For each node whose items reach a write unchanged, that write. */
+function writesFedBy(writes: readonly WorkflowNode[]): Map<WorkflowNode, WorkflowNode> {
+  const fed = new Map(writes.flatMap((write) => mainInputs(write).map(({ from }) => [from, write] as const)));
+  for (const [node, write] of fed) {
+    if (!passesItemsOn(node)) continue;
+    for (const { from } of mainInputs(node)) if (!fed.has(from)) fed.set(from, write);
+  }
+  return fed;
+}

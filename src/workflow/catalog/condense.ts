@@ -5,7 +5,7 @@ import type {
   INodeTypeDescription,
 } from 'n8n-workflow';
 import type { Json } from '../json.ts';
-import { defaultOf } from './description.ts';
+import { asDefault, defaultOf } from './description.ts';
 import type { Conditions, Displayed, NodeDescription, Parameter, Port, Ports } from './description.ts';
 
 /** Works out ports that a description gives as an expression. */
@@ -80,16 +80,9 @@ function toParameter(property: INodeProperties): Parameter {
     ...toDisplayed(property.displayOptions),
   };
   if (JSON.stringify(property.default) !== JSON.stringify(defaultOf(parameter))) {
-    parameter.default = isProse(property.default) ? PROSE : (property.default as Json);
+    parameter.default = asDefault(property.default as Json);
   }
   return parameter;
-}
-
-/** Stands for a default that is a whole prompt or code sample. Such a default is n8n's own text. */
-export const PROSE = '(built-in text)';
-
-function isProse(value: unknown): boolean {
-  return typeof value === 'string' && value.length > 60 && /\s/.test(value);
 }
 
 function choicesOf({

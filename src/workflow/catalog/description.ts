@@ -1,3 +1,4 @@
+import { digest } from '../digest.ts';
 import type { Json } from '../json.ts';
 
 /** What the catalog knows about some versions of a node type. */
@@ -74,4 +75,10 @@ const EMPTY: Record<string, Json> = {
 
 export function defaultOf(parameter: Parameter): Json {
   return parameter.default === undefined ? (EMPTY[parameter.type ?? 'string'] ?? '') : parameter.default;
+}
+
+/** How the catalog holds a default. A whole prompt or code sample is n8n's own text, so only its digest is kept. */
+export function asDefault(value: Json): Json {
+  const isProse = typeof value === 'string' && value.length > 60 && /\s/.test(value);
+  return isProse ? `(built-in text ${digest(value).toString(36)})` : value;
 }

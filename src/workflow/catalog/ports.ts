@@ -30,6 +30,9 @@ export const outputsOf: (node: WorkflowNode) => NodePorts = fact((node) => {
 /** The name that the canvas gives an output, where the node has more than one. */
 export function outputLabel(node: WorkflowNode, output: number): string | undefined {
   const { ports } = outputsOf(node);
+  // Where the ports are not known, a node is taken to have one output of its own.
+  if (ports.length === 0 && output < 2 && onError(node) === 'continueErrorOutput')
+    return output ? 'error' : 'success';
   if (ports.length < 2) return output > 0 ? `output ${output}` : undefined;
   return (
     ports[output]?.label ??

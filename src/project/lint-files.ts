@@ -1,0 +1,35 @@
+import type { Preset } from '../lint/rule.ts';
+import { fixFile, lintFile, type Linted } from './lint-file.ts';
+import { lintOptionsFor } from './lint-options.ts';
+import type { Settings } from './settings.ts';
+
+export interface LintRun {
+  readonly settings: Settings;
+  readonly preset?: Preset;
+  readonly fix?: boolean;
+  /** Each result must come with its export. */
+  readonly needsExports?: boolean;
+}
+
+const FEW_FILES = 50;
+
+/** Lints or repairs files, and gives the results in order. */
+export async function* lintFiles(paths: readonly string[], run: LintRun): AsyncGenerator<Linted> {
+  const { settings, preset, fix, needsExports } = run;
+  const lintHere = (path: string): Promise<Linted> =>
+    (fix ? fixFile : lintFile)(path, lintOptionsFor(path, preset, settings));
+  if (fix || needsExports || paths.length <= FEW_FILES || paths.includes('-')) {
+    for (const path of paths) yield await lintHere(path);
+    return;
+  }
+  // Inlining takes V8's optimiser longer than a run lasts, on a core that could be linting.
+  (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
+  const { lintInThreads } = await import('./lint-threads.ts');
+  const choice = {
+    config: settings.configPath ?? false,
+    baseline: settings.baseline?.path ?? false,
+  } as const;
+  yield* lintInThreads({ paths, preset, settings: choice }, async (path) => ({
+    file: (await lintHere(path)).file,
+  }));
+}
