@@ -2,7 +2,6 @@
 import { basename } from 'node:path';
 import { executionsIn, type SavedExecution } from '../run/execution.ts';
 import { readExport, type Export } from '../workflow/export/read.ts';
-import { NestingError } from '../workflow/json.ts';
 import type { Mask } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
@@ -13,6 +12,7 @@ import { stepsBeforeReply } from './source.ts';
 import { whyNotShown } from './trace.ts';
 import type { Entry } from './uploads/entry.ts';
 import { uploadsIn, type Upload } from './uploads/files.ts';
+import { LIMITS, OverLimit } from './uploads/limits.ts';
 
 /** What became of one file. */
 export interface FileAccount {
@@ -41,35 +41,37 @@ export interface Evidence {
 export async function evidenceIn(entries: readonly Entry[]): Promise<Evidence> {
   const evidence: Evidence = { files: [], found: [], remarks: [], masks: [] };
   for await (const upload of uploadsIn(entries)) {
-    evidence.files.push(upload.kind === 'read' ? take(upload.path, upload.bytes, evidence) : upload);
+    try {
+      evidence.files.push(upload.kind === 'read' ? take(upload.path, upload.bytes, evidence) : upload);
+    } catch (error) {
+      evidence.files.push({ path: upload.path, kind: 'refused', reason: (error as Error).message });
+    }
   }
   return evidence;
 }
 
-function take(path: string, bytes: Uint8Array, evidence: Evidence): FileAccount {
+function take(path: string, bytes: Uint8Array, { found, remarks, masks }: Evidence): FileAccount {
   const read = readExport(bytes);
-  const executions = readableExecutions(read);
-  try {
-    const { remarks, mask } = leaksIn(basename(path), read, executions);
-    evidence.masks.push(mask);
-    for (const remark of remarks) evidence.remarks.push(remark);
-  } catch (error) {
-    if (error instanceof NestingError) return { path, kind: 'refused', reason: error.message };
-    throw error;
-  }
-  for (const { workflow, route } of executions)
-    evidence.remarks.push(...personalRemarks(stepsBeforeReply(workflow, route)));
+  const places = read.documents.flatMap(({ workflows }) => workflows);
+  if (found.length + places.length > LIMITS.workflows)
+    throw new OverLimit(`the upload holds over the limit of ${LIMITS.workflows} workflows`);
 
-  const byWorkflow = new Map(executions.map((execution) => [execution.workflow, execution]));
-  let kind: FileAccount['kind'] = 'unreadable';
-  for (const { workflow, path: place } of read.documents.flatMap(({ workflows }) => workflows)) {
-    const execution = byWorkflow.get(workflow);
+  const executions = readableExecutions(read);
+  const leaks = leaksIn(basename(path), read, executions);
+  masks.push(leaks.mask);
+  for (const remark of leaks.remarks) remarks.push(remark);
+  for (const { workflow, route } of executions)
+    remarks.push(...personalRemarks(stepsBeforeReply(workflow, route)));
+
+  for (const { workflow, path: place } of places) {
+    const execution = executions.find((saved) => saved.workflow === workflow);
     const isTrace = place.at(-1) === 'workflowData';
     const shortfall = execution ? whyNotShown(execution) : 'its run data is missing or damaged';
-    evidence.found.push({ path, workflow, isTrace, shortfall: isTrace ? shortfall : undefined });
-    kind = isTrace ? 'trace' : 'workflow';
+    found.push({ path, workflow, isTrace, shortfall: isTrace ? shortfall : undefined });
   }
-  return { path, kind, reason: read.fault?.cause };
+  const reason = read.fault?.cause;
+  if (places.length === 0) return { path, kind: 'unreadable', reason };
+  return { path, kind: found.at(-1)!.isTrace ? 'trace' : 'workflow', reason };
 }
 
 function readableExecutions(read: Export): SavedExecution[] {

@@ -17,13 +17,11 @@ export function remarksOn(id: string, problems: Iterable<Problem>): Remark[] {
 }
 
 export function gateRemarks(workflow: Workflow): Remark[] {
-  const unknown = workflow.nodes
-    .filter(isUnknown)
-    .map((node): Remark => ({
-      topic: 'cannot-run',
-      message: `"${node.name}" ${effectOf(node).does}`,
-      node: node.name,
-    }));
+  const unknown = workflow.nodes.filter(isUnknown).map((node): Remark => ({
+    topic: 'cannot-run',
+    message: `"${node.name}" ${effectOf(node).does}`,
+    node: node.name,
+  }));
   const broken = [externalAction, modelLoop, autoMapping].flatMap((rule) =>
     remarksOn(rule.id, rule.check(workflow, CONTEXT)),
   );

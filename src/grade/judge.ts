@@ -46,8 +46,7 @@ export async function judge(workflow: Workflow, effort: Effort): Promise<Judgeme
   try {
     const { rehearse, prose, personal } = await firstRun(workflow, effort);
     const shown = await behaviourOf(workflow, rehearse, prose);
-    const isLoopTold = seen.some(({ topic }) => topic === 'model-loop');
-    const news = shown.filter(({ topic }) => !(isLoopTold && topic === 'endless-run'));
+    const news = shown.filter((remark) => !seen.some((earlier) => explains(earlier, remark)));
     return { workflow, prose, remarks: [...seen, ...personal, ...news] };
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
@@ -59,6 +58,12 @@ export async function judge(workflow: Workflow, effort: Effort): Promise<Judgeme
       ],
     };
   }
+}
+
+/** What a rule has said of a loop or a node, a run need not say again. */
+function explains(earlier: Remark, { topic, node }: Remark): boolean {
+  if (topic === 'endless-run') return earlier.topic === 'model-loop';
+  return topic === 'cannot-run' && earlier.node === node && levelOf(earlier) !== 'note';
 }
 
 /** The exit check is about one record, so a workflow that starts with several is given only its first. */
@@ -111,7 +116,7 @@ async function behaviourOf(workflow: Workflow, rehearse: Rehearse, prose: Outcom
         return [...exitRemarks(prose, source), error.remark];
       })
     : exitRemarks(prose, source);
-  return withDoubts(workflow, source, remarks);
+  return withDoubts(workflow, prose, remarks);
 }
 
 async function contractRemarks(
@@ -134,18 +139,21 @@ async function contractRemarks(
 }
 
 /** A failure that may come from how we ran the workflow is an instructor's to judge. */
-function withDoubts(workflow: Workflow, source: Source | undefined, remarks: readonly Remark[]): Remark[] {
+function withDoubts(workflow: Workflow, prose: Outcome, remarks: readonly Remark[]): Remark[] {
   return remarks.map((remark) => {
     const doubt =
-      levelOf(remark) === 'fail' && remark.topic !== 'endless-run' && doubtAbout(remark, workflow, source);
+      levelOf(remark) === 'fail' && remark.topic !== 'endless-run' && doubtAbout(remark, workflow, prose);
     return doubt ? { ...remark, topic: 'cannot-run', message: `${remark.message}, but ${doubt}` } : remark;
   });
 }
 
-function doubtAbout({ topic }: Remark, workflow: Workflow, source: Source | undefined): string | undefined {
-  if (!source && needsGuessedInput(workflow)) return 'its input comes from a trigger that has no pinned data';
-  if (topic === 'valid-to-review' && hasOwnContract(workflow, source?.profile))
-    return `flowlatch does not know what is valid for the profile ${quoted(source?.profile)}`;
+function doubtAbout({ topic }: Remark, workflow: Workflow, prose: Outcome): string | undefined {
+  const steps = stepsBeforeReply(workflow, prose.route);
+  const { profile } = sourceIn(steps) ?? {};
+  if (needsGuessedInput(workflow) && !sourceIn(steps.slice(1)))
+    return 'its input comes from a trigger that has no pinned data';
+  if (topic === 'valid-to-review' && hasOwnContract(workflow, profile))
+    return `flowlatch does not know what is valid for the profile ${quoted(profile)}`;
   for (const [node, { field }] of placesOf(workflow)) {
     const typed = typedFieldsOf(node);
     const reply = typed.find(([name]) => name === field)?.[1];

@@ -34,12 +34,12 @@ export function leaksIn(
   if (remarks.length > 0) return { remarks, mask };
   if (inRuns[0])
     return {
-      remarks: [{ topic: 'leaked-credential', message: `the run data in ${file} holds ${inRuns[0].kind}` }],
+      remarks: [{ topic: 'leaked-credential', message: `the run data in "${file}" holds ${inRuns[0].kind}` }],
       mask,
     };
   return {
     remarks: inText[0]
-      ? [{ topic: 'possible-secret', message: `${file} holds what looks like ${inText[0].kind}` }]
+      ? [{ topic: 'possible-secret', message: `"${file}" holds what looks like ${inText[0].kind}` }]
       : [],
     mask,
   };

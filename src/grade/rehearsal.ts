@@ -20,6 +20,9 @@ export interface Effort {
 /** Code can stay just inside the limit of each run, so a student's runs have a limit together. */
 export const SECONDS_PER_STUDENT = 4 * DEFAULT_LIMITS.seconds;
 
+/** One record passes each node about once, so a loop shows long before the runner's own limit. */
+const SPARE_STEPS = 1000;
+
 export class OutOfTime extends Error {}
 
 /** One reply for each attempt, the last repeating. `given` says what they are. */
@@ -64,6 +67,7 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
     const start = performance.now();
     const { status, error, unsupported, route, rows } = await runWorkflow(runnable, {
       replies: answer,
+      limits: { steps: SPARE_STEPS + workflow.nodes.length },
       input: needsGuessedInput(workflow) ? GUESSED_INPUT : undefined,
       keepPin: (node) => !afterModel.has(original(node)),
       replyField: (node) => (isPlainAgent(original(node)) ? 'output' : places.get(node.name)?.field),

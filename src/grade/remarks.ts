@@ -195,6 +195,12 @@ export function levelOf({ topic }: Pick<Remark, 'topic'>): Level {
   return TOPICS[topic].level;
 }
 
+const RANKS = Object.keys(TOPICS);
+
+export function gravestFirst(a: Pick<Remark, 'topic'>, b: Pick<Remark, 'topic'>): number {
+  return RANKS.indexOf(a.topic) - RANKS.indexOf(b.topic);
+}
+
 export type Verdict = 'pass' | 'fail' | 'review';
 
 export function verdictOf(remarks: readonly Remark[], strict = false): Verdict {

@@ -7,7 +7,7 @@ import { evidenceIn, type Evidence, type FileAccount, type Found } from './evide
 import { judge, type Judgement } from './judge.ts';
 import type { Outcome } from './outcome.ts';
 import type { Effort } from './rehearsal.ts';
-import { levelOf, TOPICS, verdictOf, type Level, type Remark, type Verdict } from './remarks.ts';
+import { gravestFirst, levelOf, verdictOf, type Level, type Remark, type Verdict } from './remarks.ts';
 import { nodeIdsOf } from './shared-ids.ts';
 import type { Student } from './uploads/students.ts';
 
@@ -40,27 +40,25 @@ export interface Graded {
 /** It does not throw: whatever goes wrong costs only this student's result. */
 export async function grade({ label, id, late, entries }: Student, strict: boolean): Promise<Graded> {
   const effort = { runs: 0, milliseconds: 0 };
-  const evidence: Evidence = await evidenceIn(entries);
-  const judgements = new Map<Found, Judgement>();
-  for (const found of workToJudge(evidence.found))
-    judgements.set(found, await judgeSafely(found.workflow, effort));
+  const evidence = await evidenceIn(entries);
+  const judged: Judged[] = [];
+  for (const found of workToJudge(evidence.found)) judged.push(await judgeSafely(found, effort));
 
   const mask = maskOfAll(evidence.masks);
-  const [deciding] = [...judgements.values()].sort((a, b) => gravestOf(a.remarks) - gravestOf(b.remarks));
-  const remarks = inOrder([
+  const remarks = distinct([
     ...evidence.remarks,
     ...fileRemarks(evidence),
-    ...workRemarks(judgements, evidence.found),
+    ...workRemarks(judged, evidence.found),
   ]);
   const submission: Submission = {
     student: mask(label),
     id,
     late,
     verdict: verdictOf(remarks, strict),
-    reasons: fewOfEach(remarks).map(({ topic, message, node }) => ({
+    reasons: remarks.map(({ topic, message, node }) => ({
       topic,
       level: levelOf({ topic }),
-      message: shortened(mask(message)),
+      message: mask(message),
       node: node && mask(node),
     })),
     files: evidence.files.map(({ path, kind, reason }) => ({
@@ -70,102 +68,94 @@ export async function grade({ label, id, late, entries }: Student, strict: boole
     })),
     effort,
   };
-  const outcome =
-    deciding && (inOrder(deciding.remarks).find(({ outcome }) => outcome)?.outcome ?? deciding.prose);
-  const shown = deciding && { workflow: deciding.workflow, outcome, mask };
-  return { submission, shown, nodeIds: nodeIdsOf(evidence.found.map(({ workflow }) => workflow)) };
+  const nodeIds = nodeIdsOf(evidence.found.map(({ workflow }) => workflow));
+  return { submission, shown: shownOf(judged, mask), nodeIds };
 }
 
-const MOST_WORKFLOWS = 20;
+/** A workflow that could not be judged is left out, since drawing it would go no better. */
+interface Judged extends Partial<Judgement> {
+  readonly file: string;
+  readonly remarks: readonly Remark[];
+}
 
 /** A trace that shows no exit check may be of an earlier draft, so its workflow counts only where there is no other. */
-function workToJudge(found: readonly Found[]): Found[] {
+function workToJudge(found: readonly Found[]): readonly Found[] {
   const meant = found.filter(({ shortfall }) => !shortfall);
-  return (meant.length > 0 ? meant : found).slice(0, MOST_WORKFLOWS);
+  return meant.length > 0 ? meant : found;
 }
 
-async function judgeSafely(workflow: Workflow, effort: Effort): Promise<Judgement> {
-  return judge(workflow, effort).catch((error: unknown) => ({
-    workflow,
-    remarks: [
-      { topic: 'cannot-run', message: `flowlatch failed on this workflow: ${(error as Error).message}` },
-    ],
-  }));
+async function judgeSafely({ path, workflow }: Found, effort: Effort): Promise<Judged> {
+  const file = basename(path);
+  try {
+    const judgement = await judge(workflow, effort);
+    return { ...judgement, file, remarks: distinct(judgement.remarks) };
+  } catch (error) {
+    const message = `flowlatch failed on ${file}: ${(error as Error).message}`;
+    return { file, remarks: [{ topic: 'cannot-run', message }] };
+  }
+}
+
+function shownOf(judged: readonly Judged[], mask: Mask): Graded['shown'] {
+  const faulty = judged.filter(({ remarks }) => remarks.length > 0);
+  const [gravest = judged[0]] = faulty.sort((a, b) => gravestFirst(a.remarks[0]!, b.remarks[0]!));
+  if (!gravest?.workflow) return undefined;
+  const { workflow, remarks, prose } = gravest;
+  return { workflow, outcome: remarks.find(({ outcome }) => outcome)?.outcome ?? prose, mask };
 }
 
 function fileRemarks({ files, found }: Evidence): Remark[] {
-  const told = ({ path, kind, reason }: FileAccount): string =>
-    kind === 'picture'
-      ? `${basename(path)} is a picture, which a person must look at`
-      : `${basename(path)} was not read: ${reason}`;
-  const remarks = files
-    .filter(({ kind }) => kind === 'refused')
-    .map((file): Remark => ({ topic: 'over-limit', message: told(file) }));
-  if (found.length > MOST_WORKFLOWS)
-    remarks.push({
-      topic: 'over-limit',
-      message: `it holds ${found.length} workflows, and the limit is ${MOST_WORKFLOWS}`,
-    });
-  if (found.length > 0 || remarks.length > 0) return remarks;
-  const messages = files.filter(({ kind }) => kind !== 'system').map(told);
-  return (messages.length > 0 ? messages : ['no file was handed in']).map((message) => ({
-    topic: 'nothing-to-run',
-    message,
-  }));
+  const refused = files.filter(({ kind }) => kind === 'refused');
+  if (found.length > 0 || refused.length > 0)
+    return refused.map((file) => ({ topic: 'over-limit', message: whyUnread(file) }));
+  const messages = files.filter(({ kind }) => kind !== 'system').map(whyUnread);
+  if (messages.length === 0) messages.push('no file was handed in');
+  return messages.map((message) => ({ topic: 'nothing-to-run', message }));
 }
 
-function workRemarks(judgements: ReadonlyMap<Found, Judgement>, found: readonly Found[]): Remark[] {
-  const all = [...judgements].map(([{ path }, { remarks }]) => ({
-    file: basename(path),
-    remarks,
-    fails: verdictOf(remarks) === 'fail',
-  }));
-  if (all.every(({ fails }) => fails)) return all.flatMap(({ remarks }) => remarks);
+function whyUnread({ path, kind, reason }: FileAccount): string {
+  const fate = kind === 'picture' ? 'is a picture, which a person must look at' : `was not read: ${reason}`;
+  return `"${basename(path)}" ${fate}`;
+}
+
+function workRemarks(judged: readonly Judged[], found: readonly Found[]): Remark[] {
+  const fails = ({ remarks }: Judged): boolean => verdictOf(remarks) === 'fail';
+  if (judged.every(fails)) return judged.flatMap(({ remarks }) => remarks);
 
   // Only the student knows which of them is meant.
-  const remarks = all.flatMap(({ file, remarks, fails }): readonly Remark[] =>
-    fails
-      ? [{ topic: 'several-workflows', message: `${file} would fail: ${inOrder(remarks)[0]!.message}` }]
-      : remarks,
-  );
-  const traces = found.filter(({ isTrace }) => isTrace);
-  if (traces.some(({ shortfall }) => !shortfall)) return remarks;
-  const unshown = traces.map(({ path, shortfall }): Remark => ({
-    topic: 'trace-shows-no-check',
-    message: `in ${basename(path)}, ${shortfall}`,
+  const doubts = judged.filter(fails).map(({ file, remarks: [gravest] }): Remark => ({
+    topic: 'several-workflows',
+    message: `"${file}" would fail: ${gravest!.message}`,
   }));
-  return [...remarks, ...unshown];
+  const passing = judged.filter((one) => !fails(one)).flatMap(({ remarks }) => remarks);
+  return [...doubts, ...passing, ...traceRemarks(found)];
 }
 
-const RANKS = Object.keys(TOPICS);
-
-function gravestOf(remarks: readonly Remark[]): number {
-  return remarks.reduce((gravest, { topic }) => Math.min(gravest, RANKS.indexOf(topic)), RANKS.length);
-}
-
-/** An export and its trace hold one workflow, and so give each remark twice. */
-function inOrder(remarks: readonly Remark[]): Remark[] {
-  const distinct = [...groupBy(remarks, ({ message }) => message).values()].map(([first]) => first!);
-  return distinct.sort((a, b) => gravestOf([a]) - gravestOf([b]));
+function traceRemarks(found: readonly Found[]): Remark[] {
+  const traces = found.filter(({ isTrace }) => isTrace);
+  if (traces.some(({ shortfall }) => !shortfall)) return [];
+  return traces.map(({ path, shortfall }) => ({
+    topic: 'trace-shows-no-check',
+    message: `in "${basename(path)}", ${shortfall}`,
+  }));
 }
 
 const MOST_OF_A_TOPIC = 20;
-const LONGEST_MESSAGE = 800;
 
-function fewOfEach(remarks: readonly Remark[]): Remark[] {
-  return [...groupBy(remarks, ({ topic }) => topic).values()].flatMap((same) =>
-    same.slice(0, MOST_OF_A_TOPIC),
-  );
+/** Gravest first, and each once: an export and its trace hold one workflow. */
+function distinct(remarks: readonly Remark[]): Remark[] {
+  const once = [...groupBy(remarks, ({ message }) => message).values()].map(([first]) => first!);
+  const byTopic = groupBy(once.sort(gravestFirst), ({ topic }) => topic);
+  return [...byTopic.values()].flatMap((same) => same.slice(0, MOST_OF_A_TOPIC));
 }
 
-function shortened(message: string): string {
-  return message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message;
-}
+const LONGEST_TEXT = 800;
 
-/** Code can also put a secret together as it runs, so that no file holds it. */
+/** It also cuts a long text short, and looks for a secret that code put together as it ran, which no file holds. */
 function maskOfAll(masks: readonly Mask[]): Mask {
-  return (text) => {
+  return (whole) => {
+    const text = whole.slice(0, 2 * LONGEST_TEXT);
     const own = maskOf(secretsInText(text).map(({ start, end }) => text.slice(start, end)));
-    return masks.reduce((masked, mask) => mask(masked), own(text));
+    const masked = masks.reduce((shown, mask) => mask(shown), own(text));
+    return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
   };
 }

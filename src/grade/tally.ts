@@ -1,4 +1,4 @@
-import type { TopicId, Verdict } from './remarks.ts';
+import { gravestFirst, type TopicId, type Verdict } from './remarks.ts';
 import { IdRegister, type SharedIds } from './shared-ids.ts';
 import type { Graded } from './submission.ts';
 import type { Stray } from './uploads/students.ts';
@@ -32,7 +32,7 @@ export class Tally {
     const topics = [...this.#topics].map(([topic, students]) => ({ topic, students }));
     return {
       verdicts: this.#verdicts,
-      topics: topics.sort((a, b) => b.students.length - a.students.length),
+      topics: topics.sort((a, b) => b.students.length - a.students.length || gravestFirst(a, b)),
       names: this.#names,
       sharedIds: this.#ids.groups(),
       otherFiles,

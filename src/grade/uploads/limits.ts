@@ -8,6 +8,8 @@ export const LIMITS = {
   upload: 64 * MB,
   /** One student's files and folders. */
   entries: 500,
+  /** The workflows that are judged for one student. */
+  workflows: 20,
   /** Zips inside one another. */
   nesting: 4,
   /** The entries of a whole class's zip. */

@@ -54,7 +54,7 @@ const SYSTEM = /^(?:\._.*|\.[\w.-]+(?<!\.json|\.txt|\.zip)|__MACOSX|node_modules
 
 /** What an operating system or a tool leaves behind. */
 export function isSystemFile(name: string): boolean {
-  return SYSTEM.test(name);
+  return SYSTEM.test(name) && (name.startsWith('._') || !platformOwner(name));
 }
 
 /** What an instructor keeps beside the uploads. */

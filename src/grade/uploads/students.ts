@@ -147,8 +147,10 @@ async function classInside(entry: Entry, isAlone: boolean): Promise<Folder | und
       .list()
       .map(({ name }) => name)
       .filter((name) => !isSystemFile(name));
-    const named = names.filter(platformOwner).length;
-    return (isAlone && names.length > 0) || named > names.length / 2 ? folder : undefined;
+    const ids = names.flatMap((name) => platformOwner(name)?.id ?? []);
+    // One student's own `sheet_2_1_final.json` has Canvas's form too.
+    const isDownload = ids.length > names.length / 2 && new Set(ids).size > 1;
+    return isDownload || (isAlone && names.length > 0) ? folder : undefined;
   } catch {
     return undefined;
   }

@@ -60,7 +60,7 @@ export function studentHtml(graded: Graded, place: number, classSize: number): H
       <dl class="facts">
         ${
           route &&
-          html`<dt>Run</dt>
+          html`<dt>Test run</dt>
             <dd>With ${shown!.outcome!.given}: <span class="muted">${route}</span></dd>`
         }
         <dt>Files</dt>
@@ -77,7 +77,7 @@ export function studentHtml(graded: Graded, place: number, classSize: number): H
 
 function pointHtml({ level, title, messages, revisit }: Point): Html {
   return html`<div class="card point">
-    <p class="row">${badge(LEVELS[level].tone, title)} <span class="muted">${sentence(revisit)}</span></p>
+    <p class="row">${badge(LEVELS[level].tone, title)} <span class="muted">Revisit ${revisit}</span></p>
     ${messages.map((message) => html`<p>${sentence(message)}</p>`)}
   </div>`;
 }
@@ -140,8 +140,8 @@ function topicsHtml({ topics, names }: ClassSummary): Content {
       <summary>
         ${badge(LEVELS[level].tone, LEVELS[level].label)}<strong>${title}</strong>
         <span class="bar"><i style="width: ${share}%"></i></span
-        ><span>${count(students.length, 'student')}</span>
-        <span class="muted">${sentence(revisit)}</span>
+        ><span class="who">${count(students.length, 'student')}</span>
+        <span class="muted">Revisit ${revisit}</span>
       </summary>
       <p class="row">${students.map((place) => html`<a href="#student-${place}">${names[place]}</a>`)}</p>
     </details>`;

@@ -6,10 +6,12 @@ export const STYLES = /* CSS */ `
 .topics { padding-block: 4px; }
 .topic + .topic { border-top: 1px solid var(--line); }
 .topic > summary {
-  display: grid; grid-template-columns: 76px minmax(0, 3fr) minmax(40px, 2fr) 104px minmax(0, 4fr);
+  display: grid; grid-template-columns: 76px minmax(0, 3fr) minmax(40px, 2fr) 116px minmax(0, 4fr);
   align-items: center; gap: 2px 14px; padding: 8px 0;
 }
-.topic > summary:hover strong { text-decoration: underline; }
+.who { color: var(--blue); white-space: nowrap; }
+.who::before { content: '▸ '; }
+.topic[open] .who::before { content: '▾ '; }
 .topic > p { padding: 0 0 12px 90px; gap: 2px 16px; font-size: 14px; }
 .bar i { display: block; height: 10px; min-width: 3px; border-radius: 3px; background: var(--tone); print-color-adjust: exact; }
 .sharing details > p { padding-left: 16px; }

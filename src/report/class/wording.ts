@@ -55,12 +55,14 @@ export function fileText({ kind, reason }: FileAccount): string {
 
 const MOST_STOPS = 30;
 
-/** The nodes of the run that is shown, in order. */
+/** The nodes of the run that is shown, in order. An endless run is told up to where it first repeats itself. */
 export function routeOf({ shown }: Graded): string | undefined {
   if (!shown?.outcome) return undefined;
-  const { route } = shown.outcome;
-  const stops = route.slice(0, MOST_STOPS).map(({ node }) => shown.mask(node));
-  return [...stops, ...(route.length > MOST_STOPS ? ['...'] : [])].join(' > ');
+  const { route, error } = shown.outcome;
+  const names = route.slice(0, MOST_STOPS).map(({ node }) => node);
+  const repeat = names.findIndex((name, at) => names.indexOf(name) < at);
+  const stops = error?.kind === 'limit' && repeat > 0 ? names.slice(0, repeat + 1) : names;
+  return [...stops.map(shown.mask), ...(route.length > stops.length ? ['...'] : [])].join(' > ');
 }
 
 export function totalsText({ verdicts: { pass, review, fail }, names }: ClassSummary): string {

@@ -1,0 +1,156 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { exportText, lab } from '../grade/support.ts';
+import { useBrowser } from '../support/browser.ts';
+import { flowlatch, folderWith } from '../support/cli.ts';
+import { openAiKey } from '../support/secrets.ts';
+
+const broken = lab().wire('Attempt 2 Valid?', 1).text;
+const CLASS = {
+  'class/ana/workflow.json': exportText(),
+  'class/ben.txt': broken,
+  'class/eli.json': broken,
+  'class/kim.png': 'x',
+  'class/.DS_Store': '',
+};
+
+const filesUnder = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => /\.\w+$/.test(path))
+    .sort();
+
+test('both of our exports pass, strictly', () => {
+  const { code, stdout } = flowlatch(['grade', 'workflows/lab.json', 'workflows/company.json', '--strict']);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^company +pass .*\nlab +pass /m);
+  expect(stdout).toContain('2 submissions: 2 passed, 0 failed, 0 to review.');
+});
+
+test('a class gives a result for each student, and accounts for each file', () => {
+  const cwd = folderWith(CLASS);
+  const { code, stdout } = flowlatch(['grade', 'class', '--format', 'json'], { cwd });
+  const { version, submissions, otherFiles, sharedIds } = JSON.parse(stdout);
+  expect([code, version]).toEqual([1, 1]);
+  expect(submissions).toMatchObject([
+    { student: 'ana', verdict: 'pass' },
+    { student: 'ben', verdict: 'fail', reasons: [{ topic: 'no-review-row', node: 'Attempt 2 Valid?' }] },
+    { student: 'eli', verdict: 'fail' },
+    { student: 'kim', verdict: 'review' },
+  ]);
+  const accounted = [...submissions.flatMap(({ files }: { files: [] }) => files), ...otherFiles];
+  expect(accounted.map(({ path }) => path).sort()).toEqual(Object.keys(CLASS).sort());
+  expect(sharedIds).toEqual([{ students: ['ana', 'ben', 'eli'], ids: 15, withOwnExports: true }]);
+  expect(filesUnder(cwd)).toEqual(Object.keys(CLASS).sort());
+});
+
+test('--out holds a gradebook, feedback and a report, and is not graded the next time', () => {
+  const cwd = folderWith(CLASS);
+  const [first, second] = [1, 2].map(() => flowlatch(['grade', 'class', '--out', 'class/results'], { cwd }));
+  expect([first!.stdout, second!.stdout]).toEqual([
+    expect.stringContaining('4 submissions'),
+    expect.stringContaining('4 submissions'),
+  ]);
+  const read = (path: string) => readFileSync(join(cwd, 'class/results', path), 'utf8');
+  expect(readdirSync(join(cwd, 'class/results'))).toEqual(['feedback', 'gradebook.csv', 'report.html']);
+  expect(
+    read('gradebook.csv')
+      .split('\r\n')
+      .map((line) => line.split(',', 4).join()),
+  ).toEqual([
+    '\uFEFFstudent,id,verdict,score',
+    'ana,,pass,1',
+    'ben,,fail,0',
+    'eli,,fail,0',
+    'kim,,review,',
+    '',
+  ]);
+  expect(read('feedback/ben.txt')).toContain(
+    'the run ends at "Attempt 2 Valid?", and no review row is written',
+  );
+  expect(read('feedback/ben.txt')).toContain('Revisit: section 6, step 10');
+  expect(read('feedback/ben.txt')).not.toContain('eli:');
+});
+
+test.each([
+  [exportText(), 1, 'passed'],
+  [broken, 0, 'failed'],
+])("one student's files give Gradescope's results", (text, score, status) => {
+  const cwd = folderWith({ 'in/mine.json': text, 'in/other.png': 'x' });
+  const { stdout } = flowlatch(['grade', 'in', '--student', 'Me', '--out', 'out'], { cwd });
+  const { tests } = JSON.parse(readFileSync(join(cwd, 'out/results.json'), 'utf8'));
+  expect(tests).toMatchObject([{ name: 'Exit check', score, max_score: 1, status, output_format: 'text' }]);
+  expect(stdout).toContain(tests[0].output);
+});
+
+test('code that never ends costs only that result', () => {
+  const cwd = folderWith({
+    'ana.json': lab().editCode(1, 'try {', 'for (;;); try {').text,
+    'ben.json': exportText(),
+  });
+  expect(flowlatch(['grade', '.'], { cwd }).stdout).toMatch(/^ana +fail +The run never ends\nben +pass/m);
+});
+
+test.each([
+  [['missing'], 'cannot read missing: no such file or directory'],
+  [['empty'], 'found no upload in empty'],
+  [['cut.zip'], 'cannot read cut.zip: it is not a zip archive, or it was cut short'],
+  [['class', '--out', 'class'], 'give --out a folder of its own'],
+  [['class', '--out', 'cut.zip'], 'cannot write to cut.zip'],
+])('%j exits 2', (args, message) => {
+  const cwd = folderWith({ ...CLASS, 'empty/.DS_Store': '', 'cut.zip': 'PK' });
+  expect(flowlatch(['grade', ...args], { cwd })).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});
+
+describe("students' text", () => {
+  const open = useBrowser();
+  const key = openAiKey();
+  const markup = '<img src=x onerror=alert(1)>';
+  const leaking = lab()
+    .set('Human Review Row', 'status', key)
+    .replaceAll({ 'Write Human Review': `${markup} ${key}` }).text;
+  const names = ['=1+1', markup, '..', '\u001B[2Jx', 'CON', 'Kim', 'kim', '__proto__', '語'.repeat(200)];
+
+  function graded() {
+    const entries = names.map((name, at) => [
+      `${name}_${at}_assignsubmission_file/a.json`,
+      Buffer.from(leaking),
+    ]);
+    const cwd = folderWith({ 'class.zip': zipSync(Object.fromEntries(entries)) });
+    return { cwd, ...flowlatch(['grade', 'class.zip', '--out', 'deep/out'], { cwd }) };
+  }
+
+  test('stays text, stays inside --out, and shows no secret', () => {
+    const { cwd, stdout, stderr } = graded();
+    const written = filesUnder(cwd).filter((path) => path !== 'class.zip');
+    expect(written.filter((path) => /^deep\/out\/feedback\/[^/]+$/.test(path))).toHaveLength(names.length);
+    expect(new Set(written.map((path) => path.toLowerCase())).size).toBe(names.length + 2);
+
+    const json = flowlatch(['grade', 'class.zip', '--format', 'json'], { cwd }).stdout;
+    const all = [
+      stdout,
+      stderr,
+      json,
+      ...written.map((path) => readFileSync(join(cwd, path), 'utf8')),
+    ].join();
+    expect(all).not.toContain(key.slice(12, 24));
+    expect(all).not.toContain('\u001B');
+    expect(readFileSync(join(cwd, 'deep/out/gradebook.csv'), 'utf8')).toContain("\n'=1+1,");
+  });
+
+  test('stays text in the report, which draws the route of the run', async () => {
+    const { page, incidents } = await open(join(graded().cwd, 'deep/out/report.html'));
+    await page.locator('.topic summary').first().click();
+    await page.getByRole('link', { name: markup }).first().click();
+    const student = page.locator('.student[open]');
+    expect(await student.locator('summary strong').textContent()).toBe(markup);
+    expect(await student.locator('.route.run .wire').count()).toBe(11);
+    expect(await page.locator('img').count()).toBe(0);
+    expect(incidents).toEqual([]);
+  });
+});
