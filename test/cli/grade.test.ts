@@ -40,7 +40,7 @@ test('a class gives a result for each student, and accounts for each file', () =
     { student: 'kim', verdict: 'review' },
   ]);
   const accounted = [...submissions.flatMap(({ files }: { files: [] }) => files), ...otherFiles];
-  expect(accounted.map(({ path }) => path).sort()).toEqual(Object.keys(CLASS).sort());
+  expect(accounted.map(({ path }): string => path).sort()).toEqual(Object.keys(CLASS).sort());
   expect(sharedIds).toEqual([{ students: ['ana', 'ben', 'eli'], ids: 15, withOwnExports: true }]);
   expect(filesUnder(cwd)).toEqual(Object.keys(CLASS).sort());
 });

@@ -167,6 +167,18 @@ test('a secret that code puts together is masked too', async () => {
   expect(message).not.toContain(key.slice(10, 22));
 });
 
+test('a run that fills the sandbox does no harm to the next student', async () => {
+  const draft = lab().editCode(1, 'try {', 'throw new Error("x".repeat(5e6)); try {');
+  expect([await outcomeOf(draft), await outcomeOf(lab())]).toEqual(['fail run-stops', 'pass']);
+});
+
+test('code that is too deep to parse still gets a result and a place in the report', async () => {
+  const jsCode = `return ${'('.repeat(50_000)}1${')'.repeat(50_000)}`;
+  const graded = await gradeFiles({ 'a.json': lab().put('Validate Attempt 1', 'code', { jsCode }) });
+  expect(graded.submission.verdict).not.toBe('pass');
+  expect(studentHtml(graded, 0, 1).markup).toContain('a.json');
+});
+
 describe('properties', () => {
   const SETTINGS = { seed: 4, numRuns: 120 };
 
@@ -194,23 +206,24 @@ describe('properties', () => {
   );
   const mutations = fc.array(fc.tuple(fc.nat(), odd), { minLength: 1, maxLength: 6 });
 
-  async function expectNoCrash(json: Loose, changes: [number, unknown][]) {
+  async function crashesOf(json: Loose, changes: [number, unknown][]) {
     for (const [at, value] of changes) {
       const slots = slotsOf(json);
       const [holder, key] = slots[at % slots.length]!;
       holder[key] = structuredClone(value);
     }
     const graded = await gradeFiles({ 'a.json': JSON.stringify(json) });
-    const caught = graded.submission.reasons.filter(
+    expect(studentHtml(graded, 0, 1).markup).toContain(graded.submission.verdict);
+    return graded.submission.reasons.filter(
       ({ topic, message }) => topic === 'over-limit' || message.startsWith('flowlatch failed'),
     );
-    expect(caught).toEqual([]);
-    expect(studentHtml(graded, 0, 1).markup).toContain(graded.submission.verdict);
   }
 
   test('no mutation of an export crashes grade', async () => {
     await fc.assert(
-      fc.asyncProperty(mutations, (changes) => expectNoCrash(lab().json, changes)),
+      fc.asyncProperty(mutations, async (changes) => {
+        expect(await crashesOf(lab().json, changes)).toEqual([]);
+      }),
       SETTINGS,
     );
   });
@@ -218,7 +231,9 @@ describe('properties', () => {
   test('no mutation of a trace crashes grade', async () => {
     const trace = await traceOf(lab(), [LESSON_PROSE]);
     await fc.assert(
-      fc.asyncProperty(mutations, (changes) => expectNoCrash(JSON.parse(trace), changes)),
+      fc.asyncProperty(mutations, async (changes) => {
+        expect(await crashesOf(JSON.parse(trace), changes)).toEqual([]);
+      }),
       SETTINGS,
     );
   });

@@ -148,7 +148,7 @@ export async function traceOf(
   draft: Draft,
   replies: Loose[],
   form: 'api' | 'editor' = 'api',
-  edit = (_: Loose): unknown => 0,
+  edit?: (result: Loose) => unknown,
 ) {
   const { route, status, error } = await runWorkflow(toWorkflow(draft.json), { replies });
   const runData: Loose = {};
@@ -159,7 +159,7 @@ export async function traceOf(
   const data = {
     resultData: { runData, pinData: draft.json.pinData, error, lastNodeExecuted: route.at(-1)!.node },
   };
-  edit(data.resultData);
+  edit?.(data.resultData);
   const saved = { status, mode: 'manual', workflowData: { ...draft.json, pinData: undefined } };
   return JSON.stringify(form === 'api' ? { ...saved, data } : { data: { ...saved, data: stringify(data) } });
 }

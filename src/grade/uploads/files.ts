@@ -11,16 +11,10 @@ export type Upload =
 
 /** Each of one student's files, through folders and zips. What is not opened is accounted for as a whole. */
 export async function* uploadsIn(entries: readonly Entry[]): AsyncGenerator<Upload> {
+  const spend = allowance();
   const queue = inNameOrder(entries).map((entry) => ({ entry, nesting: 0 }));
-  let bytesLeft: number = LIMITS.upload;
-  const spend = ({ size }: File): void => {
-    if (size > bytesLeft)
-      throw new OverLimit(`the upload unpacks to over the limit of ${megabytes(LIMITS.upload)}`);
-    bytesLeft -= size;
-  };
   const enter = (inner: readonly Entry[], nesting: number): void => {
-    if (queue.length + inner.length > LIMITS.entries)
-      throw new OverLimit(`the upload holds over the limit of ${LIMITS.entries} files and folders`);
+    spend('entries', inner.length);
     queue.push(...inNameOrder(inner).map((entry) => ({ entry, nesting })));
   };
 
@@ -29,23 +23,59 @@ export async function* uploadsIn(entries: readonly Entry[]): AsyncGenerator<Uplo
     try {
       if (isSystemFile(name)) yield { path, kind: 'system' };
       else if (isFolder(entry)) enter(entry.list(), nesting);
+      else if (isZip(entry)) enter(await entriesOfZip(entry, nesting, spend), nesting + 1);
       else if (isPicture(name)) yield { path, kind: 'picture' };
-      else if (!isZip(entry)) {
-        if (entry.size > LIMITS.file)
-          throw new OverLimit(`it is over the limit of ${megabytes(LIMITS.file)}`);
-        spend(entry);
-        yield { path, kind: 'read', bytes: await entry.read() };
-      } else {
-        if (nesting >= LIMITS.nesting) throw new OverLimit(`it is more than ${LIMITS.nesting} zips deep`);
-        if (!entry.onDisk) spend(entry);
-        const inner = (await unzip(entry, LIMITS.entries)).list();
-        if (inner.length === 0) throw new Error('it is an empty zip');
-        enter(inner, nesting + 1);
-      }
+      else yield { path, kind: 'read', bytes: await bytesOf(entry, spend) };
     } catch (error) {
       yield { path, kind: error instanceof OverLimit ? 'refused' : 'unreadable', reason: causeOf(error) };
     }
   }
+}
+
+const EXCESS = {
+  upload: `the upload unpacks to over the limit of ${megabytes(LIMITS.upload)}`,
+  entries: `the upload holds over the limit of ${LIMITS.entries} files and folders`,
+  values: `the upload holds over the limit of ${LIMITS.values} JSON values`,
+};
+
+type Spend = (limit: keyof typeof EXCESS, amount: number) => void;
+
+function allowance(): Spend {
+  const spent = { upload: 0, entries: 0, values: 0 };
+  return (limit, amount) => {
+    if (spent[limit] + amount > LIMITS[limit]) throw new OverLimit(EXCESS[limit]);
+    spent[limit] += amount;
+  };
+}
+
+async function entriesOfZip(file: File, nesting: number, spend: Spend): Promise<Entry[]> {
+  if (nesting >= LIMITS.nesting) throw new OverLimit(`it is more than ${LIMITS.nesting} zips deep`);
+  if (!file.onDisk) spend('upload', file.size);
+  const entries = (await unzip(file, LIMITS.entries)).list();
+  if (entries.length === 0) throw new Error('it is an empty zip');
+  return entries;
+}
+
+async function bytesOf(file: File, spend: Spend): Promise<Buffer> {
+  if (file.size > LIMITS.file) throw new OverLimit(`it is over the limit of ${megabytes(LIMITS.file)}`);
+  spend('upload', file.size);
+  const bytes = await file.read();
+  spend('values', mostValuesIn(bytes));
+  return bytes;
+}
+
+/** Each value but the first follows one of these characters. */
+function mostValuesIn(bytes: Buffer): number {
+  let values = 0;
+  for (const opener of Buffer.from('[{,')) {
+    for (
+      let at = bytes.indexOf(opener);
+      at >= 0 && values <= LIMITS.values;
+      at = bytes.indexOf(opener, at + 1)
+    )
+      values++;
+  }
+  return values;
 }
 
 function inNameOrder(entries: readonly Entry[]): Entry[] {

@@ -6,6 +6,8 @@ export const LIMITS = {
   file: 16 * MB,
   /** All that is read and unpacked for one student, in bytes. */
   upload: 64 * MB,
+  /** The values in one student's JSON. An empty list takes three bytes in a file, and a hundred in memory. */
+  values: 1_000_000,
   /** One student's files and folders. */
   entries: 500,
   /** The workflows that are judged for one student. */

@@ -24,7 +24,12 @@ export async function unzip(file: File, mostEntries: number): Promise<Folder> {
     const folder = steps
       .filter((step) => !/^\.{0,2}$/.test(step))
       .reduce((outer, step) => outer.enter(step), root);
-    if (name) folder.add(name, entry.uncompressedSize, () => contentOf(zip, entry));
+    if (name)
+      folder.add(
+        name,
+        entry.uncompressedSize,
+        reading(zip, Object.assign(new yauzl.Entry(), placeOf(entry))),
+      );
   }
   return root;
 }
@@ -78,10 +83,30 @@ function nameOf(
   return yauzl.getFileNameLowLevel(flags, fileNameRaw, extraFields, false);
 }
 
+/** All that it takes to read an entry. The rest of one holds on to several kilobytes of buffers. */
+function placeOf(entry: Yauzl.Entry): Partial<Yauzl.Entry> {
+  const {
+    relativeOffsetOfLocalHeader,
+    compressedSize,
+    uncompressedSize,
+    compressionMethod,
+    generalPurposeBitFlag,
+  } = entry;
+  return {
+    relativeOffsetOfLocalHeader,
+    compressedSize,
+    uncompressedSize,
+    compressionMethod,
+    generalPurposeBitFlag,
+  };
+}
+
 /** The stream fails as soon as it gives more than the entry's stated size, so a limit on that size holds. */
-async function contentOf(zip: Yauzl.ZipFile, entry: Yauzl.Entry): Promise<Buffer> {
-  if (entry.isEncrypted()) throw new Error('it is protected by a password');
-  return buffer(await zip.openReadStreamPromise(entry));
+function reading(zip: Yauzl.ZipFile, entry: Yauzl.Entry): File['read'] {
+  return async () => {
+    if (entry.isEncrypted()) throw new Error('it is protected by a password');
+    return buffer(await zip.openReadStreamPromise(entry));
+  };
 }
 
 class ZipFolder implements Folder {

@@ -46,8 +46,7 @@ const MOST_NODES = 500;
 export function studentHtml(graded: Graded, place: number, classSize: number): Html {
   const { submission, shown } = graded;
   const { student, verdict, late, reasons, files } = submission;
-  const isDrawn =
-    shown && shown.workflow.nodes.length <= MOST_NODES && (reasons.length > 0 || classSize <= LARGE_CLASS);
+  const isDrawn = reasons.length > 0 || classSize <= LARGE_CLASS;
   const route = routeOf(graded);
   return html`<details class="student" ${classSize === 1 && 'open'}>
     <summary class="card">
@@ -56,7 +55,7 @@ export function studentHtml(graded: Graded, place: number, classSize: number): H
     </summary>
     <div class="stack" id="student-${place}">
       ${reasons.length === 0 && html`<p>${headlineOf(submission)}</p>`} ${pointsOf(reasons).map(pointHtml)}
-      ${isDrawn && picture(`s${place}`, diagramOf(shown.workflow, shown.mask), highlightsOf(graded))}
+      ${isDrawn && pictureHtml(graded, place)}
       <dl class="facts">
         ${
           route &&
@@ -73,6 +72,19 @@ export function studentHtml(graded: Graded, place: number, classSize: number): H
       </dl>
     </div>
   </details>`;
+}
+
+function pictureHtml(graded: Graded, place: number): Content {
+  const { shown } = graded;
+  if (!shown) return undefined;
+  const apology = html`<p class="muted">This workflow is too large or too deeply nested to draw.</p>`;
+  if (shown.workflow.nodes.length > MOST_NODES) return apology;
+  try {
+    return picture(`s${place}`, diagramOf(shown.workflow, shown.mask), highlightsOf(graded));
+  } catch (error) {
+    if (error instanceof RangeError) return apology;
+    throw error;
+  }
 }
 
 function pointHtml({ level, title, messages, revisit }: Point): Html {

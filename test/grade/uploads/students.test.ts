@@ -32,7 +32,7 @@ async function sorted(...paths: string[]) {
     }
   }
   return strays.length > 0
-    ? { ...files, strays: strays.map(({ path }) => path.split('/').at(-1)).sort() }
+    ? { ...files, strays: strays.map(({ path }) => path.split('/').at(-1)!).sort() }
     : files;
 }
 
@@ -183,6 +183,11 @@ describe('what cannot be read costs only that student', () => {
   understated.writeUInt32LE(10, understated.lastIndexOf('PK\x01\x02') + 24);
 
   test.each<[string, () => Uint8Array, string]>([
+    [
+      'too many values',
+      () => zipOf({ 'a.json': '[],'.repeat(LIMITS.values) }),
+      'refused: the upload holds over the limit of 1000000 JSON values',
+    ],
     ['a damaged zip', () => zipOf(named('a.json')).subarray(0, 40), 'unreadable: it is not a zip archive'],
     ['too many entries', () => zipOf(many), 'refused: it holds 501 entries, and the limit is 500'],
     ['too many zips deep', () => deep, 'refused: it is more than 4 zips deep'],
