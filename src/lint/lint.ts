@@ -89,10 +89,13 @@ function stands({ ignoredBy }: Reported): boolean {
 
 function runRules(document: ExportDocument, options: LintOptions): Reported[] {
   const { preset = 'strict', allows = () => false, ignores = [] } = options;
-  const context: Context = { preset, allows };
+  const severityOf = (rule: Rule): Severity | 'off' => options.rules?.[rule.id] ?? rule.severity[preset];
+  const isOn = (ruleId: string): boolean =>
+    RULES.some((rule) => rule.id === ruleId && severityOf(rule) !== 'off');
+  const context: Context = { preset, allows, isOn };
   const reported: Reported[] = [];
   for (const rule of RULES) {
-    const severity = options.rules?.[rule.id] ?? rule.severity[preset];
+    const severity = severityOf(rule);
     if (severity === 'off') continue;
     const report = (problem: Problem, base: JsonPath, workflowName?: string): void => {
       const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
