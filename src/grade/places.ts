@@ -1,4 +1,5 @@
 // Where a model's reply enters a workflow. The lesson has students put Edit Fields in a model's place, or just after it.
+import { pinOf } from '../run/start.ts';
 import { LESSON_TABLES } from '../run/tables/lesson.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainOutputs, reach } from '../workflow/graph.ts';
@@ -7,7 +8,7 @@ import { repeatableOutputs } from '../workflow/loops.ts';
 import { callsModel } from '../workflow/models.ts';
 import { readsOf } from '../workflow/script/reads.ts';
 import { isExpression } from '../workflow/script/segments.ts';
-import { codeOf } from '../workflow/script/sites.ts';
+import { codeOf, expressionsOf } from '../workflow/script/sites.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 export interface Place {
@@ -74,13 +75,17 @@ function straight(
 const REPLY_NAME = /(?:^|\.)(?:text|output|raw|reply|response|answer|content)$/i;
 const LESSON_PROSE = /^=?The paper seems relevant/;
 const SENTENCE_OR_JSON = /^=?\{\s*"|\S\s+\S+\s+\S+\s/;
+/** A mapping that was left empty or Fixed is a mistake to be found, and not a reply to be replaced. */
+const MEANT_AS_EXPRESSION = /^=?$|\$json|\$input|\$node|\$\(/;
 const COLUMNS = new Set(Object.values(LESSON_TABLES).flatMap((columns) => Object.keys(columns)));
 
 /** Where a model is missing, a node's only field counts as a reply under any name. */
 function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefined {
   if (node.type === `${BASE}code`) return returnsTypedText(node) ? 'text' : undefined;
+  if (passes(node) && Object.keys(pinOf(node)?.[0]?.json ?? {}).join() === 'text' && !readsInput(node))
+    return 'text';
   const all = typedFieldsOf(node);
-  const fields = all.filter(([name]) => !COLUMNS.has(name));
+  const fields = all.filter(([name, value]) => !COLUMNS.has(name) && !MEANT_AS_EXPRESSION.test(value));
   const found =
     fields.find(([name, value]) => REPLY_NAME.test(name) && LESSON_PROSE.test(value)) ??
     fields.find(([, value]) => LESSON_PROSE.test(value)) ??
@@ -89,10 +94,12 @@ function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefin
   return found?.[0];
 }
 
+function readsInput(node: WorkflowNode): boolean {
+  return [...codeOf(node), ...expressionsOf(node)].some(({ script }) => readsOf(script).length > 0);
+}
+
 function returnsTypedText(node: WorkflowNode): boolean {
-  return codeOf(node).some(
-    ({ script }) => /\btext["']?\s?:/.test(script.text) && readsOf(script).length === 0,
-  );
+  return codeOf(node).some(({ script }) => /\btext["']?\s?:/.test(script.text)) && !readsInput(node);
 }
 
 /** The fields of an Edit Fields node, in any version or mode, whose text reads nothing from an item. */

@@ -70,7 +70,7 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
       limits: { steps: SPARE_STEPS + workflow.nodes.length },
       input: needsGuessedInput(workflow) ? GUESSED_INPUT : undefined,
       keepPin: (node) => !afterModel.has(original(node)),
-      replyField: (node) => (isPlainAgent(original(node)) ? 'output' : places.get(node.name)?.field),
+      replyField: (node) => answerFieldOf(original(node)) ?? places.get(node.name)?.field,
     });
     effort.runs++;
     effort.milliseconds += performance.now() - start;
@@ -78,11 +78,12 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
   };
 }
 
-/** A wait for the clock needs no one, so it is skipped. An agent that only answers becomes a node that holds its reply. */
+/** A wait for the clock needs no one, so it is skipped. A model that cannot be run becomes a node that holds its reply. */
 function runnableNode(node: WorkflowNode): JsonObject {
   if (node.type === `${BASE}wait` && !waitsForPerson(node)) return { ...node.json, disabled: true };
-  if (!isPlainAgent(node)) return node.json;
-  const prompt = { name: 'output', type: 'string', value: node.parameters.text ?? '' };
+  const name = answerFieldOf(node);
+  if (!name) return node.json;
+  const prompt = { name, type: 'string', value: node.parameters.text ?? '' };
   return {
     ...node.json,
     type: `${BASE}set`,
@@ -99,11 +100,13 @@ export function waitsForPerson(node: WorkflowNode): boolean {
   );
 }
 
-function isPlainAgent(node: WorkflowNode): boolean {
-  return (
-    node.type === `${LANGCHAIN}agent` &&
-    parameter(node, 'promptType') === 'define' &&
-    activeSubNodes(node, 'ai_languageModel').length > 0 &&
-    activeSubNodes(node, 'ai_outputParser').length === 0
-  );
+/** Where the reply goes, for an agent that only answers, or for a chain that has a pin in place of a chat model. */
+function answerFieldOf(node: WorkflowNode): string | undefined {
+  const isAgent = node.type === `${LANGCHAIN}agent`;
+  if (!isAgent && node.type !== `${LANGCHAIN}chainLlm`) return undefined;
+  if (parameter(node, 'promptType') !== 'define' || activeSubNodes(node, 'ai_outputParser').length > 0)
+    return undefined;
+  const hasModel = activeSubNodes(node, 'ai_languageModel').length > 0;
+  if (isAgent) return hasModel || pinOf(node) ? 'output' : undefined;
+  return !hasModel && pinOf(node) ? 'text' : undefined;
 }

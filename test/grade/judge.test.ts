@@ -74,6 +74,12 @@ describe('what fails', () => {
       () => lab().wire('Attempt 2 Valid?', 1, 'Human Review Row', 'Candidate Row').replaceAll(germanTables),
       'prose-accepted',
     ],
+    [
+      'a reply mapped as Fixed text',
+      () => lab().set('Normalise Attempt 1', 'raw', '{{ $json.text }}'),
+      'wrong-review-row',
+    ],
+    ['a reply mapped to nothing', () => lab().set('Normalise Attempt 2', 'raw', ''), 'valid-to-review'],
     ['another status', () => lab().set('Human Review Row', 'status', 'review'), 'wrong-review-row'],
     ['an attempt count of 1', () => lab().set('Normalise Attempt 2', 'attempt_count', 1), 'wrong-review-row'],
     [

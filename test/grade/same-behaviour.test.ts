@@ -107,6 +107,18 @@ describe('another way to the same behaviour passes with no note', () => {
       () =>
         lab().pin('Model Attempt 1', { text: LESSON_PROSE }).pin('Model Attempt 2', { text: LESSON_PROSE }),
     ],
+    [
+      'a pinned chain with no chat model',
+      () =>
+        lab()
+          .standIn(1, lab().node('Model Attempt 1').type, {})
+          .change('Model Attempt 1', (node) => Object.assign(node, lab().node('Model Attempt 1')))
+          .pin('Model Attempt 1', { text: LESSON_PROSE }),
+    ],
+    [
+      'a pinned empty node in place of a model',
+      () => lab().standIn(2, 'set', {}).pin('Model Attempt 2', { text: LESSON_PROSE }),
+    ],
     ['a stale pin on a validator', () => lab().pin('Validate Attempt 1', { valid: true })],
     ['a pin on the input', () => lab().pin('Synthetic Input', record('MAIL-SYN-001', 'company_email'))],
     [

@@ -58,7 +58,7 @@ async function gradeAll(
     await setImmediate();
   }
   const summary = tally.summary(strays);
-  for (const output of outputs) await output.finish(summary);
+  for (const output of outputs) output.finish(summary);
 }
 
 /** One line that overwrites itself, and only for a person. */

@@ -7,7 +7,7 @@ import { paint, print } from '../output.ts';
 /** Takes each result as it comes, so that no class is held in memory. */
 export interface Output {
   add(graded: Graded, place: number): void;
-  finish(summary: ClassSummary): void | Promise<void>;
+  finish(summary: ClassSummary): void;
 }
 
 /** A student who checks their own work is given their feedback, and an instructor a table. */

@@ -1,4 +1,13 @@
-import { appendFileSync, createReadStream, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
@@ -44,13 +53,12 @@ export class ResultsFolder implements Output {
       );
   }
 
-  async finish(summary: ClassSummary): Promise<void> {
+  finish(summary: ClassSummary): void {
     const { start, headings, end } = classFrame(summary, this.#strict);
     this.#append(REPORT, start);
     for (const verdict of VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0)) {
       this.#append(REPORT, headings[verdict]);
-      for await (const chunk of createReadStream(join(this.#drafts, verdict)))
-        this.#append(REPORT, chunk as Buffer);
+      this.#appendDraft(REPORT, verdict);
     }
     this.#append(REPORT, end);
     for (const name of [GRADEBOOK, REPORT])
@@ -63,6 +71,18 @@ export class ResultsFolder implements Output {
 
   #append(draft: string, content: string | Buffer): void {
     this.#writing(() => appendFileSync(join(this.#drafts, draft), content));
+  }
+
+  /** Through one buffer, since a stream's chunks would pile up to the size of the page before they are freed. */
+  #appendDraft(draft: string, part: string): void {
+    const chunk = Buffer.allocUnsafe(2 ** 20);
+    const descriptor = openSync(join(this.#drafts, part), 'r');
+    try {
+      for (let length = readSync(descriptor, chunk); length > 0; length = readSync(descriptor, chunk))
+        this.#append(draft, chunk.subarray(0, length));
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   #writing<T>(write: () => T): T {
