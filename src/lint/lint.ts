@@ -87,6 +87,9 @@ function stands({ ignoredBy }: Reported): boolean {
   return !ignoredBy;
 }
 
+/** Last, the syntax check finds many scripts parsed already, and has a quicker way with the rest. */
+const RUN_ORDER = RULES.toSorted((a, b) => Number(a.id === 'syntax-error') - Number(b.id === 'syntax-error'));
+
 function runRules(document: ExportDocument, options: LintOptions): Reported[] {
   const { preset = 'strict', allows = () => false, ignores = [] } = options;
   const severityOf = (rule: Rule): Severity | 'off' => options.rules?.[rule.id] ?? rule.severity[preset];
@@ -94,7 +97,7 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
     RULES.some((rule) => rule.id === ruleId && severityOf(rule) !== 'off');
   const context: Context = { preset, allows, isOn };
   const reported: Reported[] = [];
-  for (const rule of RULES) {
+  for (const rule of RUN_ORDER) {
     const severity = severityOf(rule);
     if (severity === 'off') continue;
     const report = (problem: Problem, base: JsonPath, workflowName?: string): void => {

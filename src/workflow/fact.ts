@@ -3,6 +3,12 @@ export interface Subject {
   readonly facts: unknown[];
 }
 
+export interface Fact<S, T> {
+  (subject: S): T;
+  /** Whether it has been worked out already, and so costs nothing. */
+  isKnown(subject: S): boolean;
+}
+
 let slots = 0;
 const NOTHING = Symbol('nothing');
 
@@ -10,10 +16,11 @@ const NOTHING = Symbol('nothing');
  * Makes a function work its answer out once per subject, on first use, for every rule that asks.
  * Answers sit on the subject and not in a WeakMap, which costs several times as much per node.
  */
-export function fact<S extends Subject, T>(workOut: (subject: S) => T): (subject: S) => T {
+export function fact<S extends Subject, T>(workOut: (subject: S) => T): Fact<S, T> {
   const slot = slots++;
-  return (subject) => {
+  const get = (subject: S): T => {
     const known = (subject.facts[slot] ??= workOut(subject) ?? NOTHING);
     return (known === NOTHING ? undefined : known) as T;
   };
+  return Object.assign(get, { isKnown: (subject: S) => subject.facts[slot] !== undefined });
 }

@@ -47,15 +47,32 @@ const GLOBALS = new Map<string, (steps: readonly Step[]) => string | undefined>(
   ...['globalThis', 'global', 'window', 'self'].map((name) => [name, throughGlobalObject] as const),
 ]);
 
-/** Most code has none of these words, and then needs no closer look. */
-const SUSPECT = new RegExp(
-  `\\b(?:${[...GLOBALS.keys()].join('|').replaceAll('$', '')}|import|constructor|executeWorkflow|requestWith\\w+|requestOAuth\\d|httpRequest\\w+)\\b|\\\\u`,
+const SUSPECT_WORDS = new RegExp(
+  `\\b(?:${[...GLOBALS.keys()].join('|').replaceAll('$', '')}|import|constructor|executeWorkflow|requestWith\\w+|requestOAuth\\d|httpRequest\\w+)\\b|\\\\u(?:00[2-7]|\\{)`,
+  'g',
 );
+
+const KEYWORD =
+  'async|await|case|delete|do|else|extends|get|in|instanceof|new|of|return|set|static|throw|typeof|void|yield';
+const WORD_BEFORE = new RegExp(`(?<![\\w$])(?!(?:${KEYWORD}) )[A-Za-z]+ $`);
+const WORD_AFTER = /^ (?!(?:in|instanceof|of)\b)[A-Za-z]/;
+
+/** Most code has these words only in comments, beside another word, where no use can stand. It needs no parser. */
+function mayReachOut(text: string): boolean {
+  for (const { 0: word, index } of text.matchAll(SUSPECT_WORDS)) {
+    const end = index + word.length;
+    const isProse =
+      WORD_AFTER.test(text.slice(end, end + 12)) ||
+      WORD_BEFORE.test(text.slice(Math.max(0, index - 20), index));
+    if (!isProse) return true;
+  }
+  return false;
+}
 
 /** The first way out of a Code node's sandbox. Code that does not parse cannot run, and has none. */
 export function wayOut(script: Script): WayOut | undefined {
   if (script.language === 'python') return pythonWayOut(script.text);
-  const tree = SUSPECT.test(script.text) ? syntaxOf(script).tree : undefined;
+  const tree = mayReachOut(script.text) ? syntaxOf(script).tree : undefined;
   if (!tree) return undefined;
 
   let found: WayOut | undefined;

@@ -1,15 +1,8 @@
-import { analyze, type ScopeManager } from 'eslint-scope';
+import { analyze } from 'eslint-scope';
 import { KEYS } from 'eslint-visitor-keys';
 import { fact } from '../fact.ts';
 import { syntaxOf, type Script } from './script.ts';
 import { walk, type Place, type Tree } from './tree.ts';
-
-/** The script's variables and what refers to each. Undefined if it does not parse. */
-export const scopesOf: (script: Script) => ScopeManager | undefined = fact((script) => {
-  const { tree } = syntaxOf(script);
-  const options = { ecmaVersion: 2026, ignoreEval: true, childVisitorKeys: KEYS } as const;
-  return tree && analyze(tree as Parameters<typeof analyze>[0], options as Parameters<typeof analyze>[1]);
-});
 
 /** Where each name is used as a variable, whether the script declares it or not. */
 const variablesOf = fact((script: Script) => {
@@ -28,10 +21,20 @@ export function placesOf(script: Script, name: string): readonly Place[] {
   return variablesOf(script).get(name) ?? [];
 }
 
-const undeclaredOf = fact(
-  (script: Script) =>
-    new Set(scopesOf(script)?.globalScope?.through.map(({ identifier }) => identifier as Tree)),
-);
+const SCOPE_OPTIONS = { ecmaVersion: 2026, ignoreEval: true, childVisitorKeys: KEYS } as Parameters<
+  typeof analyze
+>[1];
+
+/** The identifiers that refer to nothing which the script declares. */
+const undeclaredOf = fact((script: Script) => {
+  const root = syntaxOf(script).tree!;
+  // eslint-scope reads `range`. Few scripts get here, so the parser is spared an array for every node.
+  walk(root, ({ tree }) => {
+    tree.range = [tree.start!, tree.end!];
+  });
+  const { globalScope } = analyze(root as Parameters<typeof analyze>[0], SCOPE_OPTIONS);
+  return new Set(globalScope?.through.map(({ identifier }) => identifier as Tree));
+});
 
 /** Where the script uses one of n8n's or JavaScript's names, and not a variable of its own that hides it. */
 export function usesOf(script: Script, name: string): readonly Place[] {

@@ -1,5 +1,5 @@
 import { isParseError, parse, type ESTree, type Options } from 'meriyah';
-import { fact, type Subject } from '../fact.ts';
+import { fact, type Fact, type Subject } from '../fact.ts';
 
 /** A piece of someone's code: one `{{ }}` segment, or the body of a Code node. It is parsed, never run. */
 export interface Script extends Subject {
@@ -47,7 +47,7 @@ export interface Syntax {
 }
 
 const CODE_OPTIONS: Options = {
-  ranges: { start: true, end: true, range: true },
+  ranges: { start: true, end: true },
   webcompat: true,
   lexical: true,
 };
@@ -57,7 +57,7 @@ const EXPRESSION_OPTIONS: Options = { ...CODE_OPTIONS, globalReturn: true };
 /** Modifiers and repeated group names, which n8n's Node accepts and an older one does not. */
 const NEWER_REGEX = /\(\?[ims-]+:|\(\?<\w/;
 
-export const syntaxOf: (script: Script) => Syntax = fact(({ language, text }): Syntax => {
+export const syntaxOf: Fact<Script, Syntax> = fact(({ language, text }): Syntax => {
   if (language === 'python') return {};
   const options = language === 'javascript' ? CODE_OPTIONS : EXPRESSION_OPTIONS;
   const syntax = tryParse(text, options);
@@ -99,7 +99,8 @@ export function syntaxErrorOf(script: Script): Syntax['error'] {
   if (language === 'expression' && isPlain(text)) return undefined;
 
   // `void` makes the function an expression, as it is in n8n, so that the code cannot close it early.
-  if (language === 'javascript' && hostCompiles?.(`void ${text}`)) return undefined;
+  if (language === 'javascript' && !syntaxOf.isKnown(script) && hostCompiles?.(`void ${text}`))
+    return undefined;
   const { tree, error } = syntaxOf(script);
   if (language === 'javascript') {
     const body = tree?.body[0];

@@ -78,6 +78,9 @@ describe('JavaScript', () => {
     ['require(name)', 'require'],
     ['await import("https")', 'import(\\"https\\")'],
     ['eval(text)', 'eval'],
+    ['if (a) {} else fetch(url)', 'fetch'],
+    ['for (const name in process) {}', 'process'],
+    ['const \\u0061 = \\u0066etch', '\\\\u0066etch'],
     ['(() => {}).constructor(text)()', '(() => {}).constructor'],
     ['{ const fetch = 1; } fetch(url)', 'fetch'],
   ])('finds %s', (source, marked) => {
