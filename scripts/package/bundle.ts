@@ -27,7 +27,7 @@ const workers = readdirSync('src', { recursive: true, encoding: 'utf8' })
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  input: { cli: 'src/cli/main.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
+  input: { cli: 'src/cli/start.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
   platform: 'node',
   external,
   plugins: [catalogBeside, licences],
@@ -40,6 +40,8 @@ await build({
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
     comments: false,
+    // Every command needs these, and each file more costs Node half a millisecond to find.
+    codeSplitting: { groups: [{ name: 'core', test: /[\\/]src[\\/](?:workflow|lint)[\\/]/ }] },
   },
 });
 chmodSync('dist/cli.cjs', 0o755);

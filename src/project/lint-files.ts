@@ -22,8 +22,6 @@ export async function* lintFiles(paths: readonly string[], run: LintRun): AsyncG
     for (const path of paths) yield await lintHere(path);
     return;
   }
-  // Inlining takes V8's optimiser longer than a run lasts, on a core that could be linting.
-  (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
   const { lintInThreads } = await import('./lint-threads.ts');
   const choice = {
     config: settings.configPath ?? false,

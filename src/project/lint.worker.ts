@@ -1,19 +1,12 @@
-import { workerData, type MessagePort } from 'node:worker_threads';
-import { lintFile } from './lint-file.ts';
-import { lintOptionsFor } from './lint-options.ts';
-import { MOST_WAITING, REPORTED, take, type Done, type LintQueue } from './lint-queue.ts';
-import { readSettings } from './settings.ts';
+import { setFlagsFromString } from 'node:v8';
+import { workerData } from 'node:worker_threads';
+import { useCodeCache } from './code-cache.ts';
 
-async function work(queue: LintQueue, port: MessagePort): Promise<void> {
-  const { paths, preset, progress } = queue;
-  const settings = readSettings(queue.settings);
-  for (let at = take(queue); at !== undefined; at = take(queue)) {
-    const path = paths[at]!;
-    const { file } = await lintFile(path, lintOptionsFor(path, preset, settings));
-    port.postMessage([at, { file }] satisfies Done);
-    for (let seen; at - (seen = Atomics.load(progress, REPORTED)) > MOST_WAITING;)
-      Atomics.wait(progress, REPORTED, seen);
-  }
-}
+useCodeCache();
 
-void work(...(workerData as Parameters<typeof work>));
+void import('./lint-helper.ts').then(({ help }) => {
+  // Inlining takes V8's optimiser longer than a run lasts, on cores that are all linting. The flag holds for every
+  // thread, and V8 would refuse saved bytecode after it.
+  setFlagsFromString('--no-turbo-inlining');
+  return help(...(workerData as Parameters<typeof help>));
+});

@@ -3,7 +3,7 @@ import type { Plugin } from 'rolldown';
 
 /**
  * Keeps the catalog out of the JavaScript. Node would scan all 3 MB of it on every start, and a run needs a few
- * types. The module keeps its shape, with a getter for each type that decodes that type's bytes.
+ * types. The module keeps its shape, with a getter for each type that reads that type's bytes.
  */
 export const catalogBeside: Plugin = {
   name: 'catalog-beside',
@@ -18,13 +18,17 @@ export const catalogBeside: Plugin = {
       });
       const sizes = types.map(([type, json]) => [type, Buffer.byteLength(json) + 1]);
       const code = `
-        import { readFileSync } from 'node:fs';
+        import { openSync, readSync } from 'node:fs';
         const catalog = {};
-        let bytes, offset = 0;
+        let file, offset = 0;
         for (const [type, size] of JSON.parse(${JSON.stringify(JSON.stringify(sizes))})) {
           const start = offset;
           offset += size;
-          const get = () => (bytes ??= readFileSync(__dirname + '/catalog.jsonl')).toString('utf8', start, start + size);
+          const get = () => {
+            const bytes = Buffer.allocUnsafe(size);
+            readSync((file ??= openSync(__dirname + '/catalog.jsonl')), bytes, 0, size, start);
+            return bytes.toString();
+          };
           Object.defineProperty(catalog, type, { enumerable: true, get });
         }
         export default catalog;`;

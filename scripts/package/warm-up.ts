@@ -1,0 +1,18 @@
+// Runs the built command, and saves the bytecode of all that it came to compile, for src/project/code-cache.ts.
+import { spawnSync } from 'node:child_process';
+import { RULES } from '../../src/lint/rules/index.generated.ts';
+import { fromSketch } from '../../src/workflow/sketch.ts';
+
+const SAVE_AT_EXIT = `
+  const { scripts } = require('./dist/cli.cjs');
+  process.on('exit', () => scripts.forEach((script, cache) => fs.writeFileSync(cache, script.createCachedData())));`;
+
+const examples = RULES.flatMap(({ examples: { bad, good } }) => [bad, good].map(fromSketch));
+
+// Each run adds to the bytecode of those before it. What they find does not matter here.
+for (const args of [
+  ['lint', '-', 'workflows'],
+  ['build', '--check'],
+]) {
+  spawnSync(process.execPath, ['--eval', SAVE_AT_EXIT, '--', ...args], { input: JSON.stringify(examples) });
+}

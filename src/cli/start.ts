@@ -1,0 +1,7 @@
+#!/usr/bin/env node
+import { useCodeCache } from '../project/code-cache.ts';
+
+/** The build saves their bytecode. */
+export const scripts = useCodeCache();
+
+void import('./main.ts');
