@@ -26,7 +26,8 @@ export function leavingBy({ trail, ends }: Flow, output: number | string): Flow 
 
 /** Ends a flow at a node of that name. Without a name, it ends in the open. */
 export function leadTo(flow: Flow, to: string | undefined): Flow {
-  const links = flow.ends.map((end) => ({ ...end, to, kind: 'main', byName: true }));
+  // A branch that several outputs lead to ends once for each, and n8n would send its items along every copy.
+  const links = [...new Set(flow.ends)].map((end) => ({ ...end, to, kind: 'main', byName: true }));
   return { trail: trail([flow.trail], links), ends: [] };
 }
 
@@ -43,6 +44,19 @@ export function append(flow: Flow, step: Step): Flow {
     });
   }
   return { trail: trail(before, links, step), ends: [{ from: step.name, output: 0, input: 0 }] };
+}
+
+/** Gives the last node of a chain these settings, unless it has its own. */
+export function withDefaults({ trail, ends }: Flow, defaults: NodeSettings): Flow {
+  const step = trail.step && {
+    ...trail.step,
+    settings: {
+      ...defaults,
+      ...trail.step.settings,
+      onError: trail.step.settings.onError ?? defaults.onError,
+    },
+  };
+  return { trail: { ...trail, step }, ends };
 }
 
 /** Builds the nodes of a branch on from its start. */

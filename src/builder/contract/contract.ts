@@ -96,8 +96,8 @@ function valuesIn(match: Match): readonly Literal[] {
 const BOUNDS = ['atLeast', 'above', 'atMost', 'below'];
 
 /** Refuses a contract whose parts do not fit one another, since a rule that can never apply checks nothing. */
-export function checkContract({ fields, rules }: Contract): void {
-  const fault = (what: string): UserError => new UserError(`the contract ${what}`);
+export function checkContract({ fields, rules }: Contract, subject = 'the contract'): void {
+  const fault = (what: string): UserError => new UserError(`${subject} ${what}`);
   const checkValues = (field: Field, values: readonly Literal[]): void => {
     const stray = values.find((value) => !canHold(field, value));
     if (stray !== undefined)

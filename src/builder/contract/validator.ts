@@ -139,7 +139,8 @@ function lengthFaults(value: string, { minLength, maxLength }: Lengths): Faults 
   return comparisons(`${value}.length`, { atLeast: minLength, atMost: maxLength }, OUT_OF_BOUNDS);
 }
 
-function breach({ when, require }: CrossRule): string {
+/** JavaScript that is true if `record` breaks the rule. */
+export function breach({ when, require }: CrossRule): string {
   const required = Object.entries(require).map(([name, match]) => {
     const value = `record${access(name)}`;
     const isValue = typeof match !== 'object' || match === null;

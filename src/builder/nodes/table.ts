@@ -64,9 +64,11 @@ export type Checked<Own extends Columns, Row, Needed extends string = keyof Own 
     [Faults<Own, Row, Needed>] extends [never] ? unknown : Mistake<Faults<Own, Row, Needed>>
   >;
 
-/** The rows in which every named column has, or does `not` have, its value. */
+type OneOrMore<Type> = Type | readonly Type[];
+
+/** The rows in which every named column has its value, or has none of those under `not`. */
 export type Where<Own extends Columns> = {
-  readonly [Name in keyof Own]?: Value<Cell<Own, Name>> | { readonly not: Value<Cell<Own, Name>> };
+  readonly [Name in keyof Own]?: Value<Cell<Own, Name>> | { readonly not: OneOrMore<Value<Cell<Own, Name>>> };
 };
 
 export type TableOptions = Versioned<1 | 1.1>;
@@ -91,7 +93,7 @@ export function tableNode(
       const parameters = {
         operation: operation === 'insert' ? undefined : operation,
         dataTableId: locatorOf(table),
-        ...(operation !== 'insert' && toFilters(table, read(where ?? {}, scope))),
+        ...(operation !== 'insert' && toFilters(table, operation, read(where ?? {}, scope))),
         ...(operation === 'get' && { returnAll: true }),
         ...(row !== undefined && { columns: toMapping(table, read(row, scope), operation !== 'update') }),
         options: row !== undefined || operation === 'deleteRows' ? {} : undefined,
@@ -102,9 +104,11 @@ export function tableNode(
 }
 
 function outputOf({ columns }: Table, operation: RowOperation['operation'], { input }: Scope): Shape {
-  return operation === 'rowExists' || operation === 'rowNotExists'
-    ? input
-    : ({ ...columns, ...SYSTEM_COLUMNS } as Fields);
+  return onlyTests(operation) ? input : ({ ...columns, ...SYSTEM_COLUMNS } as Fields);
+}
+
+function onlyTests(operation: RowOperation['operation']): boolean {
+  return operation === 'rowExists' || operation === 'rowNotExists';
 }
 
 function checkColumns({ name, columns }: Table): void {
@@ -161,11 +165,14 @@ function toMapping(table: Table, row: Readonly<Record<string, unknown>>, needsAl
   };
 }
 
-function toFilters(table: Table, where: Where<Columns>): JsonObject {
-  const conditions = Object.entries(where).map(([keyName, wanted]) => {
+function toFilters(table: Table, operation: RowOperation['operation'], where: Where<Columns>): JsonObject {
+  const conditions = Object.entries(where).flatMap(([keyName, wanted]) => {
     const isNegated = typeof wanted === 'object' && wanted !== null && !isBuiltExpression(wanted);
-    const keyValue = toCell(table, keyName, isNegated ? (wanted as { not: unknown }).not : wanted);
-    return { keyName, condition: isNegated ? 'neq' : undefined, keyValue };
+    if (isNegated && onlyTests(operation))
+      throw new UserError(`n8n's ${operation} would read \`not\` as "equals": use get, and test its result`);
+    const values = isNegated ? [(wanted as { not: unknown }).not].flat() : [wanted];
+    const condition = isNegated ? 'neq' : undefined;
+    return values.map((value) => ({ keyName, condition, keyValue: toCell(table, keyName, value) }));
   });
   if (conditions.length === 0) throw new UserError('it names no column to choose rows by');
   // n8n joins conditions with OR unless told otherwise.

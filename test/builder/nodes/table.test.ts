@@ -68,3 +68,14 @@ test.each([{ 'two words': 'string' }, { ID: 'string' }, { a: 'text' }])(
     );
   },
 );
+
+test('`not` takes several values, except where n8n would ignore it', () => {
+  const where = { key: { not: ['a', 'b'] } };
+  expect(parametersOf(input.rows('Find', queue, { operation: 'get', where })).filters.conditions).toEqual([
+    { keyName: 'key', condition: 'neq', keyValue: 'a' },
+    { keyName: 'key', condition: 'neq', keyValue: 'b' },
+  ]);
+  expect(() => parametersOf(input.rows('Find', queue, { operation: 'rowExists', where }))).toThrow(
+    'as "equals"',
+  );
+});

@@ -64,6 +64,7 @@ test.each([
   [{ input: { ...input, profile: 'other' } }, 'no team for the profile "other"'],
   [{ contract: contract(z.object({ status: z.string() })) }, '"status" would overwrite'],
   [{ tables: { candidates: 'Queue', review: 'Review queue' } }, 'is part of the name'],
+  [{ tables: undefined }, 'has no string column "team": give triage() tables of your own'],
   [{ whenUnsur: '' }, 'no option "whenUnsur"'],
 ])('refuses options that cannot work (%#)', (options, message) => {
   expect(() => triage({ ...own, ...options })).toThrow(message);
