@@ -26,13 +26,13 @@ async function edit(table: string, item_id: string, data) {
 }
 
 /** A committed template on an instance with no tables. Each run pushes it with that run's batch. */
-async function pushed(name: string, change = (_) => {}) {
+async function pushed(name: string, change?) {
   await n8n.setTables({});
   const path = `workflows/${name}.json`;
   const cwd = folderWith({ [path]: '', 'flowlatch.config.json': read('flowlatch.config.json') });
   const workflow = JSON.parse(read(path));
   nodeNamed(workflow, MODEL).credentials = { openAiApi: { id: null, name: n8n.credential.name } };
-  change(workflow);
+  change?.(workflow);
   return async (batch, replies) => {
     if (batch)
       nodeNamed(workflow, BATCH).parameters = nodeNamed(triage({ ...inbox, batch }), BATCH).parameters;
