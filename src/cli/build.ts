@@ -12,6 +12,7 @@ import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts
 import { maskFor } from '../workflow/secrets/mask.ts';
 import { tablesOf } from '../workflow/tables.ts';
 import { UserError } from '../workflow/user-error.ts';
+import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
 export interface BuildOptions {
@@ -64,7 +65,7 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     print(`${printable(`${output} is stale: run \`flowlatch build\` to make it from ${path}`)}\n`);
     return exitWith(EXIT.rejected);
   }
-  if (!isUpToDate) writeWhole(output, text);
+  if (!isUpToDate) await sheltered(() => writeWhole(output, text));
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
 }

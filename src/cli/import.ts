@@ -10,6 +10,7 @@ import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import { maskFor } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
+import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, print, tell } from './output.ts';
 
 export interface ImportOptions {
@@ -82,6 +83,6 @@ async function importOne(
   if (isCurrent(output, source)) return print(`${printable(`${output} is up to date`)}\n`);
   if (existsSync(output) && !force)
     throw new UserError(`${output} already exists. Add --force to replace it`);
-  writeWhole(output, source);
+  await sheltered(() => writeWhole(output, source));
   print(`${printable(`Wrote ${output} from ${from}`)}\n`);
 }

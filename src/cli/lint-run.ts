@@ -22,6 +22,7 @@ import { count } from '../report/terminal.ts';
 import type { Export } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { batchedOutput } from './batched-output.ts';
+import { allowInterrupt, sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, tell } from './output.ts';
 
 export interface LintFlags extends SettingsChoice {
@@ -73,7 +74,7 @@ export async function recordBaseline(paths: string[], flags: LintFlags): Promise
   });
   tell(totalsText(totals));
   if (totals.workflows === 0) return;
-  writeBaseline(baseline);
+  await sheltered(() => writeBaseline(baseline));
   tell(`Wrote ${path}. Commit it, and only new findings will be reported.`);
   if (secrets > 0)
     tell(`warning: it hides ${count(secrets, 'leaked credential')}, which you still need to revoke`);
@@ -89,6 +90,7 @@ async function lintEach(
   const inFolder = new Map([...findFiles(paths, /\.json$/i)].map((found) => [found.path, found.inFolder]));
   const run = { settings, preset, fix, needsExports: format === 'html' };
   for await (const { file, read, unfixed } of lintFiles([...inFolder.keys()], run)) {
+    if (fix) await allowInterrupt();
     if (unfixed) {
       tell(`error: cannot repair ${file.path}: ${unfixed}`);
       exitWith(EXIT.trouble);

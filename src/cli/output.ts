@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { plain, printable, type Paint } from '../report/terminal.ts';
+import { plain, printable, printableJson, type Paint } from '../report/terminal.ts';
 
 /** 0: nothing to object to. 1: an error finding, a failed run or check, a stale build. 2: the job could not be done. */
 export const EXIT = { ok: 0, rejected: 1, trouble: 2 } as const;
@@ -15,7 +15,7 @@ export function print(text: string): void {
 }
 
 export function printJson(report: object): void {
-  print(`${JSON.stringify({ version: 1, ...report }, null, 2)}\n`);
+  print(`${printableJson({ version: 1, ...report }, 2)}\n`);
 }
 
 /** Everything that is not a result: progress, advice and errors. */

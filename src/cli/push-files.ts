@@ -10,6 +10,7 @@ import { printable } from '../report/terminal.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
+import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
 export interface PushOptions extends Permissions {
@@ -39,7 +40,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
     return exitWith(EXIT.rejected);
   }
   for (const file of files) {
-    await pushFile(api, file, options).catch((error: unknown) => {
+    await sheltered(() => pushFile(api, file, options)).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       const outlook = options.dryRun
         ? ''

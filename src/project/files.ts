@@ -1,4 +1,6 @@
 import {
+  chmodSync,
+  createReadStream,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -7,17 +9,15 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  type Stats,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
-import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
+import { decode, readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
+import { MOST_BYTES, TOO_LARGE } from '../workflow/export/limits.ts';
 import { positionsIn } from '../workflow/export/locate.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
-
-/** V8 holds no string over 512 MB, and parsing takes several times a file's size. */
-const LARGEST_FILE_MB = 400;
 
 /** The cause of a failed file operation in words, such as "no such file or directory". */
 export function causeOf(error: unknown): string {
@@ -27,10 +27,32 @@ export function causeOf(error: unknown): string {
 
 /** The bytes of a file, or of stdin for `-`. */
 export async function readBytes(path: string): Promise<Uint8Array> {
-  if (path === '-') return buffer(process.stdin);
-  if (statSync(path).size > LARGEST_FILE_MB * 2 ** 20)
-    throw new Error(`it is over the limit of ${LARGEST_FILE_MB} MB`);
-  return readFileSync(path);
+  if (path === '-') return readStream(process.stdin);
+  // A pipe or a device has no size, and may never end.
+  return statWithinLimit(path).isFile() ? readFileSync(path) : readStream(createReadStream(path));
+}
+
+/** The text of one of the project's own files. */
+export function readText(path: string): string {
+  statWithinLimit(path);
+  return decode(readFileSync(path));
+}
+
+function statWithinLimit(path: string): Stats {
+  const stats = statSync(path);
+  if (stats.size > MOST_BYTES) throw new Error(TOO_LARGE);
+  return stats;
+}
+
+async function readStream(stream: AsyncIterable<Buffer>): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MOST_BYTES) throw new Error(TOO_LARGE);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Like `readBytes`, for a command that cannot go on without the file. */
@@ -101,9 +123,12 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     const existing = statSync(path, { throwIfNoEntry: false });
+    // A rename would put a file in the place of a device or a pipe, such as /dev/stdout.
+    if (existing && !existing.isFile()) return writeFileSync(path, content);
     const target = existing ? realpathSync(path) : path;
     draft = join(dirname(target), `.${basename(target).slice(0, 60)}.${process.pid}.tmp`);
     writeFileSync(draft, content, { mode: existing?.mode });
+    if (existing) chmodSync(draft, existing.mode);
     renameSync(draft, target);
   } catch (error) {
     if (draft) rmSync(draft, { force: true });

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import type { ErrorObject } from 'ajv';
 import { TEXT_FORMS } from '../lint/config.ts';
 import { locate, positionsIn } from '../workflow/export/locate.ts';
-import { decode, readExport } from '../workflow/export/read.ts';
+import { readExport } from '../workflow/export/read.ts';
 import { valueAt, type Json, type JsonPath } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
-import { causeOf } from './files.ts';
+import { causeOf, readText } from './files.ts';
 
 /** A schema as the build compiles it. */
 type Validator = ((json: Json) => boolean) & { errors?: ErrorObject[] | null };
@@ -17,7 +16,7 @@ const MOST_MISTAKES = 10;
 export function readJson(path: string): { text: string; json: Json } {
   let text: string | undefined;
   try {
-    text = decode(readFileSync(path));
+    text = readText(path);
     return { text, json: JSON.parse(text) as Json };
   } catch (error) {
     if (text === undefined) throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
@@ -70,7 +69,11 @@ function keyAdvice(holder: JsonPath): string {
   return holder.at(-1) === 'operations' ? `: it must be ${TEXT_FORMS.nodeType.expected}` : '';
 }
 
-const TYPES: Record<string, string> = { array: 'a list in [ ]', object: 'an object in { }', string: 'text in quotes' };
+const TYPES: Record<string, string> = {
+  array: 'a list in [ ]',
+  object: 'an object in { }',
+  string: 'text in quotes',
+};
 
 function expectation({ keyword, params }: ErrorObject): string {
   if (keyword === 'enum') return `one of ${(params.allowedValues as string[]).join(', ')}`;

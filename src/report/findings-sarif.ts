@@ -5,9 +5,15 @@ import { RULES } from '../lint/rules/index.generated.ts';
 import { listWriter } from './findings-json.ts';
 import type { Reporter, Surroundings } from './findings-reporter.ts';
 import { explanationText, faultText } from './findings-text.ts';
+import { printableJson } from './terminal.ts';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
-const LEVELS: Record<Severity | 'off', string> = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
+const LEVELS: Record<Severity | 'off', string> = {
+  error: 'error',
+  warning: 'warning',
+  info: 'note',
+  off: 'none',
+};
 
 /** GitHub refuses a whole log that has more. */
 const MOST_RESULTS = 25_000;
@@ -27,13 +33,14 @@ export function sarifReporter({ version, inRepository }: Surroundings): Reporter
       return toResults(uri, fitting).map(write).join('');
     },
     end({ notices }) {
-      if (room < 0) failures.push(notification('error', `Only ${MOST_RESULTS} findings fit: ${-room} are left out.`));
+      if (room < 0)
+        failures.push(notification('error', `Only ${MOST_RESULTS} findings fit: ${-room} are left out.`));
       const invocation = {
         executionSuccessful: failures.length === 0,
         toolExecutionNotifications: failures,
         toolConfigurationNotifications: notices.map((notice) => notification('warning', notice)),
       };
-      return `\n],"invocations":[${JSON.stringify(invocation)}]}]}\n`;
+      return `\n],"invocations":[${printableJson(invocation)}]}]}\n`;
     },
   };
 }

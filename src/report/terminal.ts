@@ -6,6 +6,15 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (char) => (char === '\t' || char === '\n' ? ' ' : '\uFFFD'));
 }
 
+/** The characters of `UNPRINTABLE` that `JSON.stringify` leaves as they are. */
+const UNESCAPED = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g;
+
+/** JSON that is safe for a terminal, and still parses to the same value. */
+export function printableJson(value: unknown, indent?: number): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(UNESCAPED, escape);
+}
+
 export type Style = 'red' | 'yellow' | 'green' | 'blue' | 'bold' | 'dim';
 
 /** Colours text, or leaves it alone. The command line decides which. */

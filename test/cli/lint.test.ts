@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
-import { flowlatch, folderWith } from '../support/cli.ts';
+import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { openAiKey } from '../support/secrets.ts';
 
@@ -15,6 +15,8 @@ const request = (url = 'https://api.example.com/', name?) =>
 const clean = after('noOp');
 const config = (settings) => ({ 'flowlatch.config.json': JSON.stringify(settings) });
 const lintIn = (files, ...args) => flowlatch(['lint', ...args], { cwd: folderWith(files) });
+const rulesIn = (files) =>
+  JSON.parse(lintIn(files, 'a.json', '--format', 'json').stdout).files[0].findings.map(({ rule }) => rule);
 const ENCODINGS = Object.entries({
   'UTF-8': (text) => Buffer.from(text),
   'a mark and CRLF': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
@@ -81,25 +83,75 @@ test('a downloaded config is not used, and a dead ignore is reported', () => {
   expect(stderr).toMatch(/was not used[^]*no longer matches/);
 });
 
-test("an instance's descriptions make a community node's parameters known", () => {
-  const properties = [{ name: 'mode', type: 'options', default: 'a', options: [{ value: 'a' }] }];
-  const description = {
-    name: 'n8n-nodes-x.x',
-    displayName: 'X',
-    version: 1,
-    group: [],
-    inputs: ['main'],
-    outputs: ['main'],
-    properties,
-  };
+const SLACK = 'n8n-nodes-base.slack';
+
+test.each([
+  ['slack', {}, 0],
+  ['slack', { operation: 'delete' }, 1],
+  ['slack', { resource: 'channel' }, 1],
+  ['slackTool', {}, 1],
+  ['discord', { resource: 'message' }, 1],
+])('with one operation allowed, %s %j gets %i findings', (type, parameters, amount) => {
   const files = {
-    ...config({ nodeDescriptions: ['n.json'] }),
-    'n.json': JSON.stringify([description]),
-    'a.json': after({ type: 'n8n-nodes-x.x', parameters: { mode: 'b' } }),
+    ...config({ allow: { operations: { [SLACK]: ['message: post'] } } }),
+    'a.json': after({ type, parameters }),
   };
-  expect(lintIn(files, 'a.json')).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('invalid-parameter'),
+  expect(rulesIn(files).filter((rule) => rule === 'external-action')).toHaveLength(amount);
+});
+
+const COMMUNITY = 'n8n-nodes-x.x';
+const DESCRIPTION = {
+  name: COMMUNITY,
+  displayName: 'X',
+  version: 1,
+  group: [],
+  inputs: ['main'],
+  outputs: ['main'],
+  properties: [{ name: 'operation', type: 'options', default: 'get', options: [{ value: 'get' }] }],
+};
+const described = (parameters, allow?, descriptions: unknown = [DESCRIPTION]) => ({
+  ...config({ nodeDescriptions: ['n.json'], allow }),
+  'n.json': JSON.stringify(descriptions),
+  'a.json': after({ type: COMMUNITY, parameters }),
+});
+
+test.each([
+  [{}, undefined, ['external-action']],
+  [{}, { nodeTypes: [COMMUNITY] }, []],
+  [{}, { operations: { [COMMUNITY]: ['get'] } }, []],
+  [{}, { operations: { [COMMUNITY]: ['put'] } }, ['external-action']],
+  [{ operation: 'put' }, { nodeTypes: [COMMUNITY] }, ['invalid-parameter']],
+])('a described community node with %j, allowing %j, gets %j', (parameters, allow, rules) => {
+  expect(rulesIn(described(parameters, allow))).toEqual(rules);
+});
+
+test('a description cannot make a community node harmless by calling it a trigger', () => {
+  expect(rulesIn(described({}, undefined, [{ ...DESCRIPTION, group: ['trigger'] }]))).toContain(
+    'external-action',
+  );
+});
+
+test.each([
+  [{}, 'not a list'],
+  [[{ name: 'x' }], 'entry 1 has no "name"'],
+  [[{ name: COMMUNITY }], 'no "version"'],
+  [[{ name: COMMUNITY, version: 1 }], 'incomplete'],
+])('refuses the descriptions %j', (descriptions, cause) => {
+  expect(lintIn(described({}, undefined, descriptions), 'a.json')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+// Teams commit these files, so they are never to be written again: a new format gets a folder of its own.
+test('a config and a baseline of version 1 still open, and still cover their findings', () => {
+  const { code, stdout } = flowlatch(['lint', 'workflows', '--format', 'json'], {
+    cwd: join(ROOT, 'test/fixtures/version-1'),
+  });
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    totals: { workflows: 2, ignored: 1, baselined: 2 },
+    notices: [],
   });
 });
 

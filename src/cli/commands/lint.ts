@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { PRESETS } from '../../lint/rule.ts';
 import { FORMATS } from '../../report/findings-formats.ts';
+import { sheltered } from '../interrupts.ts';
 import type { LintFlags } from '../lint-run.ts';
 
 const EXAMPLES = `
@@ -14,19 +15,27 @@ Exit code 0: no error was found. 1: an error was found. 2: a file could not be c
 export default new Command('lint')
   .description('check exports before they are imported')
   .argument('<path...>', 'files, folders, or - for stdin')
-  .addOption(new Option('--preset <name>', "the rules to apply (default: the config's, or strict)").choices(PRESETS))
-  .addOption(new Option('--format <name>', 'how to print the findings').choices(Object.keys(FORMATS)).default('text'))
+  .addOption(
+    new Option('--preset <name>', "the rules to apply (default: the config's, or strict)").choices(PRESETS),
+  )
+  .addOption(
+    new Option('--format <name>', 'how to print the findings').choices(Object.keys(FORMATS)).default('text'),
+  )
   .option('--fix', 'make the safe repairs, in place')
   .option('--config <file>', 'use this config, and not flowlatch.config.json')
   .option('--no-config', "use neither the project's config nor its baseline")
   .option('--baseline <file>', 'use this baseline, and not flowlatch.baseline.json')
   .option('--no-baseline', 'report old findings too')
   .addOption(
-    new Option('--write-baseline', "accept these files' findings, so that only new ones are reported").conflicts('format'),
+    new Option(
+      '--write-baseline',
+      "accept these files' findings, so that only new ones are reported",
+    ).conflicts('format'),
   )
   .option('--skip-other-json', 'skip a named file that is no workflow, as in a folder')
   .addHelpText('after', EXAMPLES)
   .action(async (paths: string[], flags: LintFlags) => {
     const { recordBaseline, report } = await import('../lint-run.ts');
-    await (flags.writeBaseline ? recordBaseline : report)(paths, flags);
+    const lint = (): Promise<void> => (flags.writeBaseline ? recordBaseline : report)(paths, flags);
+    await (flags.fix ? sheltered(lint) : lint());
   });

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { z } from 'zod';
 import { isError } from '../../lint/finding.ts';
-import { readWorkflow, writeWhole } from '../../project/files.ts';
+import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
 import { outputLabel } from '../../workflow/catalog/ports.ts';
-import { decode, readExport, workflowsIn } from '../../workflow/export/read.ts';
+import { readExport, workflowsIn } from '../../workflow/export/read.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { emptyDraft, nodeNamed } from '../draft.ts';
@@ -97,7 +97,7 @@ export const DRAFT_TOOLS: readonly Tool[] = [
 ];
 
 function checkReplaceable(path: string, { home }: Session, overwrite: boolean): void {
-  const text = decode(readFileSync(path));
+  const text = readText(path);
   if (home?.path === path && home.text === text) return;
   const name = relative('.', path);
   if (workflowsIn(readExport(text)).length !== 1)

@@ -2,6 +2,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import { toWorkflow, type Workflow } from '../workflow.ts';
+import { excessOfNesting, excessOfText, excessOfWorkflow, MOST_BYTES, TOO_LARGE } from './limits.ts';
 import { endOfValue, skipSpace } from './scan.ts';
 
 /** What a file holds. It can hold workflows and a fault at once, such as text after the JSON. */
@@ -34,38 +35,53 @@ export function decode(bytes: Uint8Array): string {
 
 /** Reads a download, copied nodes, a list, an API page, a template or an execution. It does not throw. */
 export function readExport(source: Uint8Array | string): Export {
+  if (source.length > MOST_BYTES) return refused(TOO_LARGE);
   const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decode(source);
-  const documents: ExportDocument[] = [];
-  let fault: Fault | undefined;
-  const add = (json: Json, start: number): void => {
-    const { found, damaged } = findWorkflows(json, []);
-    documents.push({
-      json,
-      start,
-      workflows: found.map(([json, path]) => ({ workflow: toWorkflow(json), path })),
-    });
-    if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
-  };
+  const tooMuch = excessOfText(text);
+  if (tooMuch) return refused(tooMuch);
 
+  const { values, fault: malformed } = parseAll(text);
+  const documents: ExportDocument[] = [];
+  let fault = malformed;
+  for (const { json, start } of values) {
+    const { found, damaged } = findWorkflows(json);
+    const workflows = found.map(([json, path]) => ({ workflow: toWorkflow(json), path }));
+    const excess =
+      excessOfNesting(json) ?? workflows.map(({ workflow }) => excessOfWorkflow(workflow)).find(Boolean);
+    if (excess) return refused(excess);
+    documents.push({ json, start, workflows });
+    if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
+  }
+  return { text, documents, fault: fault ?? lackOfWorkflows(documents) };
+}
+
+/** No part of a file that is over a limit is kept, so no later step meets it. */
+function refused(cause: string): Export {
+  return { text: '', documents: [], fault: { kind: 'unreadable', cause } };
+}
+
+/** The top-level values of a text, as far as the first that is malformed. */
+function parseAll(text: string): { values: { json: Json; start: number }[]; fault?: Fault } {
   const whole = tryParse(text);
-  if (whole !== undefined) add(whole, 0);
-  else {
-    let start = skipSpace(text, 0);
-    do {
-      const end = text[start] === '{' || text[start] === '[' ? endOfValue(text, start) : start;
-      const json = tryParse(text.slice(start, end));
-      if (json === undefined) return { text, documents, fault: explain(text, start, documents.length > 0) };
-      add(json, start);
-      start = skipSpace(text, end);
-    } while (start < text.length);
-  }
-  if (!documents.some(({ workflows }) => workflows.length > 0)) {
-    fault ??= {
-      kind: 'other',
-      cause: documents.some(({ json }) => holdsCredentials(json)) ? CREDENTIALS : NO_WORKFLOW,
-    };
-  }
-  return { text, documents, fault };
+  if (whole !== undefined) return { values: [{ json: whole, start: 0 }] };
+  const values = [];
+  let start = skipSpace(text, 0);
+  do {
+    const end = text[start] === '{' || text[start] === '[' ? endOfValue(text, start) : start;
+    const json = tryParse(text.slice(start, end));
+    if (json === undefined) return { values, fault: explain(text, start, values.length > 0) };
+    values.push({ json, start });
+    start = skipSpace(text, end);
+  } while (start < text.length);
+  return { values };
+}
+
+function lackOfWorkflows(documents: readonly ExportDocument[]): Fault | undefined {
+  if (documents.some(({ workflows }) => workflows.length > 0)) return undefined;
+  return {
+    kind: 'other',
+    cause: documents.some(({ json }) => holdsCredentials(json)) ? CREDENTIALS : NO_WORKFLOW,
+  };
 }
 
 export function workflowsIn({ documents }: Export): Workflow[] {
@@ -87,21 +103,25 @@ function tryParse(text: string): Json | undefined {
 const WRAPPERS = ['data', 'workflow', 'workflows', 'workflowData'];
 const DEEPEST_WRAPPER = 6;
 
-function findWorkflows(
-  json: Json | undefined,
-  path: JsonPath,
-): { found: [JsonObject, JsonPath][]; damaged?: string } {
-  if (typeof json !== 'object' || json === null || path.length > DEEPEST_WRAPPER) return { found: [] };
-  const inner = Array.isArray(json)
-    ? json.map((entry, index) => findWorkflows(entry, [...path, index]))
-    : WRAPPERS.map((key) => findWorkflows(json[key], [...path, key]));
-  const found = inner.flatMap((result) => result.found);
-  const damaged = inner.find((result) => result.damaged)?.damaged;
+interface Search {
+  readonly found: [JsonObject, JsonPath][];
+  damaged?: string;
+}
+
+function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Search = { found: [] }): Search {
+  if (typeof json !== 'object' || json === null || path.length > DEEPEST_WRAPPER) return search;
+  if (Array.isArray(json)) {
+    json.forEach((entry, index) => findWorkflows(entry, [...path, index], search));
+    return search;
+  }
+  const before = search.found.length;
+  for (const key of WRAPPERS) if (json[key]) findWorkflows(json[key], [...path, key], search);
   // The template library lists node types beside the workflow, under the same `nodes` key.
-  if (Array.isArray(json) || (found.length > 0 && !json.connections) || !hasOutline(json))
-    return { found, damaged };
+  if ((search.found.length > before && !json.connections) || !hasOutline(json)) return search;
   const damage = damageOf(json);
-  return damage ? { found, damaged: damage } : { found: [[json, path], ...found], damaged };
+  if (damage) search.damaged ??= damage;
+  else search.found.splice(before, 0, [json, path]);
+  return search;
 }
 
 function hasOutline({ nodes, connections }: JsonObject): boolean {

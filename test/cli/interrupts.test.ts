@@ -1,0 +1,83 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { LESSON } from '../properties/support/samples.ts';
+import { CLI, flowlatch, folderWith } from '../support/cli.ts';
+
+const BROKEN = LESSON.replace('={{', '{{');
+
+const copies = (length: number, content: string) =>
+  Object.fromEntries(Array.from({ length }, (_, at) => [`in/${1000 + at}.json`, content]));
+
+const filesIn = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' });
+
+function start(line: string, cwd: string) {
+  const child = spawn(process.execPath, [CLI, ...line.split(' ')], { cwd });
+  const ended = Promise.all([once(child, 'exit'), text(child.stderr)]);
+  return { child, ended: ended.then(([[code, signal], stderr]) => ({ code, signal, stderr })) };
+}
+
+describe.skipIf(process.platform === 'win32')('an interrupt', () => {
+  test('leaves each file either repaired or as it was', async () => {
+    const cwd = folderWith(copies(400, BROKEN));
+    const { child, ended } = start('lint in --fix', cwd);
+    await expect
+      .poll(() => readFileSync(join(cwd, 'in/1000.json'), 'utf8'), { timeout: 60_000 })
+      .toBe(LESSON);
+    child.kill('SIGINT');
+    expect(await ended).toMatchObject({ signal: 'SIGINT', stderr: '' });
+    const contents = filesIn(join(cwd, 'in')).map((name) => readFileSync(join(cwd, 'in', name), 'utf8'));
+    expect(contents).toHaveLength(400);
+    expect(new Set(contents)).toEqual(new Set([LESSON, BROKEN]));
+  });
+});
+
+test.each([
+  ['lint in --format json', 1],
+  ['show in/1000.json --format html', 0],
+  ['grade in', 1],
+  ['rules', 0],
+])('a closed pipe does not change the outcome of %s', async (line, code) => {
+  const { child, ended } = start(line, folderWith(copies(2, LESSON.replaceAll('={{', '{{'))));
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ code, stderr: expect.not.stringMatching(/EPIPE|^\s+at /m) });
+});
+
+describe.runIf(existsSync('/dev/full'))('a full disk', () => {
+  test.each(['lint in --format json', 'show in/1000.json', 'diff in/1000.json in/1001.json'])(
+    'under the output of %s is an error',
+    (line) => {
+      const { status, stderr } = spawnSync(process.execPath, [CLI, ...line.split(' ')], {
+        cwd: folderWith(copies(2, LESSON)),
+        stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+        encoding: 'utf8',
+      });
+      expect(status).toBe(2);
+      expect(stderr).toMatch(/error: cannot write the output: no space left on device\n$/);
+    },
+  );
+
+  // A limit on the size of files stops a write part of the way through, as a full disk does.
+  test.each(['lint in --fix', 'import in --out out', 'page'])(
+    'leaves nothing of what %s began to write',
+    (line) => {
+      const cwd = folderWith(copies(1, BROKEN));
+      const limited = ['-c', 'ulimit -f 4; exec "$@"', 'sh', process.execPath, CLI, ...line.split(' ')];
+      const { status, stderr } = spawnSync('sh', limited, { cwd, encoding: 'utf8' });
+      expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('file too large') });
+      expect(stderr).not.toMatch(/^\s+at /m);
+      expect(filesIn(cwd).filter((name) => name.includes('.'))).toEqual(['in/1000.json']);
+      expect(readFileSync(join(cwd, 'in/1000.json'), 'utf8')).toBe(BROKEN);
+    },
+  );
+});
+
+test.skipIf(process.platform === 'win32')('a repaired file keeps its permissions', () => {
+  const cwd = folderWith({ 'a.json': BROKEN });
+  chmodSync(join(cwd, 'a.json'), 0o666);
+  expect(flowlatch(['lint', 'a.json', '--fix'], { cwd }).stderr).toContain('Repaired 1');
+  expect(statSync(join(cwd, 'a.json')).mode & 0o777).toBe(0o666);
+});

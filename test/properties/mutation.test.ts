@@ -1,0 +1,16 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { COMMAND_NAMES, outputsOf } from './support/commands.ts';
+import { mutationOf } from './support/mutations.ts';
+import { LESSON, SAMPLES, seeded } from './support/samples.ts';
+
+const cases = fc
+  .oneof(fc.constant(LESSON), fc.constantFrom(...SAMPLES))
+  .chain((other) => fc.record({ other: fc.constant(other), text: mutationOf(other) }));
+
+test.each(COMMAND_NAMES)('no mutation of an export crashes %s', async (command) => {
+  const property = fc.asyncProperty(cases, async (input) => {
+    expect(await outputsOf(command, input)).not.toEqual({});
+  });
+  await fc.assert(property, seeded(40));
+});
