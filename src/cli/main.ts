@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { UserError } from '../workflow/user-error.ts';
+import { refusalOf } from '../workflow/user-error.ts';
 import { COMMANDS } from './commands/index.generated.ts';
 import { causeOf } from '../project/files.ts';
 import { EXIT, exitWith, tell } from './output.ts';
@@ -23,8 +23,7 @@ process.stderr.on('error', () => {});
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) return exitWith(error.exitCode === 0 ? EXIT.ok : EXIT.trouble);
-  tell(
-    error instanceof UserError ? `error: ${error.message}` : `flowlatch failed: ${(error as Error).stack}`,
-  );
+  const refusal = refusalOf(error);
+  tell(refusal === undefined ? `flowlatch failed: ${(error as Error).stack}` : `error: ${refusal}`);
   exitWith(EXIT.trouble);
 });

@@ -6,6 +6,7 @@ import type { Preset } from '../lint/rule.ts';
 import type { JsonObject } from '../workflow/json.ts';
 import { maskOf } from '../workflow/secrets/mask.ts';
 import { secretsInJson } from '../workflow/secrets/secrets.ts';
+import { refusalOf } from '../workflow/user-error.ts';
 import { Session } from './session.ts';
 import type { Tool } from './tool.ts';
 import { CATALOG_TOOLS } from './tools/catalog.ts';
@@ -51,6 +52,6 @@ async function call(tool: Tool, input: Record<string, unknown>, session: Session
   try {
     return result(await tool.answer(input, session));
   } catch (error) {
-    return result((error as Error).message, true);
+    return result(refusalOf(error) ?? (error as Error).message, true);
   }
 }

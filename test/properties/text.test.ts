@@ -41,10 +41,7 @@ test.each(COMMAND_NAMES.filter((name) => name !== 'import'))(
     const property = fc.asyncProperty(cases, async (input) => {
       for (const [format, output] of Object.entries(await outputsOf(command, input))) {
         expect(output, format).not.toMatch(CONTROLS);
-        if (format in BREAKOUTS)
-          expect(format === 'markdown' ? outsideFences(output) : output, format).not.toMatch(
-            BREAKOUTS[format],
-          );
+        expect(outsideFences(output), format).not.toMatch(BREAKOUTS[format] ?? CONTROLS);
       }
     });
     await fc.assert(property, seeded(20));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Sketch } from '../../../src/workflow/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { editFields, insertRow } from '../../support/steps.ts';
 
@@ -69,7 +70,7 @@ test.each([
 const ROW = insertRow({ a: '={{ $json.a }}' });
 const KEEPING = editFields({}, { includeOtherFields: true });
 
-function reported(Fields, { Between = 'noOp', Save = ROW }: any = {}, options?) {
+function reported(Fields, { Between = 'noOp', Save = ROW }: Partial<Sketch['nodes']> = {}, options?) {
   const sketch = { nodes: { Fields, Between, Save }, routes: ['Fields > Between > Save'] };
   return findingsOf('auto-mapping', sketch, options).map(({ node }) => node);
 }

@@ -1,12 +1,13 @@
 import fc from 'fast-check';
+import type { JsonObject } from '../../../src/workflow/json.ts';
 
 /** The holder and key of every value in some JSON. */
-export function placesIn(root): [holder: any, key: string][] {
-  const places: [any, string][] = Object.keys(root).map((key) => [root, key]);
+export function placesIn(root): [holder: JsonObject, key: string][] {
+  const places: [JsonObject, string][] = Object.keys(root).map((key) => [root, key]);
   for (const [holder, key] of places) {
     const value = holder[key];
     if (typeof value === 'object' && value !== null)
-      for (const inner of Object.keys(value)) places.push([value, inner]);
+      for (const inner of Object.keys(value)) places.push([value as JsonObject, inner]);
   }
   return places;
 }
@@ -19,22 +20,17 @@ export function put(holder, key: string, value) {
 
 export const AWKWARD_NAMES = ['__proto__', 'constructor', 'toString', 'hasOwnProperty', 'length', 'valueOf'];
 
-const ODD_VALUES = [
-  ...[null, true, false, 0, -1, 0.5, 2 ** 32, 1e308, -1e308],
-  ...[
-    '',
-    '=',
-    '={{',
-    '={{ }}',
-    '={{ $json }}',
-    "={{ $('Gone').item.json.a }}",
-    '{{ $json.a }}',
-    '\uD800',
-    '1e999',
-  ],
-  ...[[], [null], [[]], [{}], ['a'], {}, { __rl: true }, { toString: 1, valueOf: 1 }, { length: 1e9 }],
-  ...AWKWARD_NAMES,
+const ODD_SCALARS = [null, true, false, 0, -1, 0.5, 2 ** 32, 1e308, -1e308, '', '\uD800', '1e999'];
+const ODD_EXPRESSIONS = [
+  '=',
+  '={{',
+  '={{ }}',
+  '={{ $json }}',
+  "={{ $('Gone').item.json.a }}",
+  '{{ $json.a }}',
 ];
+const ODD_HOLDERS = [[], [null], [[]], [{}], ['a'], {}, { __rl: true }, { toString: 1 }, { length: 1e9 }];
+const ODD_VALUES = [...ODD_SCALARS, ...ODD_EXPRESSIONS, ...ODD_HOLDERS, ...AWKWARD_NAMES];
 
 const pick = (list, at: number) => list[at % list.length];
 

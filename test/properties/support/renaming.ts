@@ -15,7 +15,7 @@ export function renamed(text: string, names: ReadonlyMap<string, string>) {
     }
   }
   for (const [holder, key] of placesIn(json.connections))
-    if (key === 'node') holder.node = newName(holder.node);
+    if (key === 'node') holder.node = newName(holder.node as string);
   return { ...json, connections: rekeyed(json.connections), pinData: rekeyed(json.pinData ?? {}) };
 }
 

@@ -126,7 +126,7 @@ export const SHAPES: Record<string, (scale: number) => object> = {
   'a long sum': (scale) =>
     one(editFields({ text: `={{ $json.text${' + $json.text'.repeat(50_000 * scale)} }}` })),
   'absurd numbers': () => {
-    const json: any = chainOf(
+    const json = chainOf(
       3,
       (at) => ({
         type: ['switch', 'merge', 'splitInBatches'][at],
@@ -139,7 +139,7 @@ export const SHAPES: Record<string, (scale: number) => object> = {
       }),
       ['N0:5000 > 4294967296:N1'],
     );
-    for (const [at, node] of json.nodes.entries())
+    for (const [at, node] of (json.nodes as object[]).entries())
       Object.assign(node, {
         position: [at % 2 ? 1e308 : -1e308, 1e15 * at],
         typeVersion: 1e308,
