@@ -83,7 +83,7 @@ export const TOPICS = {
   'wrong-review-row': topic(
     'fail',
     'The review row is incomplete',
-    'section 6, steps 3 and 8, and the paragraph after step 10',
+    'section 6, steps 3, 8 and 10',
     'Follow the value from node to node. Check the spelling of each field, and that it is set to Expression and not Fixed.',
   ),
   'valid-to-review': topic(

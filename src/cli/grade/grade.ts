@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
@@ -46,6 +47,8 @@ async function gradeAll(
   strict: boolean,
   outputs: readonly Output[],
 ): Promise<void> {
+  // V8 lets garbage grow to three times what is kept, which would multiply the little that each student adds.
+  setFlagsFromString('--heap-growing-percent=60');
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);
