@@ -140,7 +140,7 @@ describe('several files', () => {
     [
       'JSON that is nested without end',
       { 'a.json': lab().text.replace('"pinData":{}', `"pinData":${'['.repeat(9000)}${']'.repeat(9000)}`) },
-      'review over-limit',
+      'review nothing-to-run',
     ],
     [
       'a whole instance',
