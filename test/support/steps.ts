@@ -52,3 +52,19 @@ export const afterModel = (nodes, routes: string[]) => ({
     ...routes,
   ],
 });
+
+/** A Switch with one rule for each of the words. */
+export const sortBy = (value: string, words: string[], options = {}) => ({
+  type: 'switch',
+  parameters: {
+    rules: {
+      values: words.map((word) => ({ conditions: { conditions: [condition(value, 'equals', word)] } })),
+    },
+    options,
+  },
+});
+
+export const post = (url: string, value: string, method = 'POST') => ({
+  type: 'httpRequest',
+  parameters: { method, url, sendBody: true, bodyParameters: { parameters: [{ name: 'text', value }] } },
+});

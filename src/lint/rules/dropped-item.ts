@@ -1,9 +1,10 @@
 import { outputsOf } from '../../workflow/catalog/ports.ts';
-import { exitsOf, newsOf } from '../../workflow/flow/conditions.ts';
+import { exitsOf, NOWHERE, type Exit } from '../../workflow/flow/conditions.ts';
+import { isDeadEnd, isOpen } from '../../workflow/flow/ends.ts';
 import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
-import { marksTested } from '../../workflow/flow/guards.ts';
+import { testsAt, type Test } from '../../workflow/flow/guards.ts';
+import { leavesChoiceOut } from '../../workflow/flow/choices.ts';
 import type { Arrival } from '../../workflow/flow/state.ts';
-import { mainOutputs } from '../../workflow/graph.ts';
 import { BASE, onError, type WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
@@ -22,8 +23,9 @@ export default {
   reason: `An item that leaves by an output with nothing connected is gone, and the run still succeeds. Those are the
 items that most need a person.
 
-The rule looks at error outputs, and at branches on the result of a check. A filter on what the model decided, or a
-declined approval, is meant to end there.`,
+The rule looks at error outputs, at branches on the result of a check, and at a Switch on the model's words that has no
+fallback. A branch that ends in Edit Fields or No Operation keeps nothing either. A filter on what the model decided,
+or a declined approval, is meant to end there.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -48,30 +50,42 @@ declined approval, is meant to end there.`,
   },
 } satisfies Rule;
 
-function isOpen(node: WorkflowNode, output: number): boolean {
-  return !mainOutputs(node).some((connection) => connection.output === output);
-}
-
 function hasOpenErrorOutput(node: WorkflowNode): boolean {
   if (node.disabled || onError(node) !== 'continueErrorOutput') return false;
   const { ports, open } = outputsOf(node);
-  return !open && isOpen(node, ports.length - 1);
+  return !open && isDeadEnd(node, ports.length - 1);
 }
 
-/** Describes the items that a branch on a check's result loses. */
+/** Describes the items that a branching node loses. */
 function lostAtBranch(node: WorkflowNode, arrival: Arrival): string | undefined {
-  const exits = exitsOf(node);
-  for (const { output, conditions, holds } of exits) {
-    // The rules of a Switch often cover every case between them.
-    if (!isOpen(node, output) || (node.type === `${BASE}switch` && !holds && exits.length > 2)) continue;
-    for (const condition of conditions) {
-      const news = newsOf(condition) * (holds ? 1 : -1);
-      const kinds = news ? marksTested(condition, arrival).map(({ kind }) => kind) : [];
-      if (kinds.includes('answer') || !(kinds.includes('verdict') || kinds.includes('status'))) continue;
-      if (news < 0) return 'that fails the check';
-      if (node.type === `${BASE}if` && /valid/i.test(condition.left as string))
-        return 'that passes the check';
-    }
+  for (const exit of exitsOf(node)) {
+    const lost = isDeadEnd(node, exit.output) && lostAtExit(node, exit, testsAt(exit, arrival));
+    if (lost) return lost;
   }
   return undefined;
+}
+
+function lostAtExit(node: WorkflowNode, exit: Exit, tests: readonly Test[]): string | undefined {
+  if (node.type === `${BASE}switch` && !exit.holds) {
+    // Failures get as far as the fallback only if no rule is for them.
+    if (tests.length > 0 && tests.every(isFailedCheck)) return 'that fails the check';
+    return exit.output === NOWHERE && leavesChoiceOut(node, exit, tests) ? 'that matches no rule' : undefined;
+  }
+  if (tests.some(isFailedCheck)) return 'that fails the check';
+  // An If that only raises an alarm has nothing to do with good items, so this takes a verdict by that name.
+  const isValidBranch = tests.some(
+    (test, at) => test.news > 0 && isCheck(test) && /valid/i.test(exit.conditions[at]!.left as string),
+  );
+  return isValidBranch && isOpen(node, exit.output) && node.type === `${BASE}if`
+    ? 'that passes the check'
+    : undefined;
+}
+
+function isFailedCheck(test: Test): boolean {
+  return test.news < 0 && isCheck(test);
+}
+
+function isCheck({ marks }: Test): boolean {
+  const kinds = marks.map(({ kind }) => kind);
+  return !kinds.includes('answer') && (kinds.includes('verdict') || kinds.includes('status'));
 }

@@ -1,6 +1,6 @@
 import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
+import { traceOf } from '../../workflow/flow/trace/trace.ts';
 import { codeOf, expressionsOf, locationOf } from '../../workflow/script/sites.ts';
-import { Trace } from '../../workflow/flow/trace.ts';
 import { spanOf } from '../../workflow/script/tree.ts';
 import { asked, ASKING, code } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
@@ -16,7 +16,8 @@ export default {
   reason: `A reply with anything round its JSON broke the contract, and what is cut away may be the part that says
 "this is only an example". Cutting turns that failure into an apparent success.
 
-The rule finds a search for brackets or code fences in a reply whose result is then parsed. Trimming is fine.`,
+The rule finds a search for brackets or code fences in a reply whose result is then parsed. Stripping a fence counts,
+since the contract is one JSON object and nothing else. Trimming white space is fine.`,
   severity: { strict: 'error', team: 'warning' },
   examples: { bad: parsing('$json.text.match(/\\{.*\\}/s)[0]'), good: parsing('$json.text') },
   *check(workflow) {
@@ -24,7 +25,7 @@ The rule finds a search for brackets or code fences in a reply whose result is t
       if (!arrival || node.disabled) continue;
       for (const site of trace ? codeOf(node) : expressionsOf(node)) {
         if (!site.script.text.includes('parse')) continue;
-        const { fished } = trace ?? new Trace(site.script, arrival);
+        const { fished } = trace ?? traceOf(site.script, arrival);
         if (!fished) continue;
         const model = fished.mark.source;
         yield {
@@ -32,7 +33,7 @@ The rule finds a search for brackets or code fences in a reply whose result is t
           ...locationOf(site, spanOf(fished.tree)),
           route: routeOf(model, node),
           message: `"${node.name}" cuts the JSON out of the reply of "${model.name}" before it parses, so a reply with more in it passes as a good one`,
-          fix: 'parse the whole reply, and send one that does not parse to a retry or a review queue',
+          fix: 'parse the whole reply, or use a Structured Output Parser, and send one that does not parse to a retry or a review queue',
         };
         break;
       }

@@ -1,7 +1,10 @@
-import { parameter } from '../../workflow/catalog/parameters.ts';
-import { promptersOf, promptExpressions } from '../../workflow/flow/prompts.ts';
+import { sinkKind } from '../../workflow/flow/actions.ts';
+import { promptersOf, promptExpressions, promptKeys } from '../../workflow/flow/prompts.ts';
 import { mainInputs, subNodes } from '../../workflow/graph.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { valueAt } from '../../workflow/json.ts';
+import { bracedValuesOf } from '../../workflow/script/sites.ts';
+import { passesItemsOn } from '../../workflow/shape/passing.ts';
+import { BASE, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 
@@ -13,22 +16,22 @@ export default {
   reason: `A model sees its prompt, and not the item that arrives. Asked about a message that it was never given, it
 makes an answer up.
 
-A prompt that comes straight after a schedule or a manual start has nothing to read, and an agent with tools or a
+A prompt has nothing to read if only a schedule, a manual start or an action comes before it. An agent with tools or a
 memory can fetch what it needs.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
-  *check(workflow, { preset }) {
+  *check(workflow, context) {
     for (const node of promptersOf(workflow)) {
-      const prompt =
-        HAS_PROMPT.has(node.type) && parameter(node, 'promptType') === 'define' && node.parameters.text;
-      if (typeof prompt !== 'string' || !getsData(node) || hasOtherSource(node)) continue;
-      if (INVENTS.test(prompt)) continue;
       if (promptExpressions(node).some(({ script }) => READS_DATA.test(script.text))) continue;
-      // Under `team`, braces outside expression mode are reported as that.
-      if (preset === 'team' && /\{\{\s*\$/.test(prompt) && !prompt.startsWith('=')) continue;
+      const keys = promptKeys(node);
+      const prompt = keys && valueAt(node.parameters, keys);
+      if (!keys || typeof prompt !== 'string' || hasOtherSource(node)) continue;
+      const isReportedElsewhere = context.preset === 'team' && context.isOn?.('expression-not-enabled');
+      const needsInput = hasDeadBraces(node) ? !isReportedElsewhere : getsData(node) && !INVENTS.test(prompt);
+      if (!needsInput) continue;
       yield {
         node,
-        path: parameterPath(node, 'text'),
+        path: parameterPath(node, ...keys),
         message: `the prompt of "${node.name}" reads nothing from its input, so the model never sees the item`,
         fix: 'switch the prompt to Expression, and drag in the fields that the model needs',
       };
@@ -36,19 +39,38 @@ memory can fetch what it needs.`,
   },
 } satisfies Rule;
 
-const HAS_PROMPT = new Set([`${LANGCHAIN}chainLlm`, `${LANGCHAIN}agent`]);
 const BARE_STARTS = new Set(
   ['manualTrigger', 'scheduleTrigger', 'cron', 'interval'].map((type) => BASE + type),
 );
 /** A prompt that asks for something new needs no input. */
 const INVENTS = /\b(?:random|content creator|invent)\b/i;
-const READS_DATA = /\$(?!now\b|today\b)/;
+const READS_DATA = /\$(?!now\b|today\b|workflow\b|runIndex\b|itemIndex\b)/;
+const MOST_STEPS_BACK = 20;
 
+/** Whether the author wrote a read, in a field that is not in expression mode. */
+function hasDeadBraces(node: WorkflowNode): boolean {
+  return bracedValuesOf(node).some(({ value, isEvaluated }) => !isEvaluated && /\{\{\s*\$/.test(value));
+}
+
+/** Whether more arrives than a signal to start, or the receipt for an action. */
 function getsData(node: WorkflowNode): boolean {
-  return mainInputs(node).some(({ from }) => !BARE_STARTS.has(from.type));
+  const passers = new Set([node]);
+  for (const passer of passers) {
+    for (const { from } of mainInputs(passer)) {
+      if (!passesItemsOn(from)) {
+        if (!BARE_STARTS.has(from.type) && !sinkKind(from)) return true;
+      } else if (passers.size < MOST_STEPS_BACK) passers.add(from);
+    }
+  }
+  return false;
 }
 
 function hasOtherSource(node: WorkflowNode): boolean {
   const isFetching = subNodes(node, 'ai_tool').length + subNodes(node, 'ai_memory').length > 0;
-  return isFetching || /imageBinary|passthroughBinary/.test(JSON.stringify(node.parameters));
+  return (
+    isFetching ||
+    /imageBinary|imageUrl|passthroughBinary|attachments|builtInTools":\{"|"type":"(?:image|file)/.test(
+      JSON.stringify(node.parameters),
+    )
+  );
 }

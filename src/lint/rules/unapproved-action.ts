@@ -16,8 +16,10 @@ export default {
   reason: `A reply can have the right shape and still be wrong, and a sent message cannot be taken back.
 
 An approval is a Send and Wait, a form or a Wait for a call, followed by a branch on the answer. An agent's tool needs
-a human review step between it and the agent. Answering whoever started the run is fine, and so are drafts, labels,
-Data Tables and requests that only look something up.`,
+a human review step between it and the agent.
+
+Answering whoever started the run is fine. So are drafts, labels and Data Tables, which wait for a person and are easy
+to take back. A GET is no action, and nor is a POST whose address or name says that it searches, fetches or renders.`,
   severity: { strict: 'off', team: 'error' },
   examples: {
     bad: { nodes: { ...asked, Send }, routes: [...ASKING, 'Ask > Send'] },

@@ -1,8 +1,9 @@
 import { promptersOf, promptExpressions } from '../../workflow/flow/prompts.ts';
 import { subNodes } from '../../workflow/graph.ts';
-import { plainRead, readsOf, type Read } from '../../workflow/script/reads.ts';
-import { locationOf } from '../../workflow/script/sites.ts';
-import { spanOf } from '../../workflow/script/tree.ts';
+import { readsOf, type Read } from '../../workflow/script/reads.ts';
+import { locationOf, type Site } from '../../workflow/script/sites.ts';
+import { spanOf, type Place } from '../../workflow/script/tree.ts';
+import { glanceAt } from '../../workflow/shape/glance.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -24,7 +25,7 @@ It costs tokens, and gives a hostile text more ways in.`,
 
 function wideRead(node: WorkflowNode): Problem | undefined {
   for (const site of promptExpressions(node)) {
-    const read = !plainRead(site.script.text) && readsOf(site.script).find(isWide);
+    const read = mayBeWide(site) && readsOf(site.script).find(isWide);
     if (!read) continue;
     return {
       node,
@@ -36,12 +37,31 @@ function wideRead(node: WorkflowNode): Problem | undefined {
   return undefined;
 }
 
-const KEEPS_EVERYTHING = new Set<unknown>([undefined, 'map', 'join', 'toJsonString']);
+function mayBeWide({ node, keys, script }: Site): boolean {
+  // An item that is the whole body of a request was put together as one.
+  if (keys[0] === 'jsonBody' && !/messages|contents|prompt|input\b/.test(node.parameters.jsonBody as string))
+    return false;
+  const glimpses = glanceAt(script.text);
+  return !glimpses || glimpses.some(({ fields: [first] }) => KEEPS_ITEM.has(first));
+}
+
+const KEEPS_ITEM = new Set<unknown>([undefined, 'toJsonString']);
+const KEEPS_LIST = new Set<unknown>([...KEEPS_ITEM, 'map', 'flatMap', 'filter', 'join']);
+/** An item in these places is tested or taken apart, and not passed on. */
+const TAKEN_APART = new Set(['test', 'init']);
 
 function isWide({ access, fields, rest, place }: Read): boolean {
-  if (access === 'other' || fields?.length || place.key === 'test') return false;
-  if (access === 'all') return rest.every(({ key }) => KEEPS_EVERYTHING.has(key));
+  if (access === 'other' || fields?.length || TAKEN_APART.has(place.key) || isGuard(place)) return false;
+  if (access === 'all') return rest.every(({ key }) => KEEPS_LIST.has(key));
   return rest.length === 0 || rest[0]!.key === 'toJsonString';
+}
+
+function isGuard({ key, parent }: Place): boolean {
+  const holder = parent?.tree;
+  return (
+    holder?.type === 'UnaryExpression' ||
+    (holder?.type === 'LogicalExpression' && holder.operator === '&&' && key === 'left')
+  );
 }
 
 function memory(node: WorkflowNode): Problem | undefined {

@@ -1,11 +1,12 @@
+import { sinkKind } from '../../workflow/flow/actions.ts';
 import { routeOf } from '../../workflow/flow/flow.ts';
-import { sinkKind } from '../../workflow/flow/roles.ts';
 import { sinksOf, unapprovedUse, type Sink, type Use } from '../../workflow/flow/sinks.ts';
+import { answersStarter } from '../../workflow/flow/starter.ts';
 import { isText } from '../../workflow/flow/value.ts';
 import { tableOf } from '../../workflow/tables.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
-import type { Rule } from '../rule.ts';
+import type { Context, Rule } from '../rule.ts';
 
 export default {
   id: 'unchecked-model-output',
@@ -14,8 +15,11 @@ export default {
 paragraph lands in a category column.
 
 A check tests the content of a reply, and then throws or sets a value that a branch tests. A structured output parser
-is one, and \`JSON.parse\` alone is none. Raw text in a review queue, after a failed check, is fine, and so is an answer
-to whoever started the run. Python is not followed.`,
+is one, and \`JSON.parse\` alone is none. Raw text in a review queue, after a failed check, is fine.
+Python is not followed.
+
+Under \`team\` each model is reported once, an answer to whoever started the run is fine, and an action that nobody
+approves is left to \`unapproved-action\`.`,
   severity: { strict: 'error', team: 'warning' },
   examples: {
     bad: { nodes: { ...asked, Save: save('={{ $json.text }}') }, routes: [...ASKING, 'Ask > Save'] },
@@ -29,15 +33,13 @@ to whoever started the run. Python is not followed.`,
       routes: [...ASKING, 'Ask > Check > Valid? > Save'],
     },
   },
-  *check(workflow, { preset }) {
+  *check(workflow, context) {
     const reported = new Set<WorkflowNode>();
     for (const sink of sinksOf(workflow)) {
-      const use =
-        sink.uses.find(({ mark }) => isText(mark.kind) && mark.check === 'none') ?? rejectedUse(sink);
+      const use = sink.uses.find(isUnchecked) ?? rejectedUse(sink);
       if (!use) continue;
       const { source, check } = use.mark;
-      // Under `team` a model's missing check is one finding, and an unapproved action is reported as that.
-      if (preset === 'team' && (reported.has(source) || unapprovedUse(sink))) continue;
+      if (context.preset === 'team' && (reported.has(source) || teamAllows(sink, context))) continue;
       reported.add(source);
       const { node } = sink;
       yield {
@@ -53,6 +55,15 @@ to whoever started the run. Python is not followed.`,
   },
 } satisfies Rule;
 
+/** An answer to the caller is what such a workflow is for, and an unapproved action is reported as that. */
+function teamAllows(sink: Sink, context: Context): boolean {
+  return answersStarter(sink.node) || (!!context.isOn?.('unapproved-action') && !!unapprovedUse(sink));
+}
+
+function isUnchecked({ mark }: Use): boolean {
+  return isText(mark.kind) && mark.check === 'none';
+}
+
 const FOR_A_PERSON = /review|human|manual|attention|error|fail|invalid|reject|alert|notify|log|fallback/i;
 const EVIDENCE = /raw|reason|error|attempt|reply|response|output|original/i;
 
@@ -62,6 +73,6 @@ function rejectedUse({ node, uses }: Sink): Use | undefined {
   const takesPassed = uses.some(({ mark }) => mark.check === 'passed');
   return uses.find(({ mark, path }) => {
     if (mark.check !== 'failed' || !isText(mark.kind) || EVIDENCE.test(String(path.at(-1)))) return false;
-    return takesPassed || mark.kind === 'field' || sinkKind(node) === 'act';
+    return takesPassed || mark.kind === 'field' || (sinkKind(node) === 'act' && !answersStarter(node));
   });
 }

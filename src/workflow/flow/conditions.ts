@@ -74,29 +74,3 @@ function conditionsIn(settings: Json | undefined): Condition[] {
 export function testsPresence({ operation }: Condition): boolean {
   return /exists|empty/i.test(operation);
 }
-
-const BAD = /invalid|not_?valid|error|fail|problem|reject|declin|den(?:y|ied)|disapprov|^no$/i;
-const GOOD = /valid|^(?:is_?)?ok$|passed|success|approve|accept|^yes$/i;
-const NEGATIVE = /^(?:false|not(?!Empty)\w+|empty|isEmpty)$/;
-const TEST = /^(!*)[^&|]*?(\w+)(?:['"]\])?(?:\.length)?(?: ?([!=]==?|>) ?['"]?(\w*)['"]?)?$/;
-const LONGEST_TEST = 200;
-
-const senseOf = (word: string): number => (BAD.test(word) ? -1 : Number(GOOD.test(word)));
-
-function comparedWith(subject: number, literal: string): number {
-  if (literal === 'true') return subject;
-  return /^(?:false|null|undefined|0|)$/.test(literal) ? -subject : senseOf(literal);
-}
-
-/** Whether a condition that holds is good news (1) or bad (-1), going by its words. 0 where they do not say. */
-export function newsOf({ left, operation, right = '' }: Condition): number {
-  if (typeof left !== 'string' || left.length > LONGEST_TEST || typeof right === 'object') return 0;
-  const [, nots = '', name = '', operator, literal = ''] =
-    TEST.exec(left.replace(/^=\s*\{\{|\}\}\s*$/g, '').trim()) ?? [];
-  let news = senseOf(name) * (nots.length % 2 ? -1 : 1);
-  if (operator && operator !== '>') news = comparedWith(news, literal) * (operator.startsWith('!') ? -1 : 1);
-  if (/equal|contains/i.test(operation) && !/^(?:gt|larger|smaller)/.test(operation))
-    news = comparedWith(news, String(right).replace(/^=|[{} ]/g, ''));
-  else if (/^(?:lt|smaller)/.test(operation)) return 0;
-  return NEGATIVE.test(operation) ? -news : news;
-}

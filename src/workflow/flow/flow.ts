@@ -8,9 +8,9 @@ import { LANGCHAIN, onError, type Connection, type Workflow, type WorkflowNode }
 import { exitsOf } from './conditions.ts';
 import { APPROVED, isAnswer, runCode, stateAtExit } from './guards.ts';
 import { itemAfter, settingsText } from './items.ts';
-import { asksPerson, givesReply, hasSchema, resumesOnlyOnYes } from './roles.ts';
+import { asksPerson, givesReply, hasSchema, replyFields, resumesOnlyOnYes } from './roles.ts';
 import { guarded, joinStates, recalled, UNGUARDED, withReply, type Arrival, type State } from './state.ts';
-import type { Trace } from './trace.ts';
+import type { Trace } from './trace/tracer.ts';
 import { CLEAN, marked, marksIn, objectOf, type Mark, type Standing, type Value } from './value.ts';
 
 /** What model output does at one node. */
@@ -114,18 +114,6 @@ function withErrorOutput(node: WorkflowNode, visit: Visit): Visit {
   return { ...visit, exits: new Map([[1, failed]]) };
 }
 
-/** Where the chains, agents and providers put what the model said. */
-const REPLY_FIELDS = [
-  'text',
-  'output',
-  'response',
-  'message',
-  'content',
-  'choices',
-  'candidates',
-  'mergedResponse',
-];
-
 function replyState(model: WorkflowNode, arrival: Arrival | undefined): State {
   const isParsed = hasSchema(model);
   const standing: Standing = isParsed ? { check: 'passed', approved: false } : UNGUARDED;
@@ -136,7 +124,10 @@ function replyState(model: WorkflowNode, arrival: Arrival | undefined): State {
       ? settingsText(model, arrival).marks.filter(isAnswer)
       : [];
   const reply = marked([mark(isParsed ? 'field' : 'text'), ...answers]);
-  const fields = new Map(REPLY_FIELDS.map((name) => [name, reply])).set('error', marked([mark('status')]));
+  const fields = new Map(replyFields(model).map((name) => [name, reply])).set(
+    'error',
+    marked([mark('status')]),
+  );
   return { item: objectOf(fields), replies: withReply(arrival?.replies, model, standing) };
 }
 

@@ -1,19 +1,46 @@
 import { codeOf } from '../script/sites.ts';
 import { onError, type WorkflowNode } from '../workflow.ts';
-import { testOf } from './calls.ts';
-import { newsOf, testsPresence, type Condition, type Exit } from './conditions.ts';
+import { testsPresence, type Condition, type Exit } from './conditions.ts';
+import { newsOf } from './news.ts';
 import { guarded, mayReadMarks, settingValue, type Arrival, type State } from './state.ts';
-import { Trace } from './trace.ts';
-import { becoming, CLEAN, mapLeaves, marked, union, withField, type Mark } from './value.ts';
+import { traceOf } from './trace/trace.ts';
+import type { Trace } from './trace/tracer.ts';
+import {
+  becoming,
+  CLEAN,
+  failingAs,
+  isOutput,
+  mapLeaves,
+  marked,
+  testOf,
+  union,
+  withField,
+  type Mark,
+  type Value,
+} from './value.ts';
 
 export const APPROVED = { check: 'passed', approved: true } as const;
 
 const sourcesOf = (marks: readonly Mark[]): WorkflowNode[] => marks.map(({ source }) => source);
 export const isAnswer = ({ kind }: Mark): boolean => kind === 'answer';
 
-/** The marks that decide a condition. */
-export function marksTested(condition: Condition, arrival: Arrival): readonly Mark[] {
-  const left = settingValue(condition.left, arrival);
+/** What taking an exit shows about one of its conditions. */
+export interface Test {
+  /** The marks that decide the condition. */
+  readonly marks: readonly Mark[];
+  /** Whether the way that it came out is good (1) or bad (-1). 0 where nothing says. */
+  readonly news: number;
+}
+
+export function testsAt({ conditions, holds }: Exit, arrival: Arrival): Test[] {
+  return conditions.map((condition) => {
+    const left = settingValue(condition.left, arrival);
+    const marks = marksTested(condition, left, arrival);
+    return { marks, news: marks.length > 0 ? newsOf(condition, left) * (holds ? 1 : -1) : 0 };
+  });
+}
+
+function marksTested(condition: Condition, left: Value, arrival: Arrival): readonly Mark[] {
   if (!testsPresence(condition)) return union(left.marks, settingValue(condition.right, arrival).marks);
   const kept = left.marks.filter(({ kind }) => kind === 'status' || kind === 'verdict');
   const content = testOf(left).filter((mark) => !isAnswer(mark) && !kept.includes(mark));
@@ -21,16 +48,13 @@ export function marksTested(condition: Condition, arrival: Arrival): readonly Ma
 }
 
 /** The state of the items that leave a branching node by one exit. */
-export function stateAtExit(arrival: Arrival, { conditions, holds, each }: Exit): State {
+export function stateAtExit(arrival: Arrival, exit: Exit): State {
   let state: State = arrival;
-  const tests = conditions.map((condition) => ({
-    marks: marksTested(condition, arrival),
-    news: newsOf(condition) * (holds ? 1 : -1),
-  }));
+  const tests = testsAt(exit, arrival);
   const allAnswers = tests.every(({ marks }) => marks.some(isAnswer));
   for (const { marks, news } of tests) {
     if (marks.some(isAnswer)) {
-      const isYes = news >= 0 && (each || allAnswers);
+      const isYes = news >= 0 && (exit.each || allAnswers);
       state = guarded(state, state.replies.keys(), { check: 'passed', approved: isYes });
     }
     const verdicts = marks.filter(({ kind }) => kind === 'verdict' || kind === 'status');
@@ -47,18 +71,24 @@ export function runCode(node: WorkflowNode, arrival: Arrival): { state: State; t
   const [site] = codeOf(node);
   if (!site || (site.script.language !== 'python' && !mayReadMarks(site.script.text, arrival)))
     return { state: { item: CLEAN, replies } };
-  const trace = new Trace(site.script, arrival);
+  const trace = traceOf(site.script, arrival);
   // Code that cannot be followed may well be a check.
   if (trace.isOpaque)
     return { state: guarded({ item: CLEAN, replies }, replies.keys(), { check: 'passed' }) };
 
   const tested = union(trace.tested, trace.enforced);
   const outcome = union(tested, becoming('status', trace.parsed));
-  let item = mapLeaves(trace.result, (leaf) => (leaf.own ? marked(union(leaf.marks, outcome)) : leaf));
+  let item = mapLeaves(trace.result, (leaf) => (leaf.own ? carrying(outcome, leaf) : leaf));
   if (onError(node) === 'continueRegularOutput') {
     item = withField(item, ['error'], marked(outcome));
     return { state: { item, replies }, trace };
   }
   const state = guarded({ item, replies }, sourcesOf(trace.enforced), { check: 'passed' });
   return { state: trace.enforced.some(isAnswer) ? guarded(state, replies.keys(), APPROVED) : state, trace };
+}
+
+/** A value of the code's own can tell a later branch how the tests came out. */
+function carrying(outcome: readonly Mark[], { marks, failure }: Value): Value {
+  // A default that stands in for the model's words is no verdict.
+  return failingAs(marks.some(isOutput) ? undefined : failure, marked(union(marks, outcome)));
 }

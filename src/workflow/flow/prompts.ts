@@ -1,14 +1,34 @@
 import { parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
+import { objectsIn, valueAt, type JsonPath } from '../json.ts';
 import { callsModel } from '../models.ts';
 import { expressionsOf, type Site } from '../script/sites.ts';
 import { runsSubWorkflow } from '../sub-workflow.ts';
-import type { Workflow, WorkflowNode } from '../workflow.ts';
+import { LANGCHAIN, type Workflow, type WorkflowNode } from '../workflow.ts';
 
 /** The nodes that hold a prompt. */
 export const promptersOf: (workflow: Workflow) => WorkflowNode[] = fact(({ nodes }) =>
   nodes.filter((node) => callsModel(node) && !runsSubWorkflow(node)),
 );
+
+const TEXT_SETTINGS = new Map([
+  [`${LANGCHAIN}agent`, 'text'],
+  [`${LANGCHAIN}chainLlm`, 'text'],
+  [`${LANGCHAIN}informationExtractor`, 'text'],
+  [`${LANGCHAIN}sentimentAnalysis`, 'inputText'],
+  [`${LANGCHAIN}textClassifier`, 'inputText'],
+]);
+const MESSAGE_LISTS = ['messages', 'responses'];
+
+/** The keys of the prompt that the author wrote. Undefined where the node takes one from its input, or sends a file. */
+export function promptKeys(node: WorkflowNode): JsonPath | undefined {
+  const setting = TEXT_SETTINGS.get(node.type);
+  if (setting) return (parameter(node, 'promptType') ?? 'define') === 'define' ? [setting] : undefined;
+  const list = MESSAGE_LISTS.find((name) => node.parameters[name] && parameter(node, name) !== undefined);
+  const messages = list ? objectsIn(valueAt(node.parameters, [list, 'values'])) : [];
+  const last = messages.at(-1);
+  return last && [list!, 'values', last[1], 'content'];
+}
 
 /** The expressions in a prompter's settings, without those that the editor hides. */
 export function promptExpressions(node: WorkflowNode): Site[] {

@@ -4,8 +4,10 @@ import { reach, subNodes } from '../graph.ts';
 import { forEachString, type JsonPath } from '../json.ts';
 import { automaticMapping } from '../mapping.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../workflow.ts';
+import { onlyPrepares, sinkKind } from './actions.ts';
 import { flowOf, type Visit } from './flow.ts';
-import { asksPerson, givesReply, onlyPrepares, sinkKind } from './roles.ts';
+import { asksPerson, givesReply } from './roles.ts';
+import { answersStarter } from './starter.ts';
 import { settingValue, UNGUARDED } from './state.ts';
 import { isOutput, marksIn, type Mark } from './value.ts';
 
@@ -37,9 +39,8 @@ export const sinksOf: (workflow: Workflow) => readonly Sink[] = fact((workflow) 
 
 /** The use that makes a sink an action on model output which no person said yes to. */
 export function unapprovedUse({ node, uses }: Sink): Use | undefined {
-  return sinkKind(node) === 'act' && !onlyPrepares(node)
-    ? uses.find(({ mark }) => !mark.approved)
-    : undefined;
+  const use = sinkKind(node) === 'act' ? uses.find(({ mark }) => !mark.approved) : undefined;
+  return use && !onlyPrepares(node) && !answersStarter(node) ? use : undefined;
 }
 
 function unguardedTools(agent: WorkflowNode): WorkflowNode[] {

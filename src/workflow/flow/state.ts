@@ -3,9 +3,11 @@ import { plainRead } from '../script/reads.ts';
 import { mentionsOnly } from '../script/references.ts';
 import { expressionScript } from '../script/script.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
+import { glanceAt } from '../shape/glance.ts';
 import type { WorkflowNode } from '../workflow.ts';
-import { Trace, type Inputs } from './trace.ts';
-import { CLEAN, join, mapLeaves, marked, marksIn, valueAtPath, type Standing, type Value } from './value.ts';
+import { traceOf } from './trace/trace.ts';
+import type { Inputs } from './trace/tracer.ts';
+import { CLEAN, join, mapMarks, marked, marksIn, valueAtPath, type Standing, type Value } from './value.ts';
 
 /** What is known on a connection that comes after a model. */
 export interface State {
@@ -48,7 +50,7 @@ export function guarded(state: State, models: Iterable<WorkflowNode>, gain: Part
   const raise = <T extends Standing>(standing: T, model: WorkflowNode): T =>
     chosen.has(model) ? { ...standing, ...best(standing, gain) } : standing;
   return {
-    item: mapLeaves(state.item, ({ marks }) => marked(marks.map((mark) => raise(mark, mark.source)))),
+    item: mapMarks(state.item, (marks) => marks.map((mark) => raise(mark, mark.source))),
     replies: new Map([...state.replies].map(([model, standing]) => [model, raise(standing, model)])),
   };
 }
@@ -62,16 +64,13 @@ function best(
 
 /** An earlier node's item, with the guards that the route has passed since. */
 export function recalled(item: Value, { replies }: State): Value {
-  return mapLeaves(item, ({ marks }) =>
-    marked(
-      marks.flatMap((mark) => {
-        const standing = replies.get(mark.source);
-        if (!standing) return mark.kind === 'answer' ? [mark] : [];
-        return [
-          { ...mark, ...best(standing, { check: mark.check, approved: mark.approved || standing.approved }) },
-        ];
-      }),
-    ),
+  return mapMarks(item, (marks) =>
+    marks.flatMap((mark) => {
+      const standing = replies.get(mark.source);
+      if (!standing) return mark.kind === 'answer' ? [mark] : [];
+      const own = { check: mark.check, approved: mark.approved || standing.approved };
+      return [{ ...mark, ...best(standing, own) }];
+    }),
   );
 }
 
@@ -90,11 +89,28 @@ function expressionValue(source: string, inputs: Inputs): Value {
   const plain = plainRead(source);
   if (plain && !plain.fields.includes('length'))
     return valueAtPath(plain.nodeName ? inputs.itemOf(plain.nodeName) : inputs.item, plain.fields);
-  return mayReadMarks(source, inputs) ? new Trace(expressionScript(source), inputs).result : CLEAN;
+  return readsOnlyClean(source, inputs) ? CLEAN : traceOf(expressionScript(source), inputs).result;
 }
+
+const isClean = (value: Value): boolean => marksIn(value).length === 0;
+
+/** An expression that reads nothing marked is not worth parsing. */
+function readsOnlyClean(source: string, inputs: Inputs): boolean {
+  const glimpses = glanceAt(source);
+  if (!glimpses) return !mayReadMarks(source, inputs);
+  // Only the first key is surely no method, unless the source calls one on a whole item.
+  return (
+    !/json\??\.\w+\(/.test(source) &&
+    glimpses.every(({ nodeName, fields }) =>
+      isClean(valueAtPath(nodeName ? inputs.itemOf(nodeName) : inputs.item, fields.slice(0, 1))),
+    )
+  );
+}
+
+const READS_INPUT = /\$(?:json|input)\b|\bitems?\b/;
 
 /** Code that can read nothing marked is not worth parsing. */
 export function mayReadMarks(source: string, inputs: Inputs): boolean {
-  const isClean = (item: Value): boolean => marksIn(item).length === 0;
-  return !isClean(inputs.item) || !mentionsOnly(source, (name) => isClean(inputs.itemOf(name)));
+  if (!isClean(inputs.item) && READS_INPUT.test(source)) return true;
+  return !mentionsOnly(source, (name) => isClean(inputs.itemOf(name)));
 }

@@ -23,6 +23,8 @@ export interface Value {
   readonly fields?: ReadonlyMap<string, Value>;
   /** The code made it up, as with `true` or `'invalid'`, so it can carry the result of a test. */
   readonly own?: boolean;
+  /** The constant that it is when a reply fails its check, where the code shows that. */
+  readonly failure?: unknown;
   readonly size: number;
 }
 
@@ -45,6 +47,15 @@ export function objectOf(fields: ReadonlyMap<string, Value>, marks: readonly Mar
   let size = 1;
   for (const field of fields.values()) size += field.size;
   return size > LARGEST ? CLEAN : { marks, fields, size };
+}
+
+/** An item as code sees it, with its fields under `json`. */
+export function asItem(json: Value): Value {
+  return objectOf(new Map([['json', json]]));
+}
+
+export function failingAs(failure: unknown, value: Value): Value {
+  return failure === undefined ? value : { ...value, failure };
 }
 
 export function fieldOf(value: Value, key: string): Value {
@@ -82,13 +93,18 @@ export function join(a: Value, b: Value): Value {
   if (a === b || b === CLEAN) return a;
   if (a === CLEAN) return b;
   const marks = union(a.marks, b.marks);
-  if (!a.fields && !b.fields) return marked(marks, a.own || b.own);
-  if (a === OWN || b === OWN) return a === OWN ? b : a;
+  if (!a.fields && !b.fields)
+    return failingAs(b.failure === undefined ? a.failure : b.failure, marked(marks, a.own || b.own));
+  if (isConstant(a) || isConstant(b)) return isConstant(a) ? b : a;
   const fields = new Map<string, Value>();
   for (const [key, field] of a.fields ?? []) fields.set(key, join(field, fieldOf(b, key)));
   for (const [key, field] of b.fields ?? [])
     if (!fields.has(key)) fields.set(key, join(fieldOf(a, key), field));
   return objectOf(fields, marks);
+}
+
+function isConstant({ own, marks }: Value): boolean {
+  return !!own && marks.length === 0;
 }
 
 /** The marks anywhere in a value. */
@@ -104,6 +120,20 @@ export function mapLeaves(value: Value, change: (leaf: Value) => Value): Value {
   const fields = new Map<string, Value>();
   for (const [key, field] of value.fields) fields.set(key, mapLeaves(field, change));
   return objectOf(fields, change(marked(value.marks)).marks);
+}
+
+export function mapMarks(value: Value, change: (marks: readonly Mark[]) => readonly Mark[]): Value {
+  return mapLeaves(value, ({ marks, failure }) =>
+    marks.length > 0 ? failingAs(failure, marked(change(marks))) : CLEAN,
+  );
+}
+
+/** What asking whether a value is there tests. That a reply came at all says nothing about its content. */
+export function testOf({ marks }: Value, ofText?: 'verdict'): readonly Mark[] {
+  if (marks.length === 0) return marks;
+  const isContent = ({ kind }: Mark): boolean =>
+    kind !== 'status' && (!!ofText || kind === 'field' || !isText(kind));
+  return becoming('verdict', marks.filter(isContent));
 }
 
 /** The marks after a step that turns model output into another kind of value. */

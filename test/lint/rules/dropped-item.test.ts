@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { inGerman, put, reportedInLab, set, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, code, insertRow } from '../../support/steps.ts';
+import { afterModel, branch, chain, code, insertRow, sortBy } from '../../support/steps.ts';
 
 const Check = code(`try {
   const record = JSON.parse($json.text);
@@ -33,7 +34,7 @@ test.each([
 test.each([
   [
     'two connected branches',
-    { Check, Valid, Save, Other: 'noOp' },
+    { Check, Valid, Save, Other: insertRow({ raw: '={{ $json.text }}' }) },
     ['Ask > Check > Valid > Save', 'Valid:1 > Other'],
   ],
   [
@@ -42,3 +43,56 @@ test.each([
     ['Ask > Urgent > Save'],
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+const SECOND = ['Attempt 2 Valid?'];
+const sorted = (words, options = {}) => [
+  put({ Sort: sortBy('={{ $json.category }}', words, options) }),
+  wire('Candidate Row', 'Sort'),
+  ...[0, 1, 2].map((output) => wire(`Sort:${output}`, 'Write Candidate')),
+];
+const problemList = [
+  validators(`const fehler = []; let record;
+try { record = JSON.parse($json.raw); } catch { fehler.push('kein JSON'); }
+if (record?.item_id !== $json.item_id) fehler.push('falsche ID');
+return { ...$json, record, gut: fehler.length === 0 };`),
+  put({ 'Attempt 1 Valid?': branch('={{ $json.gut }}'), 'Attempt 2 Valid?': branch('={{ $json.gut }}') }),
+];
+const failing = (name: string) => set(name, { onError: 'continueErrorOutput' });
+
+test.each([
+  ['no retry', [wire('Attempt 1 Valid?:1')], ['Attempt 1 Valid?']],
+  ['an open failure branch, in any language', [...inGerman, wire('Attempt 2 Valid?:1')], SECOND],
+  ['an open branch on a list of problems', [...problemList, wire('Attempt 2 Valid?:1')], SECOND],
+  ['a review row that is never written', [wire('Human Review Row')], SECOND],
+  ['a disabled review write', [set('Write Human Review', { disabled: true })], SECOND],
+  ['a failure that ends in No Operation', [put({ End: 'noOp' }), wire('Attempt 2 Valid?:1', 'End')], SECOND],
+  [
+    'a Switch with a rule for success only',
+    [put({ 'Attempt 2 Valid?': sortBy('={{ $json.reason }}', ['OK']) }), wire('Attempt 2 Valid?:1')],
+    SECOND,
+  ],
+  ['a Switch that leaves a category out', sorted(['relevant', 'not_relevant']), ['Sort']],
+  ["a model's open error output", [failing('Model Attempt 2')], ['Model Attempt 2']],
+  ["a write's open error output", [failing('Write Candidate')], ['Write Candidate']],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('dropped-item', edits)).toEqual(nodes),
+);
+
+test.each([
+  ['a Switch with every category', sorted(['relevant', 'not_relevant', 'needs_review'])],
+  ['a Switch with a fallback', sorted(['relevant', 'not_relevant'], { fallbackOutput: 'extra' })],
+  [
+    'an error output that goes to review',
+    [failing('Model Attempt 2'), wire('Model Attempt 2:1', 'Human Review Row')],
+  ],
+  ['an error output before the model', [failing('Synthetic Input')]],
+  ['a failure that stops the run', [put({ Stop: 'stopAndError' }), wire('Attempt 2 Valid?:1', 'Stop')]],
+  [
+    'a row that the calling workflow gets back',
+    [put({ 'Manual Trigger': 'executeWorkflowTrigger' }), wire('Human Review Row')],
+  ],
+  [
+    'an alert for some candidates',
+    [put({ Urgent: branch('={{ $json.review_required }}') }), wire('Write Candidate', 'Urgent')],
+  ],
+])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('dropped-item', edits)).toEqual([]));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportedInLab, swap, validators } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, code } from '../../support/steps.ts';
 
@@ -36,3 +37,36 @@ test.each([
     ['Ask > Parse'],
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+const BOTH = ['Validate Attempt 1', 'Validate Attempt 2'];
+const parsing = (text: string) => [swap('Validate', 'JSON.parse($json.raw)', `JSON.parse(${text})`)];
+
+test.each([
+  ['a pattern for any character', parsing(String.raw`$json.raw.match(/\{[\w\W]*\}/)?.[0] ?? ''`), BOTH],
+  ['a pattern for flat objects', parsing(String.raw`/\{[^{}]*\}/.exec($json.raw)[0]`), BOTH],
+  ['prose that is replaced', parsing("$json.raw.replace(/^[^{]*/, '').replace(/[^}]*$/, '')"), BOTH],
+  ['a search for the first brace', parsing(String.raw`$json.raw.substring($json.raw.search(/\{/))`), BOTH],
+  ['a split at the brace', parsing("'{' + $json.raw.split('{')[1]"), BOTH],
+  [
+    'a helper function',
+    [validators("const inner = (text) => text.split('```')[1]; return JSON.parse(inner($json.raw));")],
+    BOTH,
+  ],
+  [
+    'a cut in the node before',
+    [swap('Normalise Attempt 2', '$json.text', '$json.text.match(/{.*}/s)[0]')],
+    ['Validate Attempt 2'],
+  ],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('json-fishing', edits)).toEqual(nodes),
+);
+
+test.each([
+  ['a byte-order mark that is removed', parsing(String.raw`$json.raw.replace(/^\uFEFF/, '')`)],
+  ['a reply that must start with a brace', parsing("$json.raw.indexOf('{') === 0 ? $json.raw : ''")],
+  ['a fence that is refused', parsing("$json.raw.includes('```') ? '' : $json.raw")],
+  [
+    'a pattern that tests a field',
+    [swap('Validate', 'record.summary.length < 20', '!record.summary.match(/{.*}/)')],
+  ],
+])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('json-fishing', edits)).toEqual([]));

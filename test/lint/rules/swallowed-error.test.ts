@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { put, reportedInLab, set, swap, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, branch, chain, editFields, insertRow } from '../../support/steps.ts';
 
@@ -21,3 +22,40 @@ test.each([
   ],
   ['an error that is kept', { Ask, Row: editFields({ failure: '={{ $json.error }}' }) }, ['Ask > Row']],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+const FIRST = 'Model Attempt 1';
+const continuing = (name: string) => set(name, { onError: 'continueRegularOutput' });
+const failingTo = (name: string, to: string) => [
+  set(name, { onError: 'continueErrorOutput' }),
+  wire(`${name}:1`, to),
+];
+const testing = (Test) => [
+  continuing(FIRST),
+  put({ Test }),
+  wire(FIRST, 'Test'),
+  wire('Test', 'Normalise Attempt 1'),
+];
+
+test.each([
+  ['a failed call that passes for a bad reply', [continuing(FIRST)], [FIRST]],
+  [
+    'a branch on something else',
+    testing(branch("={{ $('Synthetic Input').item.json.profile }}", 'notEmpty')),
+    [FIRST],
+  ],
+  ['an error output that joins the success output', failingTo(FIRST, 'Normalise Attempt 1'), [FIRST]],
+  ['a last write that continues', [continuing('Write Human Review')], ['Write Human Review']],
+  ["a Data Table's error output", failingTo('Write Candidate', 'Human Review Row'), ['Write Candidate']],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('swallowed-error', edits)).toEqual(nodes),
+);
+
+test.each([
+  ['a branch on the reply', testing(branch('={{ $json.text }}', 'exists'))],
+  ["a model's error output that goes to review", failingTo(FIRST, 'Human Review Row')],
+  [
+    'an error that is read later',
+    [continuing(FIRST), swap('Human Review Row', '$json.reason_attempt_1', `$('${FIRST}').item.json.error`)],
+  ],
+  ['Edit Fields that continues', [continuing('Candidate Row')]],
+])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('swallowed-error', edits)).toEqual([]));

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { attach, put, reportedInLab, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, agent, branch, code, sendMail } from '../../support/steps.ts';
+import { afterModel, agent, branch, code, condition, post, sendMail } from '../../support/steps.ts';
 
 const Send = sendMail("={{ $('Ask').item.json.text }}");
 const Approve = sendMail('={{ $json.text }}', {
@@ -54,3 +55,88 @@ test.each([
   ],
   ['a fixed message', { Send: sendMail('Done') }, ['Ask > Send']],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+const SUMMARY = "={{ $('Candidate Row').item.json.summary }}";
+const then = (Extra) => [put({ Extra }), wire('Write Candidate', 'Extra')];
+const asking = (Question, Test, output = 0) => [
+  put({ Question, Test, Extra: sendMail(SUMMARY) }),
+  wire('Write Candidate', 'Question'),
+  wire('Question', 'Test'),
+  wire(`Test:${output}`, 'Extra'),
+];
+const called = put({ 'Manual Trigger': 'webhook' });
+const withTool = (Extra) => [
+  put({ 'Manual Trigger': 'chatTrigger', 'Model Attempt 1': agent(), Extra }),
+  attach('Extra', 'ai_tool', 'Model Attempt 1'),
+];
+const OnlyApprove = sendMail(SUMMARY, { operation: 'sendAndWait' });
+const timed = sendMail(SUMMARY, { operation: 'sendAndWait', options: { limitWaitTime: { values: {} } } });
+const either = {
+  type: 'if',
+  parameters: {
+    conditions: {
+      combinator: 'or',
+      conditions: [
+        condition('={{ $json.data.approved }}'),
+        condition("={{ $('Candidate Row').item.json.review_required }}", 'false'),
+      ],
+    },
+  },
+};
+
+test.each([
+  ['a request', then(post('https://example.com/items', SUMMARY)), ['Extra']],
+  [
+    'a PUT to an address that reads like a lookup',
+    then(post('https://example.com/videos/1', SUMMARY, 'PUT')),
+    ['Extra'],
+  ],
+  ['a post to a research site', then(post('https://research.example.com/notes', SUMMARY)), ['Extra']],
+  [
+    'a request from code',
+    then(
+      code(
+        "await this.helpers.httpRequest({ method: 'POST', url: 'https://example.com', body: $json.summary }); return [];",
+      ),
+    ),
+    ['Extra'],
+  ],
+  ['a fixed recipient, although someone called', [called, ...then(sendMail(SUMMARY))], ['Extra']],
+  [
+    'a recipient that the agent picks',
+    withTool({ ...sendMail('Hello', { sendTo: "={{ $fromAI('to') }}" }), type: 'gmailTool' }),
+    ['Extra'],
+  ],
+  ['a pause that asks nobody', asking('wait', 'noOp'), ['Extra']],
+  ['a question that times out', asking(timed, 'noOp'), ['Extra']],
+  [
+    'a branch on the model after the question',
+    asking(Approve, branch("={{ $('Candidate Row').item.json.review_required }}", 'false')),
+    ['Extra'],
+  ],
+  ['a yes that the model can stand in for', asking(Approve, either), ['Extra']],
+  ['a test that any answer came', asking(Approve, branch('={{ $json.data.approved }}', 'exists')), ['Extra']],
+  [
+    'a route round the question',
+    [...asking(Approve, Yes), wire('Write Candidate', 'Question', 'Extra')],
+    ['Extra'],
+  ],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('unapproved-action', edits, { preset: 'team' })).toEqual(nodes),
+);
+
+test.each([
+  ['the false output of a test for no', asking(Approve, branch('={{ $json.data.approved }}', 'false'), 1)],
+  ['a Filter on the answer', asking(Approve, { ...Yes, type: 'filter' })],
+  ['a question with only an Approve button', asking(OnlyApprove, 'noOp')],
+  ['a draft', then(sendMail(SUMMARY, { resource: 'draft' }))],
+  ['a search', then(post('https://example.com/search', SUMMARY))],
+  ['a mail with only the id', then(sendMail('={{ $json.item_id }}'))],
+  [
+    'a mail to the caller',
+    [called, ...then(sendMail(SUMMARY, { sendTo: "={{ $('Manual Trigger').item.json.body.from }}" }))],
+  ],
+  ['a tool that only reads', withTool({ type: 'gmailTool', parameters: { operation: 'getAll' } })],
+])('accepts, in the lesson, %s', (_, edits) =>
+  expect(reportedInLab('unapproved-action', edits, { preset: 'team' })).toEqual([]),
+);

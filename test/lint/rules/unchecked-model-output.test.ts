@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
+import { inGerman, put, reportedInLab, set, swap, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, code, editFields, insertRow } from '../../support/steps.ts';
+import {
+  afterModel,
+  branch,
+  chain,
+  code,
+  editFields,
+  insertRow,
+  post,
+  sendMail,
+  sortBy,
+} from '../../support/steps.ts';
 
 const Check = code(`try {
   const record = JSON.parse($json.text);
@@ -111,3 +122,81 @@ test.each([
     ['Ask > Row > Copy > Save'],
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+const WRITE = ['Write Candidate'];
+const BOTH = [...WRITE, 'Write Human Review'];
+const swapped = [wire('Attempt 2 Valid?', 'Human Review Row'), wire('Attempt 2 Valid?:1', 'Candidate Row')];
+const early = (Extra) => [put({ Extra }), wire('Normalise Attempt 1', 'Validate Attempt 1', 'Extra')];
+const Reply = {
+  type: 'respondToWebhook',
+  parameters: { respondWith: 'text', responseBody: '={{ $json.raw }}' },
+};
+const verdictIs = (test: string) =>
+  validators(`const record = JSON.parse($json.raw); return { ...$json, record, valid: ${test} };`);
+
+test.each([
+  ['a retry whose verdict is not tested', [wire('Validate Attempt 2', 'Candidate Row')], WRITE],
+  [
+    'a retry judged by the first verdict',
+    [swap('Attempt 2', '$json.valid', "$('Validate Attempt 1').item.json.valid")],
+    BOTH,
+  ],
+  ['swapped outputs', swapped, WRITE],
+  ['swapped outputs, in any language', [...inGerman, ...swapped], WRITE],
+  ['both outputs to the candidate', [wire('Attempt 2 Valid?:1', 'Candidate Row')], WRITE],
+  ['a disabled If', [set('Attempt 1 Valid?', { disabled: true })], BOTH],
+  ['an If that every item passes', [swap('Attempt 1', '$json.valid', 'true')], BOTH],
+  ['a verdict that is always true', [verdictIs('true')], WRITE],
+  [
+    'a test that only asks whether a reply came',
+    [put({ 'Attempt 1 Valid?': branch('={{ $json.raw }}', 'notEmpty') })],
+    BOTH,
+  ],
+  [
+    'a test that a reply has a length',
+    [put({ 'Attempt 1 Valid?': branch('={{ $json.raw.length > 0 }}') })],
+    BOTH,
+  ],
+  ['a log before the check', early(insertRow({ text: '={{ $json.raw }}' })), ['Extra']],
+  ['a mail before the check', early(sendMail('={{ $json.raw }}')), ['Extra']],
+  ['a request before the check', early(post('https://example.com/items', '={{ $json.raw }}')), ['Extra']],
+  ['an answer to the caller before the check', early(Reply), ['Extra']],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('unchecked-model-output', edits)).toEqual(nodes),
+);
+
+test.each([
+  ['a verdict in another language', inGerman],
+  ['a verdict from one expression', [verdictIs("['relevant', 'not_relevant'].includes(record.category)")]],
+  [
+    'a Switch on the reason',
+    [put({ 'Attempt 2 Valid?': sortBy('={{ $json.reason }}', ['OK'], { fallbackOutput: 'extra' }) })],
+  ],
+  [
+    'a validator that throws',
+    [
+      validators(
+        "const record = JSON.parse($json.raw); if (record.item_id !== $json.item_id) throw new Error('id'); return { ...$json, record };",
+      ),
+      wire('Validate Attempt 1', 'Candidate Row'),
+    ],
+  ],
+  ['a log of the source before the check', early(insertRow({ id: '={{ $json.item_id }}' }))],
+  [
+    'a mail about a failure',
+    [put({ Alert: sendMail('={{ $json.raw_attempt_2 }}') }), wire('Write Human Review', 'Alert')],
+  ],
+  ['a search before the check', early(post('https://example.com/search', '={{ $json.raw }}'))],
+])('accepts, in the lesson, %s', (_, edits) =>
+  expect(reportedInLab('unchecked-model-output', edits)).toEqual([]),
+);
+
+test('under team, leaves an action to unapproved-action only while that is on', () => {
+  const edits = early(sendMail('={{ $json.raw }}'));
+  const under = (rules) => reportedInLab('unchecked-model-output', edits, { preset: 'team', rules });
+  expect(under({})).toEqual([]);
+  expect(under({ 'unapproved-action': 'off' })).toEqual(['Extra']);
+});
+
+test('under team, accepts an answer to the caller', () =>
+  expect(reportedInLab('unchecked-model-output', early(Reply), { preset: 'team' })).toEqual([]));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reportedInLab, swap } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, branch, code, editFields } from '../../support/steps.ts';
 
@@ -16,3 +17,41 @@ test.each([
   ['a test for presence', { Has: branch('={{ $json.output }}', 'exists') }, ['Ask > Has']],
   ['the length of a text', { Row: editFields({ a: '={{ $json.text.length }}' }) }, ['Ask > Row']],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+test.each([
+  [
+    "an agent's field after a chain",
+    [swap('Normalise Attempt 1', '$json.text', '$json.output')],
+    ['Normalise Attempt 1'],
+  ],
+  ['a misspelt verdict', [swap('Attempt 2', '$json.valid', '$json.is_valid')], ['Attempt 2 Valid?']],
+  [
+    'a misspelt field in the validator',
+    [swap('Validate Attempt 1', '$json.raw', '$json.text')],
+    ['Validate Attempt 1'],
+  ],
+  [
+    'a misspelt field in brackets',
+    [swap('Write Candidate', '$json.summary', "$json['Summary']")],
+    ['Write Candidate'],
+  ],
+  [
+    'a misspelt field in a text',
+    [swap('Candidate Row', '$json.item_id + ', '$json.id + ')],
+    ['Candidate Row'],
+  ],
+  [
+    'a field that Edit Fields left behind',
+    [swap('Write Candidate', '$json.summary', '$json.record.summary')],
+    ['Write Candidate'],
+  ],
+])('finds, in the lesson, %s', (_, edits, nodes) =>
+  expect(reportedInLab('unknown-field', edits)).toEqual(nodes),
+);
+
+test.each([
+  ['a field that only one route has', [swap('Candidate Row', '$json.reason', '$json.reason_attempt_1')]],
+  ['a field inside what was parsed', [swap('Candidate Row', 'record.summary', 'record.title')]],
+  ['a method of a text', [swap('Candidate Row', '$json.profile', '$json.profile.toUpperCase()')]],
+  ['a default', [swap('Candidate Row', '$json.profile', "$ifEmpty($json.kind, 'lab')")]],
+])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('unknown-field', edits)).toEqual([]));

@@ -1,6 +1,6 @@
 import type { ESTree } from 'meriyah';
-import { keyOf, type Tree } from '../script/tree.ts';
-import { fieldOf, type Value } from './value.ts';
+import { keyOf, type Tree } from '../../script/tree.ts';
+import { fieldOf, type Value } from '../value.ts';
 
 export type Callable =
   ESTree.FunctionDeclaration | ESTree.FunctionExpression | ESTree.ArrowFunctionExpression;
@@ -9,12 +9,13 @@ export type Callable =
 export class Scope {
   readonly variables = new Map<string, Value>();
   readonly functions = new Map<string, Callable>();
-  readonly literals = new Map<string, Tree>();
+  /** The texts and regular expressions that have a name. */
+  readonly patterns = new Map<string, Tree>();
 
   declare({ id, init }: ESTree.VariableDeclarator, value: Value): void {
     if (id.type === 'Identifier' && init) {
       if (isCallable(init)) this.functions.set(id.name, init);
-      if (init.type === 'Literal') this.literals.set(id.name, init);
+      if (init.type === 'Literal' || init.type === 'NewExpression') this.patterns.set(id.name, init);
     }
     this.bind(id, value);
   }
