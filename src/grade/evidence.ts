@@ -57,7 +57,7 @@ function take(path: string, bytes: Uint8Array, { found, remarks, masks }: Eviden
     throw new OverLimit(`the upload holds over the limit of ${LIMITS.workflows} workflows`);
 
   const executions = readableExecutions(read);
-  const leaks = leaksIn(basename(path), read, executions);
+  const leaks = leaksIn(basename(path), read);
   masks.push(leaks.mask);
   for (const remark of leaks.remarks) remarks.push(remark);
   for (const { workflow, route } of executions)

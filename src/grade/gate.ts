@@ -10,7 +10,7 @@ import type { Remark, TopicId } from './remarks.ts';
 const isUnknown = (node: WorkflowNode): boolean => effectOf(node).kind === 'unknown';
 
 /** `external-action` objects to a node that it does not know, and no student fails for that. */
-const CONTEXT: Context = { preset: 'strict', allows: isUnknown };
+const CONTEXT: Context = { preset: 'strict', allows: isUnknown, isOn: () => false };
 
 export function remarksOn(id: string, problems: Iterable<Problem>): Remark[] {
   return [...problems].map(({ message, node }) => ({ topic: id as TopicId, message, node: node?.name }));

@@ -87,8 +87,7 @@ function workToJudge(found: readonly Found[]): readonly Found[] {
 async function judgeSafely({ path, workflow }: Found, effort: Effort): Promise<Judged> {
   const file = basename(path);
   try {
-    // QuickJS can fail as it frees the sandbox of the workflow before, which is no fault of this one.
-    const judgement = await judge(workflow, effort).catch(() => judge(workflow, effort));
+    const judgement = await judge(workflow, effort);
     return { ...judgement, file, remarks: distinct(judgement.remarks) };
   } catch (error) {
     const message = `flowlatch failed on ${file}: ${(error as Error).message}`;

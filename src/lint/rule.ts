@@ -29,7 +29,7 @@ export interface Context {
   /** Whether the config lets this node reach outside n8n. */
   allows(node: WorkflowNode): boolean;
   /** For a rule that leaves a cause to another, and must report it after all where that one is off. */
-  isOn?(ruleId: string): boolean;
+  isOn(ruleId: string): boolean;
 }
 
 /** What a rule reports. The engine turns its location into a line, a column and a frame. */

@@ -3,7 +3,8 @@ import { fact } from '../fact.ts';
 import { forEachString, isObject, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import type { Location } from '../script/sites.ts';
 import type { Workflow } from '../workflow.ts';
-import { secretsInText } from './detect.ts';
+import { secretsInText, type Hit } from './detect.ts';
+import { unpackRunData } from './packed.ts';
 
 export interface Secret extends Location {
   readonly value: string;
@@ -29,11 +30,23 @@ export function secretsAround({ json, workflows }: ExportDocument): readonly Sec
 export function secretsInJson(json: Json): Secret[] {
   const secrets: Secret[] = [];
   forEachString(json, (text, path, holder) => {
-    for (const { kind, start, end } of secretsInText(text, labelOf(path, holder))) {
+    const runData = path[path.length - 1] === 'data' && 'workflowData' in holder && unpackRunData(text);
+    const hits = runData ? hitsInPacked(text, runData) : secretsInText(text, labelOf(path, holder));
+    for (const { kind, start, end } of hits) {
       secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
     }
   });
   return secrets;
+}
+
+function hitsInPacked(text: string, runData: Json): Hit[] {
+  const kinds = new Map(
+    secretsInJson(runData).map(({ value, kind }) => [JSON.stringify(value).slice(1, -1), kind]),
+  );
+  return [...kinds].map(([spelling, kind]) => {
+    const start = Math.max(0, text.indexOf(spelling));
+    return { kind, start, end: start + spelling.length };
+  });
 }
 
 /** In pinned and static data the keys are the user's too. */

@@ -1,3 +1,4 @@
+import { stringify } from 'flatted';
 import { describe, expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch, type Sketch } from '../../../src/workflow/sketch.ts';
@@ -132,4 +133,15 @@ test.each([
     { type: 'stickyNote', parameters: { content: `apiKey = '${key}'` } },
   ]);
   expect(found({ nodes: Object.fromEntries(notes) }).length).toBeGreaterThan(980);
+});
+
+test("reads the packed run data of the editor's executions by name, and not by what stands beside what", () => {
+  const execution = (json: object) =>
+    JSON.stringify({
+      data: { workflowData: fromSketch({ nodes: { Start: 'manualTrigger' } }), data: stringify({ json }) },
+    });
+  expect(lint(execution({ variable: 'OPENAI_API_KEY', requestId: token })).findings).toEqual([]);
+  const { findings } = lint(execution({ api_key: token }));
+  expect(findings).toMatchObject([{ rule: 'leaked-credential' }]);
+  expect(JSON.stringify(findings)).not.toContain(token.slice(0, 8));
 });
