@@ -69,6 +69,11 @@ describe('isolation', () => {
     expect(seen).toEqual({ mark: null, left: 'undefined', parsed: 5 });
   });
 
+  test('a workflow that QuickJS cannot clean up after does not fail the next', async () => {
+    await run(flow({ A: code('throw new Error("x".repeat(5e6))') }));
+    expect(await gives('return { a: 1 }')).toEqual({ a: 1 });
+  });
+
   test('a second run of one workflow starts afresh', async () => {
     const source = `globalThis.n = (globalThis.n ?? 0) + 1; const kept = $getWorkflowStaticData('global');
       kept.n = (kept.n ?? 0) + 1; $json.text += '?'; return { n, kept: kept.n, length: $json.text.length }`;

@@ -2,6 +2,7 @@ import {
   newQuickJSWASMModule,
   newVariant,
   RELEASE_SYNC,
+  type EmscriptenModuleLoaderOptions,
   type QuickJSContext,
   type QuickJSHandle,
   type QuickJSWASMModule,
@@ -31,8 +32,10 @@ let current: Sandbox | undefined;
 
 async function loadEngine(): Promise<void> {
   const wasmMemory = new WebAssembly.Memory(MEMORY);
+  // An abort is also thrown, and dealt with there.
+  const emscriptenModule = { printErr: (): void => {} } as EmscriptenModuleLoaderOptions;
   const loaded = {
-    quickjs: await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory })),
+    quickjs: await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory, emscriptenModule })),
     isFull: false,
   };
   // Code can catch a failed allocation, so the failure is noted here, out of its reach.
@@ -96,8 +99,13 @@ export class Sandbox {
     current = undefined;
     if (!this.#guest) return;
     const { context, start, finish } = this.#guest;
-    for (const handle of [start, finish, ...this.#compiled.values()]) handle.dispose();
-    context.dispose();
+    try {
+      for (const handle of [start, finish, ...this.#compiled.values()]) handle.dispose();
+      context.dispose();
+    } catch {
+      // QuickJS aborts if it finds a leak of its own, as after some failed allocations. The next run loads it anew.
+      engine = undefined;
+    }
   }
 
   #perform(source: string, turn: Turn, itemIndex: number, job: Job): Answer {
