@@ -1,5 +1,5 @@
 // Shows how a change alters the findings on a folder of exports. Copy dist/ aside before the change, build, and run:
-//   npx jiti scripts/compare-findings.ts OLD_DIST/cli.cjs FOLDER [lint options]
+//   npm run compare -- OLD_DIST/cli.cjs FOLDER [lint options]
 import { spawnSync } from 'node:child_process';
 import type { FileResult } from '../src/lint/finding.ts';
 import { printable } from '../src/report/terminal.ts';

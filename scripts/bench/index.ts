@@ -4,6 +4,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCommands, benchGrowth } from './commands.ts';
+import { benchGrade } from './grade.ts';
 import { Inputs, LAB } from './inputs.ts';
 import { benchBuild, benchLint } from './peers.ts';
 
@@ -18,6 +19,7 @@ const inputs = new Inputs(scratch);
 const PARTS: Record<string, () => void | Promise<void>> = {
   lint: () => benchLint(resolve(values.file), resolve(positionals[0] ?? inputs.students(1000))),
   build: () => benchBuild(scratch),
+  grade: () => benchGrade(inputs),
   commands: () => benchCommands(inputs, scratch),
   growth: () => benchGrowth(inputs),
 };

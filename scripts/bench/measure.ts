@@ -15,14 +15,21 @@ export function flowlatch(...args: string[]): Job {
 
 export const BARE_NODE: Job = { args: ['--eval', '0'] };
 
-function runOnce({ args, cwd }: Job, preload: string[] = []): string {
+function runOnce({ args, cwd }: Job, preload: string[] = []): { stdout: Buffer; said: string } {
   // Output is piped and read, as a terminal or a CI log would.
-  const { status, stderr } = spawnSync(process.execPath, [...preload, ...args], { cwd, maxBuffer: Infinity });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...preload, ...args], {
+    cwd,
+    maxBuffer: Infinity,
+  });
   const said = stderr.toString();
   // Exit 1 is a finding, unless it is Node's own for a crash.
   if ((status !== 0 && status !== 1) || said.includes('\nNode.js v'))
     throw new Error(`${args.join(' ')} failed:\n${said}`);
-  return said;
+  return { stdout, said };
+}
+
+export function outputOf(job: Job): string {
+  return runOnce(job).stdout.toString();
 }
 
 /** Each job's median time in milliseconds. They take turns, so that a busy spell slows them all alike. */
@@ -47,7 +54,7 @@ export function median(values: readonly number[]): number {
 }
 
 export function peakMegabytes(job: Job): number {
-  const said = runOnce(job, ['--require', `${ROOT}scripts/bench/peak-memory.cjs`]);
+  const { said } = runOnce(job, ['--require', `${ROOT}scripts/bench/peak-memory.cjs`]);
   return Math.round(Number(/peak kB (\d+)\s*$/.exec(said)![1]) / 1024);
 }
 

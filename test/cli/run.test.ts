@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stringify } from 'flatted';
 import { expect, test } from 'vitest';
 import { chain, flow, node, set } from '../run/support/nodes.ts';
+import { executionData } from '../support/execution.ts';
 import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
 
 const LAB = join(ROOT, 'workflows/lab.json');
@@ -52,21 +53,6 @@ test.each(['text', 'json'])('a secret is masked in %s', (format) => {
   expect(stdout).toContain('Use ***');
   expect(stdout).not.toContain(body.slice(10, 22));
 });
-
-/** A saved execution of the lab workflow in which another source got one reply from a pin and one from the model. */
-function executionData() {
-  const output = (executionIndex, json, kind = 'main') => [
-    { executionIndex, data: { [kind]: [[{ json }]] } },
-  ];
-  const model = JSON.parse(readFileSync(LAB, 'utf8')).nodes.find(({ type }) => type.includes('lmChat')).name;
-  const runData = {
-    [model]: output(3, { response: { generations: [[{ text: 'Second' }]] } }, 'ai_languageModel'),
-    'Manual Trigger': output(0, {}),
-    'Synthetic Input': output(1, { profile: 'lab_paper', item_id: 'OLD-1', source_text: 'Text' }),
-    'Model Attempt 1': output(2, { text: 'First' }),
-  };
-  return { resultData: { runData, pinData: { 'Model Attempt 1': [] } } };
-}
 
 test.each([
   ['the API', (workflowData) => ({ status: 'success', workflowData, data: executionData() })],

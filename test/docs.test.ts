@@ -1,0 +1,150 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { COMMANDS } from '../src/cli/commands/index.generated.ts';
+import * as library from '../src/index.ts';
+import { fakeN8n } from './push/fake-n8n.ts';
+import { CLI, flowlatch, folderWith, ROOT } from './support/cli.ts';
+import { executionData } from './support/execution.ts';
+
+const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+const filesIn = (folder: string) =>
+  readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((name) => `${folder}/${name}`);
+
+const pages = ['README.md', ...filesIn('docs').filter((path) => path.endsWith('.md'))].map((path) => ({
+  path,
+  text: read(path),
+}));
+
+const blocksOf = (text: string, language: string) =>
+  [...text.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, block]) => block!);
+
+/** The lines that call flowlatch or prepare a file for it. A synopsis has brackets, and is no command. */
+const commandsIn = (lines: string) =>
+  lines
+    .split('\n')
+    .map((line) =>
+      line.trim().replace('npx flowlatch', 'flowlatch').replaceAll('/autograder/', 'autograder/'),
+    )
+    .filter((line) => /^(?:flowlatch|echo) /.test(line) && !line.includes(' [-'));
+
+/** A project with every file that the examples name. */
+function project() {
+  const lab = read('workflows/lab.json');
+  const exports = [
+    'download.json',
+    'my-workflow.json',
+    'triage.json',
+    'old.json',
+    'Downloads/triage.json',
+    'autograder/submission/a.json',
+  ];
+  const cwd = folderWith({
+    ...Object.fromEntries(
+      [...filesIn('templates'), ...filesIn('workflows'), 'flowlatch.config.json'].map((path) => [
+        path,
+        read(path),
+      ]),
+    ),
+    ...Object.fromEntries(exports.map((path) => [path, lab])),
+    'new.json': read('workflows/company.json'),
+    'test/failed.json': JSON.stringify({
+      status: 'error',
+      workflowData: JSON.parse(lab),
+      data: executionData(),
+    }),
+    'submissions.zip': zipSync({ 'Student One_1_assignsubmission_file/a.json': Buffer.from(lab) }),
+    'bin/flowlatch': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
+  });
+  chmodSync(join(cwd, 'bin/flowlatch'), 0o755);
+  return cwd;
+}
+
+async function failuresOf(commands: string[]) {
+  const [cwd, n8n] = [project(), await fakeN8n()];
+  const env = {
+    ...process.env,
+    PATH: join(cwd, 'bin') + delimiter + process.env.PATH,
+    N8N_URL: n8n.url,
+    N8N_API_KEY: n8n.key,
+  };
+  const failures: string[] = [];
+  for (const command of commands) {
+    await new Promise<void>((done) => {
+      execFile('sh', ['-c', command], { cwd, env }, (error, _, stderr) => {
+        // `diff` exits with 1 for a change.
+        const isExpected = error?.code === 1 && command.includes(' diff ');
+        if (error && !isExpected) failures.push(`${command}\n${stderr}`);
+        done();
+      });
+    });
+  }
+  return failures;
+}
+
+describe.each(pages)('$path', ({ path, text }) => {
+  const commands = commandsIn(blocksOf(text, 'sh').join('\n'));
+
+  test.runIf(commands.length > 0)('its commands work', async () => {
+    expect(await failuresOf(commands)).toEqual([]);
+  });
+
+  test('its links lead somewhere', () => {
+    const broken = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+      ([, file, anchor]) => {
+        const target = file ? join(dirname(path), file) : path;
+        if (!existsSync(join(ROOT, target))) return true;
+        const headings = anchor ? read(target).match(/^#+ .*/gm)! : [];
+        return (
+          anchor &&
+          !headings.some(
+            (heading) =>
+              heading
+                .toLowerCase()
+                .replace(/^#+ |[^\w -]/g, '')
+                .replaceAll(' ', '-') === anchor,
+          )
+        );
+      },
+    );
+    expect(broken.map(([link]) => link)).toEqual([]);
+  });
+});
+
+test.each(COMMANDS.map((command) => command.name()))('%s --help has an example that works', async (name) => {
+  const examples = flowlatch([name, '--help']).stdout.split(/^Example/m)[1];
+  expect(examples).toContain(name);
+  expect(await failuresOf(commandsIn(examples!))).toEqual([]);
+});
+
+test('the tests that the reference shows pass', () => {
+  const tests = ['docs/run.md', 'docs/library.md'].flatMap((path) => blocksOf(read(path), 'ts'));
+  const cwd = folderWith({
+    ...Object.fromEntries(tests.map((source, at) => [`${at}.test.ts`, source])),
+    'workflows/lab.json': read('workflows/lab.json'),
+    'node_modules/.keep': '',
+  });
+  symlinkSync(ROOT, join(cwd, 'node_modules/flowlatch'));
+  symlinkSync(join(ROOT, 'node_modules/vitest'), join(cwd, 'node_modules/vitest'));
+  const { stdout } = spawnSync(
+    process.execPath,
+    ['node_modules/vitest/vitest.mjs', 'run', '--reporter=json'],
+    { cwd, encoding: 'utf8' },
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ success: true, numPassedTests: tests.length });
+});
+
+test("the README's finding is the one that lint prints", () => {
+  const looping = JSON.parse(read('workflows/lab.json'));
+  looping.connections['Attempt 1 Valid?'].main[1][0].node = 'Model Attempt 1';
+  const { stdout } = flowlatch(['lint', 'triage.json'], {
+    cwd: folderWith({ 'triage.json': JSON.stringify(looping, null, 2) }),
+  });
+  expect(stdout).toContain(blocksOf(read('README.md'), 'text')[0]);
+});
+
+test("the library's page lists everything that it exports", () => {
+  expect(Object.keys(library).filter((name) => !read('docs/library.md').includes(`\`${name}\``))).toEqual([]);
+});
