@@ -42,11 +42,10 @@ function mayBeWide({ node, keys, script }: Site): boolean {
   if (keys[0] === 'jsonBody' && !/messages|contents|prompt|input\b/.test(node.parameters.jsonBody as string))
     return false;
   const glimpses = glanceAt(script.text);
-  return !glimpses || glimpses.some(({ fields: [first] }) => KEEPS_ITEM.has(first));
+  return !glimpses || glimpses.some(({ fields }) => fields.length === 0);
 }
 
-const KEEPS_ITEM = new Set<unknown>([undefined, 'toJsonString']);
-const KEEPS_LIST = new Set<unknown>([...KEEPS_ITEM, 'map', 'flatMap', 'filter', 'join']);
+const KEEPS_LIST = new Set<unknown>([undefined, 'toJsonString', 'map', 'flatMap', 'filter', 'join']);
 /** An item in these places is tested or taken apart, and not passed on. */
 const TAKEN_APART = new Set(['test', 'init']);
 

@@ -98,12 +98,8 @@ const isClean = (value: Value): boolean => marksIn(value).length === 0;
 function readsOnlyClean(source: string, inputs: Inputs): boolean {
   const glimpses = glanceAt(source);
   if (!glimpses) return !mayReadMarks(source, inputs);
-  // Only the first key is surely no method, unless the source calls one on a whole item.
-  return (
-    !/json\??\.\w+\(/.test(source) &&
-    glimpses.every(({ nodeName, fields }) =>
-      isClean(valueAtPath(nodeName ? inputs.itemOf(nodeName) : inputs.item, fields.slice(0, 1))),
-    )
+  return glimpses.every(({ nodeName, fields }) =>
+    isClean(valueAtPath(nodeName ? inputs.itemOf(nodeName) : inputs.item, fields)),
   );
 }
 

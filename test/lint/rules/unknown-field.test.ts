@@ -55,3 +55,17 @@ test.each([
   ['a method of a text', [swap('Candidate Row', '$json.profile', '$json.profile.toUpperCase()')]],
   ['a default', [swap('Candidate Row', '$json.profile', "$ifEmpty($json.kind, 'lab')")]],
 ])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('unknown-field', edits)).toEqual([]));
+
+test('finds a field that code only has further inside', () => {
+  const nodes = { Make: code('return { order: { id: 1 } };'), Row: editFields({ id: '={{ $json.id }}' }) };
+  expect(found(nodes, ['Ask > Make > Row'])).toEqual(['Row']);
+});
+
+test('under team, gives one finding for one cause', () => {
+  const Row = editFields({ a: '={{ $json.kind }}', b: '={{ $json.title }}' });
+  const sketch = afterModel({ Row, Again: Row }, ['Ask > Row', 'Ask > Again']);
+  expect(findingsOf('unknown-field', sketch)).toHaveLength(4);
+  expect(findingsOf('unknown-field', sketch, { preset: 'team' }).map(({ message }) => message)).toEqual([
+    '"Row" reads kind, title, which its input does not have',
+  ]);
+});

@@ -1,0 +1,59 @@
+import { parameter } from '../catalog/parameters.ts';
+import { mainInputs } from '../graph.ts';
+import { plainRead, readsOf, type Read } from '../script/reads.ts';
+import { codeOf, expressionsOf, type Site } from '../script/sites.ts';
+import type { WorkflowNode } from '../workflow.ts';
+import { hasFallback } from './fallbacks.ts';
+import { gapIn, type Gap, type Shape } from './fields.ts';
+import { pathsIn, type Glimpse } from './glance.ts';
+import { outlineArriving, outlineLeaving, shapeArriving, shapeLeaving } from './shape.ts';
+
+/** A read of a field that is certain not to be there. */
+export interface MissingField {
+  readonly site: Site;
+  readonly read: Read;
+  /** The path as far as the key that is missing, such as `output.kind`. */
+  readonly field: string;
+  /** Undefined for the node's own input. */
+  readonly source: WorkflowNode | undefined;
+  readonly shape: Shape;
+  readonly known: Gap['known'];
+}
+
+/** Each missing field once, without those that the node is ready for in any one place. */
+export function missingFieldsAt(node: WorkflowNode): MissingField[] {
+  if (node.disabled || mainInputs(node).length === 0) return [];
+  const sites = [...expressionsOf(node), ...codeOf(node)];
+  if (!sites.some(mayMissField)) return [];
+  const byField = new Map<string, MissingField | undefined>();
+  for (const missing of sites.flatMap(missingFieldsIn)) {
+    const key = `${missing.source?.name}\n${missing.field}`;
+    if (hasFallback(missing.site, missing.read)) byField.set(key, undefined);
+    else if (!byField.has(key)) byField.set(key, missing);
+  }
+  return [...byField.values()].filter((missing) => missing !== undefined);
+}
+
+/** Clears most scripts by their text, and by the outlines of the code before them, which spares parsing either. */
+function mayMissField({ node, script: { text } }: Site): boolean {
+  const isMissing = ({ nodeName, fields }: Glimpse): boolean => {
+    if (nodeName === undefined)
+      return !!gapIn(outlineArriving(node), fields) && !!gapIn(shapeArriving(node), fields);
+    const source = node.workflow.byName.get(nodeName);
+    return !!source && !!gapIn(outlineLeaving(source), fields) && !!gapIn(shapeLeaving(source), fields);
+  };
+  const plain = plainRead(text);
+  return plain ? isMissing(plain) : pathsIn(text).some(isMissing);
+}
+
+function missingFieldsIn(site: Site): MissingField[] {
+  const { node, keys, script } = site;
+  return readsOf(script).flatMap((read) => {
+    const source = read.reference && node.workflow.byName.get(read.reference.name ?? '');
+    if (!read.fields || (read.reference && !source)) return [];
+    const shape = source ? shapeLeaving(source) : shapeArriving(node);
+    const gap = gapIn(shape, read.fields);
+    if (!gap || parameter(node, keys[0] as string) === undefined) return [];
+    return { site, read, field: read.fields.slice(0, gap.at + 1).join('.'), source, shape, known: gap.known };
+  });
+}
