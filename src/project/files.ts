@@ -16,6 +16,8 @@ import { getSystemErrorMap } from 'node:util';
 import { decode, readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
 import { MOST_BYTES, TOO_LARGE } from '../workflow/export/limits.ts';
 import { positionsIn } from '../workflow/export/locate.ts';
+import { parseOne, type Flaw } from '../workflow/export/parse.ts';
+import type { Json } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 
@@ -34,8 +36,12 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 
 /** The text of one of the project's own files. */
 export function readText(path: string): string {
-  statWithinLimit(path);
-  return decode(readFileSync(path));
+  try {
+    statWithinLimit(path);
+    return decode(readFileSync(path));
+  } catch (error) {
+    throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
+  }
 }
 
 function statWithinLimit(path: string): Stats {
@@ -65,14 +71,28 @@ export async function readInput(path: string): Promise<Uint8Array> {
 /** Reads a file that must hold exactly one workflow. */
 export async function readWorkflow(path: string): Promise<{ read: Export; workflow: Workflow }> {
   const read = readExport(await readInput(path));
-  if (read.fault) {
-    const at = read.fault.offset === undefined ? undefined : positionsIn(read.text)(read.fault.offset);
-    throw new UserError(`cannot read ${path}${at ? `:${at.line}:${at.column}` : ''}: ${read.fault.cause}`);
-  }
+  if (read.fault) throw unreadable(path, read.text, read.fault);
   const workflows = workflowsIn(read);
   if (workflows.length > 1)
     throw new UserError(`${path} holds ${workflows.length} workflows: give a file with one`);
   return { read, workflow: workflows[0]! };
+}
+
+/** The one JSON value in the text of a file. */
+export function jsonIn(path: string, text: string): Json {
+  const parsed = parseOne(text);
+  if ('cause' in parsed) throw unreadable(path, text, parsed);
+  return parsed.json;
+}
+
+function unreadable(path: string, text: string, { cause, offset }: Flaw): UserError {
+  return new UserError(`cannot read ${placeText(path, text, offset)}: ${cause}`);
+}
+
+export function placeText(path: string, text: string, offset: number | undefined): string {
+  if (offset === undefined) return path;
+  const { line, column } = positionsIn(text)(offset);
+  return `${path}:${line}:${column}`;
 }
 
 export interface FoundFile {

@@ -1,10 +1,9 @@
 import type { ErrorObject } from 'ajv';
 import { TEXT_FORMS } from '../lint/config.ts';
-import { locate, positionsIn } from '../workflow/export/locate.ts';
-import { readExport } from '../workflow/export/read.ts';
+import { locate } from '../workflow/export/locate.ts';
 import { valueAt, type Json, type JsonPath } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
-import { causeOf, readText } from './files.ts';
+import { jsonIn, placeText, readText } from './files.ts';
 
 /** A schema as the build compiles it. */
 type Validator = ((json: Json) => boolean) & { errors?: ErrorObject[] | null };
@@ -14,19 +13,9 @@ const MOST_MISTAKES = 10;
 
 /** Reads one of the project's own JSON files. */
 export function readJson(path: string): { text: string; json: Json } {
-  let text: string | undefined;
-  try {
-    text = readText(path);
-    return { text, json: JSON.parse(text) as Json };
-  } catch (error) {
-    if (text === undefined) throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
-    const { fault } = readExport(text);
-    const cause = fault?.kind === 'unreadable' ? fault.cause : NOT_PLAIN_JSON;
-    throw new UserError(`cannot read ${placeText(path, text, fault?.offset)}: ${cause}`);
-  }
+  const text = readText(path);
+  return { text, json: jsonIn(path, text) };
 }
-
-const NOT_PLAIN_JSON = 'it must be one JSON value, with no comments and no comma before a closing bracket';
 
 /** Reads a config or a baseline. An error names each mistake, at its line. */
 export function readStored(path: string, validate: Validator): unknown {
@@ -40,12 +29,6 @@ export function readStored(path: string, validate: Validator): unknown {
   const spans = locate(text, 0, mistakes);
   const lines = mistakes.map(({ what }, at) => `${placeText(path, text, spans[at]!.start)}: ${what}`);
   throw new UserError(lines.join('\n'));
-}
-
-function placeText(path: string, text: string, offset: number | undefined): string {
-  if (offset === undefined) return path;
-  const { line, column } = positionsIn(text)(offset);
-  return `${path}:${line}:${column}`;
 }
 
 function toMistake(json: Json, error: ErrorObject): { path: JsonPath; what: string } | undefined {

@@ -1,22 +1,13 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS, MOST_BYTES } from '../../src/workflow/export/limits.ts';
 import { readExport } from '../../src/workflow/export/read.ts';
 import { MAX_NESTING } from '../../src/workflow/json.ts';
-import { CLI, folderWith } from '../support/cli.ts';
-
-/** Runs the command with a small heap and a deadline. Past either it is killed, and has no exit code. */
-function capped(args: string[], cwd: string, input?: Uint8Array) {
-  const options = { cwd, input, encoding: 'utf8', timeout: 60_000 } as const;
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--max-old-space-size=128', CLI, ...args],
-    options,
-  );
-  return { code: status, output: stdout + stderr };
-}
+import { capped } from '../support/capped.ts';
+import { folderWith } from '../support/cli.ts';
+import { exportText } from '../support/lint.ts';
+import { code } from '../support/steps.ts';
 
 const node = (name: string) => ({ name, type: 'n8n-nodes-base.noOp', typeVersion: 1, parameters: {} });
 const around = (json: string) => `{"nodes":[${JSON.stringify(node('A'))}],"connections":{},"meta":${json}}`;
@@ -47,11 +38,11 @@ test.each([
   ['10,000,000 JSON values', () => around(`[${'[],'.repeat(LIMITS.values / 2)}0]`)],
   ['10,000 nodes', () => withNodes(2 * LIMITS.nodes)],
 ])('lint refuses what is over %s, and checks the other files', (limit, make) => {
-  const { code, output } = capped(
+  const { code: exit, output } = capped(
     ['lint', '.'],
     folderWith({ 'big.json': make(), 'small.json': around('0') }),
   );
-  expect(code).toBe(2);
+  expect(exit).toBe(2);
   expect(output).toContain(limit);
   expect(output).toContain('Checked 1 workflow');
 });
@@ -64,11 +55,11 @@ test.each([
   ['import big.json --out templates'],
   ['grade big.json'],
 ])('%s names the limit', (line) => {
-  const { code, output } = capped(
+  const { code: exit, output } = capped(
     line.split(' '),
     folderWith({ 'big.json': nested(100_000), 'small.json': around('0') }),
   );
-  expect(code).toBe(line.startsWith('grade') ? 1 : 2);
+  expect(exit).toBe(line.startsWith('grade') ? 1 : 2);
   expect(output).toContain('500 levels deep');
 });
 
@@ -84,9 +75,21 @@ test.each([['lint big.json'], ['lint . --config big.json'], ['run small.json --i
 );
 
 test('the limit on size holds for stdin', () => {
-  expect(capped(['lint', '-'], folderWith(), new Uint8Array(MOST_BYTES + 1))).toEqual(TOO_LARGE);
+  expect(capped(['lint', '-'], folderWith(), { input: new Uint8Array(MOST_BYTES + 1) })).toEqual(TOO_LARGE);
 });
 
 test.runIf(existsSync('/dev/zero'))('a device that never ends is refused', () => {
   expect(capped(['show', '/dev/zero'], folderWith())).toEqual(TOO_LARGE);
 });
+
+test.each(['lint deep.json', 'show deep.json', 'diff deep.json deep.json'])(
+  '%s refuses code that is deeper than the stack',
+  (line) => {
+    const jsCode = `return ${'['.repeat(100_000)}$json.a, fetch${']'.repeat(100_000)};`;
+    const cwd = folderWith({ 'deep.json': exportText({ nodes: { Code: code(jsCode) } }) });
+    expect(capped(line.split(' '), cwd)).toEqual({
+      code: 2,
+      output: expect.stringMatching(/^error: .*nested too deeply/),
+    });
+  },
+);

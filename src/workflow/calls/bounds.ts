@@ -19,10 +19,12 @@ export const boundsOf: (workflow: Workflow) => ReadonlyMap<Connection, number> =
   for (const nodes of itemLoops(workflow)) {
     const loop = new Set(nodes);
     const scope: Scope = { loop, runsOnce: groupSizes.get(nodes[0]!) === nodes.length };
-    for (const connection of nodes.flatMap(repeatableOutputs)) {
-      const { from, to, output } = connection;
-      const passes = loop.has(to) && !from.disabled ? GATES.get(from.type)?.(from, output, scope) : undefined;
-      if (passes !== undefined && passes <= MOST_PASSES) bounds.set(connection, passes);
+    for (const node of nodes) {
+      const gate = node.disabled ? undefined : GATES.get(node.type)?.(node, scope);
+      for (const connection of repeatableOutputs(node)) {
+        const passes = loop.has(connection.to) ? gate?.(connection.output) : undefined;
+        if (passes !== undefined && passes <= MOST_PASSES) bounds.set(connection, passes);
+      }
     }
   }
   return bounds;
@@ -39,11 +41,20 @@ type Test = (outcome: boolean) => number;
 
 const UNKNOWN: Test = () => Infinity;
 
-const GATES = new Map<string, (node: WorkflowNode, output: number, scope: Scope) => number>([
-  [`${BASE}if`, (node, output, scope) => (output > 1 ? Infinity : testOf(node, scope)(output === 0))],
-  [`${BASE}filter`, (node, output, scope) => testOf(node, scope)(output === 0)],
-  [`${BASE}switch`, switchPasses],
+/** On how many turns at most an item can leave by an output. */
+type Gate = (output: number) => number;
+
+const GATES = new Map<string, (node: WorkflowNode, scope: Scope) => Gate>([
+  [`${BASE}if`, twoWayGate],
+  [`${BASE}filter`, twoWayGate],
+  [`${BASE}switch`, switchGate],
 ]);
+
+function twoWayGate(node: WorkflowNode, scope: Scope): Gate {
+  const test = testOf(node, scope);
+  const passes = [test(true), test(false)];
+  return (output) => passes[output] ?? Infinity;
+}
 
 function testOf(node: WorkflowNode, scope: Scope): Test {
   const conditions = parameter(node, 'conditions');
@@ -65,17 +76,19 @@ function testOf(node: WorkflowNode, scope: Scope): Test {
   return combined(combineOperation === 'any' || combineConditions === 'OR' ? '||' : '&&', tests);
 }
 
-function switchPasses(node: WorkflowNode, output: number, scope: Scope): number {
-  const { options } = node.parameters;
-  const fallback = valueAt(options, ['fallbackOutput']);
-  if (node.version < 3 || parameter(node, 'mode') !== 'rules' || fallback === output) return Infinity;
-  const rules = objectsIn(valueAt(node.parameters, ['rules', 'values'])).map(([{ conditions }]) =>
-    filterTest(node, conditions, scope),
-  );
-  const own = rules[output];
-  if (!own && (output !== rules.length || fallback !== 'extra')) return Infinity;
-  const passedOver = own && valueAt(options, ['allMatchingOutputs']) ? [] : rules.slice(0, output);
-  return Math.min(own?.(true) ?? Infinity, combined('||', passedOver)(false));
+function switchGate(node: WorkflowNode, scope: Scope): Gate {
+  if (node.version < 3 || parameter(node, 'mode') !== 'rules') return () => Infinity;
+  const fallback = valueAt(node.parameters, ['options', 'fallbackOutput']);
+  const takesEveryMatch = valueAt(node.parameters, ['options', 'allMatchingOutputs']);
+  const passes: number[] = [];
+  let unmatched = Infinity;
+  for (const [{ conditions }] of objectsIn(valueAt(node.parameters, ['rules', 'values']))) {
+    const test = filterTest(node, conditions, scope);
+    passes.push(Math.min(test(true), takesEveryMatch ? Infinity : unmatched));
+    unmatched = Math.min(unmatched, test(false));
+  }
+  if (fallback === 'extra') passes.push(unmatched);
+  return (output) => (output === fallback ? Infinity : (passes[output] ?? Infinity));
 }
 
 /** By the names in If 2 and in If 1. */

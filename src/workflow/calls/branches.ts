@@ -41,9 +41,8 @@ function hasDisjointRules({ parameters }: WorkflowNode): boolean {
 export function alongside(node: WorkflowNode, taken: readonly Connection[]): Connection[] {
   const outputs = new Set(taken.map(({ output }) => output));
   const own = new Set(taken);
-  return liveOutputs(node).filter(
-    (link) => !own.has(link) && (outputs.has(link.output) || !choosesOutput(node)),
-  );
+  const takesEvery = !choosesOutput(node);
+  return liveOutputs(node).filter((link) => !own.has(link) && (takesEvery || outputs.has(link.output)));
 }
 
 const APPENDING_MODES = new Set<unknown>(['append', 'combineBySql']);

@@ -1,6 +1,7 @@
 import { effectOf } from '../effects/effect.ts';
 import { fact } from '../fact.ts';
 import { mainInputs, reach, shortestRoute, type Follow } from '../graph.ts';
+import { groupBy } from '../group-by.ts';
 import {
   batchOutput,
   canRestart,
@@ -12,6 +13,7 @@ import {
   repeatableOutputs,
 } from '../loops.ts';
 import { asksModel, calledWorkflow, callsModel, entriesOf, runsModelWorkflow } from '../models.ts';
+import { calledId, runsSubWorkflow } from '../sub-workflow.ts';
 import { BASE, parameterPath, type Connection, type Workflow, type WorkflowNode } from '../workflow.ts';
 import { boundsOf } from './bounds.ts';
 import { alongside } from './branches.ts';
@@ -33,11 +35,16 @@ export interface ModelLoop {
 
 /** One for each group of nodes that lead to one another. `others` are the workflows in the same file. */
 export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = []): ModelLoop[] {
-  const models = workflow.nodes.filter((node) => callsModel(node) || runsModelWorkflow(node, others));
-  if (models.length === 0) return [];
+  return [...drawnLoopsOf(workflow, others), ...recursionsOf(workflow, others)];
+}
+
+function drawnLoopsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
   const loops = itemLoops(workflow);
-  const ahead = modelsAhead(loops.length > 0 ? models : []);
-  const drawn = loops.flatMap((nodes): ModelLoop[] => {
+  if (loops.length === 0) return [];
+  const ahead = modelsAhead(
+    workflow.nodes.filter((node) => callsModel(node) || runsModelWorkflow(node, others)),
+  );
+  return loops.flatMap((nodes): ModelLoop[] => {
     const repeated = costlyTurn(nodes, repeatableOutputs, ahead);
     if (!repeated) return [];
     const bounds = boundsOf(workflow);
@@ -45,7 +52,6 @@ export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = [
     const endless = cyclesAmong(nodes, unbounded).flatMap((part) => costlyTurn(part, unbounded, ahead) ?? []);
     return [{ ...(endless[0] ?? repeated), isBounded: endless.length === 0 }];
   });
-  return [...drawn, ...recursionsOf(workflow, others)];
 }
 
 type ModelsAhead = ReadonlyMap<WorkflowNode, WorkflowNode>;
@@ -106,27 +112,45 @@ function fromEntrance(turn: readonly Connection[]): Connection[] {
   return [...turn.slice(entrance), ...turn.slice(0, entrance)];
 }
 
-/** Each run of a sub-workflow starts afresh, so neither Loop Over Items nor `$runIndex` ends a recursion. */
-function recursionsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
-  if (!workflow.nodes.some((node) => calledWorkflow(node, others))) return [];
-  const follow: Follow = (from) => [...liveOutputs(from), ...callsFrom(from, others)];
-  const nodes = [...reach(workflow.nodes, (node) => follow(node).map(({ to }) => to))];
+/** A file's recursions are found once, and not again for each of the thousands of workflows that it can hold. */
+const recursionsByFile = new WeakMap<readonly Workflow[], Map<Workflow, ModelLoop[]>>();
 
+function recursionsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
+  if (!workflow.nodes.some(runsSubWorkflow)) return [];
+  if (others.length === 0) return recursionsAmong([workflow]);
+  if (!recursionsByFile.has(others))
+    recursionsByFile.set(
+      others,
+      groupBy(recursionsAmong(others), ({ caller }) => caller!.workflow),
+    );
+  return recursionsByFile.get(others)!.get(workflow) ?? [];
+}
+
+/** Each run of a sub-workflow starts afresh, so neither Loop Over Items nor `$runIndex` ends a recursion. */
+function recursionsAmong(workflows: readonly Workflow[]): ModelLoop[] {
+  const byId = groupBy(workflows, ({ json }) => json.id);
+  const calleeOf: CalleeOf = (node) => calledWorkflow(node, byId.get(calledId(node)));
+  const follow: Follow = (from) => [...liveOutputs(from), ...callsFrom(from, calleeOf)];
+  const calling = new Set(workflows.filter(({ nodes }) => nodes.some(calleeOf)));
+  const starts = [...calling].flatMap(({ nodes }) => nodes);
+  const nodes = [...reach(starts, (node) => follow(node).map(({ to }) => to))];
   const ahead = modelsAhead(nodes.filter(asksModel));
 
   return cyclesAmong(nodes, follow).flatMap((loop): ModelLoop[] => {
     const within = followWithin(loop, follow);
-    const call = loop
+    const calls = loop
       .flatMap(within)
-      .find((link): link is Call => 'caller' in link && link.from.workflow === workflow);
-    const model = call && costlyTurn(loop, follow, ahead)?.model;
+      .filter((link): link is Call => 'caller' in link && calling.has(link.from.workflow));
+    const model = calls.length > 0 && costlyTurn(loop, follow, ahead)?.model;
+    if (!model) return [];
     // A loop through several workflows belongs to the one that has the model.
-    if (!model || (model.workflow !== workflow && loop.some((node) => node.workflow === model.workflow)))
-      return [];
+    const call = calls.find(({ from }) => from.workflow === model.workflow) ?? calls[0]!;
     const way = call.to === call.from ? [] : shortestRoute(call.to, (node) => node === call.from, within)!;
     return [{ model, route: [...way, call], isBounded: false, caller: call.caller }];
   });
 }
+
+type CalleeOf = (node: WorkflowNode) => Workflow | undefined;
 
 /** Stands for a run of a sub-workflow, as if the node were wired to that workflow's trigger. */
 interface Call extends Connection {
@@ -134,10 +158,10 @@ interface Call extends Connection {
   readonly caller: WorkflowNode;
 }
 
-function callsFrom(from: WorkflowNode, others: readonly Workflow[]): Call[] {
+function callsFrom(from: WorkflowNode, calleeOf: CalleeOf): Call[] {
   if (from.disabled) return [];
   return [...reach([from], (node) => activeSubNodes(node))].flatMap((caller) => {
-    const called = calledWorkflow(caller, others);
+    const called = calleeOf(caller);
     const path = parameterPath(caller, 'workflowId');
     return (called ? entriesOf(called) : []).map((to) => ({
       from,

@@ -1,9 +1,8 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { printParseErrorCode, visit } from 'jsonc-parser';
 import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import { toWorkflow, type Workflow } from '../workflow.ts';
 import { excessOfNesting, excessOfText, excessOfWorkflow, MOST_BYTES, TOO_LARGE } from './limits.ts';
-import { endOfValue, skipSpace } from './scan.ts';
+import { isSettingsFile, parseAll, type Flaw } from './parse.ts';
 
 /** What a file holds. It can hold workflows and a fault at once, such as text after the JSON. */
 export interface Export {
@@ -20,12 +19,9 @@ export interface ExportDocument {
   readonly workflows: readonly { readonly workflow: Workflow; readonly path: JsonPath }[];
 }
 
-export interface Fault {
+export interface Fault extends Flaw {
   /** `other` is sound JSON of another kind, which a folder may well hold. */
   readonly kind: 'unreadable' | 'other';
-  /** Never quotes the file, which may hold a secret. */
-  readonly cause: string;
-  readonly offset?: number;
 }
 
 /** Honours a byte-order mark, so UTF-16 from PowerShell reads like UTF-8. */
@@ -40,9 +36,10 @@ export function readExport(source: Uint8Array | string): Export {
   const tooMuch = excessOfText(text);
   if (tooMuch) return refused(tooMuch);
 
-  const { values, fault: malformed } = parseAll(text);
+  const { values, flaw } = parseAll(text);
+  if (values.length === 0 && isSettingsFile(text)) return { text, documents: [], fault: lackOfWorkflows([]) };
   const documents: ExportDocument[] = [];
-  let fault = malformed;
+  let fault: Fault | undefined = flaw && { kind: 'unreadable', ...flaw };
   for (const { json, start } of values) {
     const { found, damaged } = findWorkflows(json);
     const workflows = found.map(([json, path]) => ({ workflow: toWorkflow(json), path }));
@@ -60,22 +57,6 @@ function refused(cause: string): Export {
   return { text: '', documents: [], fault: { kind: 'unreadable', cause } };
 }
 
-/** The top-level values of a text, as far as the first that is malformed. */
-function parseAll(text: string): { values: { json: Json; start: number }[]; fault?: Fault } {
-  const whole = tryParse(text);
-  if (whole !== undefined) return { values: [{ json: whole, start: 0 }] };
-  const values = [];
-  let start = skipSpace(text, 0);
-  do {
-    const end = text[start] === '{' || text[start] === '[' ? endOfValue(text, start) : start;
-    const json = tryParse(text.slice(start, end));
-    if (json === undefined) return { values, fault: explain(text, start, values.length > 0) };
-    values.push({ json, start });
-    start = skipSpace(text, end);
-  } while (start < text.length);
-  return { values };
-}
-
 function lackOfWorkflows(documents: readonly ExportDocument[]): Fault | undefined {
   if (documents.some(({ workflows }) => workflows.length > 0)) return undefined;
   return {
@@ -91,14 +72,6 @@ export function workflowsIn({ documents }: Export): Workflow[] {
 const NO_WORKFLOW = 'it is JSON, but not an n8n workflow: it has no list of nodes';
 const CREDENTIALS =
   'it is an export of credentials, not of a workflow: keep it private, and out of version control';
-
-function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
 
 const WRAPPERS = ['data', 'workflow', 'workflows', 'workflowData'];
 const DEEPEST_WRAPPER = 6;
@@ -145,53 +118,4 @@ function holdsCredentials(json: Json): boolean {
   return [json]
     .flat()
     .some((entry) => isObject(entry) && 'name' in entry && 'type' in entry && 'data' in entry);
-}
-
-const OTHER_FORMATS: [RegExp, string][] = [
-  [/^$/, 'it is empty'],
-  [/^```/, 'it starts with a Markdown fence: delete the ``` lines around the JSON'],
-  [/^\{\\rtf/, 'it was saved as rich text: save it again as plain text'],
-  [/^</, 'it is a web page or XML, not JSON: download the raw file'],
-  [/^PK/, 'it is a zip archive or an Office document, not JSON'],
-  [/^[{[]\s*[“”]/, 'its quotes are curly, as a word processor saves them: download it from n8n again'],
-];
-
-function explain(text: string, start: number, afterJson: boolean): Fault {
-  const unreadable = (cause: string, offset?: number): Fault => ({ kind: 'unreadable', cause, offset });
-  const rest = text.slice(start);
-  if (afterJson && !/^[{[]/.test(rest))
-    return unreadable('text follows the JSON, and n8n will refuse it: delete it', start);
-  const format = OTHER_FORMATS.find(([pattern]) => pattern.test(rest));
-  if (format) return unreadable(format[1]);
-  if (/^[{[]/.test(rest) && endOfValue(rest, 0) > rest.length && !/[}\]]\s*$/.test(rest.slice(-100))) {
-    return unreadable('it ends before its JSON does, so it was probably cut short', text.length);
-  }
-  const error = firstSyntaxError(rest);
-  // Settings files such as tsconfig.json have comments, and are no damaged exports.
-  if (!afterJson && !rest.includes('"nodes"') && /^[{[/]/.test(rest) && !firstSyntaxError(rest, true)) {
-    return { kind: 'other', cause: NO_WORKFLOW };
-  }
-  return unreadable(
-    `it is not valid JSON: ${error?.what ?? 'it is malformed'}`,
-    start + (error?.offset ?? 0),
-  );
-}
-
-function firstSyntaxError(text: string, lenient = false): { what: string; offset: number } | undefined {
-  let first: { what: string; offset: number } | undefined;
-  const onError = (code: number, offset: number): never => {
-    first = {
-      what: printParseErrorCode(code)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase(),
-      offset,
-    };
-    throw new SyntaxError(first.what);
-  };
-  try {
-    visit(text, { onError }, { disallowComments: !lenient, allowTrailingComma: lenient });
-  } catch {
-    return first ?? { what: 'it is nested too deeply', offset: 0 };
-  }
-  return undefined;
 }

@@ -1,10 +1,12 @@
 // Exports that are within the limits, and that a careless algorithm would never finish.
 import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { openAiKey } from '../../support/secrets.ts';
-import { branch, chain, code, editFields, insertRow, sendMail } from '../../support/steps.ts';
+import { runsWorkflow } from '../../support/nodes.ts';
+import { agent, branch, chain, code, editFields, insertRow, sendMail } from '../../support/steps.ts';
 
 const range = (size: number) => [...Array(size).keys()];
 const named = (size: number, node) => Object.fromEntries(range(size).map((at) => [`N${at}`, node(at)]));
+const lines = (size: number, write: (at: number) => string) => range(size).map(write).join('\n');
 const line = (size: number) =>
   range(size)
     .map((at) => `N${at}`)
@@ -49,82 +51,116 @@ function dense(size: number, node, isJoined: (from: number, to: number) => boole
   return around(named(size, node), ['Ask > N0', `N${size - 1} > End`, ...routes]);
 }
 
-/** Each takes a scale, and at 1 has about 5,000 nodes or a megabyte. */
-export const SHAPES: Record<string, (scale: number) => object> = {
-  'a chain that adds a field at each node': (scale) =>
-    chainOf(5000 * scale, (at) => keeping({ [`f${at}`]: '={{ $json.text }}' })),
-  'a chain of references to its start': (scale) =>
-    chainOf(5000 * scale, () => editFields({ text: "={{ $('Ask').item.json.text }}" })),
-  'a chain of references far back': (scale) =>
-    chainOf(5000 * scale, (at) => editFields({ text: `={{ $('N${at >> 1}').item.json.text }}` })),
-  'a chain of Code': (scale) =>
-    chainOf(5000 * scale, (at) => code(`return [{ json: { text: $json.text + ${at} } }];`)),
-  'a chain of branches': (scale) => chainOf(5000 * scale, () => branch('={{ $json.text }}', 'equals', 'a')),
-  'a chain of models': (scale) =>
+/** Most have about 5,000 nodes or a megabyte. */
+export const SHAPES: Record<string, () => object> = {
+  'a chain that adds a field at each node': () =>
+    chainOf(5000, (at) => keeping({ [`f${at}`]: '={{ $json.text }}' })),
+  'a chain of references far back': () =>
+    chainOf(5000, (at) => editFields({ text: `={{ $('N${at >> 1}').item.json.text }}` })),
+  'a chain of models': () =>
     chainOf(
-      5000 * scale,
+      5000,
       () => chain('={{ $json.text }}'),
-      range(5000 * scale).map((at) => `Model > N${at}`),
+      range(5000).map((at) => `Model > N${at}`),
     ),
-  'a chain of actions': (scale) => chainOf(5000 * scale, () => sendMail("={{ $('Ask').item.json.text }}")),
-  'one long loop': (scale) => chainOf(5000 * scale, () => 'noOp', ['End > Ask']),
-  'loops inside loops': (scale) =>
-    chainOf(5000 * scale, () => branch('={{ $runIndex < 3 }}'), [
+  'one long loop': () => chainOf(5000, () => 'noOp', ['End > Ask']),
+  'loops inside loops': () =>
+    chainOf(5000, () => branch('={{ $runIndex < 3 }}'), [
       'End > Ask',
-      ...range(2500 * scale).map((at) => `N${5000 * scale - 1 - at}:1 > N${at}`),
+      ...range(2500).map((at) => `N${4999 - at}:1 > N${at}`),
     ]),
-  'a fan': (scale) =>
+  'a fan': () =>
     around(
-      named(5000 * scale, (at) => editFields({ [`f${at}`]: '={{ $json.text }}' })),
-      range(5000 * scale).map((at) => `Ask > N${at} > End`),
+      named(5000, (at) => editFields({ [`f${at}`]: '={{ $json.text }}' })),
+      range(5000).map((at) => `Ask > N${at} > End`),
     ),
-  diamonds: (scale) =>
+  diamonds: () =>
     diamonds(
-      1000 * scale,
+      1000,
       (at) => keeping({ [`l${at}`]: '={{ $json.text }}' }),
       () => 'noOp',
     ),
-  'a dense graph': (scale) =>
+  'a dense graph': () =>
     dense(
-      Math.round(300 * Math.sqrt(scale)),
+      300,
       (at) => keeping({ [`f${at}`]: '={{ $json.text }}' }),
       (from, to) => from < to,
     ),
-  'a dense loop of models': (scale) =>
+  'a dense loop of models': () =>
     dense(
-      Math.round(200 * Math.sqrt(scale)),
+      200,
       () => chain(),
       () => true,
     ),
-  'thousands of findings in one node': (scale) =>
+  'thousands of findings in one node': () =>
     one(
       editFields(
         Object.fromEntries(
-          range(5000 * scale).map((at) => [
+          range(5000).map((at) => [
             `f${at}`,
             at % 2 ? '{{ $json.a }}' : `={{ $('Gone ${at}').item.json.a }}`,
           ]),
         ),
       ),
     ),
-  'thousands of secrets': (scale) => chainOf(5000 * scale, (at) => editFields({ key: openAiKey(`${at}`) })),
-  'thousands of workflows': (scale) => range(1000 * scale).map((at) => ({ ...one('noOp'), name: `W${at}` })),
-  'a megabyte of one letter': (scale) => one(editFields({ text: 'a'.repeat(1e6 * scale) })),
-  'a megabyte in a name': (scale) => around({ ['a'.repeat(1e6 * scale)]: sendMail('a') }, []),
-  'a megabyte of expressions': (scale) =>
-    one(editFields({ text: `=${'{{ $json.text }}'.repeat(60_000 * scale)}` })),
-  'a megabyte of code': (scale) =>
+  'thousands of secrets': () => chainOf(5000, (at) => editFields({ key: openAiKey(`${at}`) })),
+  'a megabyte of one letter': () => one(editFields({ text: 'a'.repeat(1e6) })),
+  'a megabyte in a name': () => around({ ['a'.repeat(1e6)]: sendMail('a') }, []),
+  'a megabyte of expressions': () => one(editFields({ text: `=${'{{ $json.text }}'.repeat(60_000)}` })),
+  'a megabyte of code': () =>
     one(
       code(
-        `let v0 = $json.text;\n${range(40_000 * scale)
+        `let v0 = $json.text;\n${range(40_000)
           .map((at) => `let v${at + 1} = v${at};\n`)
-          .join('')}return [{ json: { text: v${40_000 * scale} } }];`,
+          .join('')}return [{ json: { text: v40000 } }];`,
       ),
     ),
-  'deeply nested code': (scale) =>
-    one(code(`return ${'['.repeat(100_000 * scale)}$json.text${']'.repeat(100_000 * scale)};`)),
-  'a long sum': (scale) =>
-    one(editFields({ text: `={{ $json.text${' + $json.text'.repeat(50_000 * scale)} }}` })),
+  'code that doubles a value': () =>
+    one(
+      code(
+        `const v0 = $json.text; ${lines(1000, (at) => `const v${at + 1} = { a: v${at}, b: v${at} };`)} return [{ json: v1000 }];`,
+      ),
+    ),
+  'functions that each call the next twice': () =>
+    one(
+      code(
+        `${lines(1000, (at) => `function f${at}(x) { return f${at + 1}(x) + f${at + 1}(x); }`)} return [{ json: { text: f0($json.text) } }];`,
+      ),
+    ),
+  'code with many tests': () =>
+    one(
+      code(
+        `const out = {}; ${lines(10_000, (at) => `if ($json.text === '${at}') out.f${at} = $json.text; else if (out.f${at}) return [{ json: out }];`)} return [{ json: out }];`,
+      ),
+    ),
+  'nested loops in code': () =>
+    one(
+      code(
+        `let v = $json.text; ${lines(100, (at) => `for (const x${at} of [v]) {`)} v = [v, x0]; ${'}'.repeat(100)} return [{ json: { text: v } }];`,
+      ),
+    ),
+  'a Switch with many rules on a loop': () => {
+    const values = range(3000).map((at) => branch('={{ $json.text }}', 'equals', `${at}`).parameters);
+    return chainOf(
+      1,
+      () => ({ type: 'switch', parameters: { rules: { values } } }),
+      values.map((_, at) => `N0:${at} > Ask`),
+    );
+  },
+  'agents that are tools of agents': () =>
+    around({ ...named(5000, () => 'agentTool'), Boss: agent() }, [
+      `${line(5000)} > Boss`,
+      'Start > Boss',
+      'Model > Boss',
+      ...range(5000).map((at) => `Model > N${at}`),
+    ]),
+  'workflows that each run the next': () =>
+    range(2000).map((at) => ({
+      ...around({ Entry: 'executeWorkflowTrigger', Next: runsWorkflow(`w${at + 1}`) }, [
+        'Entry > Next > Ask',
+      ]),
+      id: `w${at}`,
+    })),
   'absurd numbers': () => {
     const json = chainOf(
       3,

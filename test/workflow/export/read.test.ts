@@ -49,6 +49,8 @@ test.each([
   ['an empty file', ' \n', 'unreadable', 'empty'],
   ['a file cut short', text.slice(0, 90), 'unreadable', 'cut short'],
   ['a missing comma', text.replace(',', ''), 'unreadable', 'comma expected'],
+  ['a comma too many', text.replace(/\s*}$/, ',\n}'), 'unreadable', 'delete the comma'],
+  ['a comment', `// mine\n${text}`, 'unreadable', 'has a comment'],
   ['a fenced answer', `\`\`\`json\n${text}\n\`\`\``, 'unreadable', 'Markdown fence'],
   ['a saved web page', '<!doctype html>', 'unreadable', 'web page'],
   ['a node without a type', '{ "nodes": [{ "name": "A" }], "connections": {} }', 'unreadable', 'entry 1'],
