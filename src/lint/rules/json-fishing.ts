@@ -1,7 +1,5 @@
 import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
-import { traceOf } from '../../workflow/flow/trace/trace.ts';
-import { codeOf, expressionsOf, locationOf } from '../../workflow/script/sites.ts';
-import { spanOf } from '../../workflow/script/tree.ts';
+import { fishingAt } from '../../workflow/flow/fishing.ts';
 import { asked, ASKING, code } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 
@@ -21,22 +19,17 @@ since the contract is one JSON object and nothing else. Trimming white space is 
   severity: { strict: 'error', team: 'warning' },
   examples: { bad: parsing('$json.text.match(/\\{.*\\}/s)[0]'), good: parsing('$json.text') },
   *check(workflow) {
-    for (const [node, { arrival, trace }] of flowOf(workflow)) {
-      if (!arrival || node.disabled) continue;
-      for (const site of trace ? codeOf(node) : expressionsOf(node)) {
-        if (!site.script.text.includes('parse')) continue;
-        const { fished } = trace ?? traceOf(site.script, arrival);
-        if (!fished) continue;
-        const model = fished.mark.source;
-        yield {
-          node,
-          ...locationOf(site, spanOf(fished.tree)),
-          route: routeOf(model, node),
-          message: `"${node.name}" cuts the JSON out of the reply of "${model.name}" before it parses, so a reply with more in it passes as a good one`,
-          fix: 'parse the whole reply, or use a Structured Output Parser, and send one that does not parse to a retry or a review queue',
-        };
-        break;
-      }
+    for (const [node, visit] of flowOf(workflow)) {
+      const fishing = fishingAt(node, visit);
+      if (!fishing) continue;
+      const { model, location } = fishing;
+      yield {
+        node,
+        ...location,
+        route: routeOf(model, node),
+        message: `"${node.name}" cuts the JSON out of the reply of "${model.name}" before it parses, so a reply with more in it passes as a good one`,
+        fix: 'parse the whole reply, or use a Structured Output Parser, and send one that does not parse to a retry or a review queue',
+      };
     }
   },
 } satisfies Rule;

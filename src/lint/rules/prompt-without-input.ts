@@ -1,12 +1,12 @@
 import { sinkKind } from '../../workflow/flow/actions.ts';
-import { promptersOf, promptExpressions, promptKeys } from '../../workflow/flow/prompts.ts';
+import { lacksChatInput, promptersOf, promptExpressions, promptKeys } from '../../workflow/flow/prompts.ts';
 import { mainInputs, subNodes } from '../../workflow/graph.ts';
 import { valueAt } from '../../workflow/json.ts';
 import { bracedValuesOf } from '../../workflow/script/sites.ts';
 import { passesItemsOn } from '../../workflow/shape/passing.ts';
 import { BASE, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING } from '../example-nodes.ts';
-import type { Rule } from '../rule.ts';
+import type { Context, Problem, Rule } from '../rule.ts';
 
 const Ask = { type: 'chainLlm', parameters: { promptType: 'define', text: 'Classify the message.' } };
 
@@ -14,30 +14,41 @@ export default {
   id: 'prompt-without-input',
   summary: 'A prompt reads nothing from its input.',
   reason: `A model sees its prompt, and not the item that arrives. Asked about a message that it was never given, it
-makes an answer up.
+makes an answer up. A prompt that is taken from a chat needs a \`chatInput\` field, and without one the run stops.
 
 A prompt has nothing to read if only a schedule, a manual start or an action comes before it. An agent with tools or a
 memory can fetch what it needs.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
-  *check(workflow, context) {
-    for (const node of promptersOf(workflow)) {
-      if (promptExpressions(node).some(({ script }) => READS_DATA.test(script.text))) continue;
-      const keys = promptKeys(node);
-      const prompt = keys && valueAt(node.parameters, keys);
-      if (!keys || typeof prompt !== 'string' || hasOtherSource(node)) continue;
-      const isReportedElsewhere = context.preset === 'team' && context.isOn?.('expression-not-enabled');
-      const needsInput = hasDeadBraces(node) ? !isReportedElsewhere : getsData(node) && !INVENTS.test(prompt);
-      if (!needsInput) continue;
-      yield {
-        node,
-        path: parameterPath(node, ...keys),
-        message: `the prompt of "${node.name}" reads nothing from its input, so the model never sees the item`,
-        fix: 'switch the prompt to Expression, and drag in the fields that the model needs',
-      };
-    }
-  },
+  check: (workflow, context) =>
+    promptersOf(workflow).flatMap((node) => chatPrompt(node) ?? writtenPrompt(node, context) ?? []),
 } satisfies Rule;
+
+function chatPrompt(node: WorkflowNode): Problem | undefined {
+  if (!lacksChatInput(node)) return undefined;
+  return {
+    node,
+    path: [...node.path, 'name'],
+    message: `"${node.name}" takes its prompt from a chat, but no chatInput arrives, so the model never sees the item`,
+    fix: 'set Source for Prompt to Define below, and drag in the fields that the model needs',
+  };
+}
+
+function writtenPrompt(node: WorkflowNode, context: Context): Problem | undefined {
+  if (promptExpressions(node).some(({ script }) => READS_DATA.test(script.text))) return undefined;
+  const keys = promptKeys(node);
+  const prompt = keys && valueAt(node.parameters, keys);
+  if (!keys || typeof prompt !== 'string' || hasOtherSource(node)) return undefined;
+  const leavesBraces = context.preset === 'team' && context.isOn?.('expression-not-enabled');
+  const needsInput = hasDeadBraces(node) ? !leavesBraces : getsData(node) && !INVENTS.test(prompt);
+  if (!needsInput) return undefined;
+  return {
+    node,
+    path: parameterPath(node, ...keys),
+    message: `the prompt of "${node.name}" reads nothing from its input, so the model never sees the item`,
+    fix: 'switch the prompt to Expression, and drag in the fields that the model needs',
+  };
+}
 
 const BARE_STARTS = new Set(
   ['manualTrigger', 'scheduleTrigger', 'cron', 'interval'].map((type) => BASE + type),

@@ -30,7 +30,8 @@ function mayOnlyLookUp(node: WorkflowNode): boolean {
   const type = baseType(node);
   if (/httpRequest$/i.test(type)) return !isChangingRequest(node);
   if (type.startsWith(LANGCHAIN) || /graphql|airtop/.test(type)) return true;
-  if (/^=?\s*(?:select|with)\b/i.test(node.parameters.query as string)) return true;
+  const { query = node.parameters.sqlQuery } = node.parameters;
+  if (typeof query === 'string' && /^=?\s*(?:select|with)\b/i.test(query)) return true;
   return codeOf(node).some(({ script }) => LOOKUP.test(script.text) || LOOKUP_SERVICE.test(script.text));
 }
 

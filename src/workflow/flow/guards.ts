@@ -2,6 +2,7 @@ import { codeOf } from '../script/sites.ts';
 import { onError, type WorkflowNode } from '../workflow.ts';
 import { testsPresence, type Condition, type Exit } from './conditions.ts';
 import { newsOf } from './news.ts';
+import { canTimeOut } from './roles.ts';
 import { guarded, mayReadMarks, settingValue, type Arrival, type State } from './state.ts';
 import { traceOf } from './trace/trace.ts';
 import type { Trace } from './trace/tracer.ts';
@@ -30,13 +31,20 @@ export interface Test {
   readonly marks: readonly Mark[];
   /** Whether the way that it came out is good (1) or bad (-1). 0 where nothing says. */
   readonly news: number;
+  /** All that is known is that the value is not some other one. */
+  readonly isByExclusion: boolean;
 }
 
 export function testsAt({ conditions, holds }: Exit, arrival: Arrival): Test[] {
   return conditions.map((condition) => {
     const left = settingValue(condition.left, arrival);
     const marks = marksTested(condition, left, arrival);
-    return { marks, news: marks.length > 0 ? newsOf(condition, left) * (holds ? 1 : -1) : 0 };
+    const { operation } = condition;
+    return {
+      marks,
+      news: marks.length > 0 ? newsOf(condition, left) * (holds ? 1 : -1) : 0,
+      isByExclusion: /equals?$|contains/i.test(operation) && holds === operation.startsWith('not'),
+    };
   });
 }
 
@@ -51,18 +59,23 @@ function marksTested(condition: Condition, left: Value, arrival: Arrival): reado
 export function stateAtExit(arrival: Arrival, exit: Exit): State {
   let state: State = arrival;
   const tests = testsAt(exit, arrival);
-  const allAnswers = tests.every(({ marks }) => marks.some(isAnswer));
+  const answers = tests.filter(({ marks }) => marks.some(isAnswer));
+  if (answers.length > 0) {
+    const approved = answers.every(mayBeYes) && (exit.each || answers.length === tests.length);
+    state = guarded(state, state.replies.keys(), { check: 'passed', approved });
+  }
   for (const { marks, news } of tests) {
-    if (marks.some(isAnswer)) {
-      const isYes = news >= 0 && (exit.each || allAnswers);
-      state = guarded(state, state.replies.keys(), { check: 'passed', approved: isYes });
-    }
     const verdicts = marks.filter(({ kind }) => kind === 'verdict' || kind === 'status');
     const passed = marks.filter(({ kind }) => kind !== 'status' && (kind !== 'verdict' || news >= 0));
     if (news < 0) state = guarded(state, sourcesOf(verdicts), { check: 'failed' });
     state = guarded(state, sourcesOf(passed), { check: 'passed' });
   }
   return state;
+}
+
+function mayBeYes({ marks, news, isByExclusion }: Test): boolean {
+  const takesSilence = isByExclusion && marks.some((mark) => isAnswer(mark) && canTimeOut(mark.source));
+  return news >= 0 && !takesSilence;
 }
 
 /** What a Code node does with the replies that reach it. */

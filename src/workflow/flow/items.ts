@@ -1,13 +1,15 @@
-import { forEachString, isObject, valueAt } from '../json.ts';
+import { isObject, valueAt } from '../json.ts';
+import { writesRows } from '../mapping.ts';
+import { bracedValuesOf } from '../script/sites.ts';
 import { assignmentsOf, fieldList, fieldPath, keptFields } from '../shape/assignments.ts';
 import { passesItemsOn } from '../shape/passing.ts';
 import { aggregations } from '../shape/recipes.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 import { settingValue, type Arrival } from './state.ts';
+import { textOf } from './trace/builtins.ts';
 import {
   becoming,
   CLEAN,
-  join,
   marked,
   marksIn,
   objectOf,
@@ -32,6 +34,7 @@ const STEPS = new Map<string, Step>([
   [`${BASE}html`, (node, arrival) => withField(CLEAN, ['html'], settingsText(node, arrival))],
   [`${BASE}dataTable`, writtenRow],
   [`${BASE}googleSheets`, writtenRow],
+  [`${BASE}airtable`, (node, arrival) => withField(CLEAN, ['fields'], writtenRow(node, arrival))],
 ]);
 
 /** The item that leaves a node. What any other node puts out is its own, and no model's. */
@@ -40,13 +43,8 @@ export function itemAfter(node: WorkflowNode, arrival: Arrival): Value {
 }
 
 /** Everything that a node's expressions read, as one text. */
-export function settingsText({ parameters }: WorkflowNode, arrival: Arrival): Value {
-  let text = CLEAN;
-  forEachString(
-    parameters,
-    (setting) => (text = join(text, marked(marksIn(settingValue(setting, arrival))))),
-  );
-  return text;
+export function settingsText(node: WorkflowNode, arrival: Arrival): Value {
+  return textOf(bracedValuesOf(node).map(({ value }) => settingValue(value, arrival)));
 }
 
 function editedItem(node: WorkflowNode, arrival: Arrival): Value {
@@ -54,7 +52,6 @@ function editedItem(node: WorkflowNode, arrival: Arrival): Value {
   const assignments = assignmentsOf(node);
   if (!assignments) {
     const json = node.parameters.jsonOutput;
-    // In JSON that is typed round its expressions, nothing shows which key gets which value.
     return typeof json === 'string' && /^=\s*\{\{/.test(json)
       ? spread(item, settingValue(json, arrival))
       : item;
@@ -108,8 +105,9 @@ function markdownItem(node: WorkflowNode, arrival: Arrival): Value {
 }
 
 /** A write puts out the row that it wrote. */
-function writtenRow({ parameters: { columns } }: WorkflowNode, arrival: Arrival): Value {
-  if (!isObject(columns)) return CLEAN;
+function writtenRow(node: WorkflowNode, arrival: Arrival): Value {
+  const { columns } = node.parameters;
+  if (!isObject(columns) || !writesRows(node)) return CLEAN;
   if (columns.mappingMode === 'autoMapInputData') return arrival.item;
   const mapping = Object.entries(isObject(columns.value) ? columns.value : {});
   return objectOf(new Map(mapping.map(([name, setting]) => [name, settingValue(setting, arrival)])));

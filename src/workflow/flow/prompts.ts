@@ -3,6 +3,8 @@ import { fact } from '../fact.ts';
 import { objectsIn, valueAt, type JsonPath } from '../json.ts';
 import { callsModel } from '../models.ts';
 import { expressionsOf, type Site } from '../script/sites.ts';
+import { gapIn } from '../shape/fields.ts';
+import { outlineArriving, shapeArriving } from '../shape/shape.ts';
 import { runsSubWorkflow } from '../sub-workflow.ts';
 import { LANGCHAIN, type Workflow, type WorkflowNode } from '../workflow.ts';
 
@@ -28,6 +30,12 @@ export function promptKeys(node: WorkflowNode): JsonPath | undefined {
   const messages = list ? objectsIn(valueAt(node.parameters, [list, 'values'])) : [];
   const last = messages.at(-1);
   return last && [list!, 'values', last[1], 'content'];
+}
+
+/** Whether the node takes its prompt from `chatInput`, which is certain not to arrive. */
+export function lacksChatInput(node: WorkflowNode): boolean {
+  if (!TEXT_SETTINGS.has(node.type) || parameter(node, 'promptType') !== 'auto') return false;
+  return [outlineArriving, shapeArriving].every((arriving) => gapIn(arriving(node), ['chatInput']));
 }
 
 /** The expressions in a prompter's settings, without those that the editor hides. */

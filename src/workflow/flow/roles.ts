@@ -16,14 +16,20 @@ export function asksPerson({ type, parameters, disabled }: WorkflowNode): boolea
 }
 
 /** With only an Approve button and no time limit, the run goes on after a yes or not at all. */
-export function resumesOnlyOnYes({ type, parameters }: WorkflowNode): boolean {
+export function resumesOnlyOnYes(node: WorkflowNode): boolean {
+  const { type, parameters } = node;
   return (
     parameters.operation === 'sendAndWait' &&
     type.startsWith(BASE) &&
     (parameters.responseType ?? 'approval') === 'approval' &&
     valueAt(parameters, ['approvalOptions', 'values', 'approvalType']) !== 'double' &&
-    !valueAt(parameters, ['options', 'limitWaitTime'])
+    !canTimeOut(node)
   );
+}
+
+/** When its time is up, a question lets the item through with no answer. */
+export function canTimeOut({ parameters }: WorkflowNode): boolean {
+  return !!(parameters.limitWaitTime ?? valueAt(parameters, ['options', 'limitWaitTime']));
 }
 
 const NO_TEXT = /textClassifier|sentimentAnalysis|guardrails|mistralAi|vectorStore/;

@@ -1,8 +1,10 @@
 import { parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { reach, subNodes } from '../graph.ts';
-import { forEachString, type JsonPath } from '../json.ts';
+import type { JsonPath } from '../json.ts';
 import { automaticMapping } from '../mapping.ts';
+import { isExpression } from '../script/segments.ts';
+import { bracedValuesOf } from '../script/sites.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../workflow.ts';
 import { onlyPrepares, sinkKind } from './actions.ts';
 import { flowOf, type Visit } from './flow.ts';
@@ -48,13 +50,10 @@ function unguardedTools(agent: WorkflowNode): WorkflowNode[] {
 }
 
 function toolUse(tool: WorkflowNode, agent: WorkflowNode): Use {
-  let filled: JsonPath | undefined;
-  forEachString(tool.parameters, (setting, keys) => {
-    if (/\$fromAI/i.test(setting)) filled ??= parameterPath(tool, ...keys);
-  });
+  const filled = bracedValuesOf(tool).find(({ value }) => /\$fromAI/i.test(value));
   // Without `$fromAI` the model gives no text, but still decides whether the tool runs.
   return {
-    path: filled ?? [...tool.path, 'type'],
+    path: filled ? parameterPath(tool, ...filled.keys) : [...tool.path, 'type'],
     mark: { source: agent, kind: filled ? 'text' : 'number', ...UNGUARDED },
   };
 }
@@ -69,11 +68,12 @@ function usesAt(node: WorkflowNode, { arrival, trace }: Visit): Use[] {
   if (trace) add(trace.sent, ['jsCode']);
   else if (automatic) add(marksIn(arrival.item), automatic);
   else {
-    forEachString(node.parameters, (setting, keys) => {
-      const isQuery = keys[0] === 'query' && !setting.startsWith('=');
-      const marks = marksIn(settingValue(isQuery ? `=${setting}` : setting, arrival));
+    for (const { keys, value, isEvaluated } of bracedValuesOf(node)) {
+      const marks = isEvaluated
+        ? marksIn(settingValue(isExpression(value) ? value : `=${value}`, arrival))
+        : [];
       if (marks.length > 0 && parameter(node, keys[0] as string) !== undefined) add(marks, keys);
-    });
+    }
   }
   return uses;
 }

@@ -1,5 +1,8 @@
 import { baseType } from '../catalog/catalog.ts';
 import { fact } from '../fact.ts';
+import { expressionsOf } from '../script/sites.ts';
+import { assignmentsOf } from '../shape/assignments.ts';
+import { glanceAt, type Glimpse } from '../shape/glance.ts';
 import { isTrigger } from '../triggers.ts';
 import { isStarted, isUpstream, runnersOf } from '../upstream.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../workflow.ts';
@@ -9,7 +12,7 @@ const CALLERS =
 const CHAT_CALLERS = /chat|telegram|whatsApp|slack|discord|teams/i;
 const CHATS = /\.(?:telegram|whatsApp|slack|discord|microsoftTeams|twilio|mattermost)$/;
 const REPLY_URL = /reply|respon|call_?back|send_?(?:text|message|voice)|\/messages\b/i;
-const RECIPIENTS = [
+const RECIPIENTS = new Set<unknown>([
   'sendTo',
   'toEmail',
   'toRecipients',
@@ -17,9 +20,9 @@ const RECIPIENTS = [
   'chatId',
   'recipientPhoneNumber',
   'channelId',
+  'channel',
   'user',
-];
-const FROM_DATA = /\$(?:json|input|\(|node)/;
+]);
 /** The cap keeps the work per action constant. */
 const MOST_CALLERS = 50;
 
@@ -39,10 +42,27 @@ export function answersStarter(node: WorkflowNode): boolean {
   const { operation, url } = node.parameters;
   if (operation === 'reply') return true;
   if (typeof url === 'string') return REPLY_URL.test(url) || /reply|respon/i.test(node.name);
-  const recipients = JSON.stringify(RECIPIENTS.map((name) => node.parameters[name]));
-  if (FROM_DATA.test(recipients)) return true;
+  const recipients = expressionsOf(node)
+    .filter(({ keys }) => RECIPIENTS.has(keys[0]))
+    .map(({ script }) => script.text);
+  if (recipients.some((source) => comesFromData(source, node.workflow))) return true;
   // In a chat the answer is the agent's own, so an address that it picks is someone else's.
-  return recipients.includes('$fromAI') && callers.some((caller) => !CHAT_CALLERS.test(caller.type));
+  return (
+    recipients.some((source) => source.includes('$fromAI')) &&
+    callers.some((caller) => !CHAT_CALLERS.test(caller.type))
+  );
+}
+
+function comesFromData(source: string, workflow: Workflow): boolean {
+  return !glanceAt(source)?.every((read) => isTypedIn(read, workflow));
+}
+
+/** Templates keep their settings, such as the team's address, in an Edit Fields node. */
+function isTypedIn({ nodeName = '', fields: [field] }: Glimpse, { byName }: Workflow): boolean {
+  const source = byName.get(nodeName);
+  const assignments = source?.type === `${BASE}set` ? assignmentsOf(source) : undefined;
+  const assignment = assignments?.find(({ path }) => path?.[0] === field);
+  return !!assignment && !JSON.stringify(assignment.value ?? '').includes('{{');
 }
 
 /** A node that no trigger leads to yet may be meant for any of them. */

@@ -1,7 +1,7 @@
 import { parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../json.ts';
-import { isExpression } from '../script/segments.ts';
+import { isExpression, segmentsOf } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
 import type { Field } from './fields.ts';
 
@@ -14,7 +14,7 @@ export interface Assignment {
   readonly value: Json | undefined;
 }
 
-/** The fields that an Edit Fields node of any version sets. Undefined in JSON mode. */
+/** The fields that an Edit Fields node of any version sets. Undefined where an expression gives the whole of its JSON. */
 export const assignmentsOf: (node: WorkflowNode) => readonly Assignment[] | undefined = fact((node) => {
   const { parameters, version } = node;
   const entries = (...keys: string[]): JsonObject[] =>
@@ -24,7 +24,7 @@ export const assignmentsOf: (node: WorkflowNode) => readonly Assignment[] | unde
       .flatMap((type) => entries('values', type))
       .map(({ name = 'propertyName', value }) => ({ path: fieldPath(node, name), type: undefined, value }));
   }
-  if (parameters.mode === 'raw') return undefined;
+  if (parameters.mode === 'raw') return jsonAssignments(node);
   if (version < 3.3) {
     return entries('fields', 'values').map((entry) => ({
       path: fieldPath(node, entry.name),
@@ -38,6 +38,39 @@ export const assignmentsOf: (node: WorkflowNode) => readonly Assignment[] | unde
     value,
   }));
 });
+
+/** A number is valid JSON both inside quotes and outside, so it can hold the place of an expression. */
+const PLACE = /7357(\d{1,6})7357/g;
+
+/** The top keys of JSON that is typed round its expressions, each with the text of its value. */
+function jsonAssignments(node: WorkflowNode): Assignment[] | undefined {
+  const { jsonOutput } = node.parameters;
+  if (typeof jsonOutput !== 'string') return undefined;
+  const segments = isExpression(jsonOutput) ? segmentsOf(jsonOutput) : [];
+  const startOf = (at: number): number =>
+    at > 0 ? segments[at - 1]!.end + 2 : Number(isExpression(jsonOutput));
+  const parts = segments.map(({ start }, at) => `${jsonOutput.slice(startOf(at), start - 2)}7357${at}7357`);
+  const restored = (text: string): string =>
+    `=${text.replace(PLACE, (place, at: number) => (segments[at] ? `{{${jsonOutput.slice(segments[at].start, segments[at].end)}}}` : place))}`;
+  const object = objectIn(parts.join('') + jsonOutput.slice(startOf(segments.length)));
+  return (
+    object &&
+    Object.entries(object).map(([key, value]) => ({
+      path: fieldPath(node, restored(key)),
+      type: undefined,
+      value: restored(JSON.stringify(value)),
+    }))
+  );
+}
+
+function objectIn(json: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(json);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'object'] as const;
 

@@ -20,13 +20,16 @@ export interface MissingField {
   readonly known: Gap['known'];
 }
 
+/** Judging a read can take a search of its script. */
+const MOST_READS = 200;
+
 /** Each missing field once, without those that the node is ready for in any one place. */
 export function missingFieldsAt(node: WorkflowNode): MissingField[] {
   if (node.disabled || mainInputs(node).length === 0) return [];
   const sites = [...expressionsOf(node), ...codeOf(node)];
   if (!sites.some(mayMissField)) return [];
   const byField = new Map<string, MissingField | undefined>();
-  for (const missing of sites.flatMap(missingFieldsIn)) {
+  for (const missing of sites.flatMap(missingFieldsIn).slice(0, MOST_READS)) {
     const key = `${missing.source?.name}\n${missing.field}`;
     if (hasFallback(missing.site, missing.read)) byField.set(key, undefined);
     else if (!byField.has(key)) byField.set(key, missing);

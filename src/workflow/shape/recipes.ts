@@ -1,5 +1,5 @@
 import { parameter } from '../catalog/parameters.ts';
-import { isObject, objectsIn, valueAt, type Json } from '../json.ts';
+import { objectsIn, valueAt, type Json } from '../json.ts';
 import { codeOf } from '../script/sites.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 import { assignmentsOf, fieldList, fieldPath, keptFields, type Assignment } from './assignments.ts';
@@ -44,7 +44,7 @@ export const RECIPES: ReadonlyMap<string, (node: WorkflowNode) => Recipe> = new 
 
 function editedFields(node: WorkflowNode): Recipe {
   const assignments = assignmentsOf(node);
-  const assigned = assignments ? assignedFields(assignments) : jsonFields(node.parameters.jsonOutput);
+  const assigned = assignments && assignedFields(assignments);
   const kept = keptFields(node);
   if (kept === 'none' || !assigned) return assigned;
   if (kept === 'all') return adding(assigned);
@@ -63,17 +63,6 @@ function assignedFields(assignments: readonly Assignment[]): Shape {
     fields.set(path[0]!, path.length > 1 ? {} : { type });
   }
   return fields;
-}
-
-/** The keys of Edit Fields' JSON mode, where no expression is in it. */
-function jsonFields(json: Json | undefined): Shape {
-  if (typeof json !== 'string' || json.includes('{{')) return undefined;
-  try {
-    const object: unknown = JSON.parse(json.replace(/^=/, ''));
-    return isObject(object) ? named(Object.keys(object).map((key) => key.split('.')[0]!)) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function codeFields(node: WorkflowNode): Recipe {

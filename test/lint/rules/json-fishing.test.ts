@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reportedInLab, swap, validators } from '../../support/lab.ts';
+import { reportedInLab, set, swap, validators } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, code } from '../../support/steps.ts';
 
@@ -38,6 +38,8 @@ test.each([
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
 
+const inPython = (pythonCode: string) =>
+  set('Validate Attempt 1', { parameters: { language: 'python', pythonCode } });
 const BOTH = ['Validate Attempt 1', 'Validate Attempt 2'];
 const parsing = (text: string) => [swap('Validate', 'JSON.parse($json.raw)', `JSON.parse(${text})`)];
 
@@ -57,6 +59,16 @@ test.each([
     [swap('Normalise Attempt 2', '$json.text', '$json.text.match(/{.*}/s)[0]')],
     ['Validate Attempt 2'],
   ],
+  [
+    'a fence that is sliced off',
+    parsing("$json.raw.startsWith('```') ? $json.raw.slice(7, -3) : $json.raw"),
+    BOTH,
+  ],
+  [
+    'Python',
+    [inPython("raw = _json['raw']\nreturn json.loads(raw[raw.find('{'):])")],
+    ['Validate Attempt 1'],
+  ],
 ])('finds, in the lesson, %s', (_, edits, nodes) =>
   expect(reportedInLab('json-fishing', edits)).toEqual(nodes),
 );
@@ -64,6 +76,7 @@ test.each([
 test.each([
   ['a byte-order mark that is removed', parsing(String.raw`$json.raw.replace(/^\uFEFF/, '')`)],
   ['a reply that must start with a brace', parsing("$json.raw.indexOf('{') === 0 ? $json.raw : ''")],
+  ['Python that parses the whole reply', [inPython("return json.loads(_json['raw'].strip())")]],
   ['a fence that is refused', parsing("$json.raw.includes('```') ? '' : $json.raw")],
   [
     'a pattern that tests a field',

@@ -56,6 +56,7 @@ test.each([
     [set('Model Attempt 2', { parameters: { text: 'Try again.' } })],
     ['Model Attempt 2'],
   ],
+  ['the prompt of a chat that is not there', [prompting('', { promptType: 'auto' })], FIRST],
 ])('finds, in the lesson, %s', (_, edits, nodes) =>
   expect(reportedInLab('prompt-without-input', edits)).toEqual(nodes),
 );
@@ -65,7 +66,10 @@ test.each([
     'the input in a chat message',
     [prompting('Classify it.', { messages: { messageValues: [{ message: '={{ $json.source_text }}' }] } })],
   ],
-  ['the prompt of a chat', [prompting('', { promptType: 'auto' })]],
+  [
+    'the prompt of a chat',
+    [put({ 'Synthetic Input': 'chatTrigger' }), prompting('', { promptType: 'auto' })],
+  ],
   ["a provider's own node that reads a field", [provider('=Classify {{ $json.source_text }}')]],
   ['a pause after the start', after('wait')],
   ['only the receipt of an action', after(sendMail('Starting'))],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { attach, put, reportedInLab, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, agent, branch, code, condition, post, sendMail } from '../../support/steps.ts';
+import { afterModel, agent, branch, code, condition, post, sendMail, sortBy } from '../../support/steps.ts';
 
 const Send = sendMail("={{ $('Ask').item.json.text }}");
 const Approve = sendMail('={{ $json.text }}', {
@@ -69,6 +69,7 @@ const withTool = (Extra) => [
   put({ 'Manual Trigger': 'chatTrigger', 'Model Attempt 1': agent(), Extra }),
   attach('Extra', 'ai_tool', 'Model Attempt 1'),
 ];
+const notNo = branch('={{ $json.decision }}', 'notEquals', 'no');
 const OnlyApprove = sendMail(SUMMARY, { operation: 'sendAndWait' });
 const timed = sendMail(SUMMARY, { operation: 'sendAndWait', options: { limitWaitTime: { values: {} } } });
 const either = {
@@ -107,6 +108,26 @@ test.each([
     withTool({ ...sendMail('Hello', { sendTo: "={{ $fromAI('to') }}" }), type: 'gmailTool' }),
     ['Extra'],
   ],
+  [
+    'a recipient from the settings',
+    [called, ...then(sendMail(SUMMARY, { sendTo: "={{ $('Synthetic Input').item.json.profile }}" }))],
+    ['Extra'],
+  ],
+  [
+    'a query that the model wrote',
+    then({ type: 'googleBigQuery', parameters: { sqlQuery: '{{ $json.summary }}' } }),
+    ['Extra'],
+  ],
+  [
+    'silence taken for a yes',
+    asking({ type: 'wait', parameters: { resume: 'form', limitWaitTime: true } }, notNo),
+    ['Extra'],
+  ],
+  [
+    'an answer that is neither yes nor no',
+    asking(Form, sortBy('={{ $json.decision }}', ['yes', 'no'], { fallbackOutput: 'extra' }), 2),
+    ['Extra'],
+  ],
   ['a pause that asks nobody', asking('wait', 'noOp'), ['Extra']],
   ['a question that times out', asking(timed, 'noOp'), ['Extra']],
   [
@@ -129,6 +150,7 @@ test.each([
   ['the false output of a test for no', asking(Approve, branch('={{ $json.data.approved }}', 'false'), 1)],
   ['a Filter on the answer', asking(Approve, { ...Yes, type: 'filter' })],
   ['a question with only an Approve button', asking(OnlyApprove, 'noOp')],
+  ['any answer but no, where one must come', asking(Form, notNo)],
   ['a draft', then(sendMail(SUMMARY, { resource: 'draft' }))],
   ['a search', then(post('https://example.com/search', SUMMARY))],
   ['a mail with only the id', then(sendMail('={{ $json.item_id }}'))],

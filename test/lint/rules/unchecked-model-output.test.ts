@@ -20,6 +20,10 @@ const Check = code(`try {
 } catch { return { ...$json, valid: false, record: null }; }`);
 const Valid = branch('={{ $json.valid }}');
 const Save = insertRow({ kind: '={{ $json.record.kind }}' });
+const typedJson = {
+  type: 'set',
+  parameters: { mode: 'raw', jsonOutput: '={ "id": {{ $itemIndex }}, "kind": "a {{ $json.text }}" }' },
+};
 
 const found = (nodes, routes) =>
   findingsOf('unchecked-model-output', afterModel(nodes, routes)).map(({ node }) => node);
@@ -66,6 +70,12 @@ test.each([
     'a batch loop',
     { Loop: 'splitInBatches', Save: insertRow({ kind: '={{ $json.text }}' }) },
     ['Start > Loop', 'Loop:1 > Ask > Loop > Save'],
+    'Save',
+  ],
+  [
+    'JSON that is typed round an expression',
+    { Row: typedJson, Save: insertRow({ kind: '={{ $json.kind }}' }) },
+    ['Ask > Row > Save'],
     'Save',
   ],
 ])('finds %s', (_, nodes, routes, node) => expect(found(nodes, routes)).toEqual([node]));
@@ -120,6 +130,11 @@ test.each([
       Save: insertRow({ id: '={{ $json.id }}' }),
     },
     ['Ask > Row > Copy > Save'],
+  ],
+  [
+    'a clean key of typed JSON',
+    { Row: typedJson, Save: insertRow({ id: '={{ $json.id }}' }) },
+    ['Ask > Row > Save'],
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
 

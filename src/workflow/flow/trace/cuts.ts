@@ -27,7 +27,7 @@ const LEAD_IN = /\^(?:\[\^\\?[{[][\\{[]*\][*+]|(?:\[\\s\\S\]|\.)\*\?\(?(?:\?=)?\
 /** The value of a call that looks for the JSON in a reply, or cuts it out. Undefined for any other call. */
 export function cutBy(tracer: Tracer, call: Call, result: Value): Value | undefined {
   const { name, target, args } = call;
-  if (SLICES.has(name)) return args.some(isPosition) ? cut(target) : target;
+  if (SLICES.has(name)) return args.some(isPosition) || tracer.seeksFence ? cut(target) : target;
   const pattern = patternOf(tracer, call);
   const isFence = FENCE.test(pattern);
   // Replacing a single bracket repairs text, and cuts nothing out.
@@ -35,6 +35,7 @@ export function cutBy(tracer: Tracer, call: Call, result: Value): Value | undefi
   if (!isFence && !isBracket && !BRACKETED.test(pattern) && !LEAD_IN.test(pattern)) return undefined;
   if (SEARCHES.has(name)) return marked(becoming('status', target.marks));
   if (CUTTERS.has(name)) return cut(result);
+  tracer.seeksFence ||= isFence;
   // Whether a reply has a fence says nothing about its content.
   return isFence ? OWN : undefined;
 }

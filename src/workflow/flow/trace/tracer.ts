@@ -46,6 +46,8 @@ export class Tracer implements Trace {
   condition: readonly Mark[] | undefined;
   /** In a `catch`, the replies whose failed tests lead there. */
   caught: readonly Mark[] | undefined;
+  /** The script has asked whether a reply has a code fence. */
+  seeksFence = false;
 
   readonly #text: string;
   readonly #evaluate: (tracer: Tracer, tree: Tree) => Value;
