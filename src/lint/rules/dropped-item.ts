@@ -1,7 +1,8 @@
 import { outputsOf } from '../../workflow/catalog/ports.ts';
 import { exitsOf, NOWHERE, type Exit } from '../../workflow/flow/conditions.ts';
 import { isDeadEnd, isOpen } from '../../workflow/flow/ends.ts';
-import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
+import { flowOf } from '../../workflow/flow/flow.ts';
+import { routeOf } from '../../workflow/flow/route.ts';
 import { testsAt, type Test } from '../../workflow/flow/guards.ts';
 import { leavesChoiceOut } from '../../workflow/flow/choices.ts';
 import type { Arrival } from '../../workflow/flow/state.ts';

@@ -1,4 +1,5 @@
-import { flowOf, routeOf } from '../../workflow/flow/flow.ts';
+import { flowOf } from '../../workflow/flow/flow.ts';
+import { routeOf } from '../../workflow/flow/route.ts';
 import { fishingAt } from '../../workflow/flow/fishing.ts';
 import { asked, ASKING, code } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';

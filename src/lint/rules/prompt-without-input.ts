@@ -4,7 +4,7 @@ import { mainInputs, subNodes } from '../../workflow/graph.ts';
 import { valueAt } from '../../workflow/json.ts';
 import { bracedValuesOf } from '../../workflow/script/sites.ts';
 import { passesItemsOn } from '../../workflow/shape/passing.ts';
-import { BASE, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 
@@ -40,7 +40,7 @@ function writtenPrompt(node: WorkflowNode, context: Context): Problem | undefine
   const prompt = keys && valueAt(node.parameters, keys);
   if (!keys || typeof prompt !== 'string' || hasOtherSource(node)) return undefined;
   const leavesBraces = context.preset === 'team' && context.isOn?.('expression-not-enabled');
-  const needsInput = hasDeadBraces(node) ? !leavesBraces : getsData(node) && !INVENTS.test(prompt);
+  const needsInput = hasDeadBraces(node) ? !leavesBraces : getsData(node) && !needsNoFields(node, prompt);
   if (!needsInput) return undefined;
   return {
     node,
@@ -53,10 +53,15 @@ function writtenPrompt(node: WorkflowNode, context: Context): Problem | undefine
 const BARE_STARTS = new Set(
   ['manualTrigger', 'scheduleTrigger', 'cron', 'interval'].map((type) => BASE + type),
 );
-/** A prompt that asks for something new needs no input. */
 const INVENTS = /\b(?:random|content creator|invent)\b/i;
+const NAMES_FILE = /\b(?:uploaded|attached|image|photo)/i;
 const READS_DATA = /\$(?!now\b|today\b|workflow\b|runIndex\b|itemIndex\b)/;
 const MOST_STEPS_BACK = 20;
+
+/** A prompt may ask for something new, and an agent is shown the pictures that arrive. */
+function needsNoFields({ type }: WorkflowNode, prompt: string): boolean {
+  return INVENTS.test(prompt) || (type === `${LANGCHAIN}agent` && NAMES_FILE.test(prompt));
+}
 
 /** Whether the author wrote a read, in a field that is not in expression mode. */
 function hasDeadBraces(node: WorkflowNode): boolean {

@@ -1,4 +1,4 @@
-import { routeOf } from '../../workflow/flow/flow.ts';
+import { routeOf } from '../../workflow/flow/route.ts';
 import { sinksOf, unapprovedUse } from '../../workflow/flow/sinks.ts';
 import { asked, ASKING, ifTrue } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';

@@ -1,5 +1,5 @@
 import { sinkKind } from '../../workflow/flow/actions.ts';
-import { routeOf } from '../../workflow/flow/flow.ts';
+import { routeOf } from '../../workflow/flow/route.ts';
 import { sinksOf, unapprovedUse, type Sink, type Use } from '../../workflow/flow/sinks.ts';
 import { answersStarter } from '../../workflow/flow/starter.ts';
 import { isText } from '../../workflow/flow/value.ts';

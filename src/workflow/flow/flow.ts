@@ -140,25 +140,3 @@ export function guardKind(node: WorkflowNode): 'check' | 'approval' | undefined 
   const changes = (state: State | undefined): boolean => !!state && state.replies !== visit?.arrival?.replies;
   return exitsOf(node).some(({ output }) => changes(visit?.exits?.get(output))) ? 'check' : undefined;
 }
-
-const LONGEST_SEARCH = 500;
-
-/** The shortest route from a model to a node, along which its reply keeps a standing that `accepts`. */
-export function routeOf(
-  model: WorkflowNode,
-  end: WorkflowNode,
-  accepts: (standing: Standing) => boolean = () => true,
-): Connection[] | undefined {
-  const flow = flowOf(model.workflow);
-  const onward = new Map<WorkflowNode, Connection | undefined>([[end, undefined]]);
-  for (const node of onward.keys()) {
-    if (onward.has(model) || onward.size > LONGEST_SEARCH) break;
-    for (const input of mainInputs(node)) {
-      const standing = stateOn(input, flow)?.replies.get(model);
-      if (standing && accepts(standing) && !onward.has(input.from)) onward.set(input.from, input);
-    }
-  }
-  const route: Connection[] = [];
-  for (let next = onward.get(model); next; next = onward.get(next.to)) route.push(next);
-  return route.length > 0 ? route : undefined;
-}

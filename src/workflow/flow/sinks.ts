@@ -49,12 +49,18 @@ function unguardedTools(agent: WorkflowNode): WorkflowNode[] {
   return subNodes(agent, 'ai_tool').filter((tool) => !tool.disabled && !asksPerson(tool));
 }
 
+const FROM_AI = /\$fromAI/i;
+/** `$fromAI(key, description, type)`, where n8n holds the model to the type. */
+const TYPED_FIGURE = /, ?['"](?:number|boolean)['"] ?[,)]/;
+
 function toolUse(tool: WorkflowNode, agent: WorkflowNode): Use {
-  const filled = bracedValuesOf(tool).find(({ value }) => /\$fromAI/i.test(value));
-  // Without `$fromAI` the model gives no text, but still decides whether the tool runs.
+  const filled = bracedValuesOf(tool).filter(({ value }) => FROM_AI.test(value));
+  const text = filled.find(({ value }) => !TYPED_FIGURE.test(value));
+  const keys = (text ?? filled[0])?.keys;
+  // A model that gives no text still decides whether the tool runs.
   return {
-    path: filled ? parameterPath(tool, ...filled.keys) : [...tool.path, 'type'],
-    mark: { source: agent, kind: filled ? 'text' : 'number', ...UNGUARDED },
+    path: keys ? parameterPath(tool, ...keys) : [...tool.path, 'type'],
+    mark: { source: agent, kind: text ? 'text' : 'number', ...UNGUARDED },
   };
 }
 

@@ -3,6 +3,7 @@ import { inGerman, put, reportedInLab, set, swap, validators, wire } from '../..
 import { findingsOf } from '../../support/lint.ts';
 import {
   afterModel,
+  agent,
   branch,
   chain,
   code,
@@ -135,6 +136,14 @@ test.each([
     'a clean key of typed JSON',
     { Row: typedJson, Save: insertRow({ id: '={{ $json.id }}' }) },
     ['Ask > Row > Save'],
+  ],
+  [
+    "a tool's typed figure",
+    {
+      Ask: agent(),
+      Tool: { ...insertRow({ count: "={{ $fromAI('count', '', 'number') }}" }), type: 'dataTableTool' },
+    },
+    ['Tool > Ask'],
   ],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { guardKind, routeOf } from '../../../src/workflow/flow/flow.ts';
+import { guardKind } from '../../../src/workflow/flow/flow.ts';
+import { routeOf } from '../../../src/workflow/flow/route.ts';
 import { sinksOf } from '../../../src/workflow/flow/sinks.ts';
 import { workflowOf } from '../../support/lint.ts';
 import { afterModel, branch, code, editFields, insertRow } from '../../support/steps.ts';
@@ -24,6 +25,12 @@ test('gives the route from a model', () => {
     'Step',
     'Save',
   ]);
+});
+
+test('prefers the route whose items carry the reply', () => {
+  const nodes = { Fetch: 'httpRequest', First: 'noOp', Second: 'noOp', Save };
+  const { byName } = workflowOf(afterModel(nodes, ['Ask > Fetch > Save', 'Ask > First > Second > Save']));
+  expect(routeOf(byName.get('Ask')!, byName.get('Save')!)?.[0]?.to.name).toBe('First');
 });
 
 test('follows a reply down a chain of 5,000 nodes', () => {
