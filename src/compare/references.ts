@@ -3,7 +3,7 @@
  * The editor renames by text, in comments and in code that does not parse, so this does not parse either.
  */
 const REFERENCE =
-  /([$_](?:(?:items)?\(|node\[)\s{0,20})(["'`])((?:\\.|(?!\2)[^\\\n]){1,300})\2|([$_]node)\.([\p{L}\p{N}_$]+)/gu;
+  /([$_](?:(?:items)? {0,20}\(|node {0,20}\[)\s{0,20})(["'`])((?:\\.|(?!\2)[^\\\n]){1,300})\2|([$_]node)\.([\p{L}\p{N}_$]+)/gu;
 
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 

@@ -3,11 +3,12 @@ import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
 import { runWorkflow, type RunnerOptions } from '../run/runner.ts';
 import type { RunResult } from '../run/types.ts';
 import { decode } from '../workflow/export/read.ts';
-import { isObject } from '../workflow/json.ts';
-import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
+import { isObject, type Json } from '../workflow/json.ts';
+import { maskFor, maskOf, type Mask } from '../workflow/secrets/mask.ts';
+import { secretsInJson } from '../workflow/secrets/secrets.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
-import { readInput, readWorkflow } from './files.ts';
+import { jsonIn, readInput, readWorkflow } from './files.ts';
 
 /** The paths of the files that a run takes beside its workflow. */
 export interface RunFiles {
@@ -17,7 +18,7 @@ export interface RunFiles {
   readonly tables?: string;
 }
 
-/** Runs the workflow in a file. Its secrets, and those of a replayed execution, are masked in the result. */
+/** Runs the workflow in a file. The secrets of every file that the run takes are masked in the result. */
 export async function runFile(
   path: string,
   files: RunFiles,
@@ -30,8 +31,12 @@ export async function runFile(
     input: (await readJson(files.input, checkedInput)) ?? replay?.options.input,
     tables: await readJson(files.tables, checkedTables),
   };
-  const own = maskFor(read);
-  const mask: Mask = replay ? (text) => replay.mask(own(text)) : own;
+  const masks = [
+    maskFor(read),
+    replay?.mask,
+    maskOfSecretsIn(options.replies, options.input, options.tables),
+  ];
+  const mask: Mask = (text) => masks.reduce((shown, next) => next?.(shown) ?? shown, text);
   return { workflow, result: masked(await runWorkflow(workflow, options), mask) };
 }
 
@@ -45,15 +50,17 @@ async function readReplay(path: string): Promise<{ options: RunnerOptions; mask:
 
 async function readJson<T>(path: string | undefined, check: (json: unknown) => T): Promise<T | undefined> {
   if (path === undefined) return undefined;
-  const text = decode(await readInput(path));
+  const json = jsonIn(path, decode(await readInput(path)));
   try {
-    return check(JSON.parse(text));
+    return check(json);
   } catch (error) {
-    // The parser's message quotes the file, which may hold a secret.
-    throw new UserError(
-      `cannot read ${path}: ${error instanceof UserError ? error.message : 'it is not valid JSON'}`,
-    );
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`cannot read ${path}: ${maskOfSecretsIn(error.message)(error.message)}`);
   }
+}
+
+function maskOfSecretsIn(...values: unknown[]): Mask {
+  return maskOf(secretsInJson(values as Json).map(({ value }) => value));
 }
 
 function masked<T>(value: T, mask: Mask): T {

@@ -21,6 +21,16 @@ function start(line: string, cwd: string) {
 }
 
 describe.skipIf(process.platform === 'win32')('an interrupt', () => {
+  test('leaves only whole feedback of a class, and no draft', async () => {
+    const cwd = folderWith(copies(400, LESSON));
+    const { child, ended } = start('grade in --out out', cwd);
+    child.stdout.resume();
+    await expect.poll(() => existsSync(join(cwd, 'out/feedback')), { timeout: 60_000 }).toBe(true);
+    child.kill('SIGTERM');
+    expect(await ended).toMatchObject({ signal: 'SIGTERM', stderr: '' });
+    expect(filesIn(join(cwd, 'out')).filter((name) => !/^feedback(?:\/\d+\.txt)?$/.test(name))).toEqual([]);
+  });
+
   test('leaves each file either repaired or as it was', async () => {
     const cwd = folderWith(copies(400, BROKEN));
     const { child, ended } = start('lint in --fix', cwd);
@@ -47,18 +57,22 @@ test.each([
 });
 
 describe.runIf(existsSync('/dev/full'))('a full disk', () => {
-  test.each(['lint in --format json', 'show in/1000.json', 'diff in/1000.json in/1001.json'])(
-    'under the output of %s is an error',
-    (line) => {
-      const { status, stderr } = spawnSync(process.execPath, [CLI, ...line.split(' ')], {
-        cwd: folderWith(copies(2, LESSON)),
-        stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
-        encoding: 'utf8',
-      });
-      expect(status).toBe(2);
-      expect(stderr).toMatch(/error: cannot write the output: no space left on device\n$/);
-    },
-  );
+  test.each([
+    'lint in --format json',
+    'show in/1000.json',
+    'diff in/1000.json in/1001.json',
+    'grade in --out out',
+  ])('under the output of %s is an error', (line) => {
+    const cwd = folderWith(copies(2, LESSON));
+    const { status, stderr } = spawnSync(process.execPath, [CLI, ...line.split(' ')], {
+      cwd,
+      stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+      encoding: 'utf8',
+    });
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/error: cannot write the output: no space left on device\n$/);
+    expect(filesIn(cwd).join()).not.toContain('.drafts');
+  });
 
   // A limit on the size of files stops a write part of the way through, as a full disk does.
   test.each(['lint in --fix', 'import in --out out', 'page'])(

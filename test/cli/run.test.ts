@@ -80,7 +80,7 @@ test('replies saved as UTF-16 are read', () => {
 
 test.each([
   [['--replies', 'gone'], 'cannot read gone: no such file'],
-  [['--replies', 'cut'], 'cannot read cut: it is not valid JSON'],
+  [['--replies', 'cut'], 'cannot read cut:1:4: it ends before its JSON does'],
   [['--replay', LAB], 'is no execution'],
   [[], 'no reply was given'],
 ])('%j exits 2 with the cause', (words, cause) => {

@@ -5,6 +5,7 @@ import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { UserError } from '../../workflow/user-error.ts';
+import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
 import { jsonOutput, textOutput, type Output } from './output.ts';
 
@@ -32,11 +33,10 @@ export async function gradeClass(
 
   const { ResultsFolder, GRADEBOOK, REPORT } = await import('./results-folder.ts');
   const folder = new ResultsFolder(out, names.length, strict);
-  try {
-    await gradeAll(roll, strict, [printed(), folder]);
-  } finally {
-    folder.removeDrafts();
-  }
+  await sheltered(
+    () => gradeAll(roll, strict, [printed(), folder]),
+    () => folder.removeDrafts(),
+  );
   tell(
     `Wrote ${[REPORT, GRADEBOOK, ...(names.length === 1 ? ['results.json'] : [])].join(', ')} and feedback/ in ${out}.`,
   );
@@ -57,7 +57,7 @@ async function gradeAll(
     tally.add(graded);
     for (const output of outputs) output.add(graded, place);
     if (graded.submission.verdict !== 'pass') exitWith(EXIT.rejected);
-    // Lets a pipe take what was printed, which would otherwise pile up until the end.
+    // Lets a pipe take what was printed, which would otherwise pile up until the end, and lets an interrupt in.
     await setImmediate();
   }
   const summary = tally.summary(strays);

@@ -2,6 +2,7 @@ import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { feedbackText } from '../../report/class/feedback.ts';
 import { headerText, nameWidth, rowText, summaryText } from '../../report/class/text.ts';
+import { printableJson } from '../../report/terminal.ts';
 import { paint, print } from '../output.ts';
 
 /** Takes each result as it comes, so that no class is held in memory. */
@@ -23,7 +24,7 @@ export function textOutput(names: readonly string[]): Output {
 
 export function jsonOutput(): Output {
   const nested = (value: unknown, indent: string): string =>
-    JSON.stringify(value, null, 2).replaceAll('\n', `\n${indent}`);
+    printableJson(value, 2).replaceAll('\n', `\n${indent}`);
   print('{\n  "version": 1,\n  "submissions": [');
   return {
     add: ({ submission }, place) => print(`${place > 0 ? ',' : ''}\n    ${nested(submission, '    ')}`),

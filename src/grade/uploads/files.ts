@@ -1,4 +1,5 @@
 import { causeOf } from '../../project/files.ts';
+import { mostValuesIn } from '../../workflow/export/limits.ts';
 import { isFolder, type Entry, type File } from './entry.ts';
 import { LIMITS, megabytes, OverLimit } from './limits.ts';
 import { isPicture, isSystemFile } from './names.ts';
@@ -60,22 +61,8 @@ async function bytesOf(file: File, spend: Spend): Promise<Buffer> {
   if (file.size > LIMITS.file) throw new OverLimit(`it is over the limit of ${megabytes(LIMITS.file)}`);
   spend('upload', file.size);
   const bytes = await file.read();
-  spend('values', mostValuesIn(bytes));
+  spend('values', mostValuesIn(bytes, LIMITS.values));
   return bytes;
-}
-
-/** Each value but the first follows one of these characters. */
-function mostValuesIn(bytes: Buffer): number {
-  let values = 0;
-  for (const opener of Buffer.from('[{,')) {
-    for (
-      let at = bytes.indexOf(opener);
-      at >= 0 && values <= LIMITS.values;
-      at = bytes.indexOf(opener, at + 1)
-    )
-      values++;
-  }
-  return values;
 }
 
 function inNameOrder(entries: readonly Entry[]): Entry[] {
