@@ -68,3 +68,10 @@ export const post = (url: string, value: string, method = 'POST') => ({
   type: 'httpRequest',
   parameters: { method, url, sendBody: true, bodyParameters: { parameters: [{ name: 'text', value }] } },
 });
+
+/** A validator in the lesson's manner, which puts its verdict in `valid`. */
+export const checkKind = code(`try {
+  const record = JSON.parse($json.text);
+  if (!['a', 'b'].includes(record.kind)) throw new Error('kind');
+  return { ...$json, valid: true, record };
+} catch { return { ...$json, valid: false, record: null }; }`);

@@ -1,13 +1,9 @@
 import { expect, test } from 'vitest';
 import { inGerman, put, reportedInLab, set, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, code, insertRow, sortBy } from '../../support/steps.ts';
+import { afterModel, branch, chain, checkKind, insertRow, sortBy } from '../../support/steps.ts';
 
-const Check = code(`try {
-  const record = JSON.parse($json.text);
-  if (!['a', 'b'].includes(record.kind)) throw new Error('kind');
-  return { ...$json, valid: true, record };
-} catch { return { ...$json, valid: false, record: null }; }`);
+const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');
 const Save = insertRow({ kind: '={{ $json.record.kind }}' });
 

@@ -6,6 +6,7 @@ import {
   agent,
   branch,
   chain,
+  checkKind,
   code,
   editFields,
   insertRow,
@@ -14,11 +15,7 @@ import {
   sortBy,
 } from '../../support/steps.ts';
 
-const Check = code(`try {
-  const record = JSON.parse($json.text);
-  if (!['a', 'b'].includes(record.kind)) throw new Error('kind');
-  return { ...$json, valid: true, record };
-} catch { return { ...$json, valid: false, record: null }; }`);
+const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');
 const Save = insertRow({ kind: '={{ $json.record.kind }}' });
 const typedJson = {
