@@ -100,6 +100,21 @@ describe('hardened', () => {
   });
 });
 
+test('an execution that failed replays as a failure, and through the hardened template as a row', async () => {
+  const { status, execution } = await n8n.run(JSON.parse(read('workflows/lab.json')), {
+    replies: [{ status: 500 }],
+  });
+  const saved = join(folderWith({ 'failed.json': JSON.stringify(execution) }), 'failed.json');
+  const replay = async (name) =>
+    JSON.parse(
+      (await flowlatchAsync(['run', `workflows/${name}.json`, '--replay', saved, '--format', 'json'])).stdout,
+    );
+  expect([status, (await replay('lab')).status]).toEqual(['error', 'error']);
+  expect((await replay('hardened')).rows[REVIEW]).toMatchObject([
+    { item_id: 'PAPER-SYN-031', reason_code: 'outage' },
+  ]);
+});
+
 describe('approval', () => {
   const [APPROVED, ASKED] = ['Approval candidates', 'Approval review'];
   const UNSURE = { category: 'unknown', confidence: 0.4 };

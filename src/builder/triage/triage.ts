@@ -7,6 +7,7 @@ import { chatModel } from '../sub-nodes.ts';
 import type { Untyped } from '../types.ts';
 import { workflow, type BuiltWorkflow } from '../workflow.ts';
 import type { Question } from './attempts.ts';
+import { APPROVAL_CANVAS } from './hardened/approval.ts';
 import { hardenedRoute, type Hardening } from './hardened/hardened.ts';
 import { lessonRoute } from './lesson.ts';
 import { defaultPrompts, type Prompts, type Source } from './prompts.ts';
@@ -40,12 +41,10 @@ export function triage<Record, Signal extends string = never>(
 ): BuiltWorkflow {
   const options = given as TriageOptions;
   checkOptions(options);
-  const { input, batch, tables, name = 'Structured triage - synthetic test' } = options;
+  const { input, batch, approval, tables, name = 'Structured triage - synthetic test' } = options;
   const question = questionOf(options);
-  return workflow(
-    name,
-    batch ? hardenedRoute(question, batch, options) : lessonRoute(question, input!, tables),
-  );
+  if (!batch) return workflow(name, lessonRoute(question, input!, tables));
+  return workflow(name, hardenedRoute(question, batch, options), { canvas: approval && APPROVAL_CANVAS });
 }
 
 function questionOf(options: TriageOptions): Question {

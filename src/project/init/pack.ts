@@ -5,7 +5,7 @@ import { createTar } from 'nanotar';
 import manifest from '../../../package.json' with { type: 'json' };
 
 /** What npm packs whatever `files` says. */
-const ALWAYS = ['package.json', 'README.md', 'LICENSE'];
+const ALWAYS = ['README.md', 'LICENSE'];
 
 /** The files in a folder, however deep, as paths from it with forward slashes. */
 export function filesIn(folder: string): string[] {
@@ -25,6 +25,11 @@ export function packed(root: string): Uint8Array {
         : filesIn(join(root, entry)).map((path) => `${entry}/${path}`),
     )
     .map((path) => ({ name: `package/${path}`, data: readFileSync(join(root, path)) }));
+  // Its scripts build it from source, and npm would ask the user to allow them.
+  const own = {
+    name: 'package/package.json',
+    data: JSON.stringify({ ...manifest, scripts: undefined }, null, 2),
+  };
   // With one time for all files, the same package gives the same bytes, and so the same digest in a lock file.
-  return gzipSync(createTar(files, { attrs: { mtime: Date.UTC(2000, 0) } }));
+  return gzipSync(createTar([own, ...files], { attrs: { mtime: Date.UTC(2000, 0) } }));
 }

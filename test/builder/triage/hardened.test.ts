@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import hardened from '../../../templates/hardened.ts';
 import { inbox } from '../../../templates/inbox.ts';
-import { routesOf } from '../../support/builder.ts';
+import { nodeNamed, routesOf } from '../../support/builder.ts';
 import { CANDIDATES, hardenedScenarios, mail, model, REVIEW } from './scenarios.ts';
 
 hardenedScenarios(() => {
@@ -34,6 +34,14 @@ test('the template has no finding under strict', () => {
 test('no connection is written twice', () => {
   const routes = routesOf(hardened);
   expect(routes).toEqual([...new Set(routes)]);
+});
+
+test('on the canvas, only the connections that close the loop point back', () => {
+  const xOf = (name) => nodeNamed(hardened, name).position[0];
+  const backward = Object.entries(hardened.connections).flatMap(([from, { main = [] }]) =>
+    main.flat().filter(({ node }) => xOf(node) <= xOf(from)),
+  );
+  expect(new Set(backward.map(({ node }) => node))).toEqual(new Set(['One at a Time']));
 });
 
 test('plain items can be given in place of the synthetic batch', async () => {

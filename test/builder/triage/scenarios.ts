@@ -178,6 +178,7 @@ export function hardenedScenarios(start) {
       429: 'rate_limited',
       500: 'outage',
       502: 'outage',
+      529: 'outage',
     };
     const failing = Object.fromEntries(Object.keys(causes).map((code) => [code, { status: Number(code) }]));
     const { status, rows } = await run(

@@ -41,6 +41,24 @@ test.each([
   succeeds(project, join(ROOT, 'node_modules/.bin/vitest'), 'run');
 });
 
+test("the guide's examples type-check, build and pass in a new project", async () => {
+  const cwd = folderWith();
+  flowlatch(['init'], { cwd });
+  await install(cwd);
+  const guide = read(ROOT, 'docs/authors.md');
+  const blocks = [...guide.matchAll(/^```(?:ts|json)\n(.*?)^```/gms)].map(([, source]) => source);
+  [
+    'templates/inbox.ts',
+    'test/hardened.test.ts',
+    'templates/live.ts',
+    'templates/approval.ts',
+    'flowlatch.config.json',
+  ].forEach((path, at) => writeFileSync(join(cwd, path), blocks[at]));
+  succeeds(cwd, process.execPath, INSTALLED, 'build');
+  succeeds(cwd, join(ROOT, 'node_modules/.bin/tsc'));
+  succeeds(cwd, join(ROOT, 'node_modules/.bin/vitest'), 'run');
+});
+
 test('an installed copy makes a project with the same tarball', async () => {
   const cwd = folderWith();
   flowlatch(['init'], { cwd });

@@ -5,7 +5,7 @@ const CAUSES = {
   auth_failed: /\b40[13]\b|authori[sz]|authenticat|forbidden|credential|api.?key/i,
   rate_limited: /\b4(?:02|29)\b|too many requests|rate.?limit|quota|payment/i,
   outage:
-    /\b5\d\d\b|not able to process|unavailable|gateway|overloaded|connection|timed? ?out|offline|fetch failed/i,
+    /\b5\d\d\b|(?:able|failed) to process|unavailable|gateway|overloaded|connection|timed? ?out|offline|fetch failed/i,
 };
 
 /** The code of a node that turns a failed call into `reason_code`, `reason` and `attempt_count`. */

@@ -1,5 +1,5 @@
 import { shapeOf, type Contract, type Field } from '../../contract/contract.ts';
-import { js, text, type Expression } from '../../expression.ts';
+import { js, text, type Expression, type Literal } from '../../expression.ts';
 import { literal } from '../../javascript.ts';
 import type { Untyped } from '../../types.ts';
 import { storedFields } from '../queues.ts';
@@ -47,16 +47,24 @@ function isText(field: Field): boolean {
   return shapeOf(field) === 'string';
 }
 
+function choicesOf(field: Field): readonly Literal[] {
+  if (field.type === 'boolean') return [true, false];
+  return field.type === 'choice' ? field.choices.filter((choice) => choice !== null) : [];
+}
+
+/** The JavaScript for a field that was left blank. Where it is `undefined`, the record lacks the field. */
+function blankOf(field: Field): string {
+  if (field.nullable) return 'null';
+  return isText(field) && !field.optional ? "''" : 'undefined';
+}
+
 /** It starts with what the model proposed. None is required, since a no needs none. */
 function inputFor(field: Field): object {
-  const choices = field.type === 'boolean' ? [true, false] : field.type === 'choice' && field.choices;
-  const options = choices && choices.filter((choice) => choice !== null);
-  const isShort = field.type === 'number';
+  const choices = choicesOf(field).map((choice) => (isText(field) ? String(choice) : JSON.stringify(choice)));
+  const typed = { fieldType: field.type === 'number' ? 'text' : 'textarea', placeholder: field.description };
   return {
     fieldLabel: field.name,
-    ...(options
-      ? dropdown(options.map((choice) => (isText(field) ? String(choice) : JSON.stringify(choice))))
-      : { fieldType: isShort ? 'text' : 'textarea', placeholder: field.description }),
+    ...(choices.length > 0 ? dropdown(choices) : typed),
     defaultValue(row: Untyped) {
       const proposed = js`JSON.parse(${row.proposal} || '{}')[${field.name}]`;
       return isText(field) ? js`${proposed} ?? ''` : js`JSON.stringify(${proposed}) ?? ''`;
@@ -69,8 +77,8 @@ export function readingAnswer(contract: Contract, nodes: Record<'row' | 'form', 
   const members = contract.fields.map((field) => {
     const name = literal(field.name);
     if (field.copied) return `  [${name}, row[${name}]],`;
-    const blank = field.nullable ? 'null' : isText(field) && !field.optional ? "''" : 'undefined';
-    return `  [${name}, isBlank(answer[${name}]) ? ${blank} : ${isText(field) ? 'typed' : 'parsed'}(answer[${name}])],`;
+    const read = isText(field) ? 'typed' : 'parsed';
+    return `  [${name}, isBlank(answer[${name}]) ? ${blankOf(field)} : ${read}(answer[${name}])],`;
   });
   return `// Turns the form's answer into a record, to be checked like a model's reply.
 const row = $(${literal(nodes.row)}).first().json;
