@@ -55,6 +55,7 @@ test("the guide's examples type-check, build and pass in a new project", async (
     'flowlatch.config.json',
   ].forEach((path, at) => writeFileSync(join(cwd, path), blocks[at]));
   succeeds(cwd, process.execPath, INSTALLED, 'build');
+  expect(readdirSync(join(cwd, 'workflows'))).toEqual(['approval.json', 'hardened.json', 'live.json']);
   succeeds(cwd, join(ROOT, 'node_modules/.bin/tsc'));
   succeeds(cwd, join(ROOT, 'node_modules/.bin/vitest'), 'run');
 });
