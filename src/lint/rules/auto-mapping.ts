@@ -49,7 +49,7 @@ have Coda's Create Row and HubSpot's Submit Form.`,
           message: `"${node.name}" maps columns automatically, so it writes whatever fields arrive`,
           fix:
             keys[0] === 'operation'
-              ? 'use a version of the node that maps each column manually, or else put an Edit Fields with only the wanted fields before it'
+              ? 'add the node anew and map each column manually; if it has no such mode, put an Edit Fields with only the wanted fields before it, and ignore this finding in the config'
               : 'open the node, choose to map each column manually, and give each column its value',
           repair: writtenMapping(node, knownFields(node)),
         };

@@ -1,7 +1,7 @@
 import { knownType } from '../../workflow/catalog/catalog.ts';
 import type { Parameter } from '../../workflow/catalog/description.ts';
 import { declarationAt } from '../../workflow/catalog/parameters.ts';
-import type { JsonPath } from '../../workflow/json.ts';
+import { valueAt, type JsonPath } from '../../workflow/json.ts';
 import { referencesOf } from '../../workflow/script/references.ts';
 import { syntaxErrorOf } from '../../workflow/script/script.ts';
 import { segmentsOf } from '../../workflow/script/segments.ts';
@@ -50,6 +50,17 @@ const HOLDS_OTHERS_TEXT = new Set<unknown>([
   'jsonSchema',
 ]);
 
+/** Near enough to what the editor shows: the user's own name for a row or a column, or the setting's. */
+function fieldLabel(node: WorkflowNode, keys: JsonPath, declaration: Parameter | undefined): string {
+  const row = keys.length > 1 ? valueAt(node.parameters, [...keys.slice(0, -1), 'name']) : undefined;
+  if (typeof row === 'string' && row && keys.at(-1) !== 'name') return `"${row}"`;
+  const key = String(keys.findLast((step) => typeof step === 'string'));
+  if (declaration && declaration.name !== key && keys.at(-2) === 'value') return `"${key}"`;
+  return (
+    declaration?.label ?? key.replace(/(?<=[a-z])[A-Z]/g, ' $&').replace(/^./, (first) => first.toUpperCase())
+  );
+}
+
 function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined {
   const { keys, value } = braced;
   const segment = segmentsOf(value).find(
@@ -67,7 +78,7 @@ function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined
     node,
     path,
     span: { start: segment.start - 2, end: segment.end + 2 },
-    message: `a field of "${node.name}" is not in expression mode, so its {{ }} is used as plain text`,
+    message: `the field ${fieldLabel(node, keys, declaration)} of "${node.name}" is not in expression mode, so its {{ }} is used as plain text`,
     fix: 'open the node, point at the field and switch it from Fixed to Expression',
     repair: isKnown && isSafeToEnable(node, braced) ? [{ path, value: `=${value}` }] : undefined,
   };

@@ -42,7 +42,7 @@ know is an error until the config allows it.`,
             node,
             path,
             message: `${subject} might act outside n8n: it ${does}`,
-            fix: 'remove it, or check what it does and allow it in the config',
+            fix: "remove it, or check what it does and allow it in your project's config",
           };
     }
   },

@@ -1,5 +1,6 @@
 import { repeatsOf, repeatText, type Repeat } from '../../workflow/calls/repeats.ts';
 import { asksModel, callsModel } from '../../workflow/models.ts';
+import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const asking = (settings: { retryOnFail?: true }) => ({
@@ -43,13 +44,19 @@ An Information Extractor always repairs a reply once. An agent with no tool answ
   },
 } satisfies Rule;
 
-const REMEDIES: Record<Repeat['cause'], (name: string) => string> = {
+const AUTO_FIX_REMEDIES = new Map([
+  [`${LANGCHAIN}informationExtractor`, 'put a Basic LLM Chain and a check in place of'],
+  [`${LANGCHAIN}outputParserAutofixing`, 'attach the parser directly, without'],
+]);
+
+const REMEDIES: Record<Repeat['cause'], (node: WorkflowNode) => string> = {
   retry: () => "turn off Retry On Fail in the node's Settings",
   fallback: () => 'turn off Enable Fallback Model',
-  'auto-fix': (name) => `do without the automatic repair of "${name}", and retry in a model node of its own`,
+  'auto-fix': ({ name, type }) =>
+    `${AUTO_FIX_REMEDIES.get(type) ?? 'turn off Auto-Fix Format in'} "${name}", and retry in a model node of its own`,
   iterations: () => 'use a Basic LLM Chain, or lower the limit on iterations in Options',
 };
 
 function remedyFor({ cause, node }: Repeat): string {
-  return REMEDIES[cause](node.name);
+  return REMEDIES[cause](node);
 }

@@ -46,7 +46,7 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
       const reported = new Set(modelLoopsOf(workflow).map(({ route }) => route.at(-1)!.path.join()));
       for (const loop of modelLoopsOf(workflow, all)) {
         if (!isRejected(loop, context) || reported.has(loop.route.at(-1)!.path.join())) continue;
-        const problem = toProblem(loop);
+        const problem = toProblem(loop, context);
         yield { ...problem, path: [...path, ...problem.path] };
       }
     }
@@ -59,7 +59,7 @@ function isRejected({ mayBePaging, isBounded }: ModelLoop, { preset }: Context):
 
 function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
   for (const loop of modelLoopsOf(workflow)) {
-    if (isRejected(loop, context)) yield toProblem(loop);
+    if (isRejected(loop, context)) yield toProblem(loop, context);
   }
   for (const node of workflow.nodes) {
     const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);
@@ -70,13 +70,16 @@ function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
   }
 }
 
-function toProblem(loop: ModelLoop): Problem {
+function toProblem(loop: ModelLoop, context: Context): Problem {
   const { model, route, caller } = loop;
   const { path } = route.at(-1)!;
-  return { node: model, path: caller ? path : [...path, 'node'], route, ...wordingOf(loop) };
+  return { node: model, path: caller ? path : [...path, 'node'], route, ...wordingOf(loop, context) };
 }
 
-function wordingOf({ model, route, isBounded, caller }: ModelLoop): Pick<Problem, 'message' | 'fix'> {
+function wordingOf(
+  { model, route, isBounded, caller }: ModelLoop,
+  { preset }: Context,
+): Pick<Problem, 'message' | 'fix'> {
   const again = `one item can be sent to "${model.name}" again, ${isBounded ? 'until a counter stops it' : 'without limit'}`;
   if (caller) {
     return {
@@ -102,8 +105,12 @@ function wordingOf({ model, route, isBounded, caller }: ModelLoop): Pick<Problem
   }
 
   const unwire = `delete the connection from "${from.name}" to "${to.name}", retry once in a second model node, and then send the item to a queue that a person reviews`;
+  const otherWay =
+    preset === 'team'
+      ? 'end the loop with an If on $runIndex'
+      : isBounded && 'use the team preset, which allows a bounded loop';
   return {
     message: `${again}, at the cost of a model call each time`,
-    fix: isBounded ? `${unwire}; or use the team preset, which allows a bounded loop` : unwire,
+    fix: otherWay ? `${unwire}; or ${otherWay}` : unwire,
   };
 }

@@ -16,13 +16,14 @@ export function maskOf(secrets: Iterable<string>): Mask {
   if (pieces.size === 0) return (text) => text;
   const lengths = new Set([...pieces].map(({ length }) => length));
   return (text) => {
-    const characters = text.split('');
+    let characters: string[] | undefined;
     for (const length of lengths) {
       for (let at = 0; at + length <= text.length; at++) {
-        if (pieces.has(text.slice(at, at + length))) characters.fill('*', at, at + length);
+        if (pieces.has(text.slice(at, at + length)))
+          (characters ??= text.split('')).fill('*', at, at + length);
       }
     }
-    return characters.join('');
+    return characters?.join('') ?? text;
   };
 }
 
