@@ -91,7 +91,7 @@ function checkNames(steps: readonly Step[], links: readonly Link[], placed: Iter
   for (const name of placed) {
     if (!names.has(name))
       throw new UserError(
-        `node "${name}": it is in \`canvas\`, but in none of the chains given to workflow()`,
+        `node "${name}": it is in \`canvas\`, but in none of the chains given to workflow(). If you renamed or removed the node, do the same there`,
       );
   }
 }

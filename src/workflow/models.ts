@@ -93,7 +93,16 @@ export function calledWorkflow(node: WorkflowNode, others: readonly Workflow[] =
   if (node.disabled || !runsSubWorkflow(node)) return undefined;
   const id = calledId(node);
   if (!id) return inlineWorkflow(node);
-  return callsItself(node) ? node.workflow : others.find(({ json }) => json.id === id);
+  return callsItself(node) ? node.workflow : byId(others).get(id);
+}
+
+const indexes = new WeakMap<readonly Workflow[], Map<unknown, Workflow>>();
+
+/** An export of a whole instance holds thousands of workflows that call one another. */
+function byId(workflows: readonly Workflow[]): ReadonlyMap<unknown, Workflow> {
+  if (!indexes.has(workflows))
+    indexes.set(workflows, new Map(workflows.map((workflow) => [workflow.json.id, workflow])));
+  return indexes.get(workflows)!;
 }
 
 /** Where a workflow starts when another one runs it. Without a trigger for that, n8n takes the manual one. */

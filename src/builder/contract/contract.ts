@@ -113,7 +113,9 @@ export function checkContract({ fields, rules }: Contract, subject = 'the contra
       const field = fields.find((one) => one.name === name);
       if (!field) throw fault(`has a rule about "${name}", which is none of its fields`);
       if (!isMatch(match, field))
-        throw fault(`has a rule about "${name}" that is no value, list, { not } or bounds of a number`);
+        throw fault(
+          `has a rule about "${name}" that is no value, list, { not } or bounds of a number (${BOUNDS.join(', ')})`,
+        );
       checkValues(field, valuesIn(match));
     }
   }

@@ -15,7 +15,8 @@ export async function toTemplate(workflow: Workflow, fallbackName: string): Prom
     { overwrite: true },
   );
   return format(file.getFullText(), {
-    parser: 'typescript',
+    // Without a file name, Prettier guesses at JSX with a search that is quadratic.
+    filepath: 'template.ts',
     singleQuote: true,
     printWidth: 110,
     embeddedLanguageFormatting: 'off',

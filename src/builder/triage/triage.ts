@@ -1,3 +1,4 @@
+import { isObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { Chain } from '../chain.ts';
 import type { Contract } from '../contract/contract.ts';
@@ -71,4 +72,10 @@ function checkOptions(options: TriageOptions): void {
   const misplaced = input && HARDENING.find((key) => key in options);
   if (misplaced)
     throw new UserError(`triage() takes \`${misplaced}\` only with a \`batch\`, in place of \`input\``);
+  if (
+    Array.isArray(batch) &&
+    batch.length > 0 &&
+    !batch.some((item) => isObject(item) && 'source_text' in item)
+  )
+    throw new UserError('no item of the `batch` has a `source_text`, which is the text that the model reads');
 }

@@ -78,6 +78,7 @@ test('it takes a contract, signals and a source of your own', async () => {
 
 test.each([
   [{ batch: [] }, 'one or more items'],
+  [{ batch: [{ item_id: 'A', text: 'Misnamed' }] }, 'has a `source_text`'],
   [{ input: mail('A') }, 'either an `input` or a `batch`'],
   [{ batch: undefined, input: mail('A') }, '`idFrom` only with a `batch`'],
   [{ idFrom: [] }, '`idFrom` must name a field'],
