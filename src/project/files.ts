@@ -1,6 +1,7 @@
 import {
   chmodSync,
   createReadStream,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -117,7 +118,7 @@ export function* findFiles(
       entries = path === '-' ? undefined : readdirSync(path, { withFileTypes: true });
     } catch (error) {
       const isFile = ['ENOTDIR', 'ENOENT'].includes((error as NodeJS.ErrnoException).code!);
-      if (inFolder && isFile && !wanted.test(path)) continue;
+      if (inFolder && isFile && (!wanted.test(path) || isEndless(path))) continue;
     }
     if (!entries) {
       yield { path, inFolder };
@@ -135,6 +136,11 @@ export function* findFiles(
       else if (entry.isFile() && wanted.test(entry.name)) yield { path: inner, inFolder: true };
     }
   }
+}
+
+/** A link in someone's folder can lead to a pipe or a terminal, where reading would wait for ever. */
+function isEndless(path: string): boolean {
+  return existsSync(path) && !statSync(path).isFile();
 }
 
 /** Writes a whole file or leaves the old one, whatever stops it. It keeps an existing file's link and mode. */

@@ -1,4 +1,4 @@
-import { existsSync, truncateSync } from 'node:fs';
+import { existsSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS, MOST_BYTES } from '../../src/workflow/export/limits.ts';
@@ -93,3 +93,9 @@ test.each(['lint deep.json', 'show deep.json', 'diff deep.json deep.json'])(
     });
   },
 );
+
+test.runIf(existsSync('/dev/zero'))('a link to a device is passed over in a folder', () => {
+  const cwd = folderWith({ 'small.json': around('0') });
+  symlinkSync('/dev/zero', join(cwd, 'link.json'));
+  expect(capped(['lint', '.'], cwd).code).toBe(0);
+});

@@ -22,6 +22,7 @@ test.each([
   ['show old.json --format html', 'absurd numbers', 0],
   ['show old.json', 'diamonds', 0],
   ['lint old.json --format html', 'thousands of findings in one node', 1],
+  ['lint old.json --format html', 'nodes that share one name', 1],
   ['lint old.json --fix', 'thousands of findings in one node', 1],
   ['diff old.json new.json --format html', 'one long loop', 1],
   ['diff old.json new.json --format html', 'a megabyte of code', 1],

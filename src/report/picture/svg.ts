@@ -11,6 +11,9 @@ import { stubOf, wiring } from './wires.ts';
 
 const RING = 'a3 3 0 0 1 6 0a3 3 0 0 1-6 0';
 
+/** What a tooltip has room for. The list beside the picture has the rest. */
+const MOST_MARKS = 10;
+
 /** The id that a link names to zoom in on one of a picture's highlights. */
 export function highlightId(pictureId: string, index: number): string {
   return `${pictureId}-mark-${index}`;
@@ -42,7 +45,7 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
     ${diagram.links.filter((link) => !removed.has(link)).map(wire)}
     ${routes}
     ${boxes.map((box, index) => branches(box, linksFrom.get(index) ?? []))}
-    ${boxes.map((box, index) => nodeSvg(`${id}-node-${index}`, box, marks.get(box.node.name) ?? []))}
+    ${boxes.map((box, index) => nodeSvg(`${id}-node-${index}`, box, marks.get(box.node.name)?.slice(-MOST_MARKS) ?? []))}
   </svg>`;
 }
 

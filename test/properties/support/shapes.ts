@@ -161,6 +161,10 @@ export const SHAPES: Record<string, () => object> = {
       ]),
       id: `w${at}`,
     })),
+  'nodes that share one name': () => ({
+    nodes: range(5000).map(() => ({ name: 'Call', type: 'n8n-nodes-base.httpRequest', parameters: {} })),
+    connections: {},
+  }),
   'absurd numbers': () => {
     const json = chainOf(
       3,
