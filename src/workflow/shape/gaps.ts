@@ -28,8 +28,10 @@ export function missingFieldsAt(node: WorkflowNode): MissingField[] {
   if (node.disabled || mainInputs(node).length === 0) return [];
   const sites = [...expressionsOf(node), ...codeOf(node)];
   if (!sites.some(mayMissField)) return [];
+  // Any script but a plain read may hold the fallback for another's field.
+  const suspects = sites.filter((site) => !plainRead(site.script.text) || mayMissField(site));
   const byField = new Map<string, MissingField | undefined>();
-  for (const missing of sites.flatMap(missingFieldsIn).slice(0, MOST_READS)) {
+  for (const missing of suspects.flatMap(missingFieldsIn).slice(0, MOST_READS)) {
     const key = `${missing.source?.name}\n${missing.field}`;
     if (hasFallback(missing.site, missing.read)) byField.set(key, undefined);
     else if (!byField.has(key)) byField.set(key, missing);
@@ -46,7 +48,7 @@ function mayMissField({ node, script: { text } }: Site): boolean {
     return !!source && !!gapIn(outlineLeaving(source), fields) && !!gapIn(shapeLeaving(source), fields);
   };
   const plain = plainRead(text);
-  return plain ? isMissing(plain) : pathsIn(text).some(isMissing);
+  return plain ? isMissing(plain) : text.includes('json') && pathsIn(text).some(isMissing);
 }
 
 function missingFieldsIn(site: Site): MissingField[] {

@@ -18,7 +18,7 @@ const ANY_READ = new RegExp(String.raw`${START}${KEYS}|\$(?:json|input|node|item
 
 /** What an expression reads, found without a parser. Undefined if a read is no plain path, and so could be of anything. */
 export function glanceAt(source: string): Glimpse[] | undefined {
-  const matches = [...source.matchAll(ANY_READ)];
+  const matches = matchesOf(ANY_READ, source);
   return matches.every((match) => match[4] !== undefined) ? matches.map(toGlimpse) : undefined;
 }
 
@@ -30,9 +30,16 @@ const DECLARES_ITEM = /(?:const|let|var) item\b|\(item[,)]|\bitem ?=>/;
 
 /** The plain paths in an expression or in code that no `||`, `??`, `?` or `&&` follows. */
 export function pathsIn(source: string): Glimpse[] {
-  const paths = [...source.matchAll(PATH)].filter((match) => match[4] && !match[5]);
+  const paths = matchesOf(PATH, source).filter((match) => match[4] && !match[5]);
   const ownsItem = paths.some(startsAtItem) && DECLARES_ITEM.test(source);
   return (ownsItem ? paths.filter((path) => !startsAtItem(path)) : paths).map(toGlimpse);
+}
+
+/** `matchAll` copies its pattern, which costs more than searching a short text does. */
+function matchesOf(pattern: RegExp, source: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(source); match; match = pattern.exec(source)) matches.push(match);
+  return matches;
 }
 
 function startsAtItem([text]: RegExpExecArray): boolean {

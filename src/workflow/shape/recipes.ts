@@ -5,7 +5,7 @@ import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 import { assignmentsOf, fieldList, fieldPath, keptFields, type Assignment } from './assignments.ts';
 import { named, NO_FIELDS, overlaid, type Field, type Shape } from './fields.ts';
 import { agentReply, chainReply } from './replies.ts';
-import { returnedBy } from './returned.ts';
+import { returnedBy, type Returned } from './returned.ts';
 
 /** The shape of what a node puts out, or how that follows from the shape of its input. */
 export type Recipe = Shape | ((input: Shape) => Shape);
@@ -67,7 +67,10 @@ function assignedFields(assignments: readonly Assignment[]): Shape {
 
 function codeFields(node: WorkflowNode): Recipe {
   const [site] = codeOf(node);
-  const returned = site && returnedBy(site.script);
+  return recipeFor(site && returnedBy(site.script));
+}
+
+export function recipeFor(returned: Returned | undefined): Recipe {
   return returned?.keepsInput ? adding(returned.fields) : returned?.fields;
 }
 

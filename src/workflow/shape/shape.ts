@@ -8,7 +8,7 @@ import { onError, type Connection, type WorkflowNode } from '../workflow.ts';
 import { anyOf, type Field, type Shape } from './fields.ts';
 import { outlineOf } from './outline.ts';
 import { passesItemsOn } from './passing.ts';
-import { RECIPES, unchanged, type Recipe } from './recipes.ts';
+import { recipeFor, RECIPES, unchanged, type Recipe } from './recipes.ts';
 
 type Outlet = Pick<Connection, 'from' | 'output'>;
 
@@ -71,10 +71,12 @@ export const shapeArriving: (node: WorkflowNode) => Shape = exact.arriving;
 /** The fields of the items that a reference to the node reads. */
 export const shapeLeaving: (node: WorkflowNode) => Shape = exact.leaving;
 
-const outlines = new Shapes((node) => {
+const outlinedRecipe = fact((node: WorkflowNode): Recipe => {
   const [site] = passesItemsOn(node) ? [] : codeOf(node);
-  return site ? outlineOf(site.script.text) : ownRecipe(node);
+  return site ? recipeFor(outlineOf(site.script.text)) : ownRecipe(node);
 });
+
+const outlines = new Shapes(outlinedRecipe);
 
 /** Like the two above, without parsing any code. A field that an outline has is not missing from the shape. */
 export const outlineArriving: (node: WorkflowNode) => Shape = outlines.arriving;
