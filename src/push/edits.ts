@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { fingerprint, nodeSettings, ownParameters, workflowSettings } from '../compare/essence.ts';
-import type { Json } from '../workflow/json.ts';
+import { toNumber, type Json } from '../workflow/json.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import type { Pushed } from './record.ts';
 
@@ -30,7 +30,7 @@ function contentOf(node: WorkflowNode, pinned: boolean): Json {
     settings,
     pinnedData: pinned ? pinnedData : undefined,
     parameters: ownParameters(node),
-    position: position.map((coordinate) => Math.round(Number(coordinate) / GRID)),
+    position: position.map((coordinate) => Math.round(toNumber(coordinate) / GRID)),
     leadsTo: node.outgoing
       .map(({ kind, output, to, input }) => JSON.stringify([kind, output, to.name, input]))
       .sort(),

@@ -1,6 +1,6 @@
 import { fact } from '../workflow/fact.ts';
 import { mainInputs, mainOutputs, reach } from '../workflow/graph.ts';
-import { valueAt } from '../workflow/json.ts';
+import { toNumber, valueAt } from '../workflow/json.ts';
 import type { Connection, Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import { settingsOf } from './settings.ts';
 import type { Item, Ports, Source, Task } from './state.ts';
@@ -25,8 +25,7 @@ const MOST_INPUTS = 100;
 
 /** The lowest node on the canvas first, so that the highest ends on top of the stack. */
 const stackingOrder = fact((node: WorkflowNode): Connection[] => {
-  const place = ({ to }: Connection, axis: number): number =>
-    Number(valueAt(to.json, ['position', axis])) || 0;
+  const place = ({ to }: Connection, axis: number): number => toNumber(valueAt(to.json, ['position', axis]));
   return mainOutputs(node).toSorted((a, b) => place(b, 1) - place(a, 1) || place(b, 0) - place(a, 0));
 });
 

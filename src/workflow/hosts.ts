@@ -4,6 +4,7 @@ import { fact } from './fact.ts';
 import { valueAt, type Json, type JsonPath } from './json.ts';
 import { isExpression } from './script/segments.ts';
 import type { Location } from './script/sites.ts';
+import { secretsInText } from './secrets/detect.ts';
 import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from './workflow.ts';
 
 /** An address in a node's settings. */
@@ -67,5 +68,7 @@ const ORIGIN = /^https?:\/\/[^\s/?#\\@%{}]+(?=[/?#]|$)/i;
 export function hostOf(address: Json | undefined): string | undefined {
   if (typeof address !== 'string') return undefined;
   const origin = ORIGIN.exec(address.slice(isExpression(address) ? 1 : 0).trim())?.[0];
-  return origin && URL.canParse(origin) ? new URL(origin).host : undefined;
+  // In lower case, a secret would no longer match its mask.
+  if (!origin || !URL.canParse(origin) || secretsInText(origin).length > 0) return undefined;
+  return new URL(origin).host;
 }

@@ -20,6 +20,11 @@ export function valueAt(root: Json | undefined, path: JsonPath): Json | undefine
   return value;
 }
 
+/** Zero for what is no number. `Number` itself throws on an object that has a key named `toString`. */
+export function toNumber(value: Json | undefined): number {
+  return typeof value === 'object' ? 0 : Number(value) || 0;
+}
+
 /** The objects of a list, each with its index. Anything that is not a list has none. */
 export function objectsIn(list: Json | undefined): [JsonObject, number][] {
   const objects: [JsonObject, number][] = [];

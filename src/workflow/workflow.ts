@@ -1,5 +1,5 @@
 import type { Subject } from './fact.ts';
-import { isObject, objectsIn, type Json, type JsonObject, type JsonPath } from './json.ts';
+import { isObject, objectsIn, toNumber, type Json, type JsonObject, type JsonPath } from './json.ts';
 
 export const BASE = 'n8n-nodes-base.';
 export const LANGCHAIN = '@n8n/n8n-nodes-langchain.';
@@ -113,10 +113,6 @@ function writtenConnections(sources: Json | undefined): LooseConnection[] {
     }
   }
   return written;
-}
-
-function toNumber(value: Json | undefined): number {
-  return typeof value === 'object' ? 0 : Number(value) || 0;
 }
 
 /** The path of a parameter, from the workflow. */

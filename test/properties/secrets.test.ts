@@ -29,6 +29,7 @@ const PLANTINGS = [
   withText(() => `={{ ) ${KEY} }}`),
   withText(() => `={{ $('${KEY}').item.json['${KEY}'] }}`),
   withText(() => `throw new Error('${KEY}');`),
+  withText(() => `https://${KEY}.example.com/`),
   withText(() => `https://api.example.com/?key=${KEY}`),
   (text: string, choice: number) =>
     renamed(text, new Map([[namesIn(text).at(choice % namesIn(text).length)!, KEY]])),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { certainHosts, destinationsOf, hostOf } from '../../src/workflow/hosts.ts';
 import { nodeOf } from '../support/lint.ts';
+import { openAiKey } from '../support/secrets.ts';
 
 test.each([
   ['https://api.example.com', 'api.example.com'],
@@ -57,4 +58,8 @@ test("a model's base URL is a destination, but not all that the node can reach",
   const model = nodeOf({ type: 'lmChatOpenAi', parameters: { options: { baseURL: url } } });
   expect(destinationsOf(model).map(({ host }) => host)).toEqual(['api.example.com']);
   expect(certainHosts(model)).toBeUndefined();
+});
+
+test('a host that holds a secret is not named', () => {
+  expect(hostOf(`https://${openAiKey()}.example.com/`)).toBeUndefined();
 });

@@ -165,6 +165,9 @@ export const SHAPES: Record<string, () => object> = {
     nodes: range(5000).map(() => ({ name: 'Call', type: 'n8n-nodes-base.httpRequest', parameters: {} })),
     connections: {},
   }),
+  'a long sum of missing fields': () =>
+    one(editFields({ text: `={{ 0${' + $json.gone'.repeat(50_000)} }}` })),
+  'code that reads many fields': () => one(code(lines(20_000, (at) => `const v${at} = $json.f${at};`))),
   'absurd numbers': () => {
     const json = chainOf(
       3,
