@@ -1,12 +1,12 @@
 import type { Span } from '../workflow/script/script.ts';
-import type { Mask } from '../workflow/secrets/mask.ts';
+import { maskOpaque, type Mask } from '../workflow/secrets/mask.ts';
 import type { Frame } from './finding.ts';
 
 const BEFORE = 48;
 const WIDTH = 120;
 
 /** Masking looks this far past each cut, so that a secret which the cut divides is still recognised. */
-const MARGIN = 16;
+const MARGIN = 20;
 
 /** Cuts a frame out of the line on which a span starts. An export can be one line of a megabyte. */
 export function frameOf(text: string, span: Span, column: number, mask: Mask): Frame {
@@ -16,7 +16,7 @@ export function frameOf(text: string, span: Span, column: number, mask: Mask): F
   const to = Math.min(lineEnd, from + WIDTH);
 
   const margin = Math.min(from, MARGIN);
-  const shown = mask(text.slice(from - margin, to + MARGIN)).slice(margin, margin + to - from);
+  const shown = maskOpaque(mask(text.slice(from - margin, to + MARGIN))).slice(margin, margin + to - from);
   const lead = from > lineStart ? '…' : '';
   const start = lead.length + span.start - from;
   return {

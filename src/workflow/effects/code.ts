@@ -148,7 +148,7 @@ const HARMLESS_PYTHON = words(`__future__ abc array ast base64 binascii bisect b
   yaml zlib zoneinfo`);
 
 const PYTHON_CALLS =
-  /(?<![\w.]|def\s)(?:open|exec|eval|__import__)(?=\s*\()|\bio\.open\b|\bsys\.modules\b|\b__builtins__\b/;
+  /(?<![\w.]|def\s)(?:open|exec|eval|__import__)(?=\s*\()|\bio\.open\b|\.(?:read_(?:html|sql\w*)|to_(?:sql|pickle|excel))\b|\.(?:to|read)_(?:csv|json|parquet)(?=\(\s+[,)]|\(\s*\w*(?:url|path)\w*\s*[,)])|\bsys\.modules\b|\b__builtins__\b/;
 
 function pythonWayOut(source: string): WayOut | undefined {
   const code = pythonCode(source);
@@ -159,6 +159,6 @@ function pythonWayOut(source: string): WayOut | undefined {
     return { does: `imports "${imported.module}", which can reach the network or the host`, span: imported };
   const call = PYTHON_CALLS.exec(code);
   if (!call) return undefined;
-  const does = call[0].endsWith('open') ? 'opens a file on the host' : BUILDS_CODE;
+  const does = /open$|^\./.test(call[0]) ? 'opens a file or an address' : BUILDS_CODE;
   return { does, span: { start: call.index, end: call.index + call[0].length } };
 }

@@ -1,4 +1,4 @@
-const COMMENT_OR_STRING = /--.*|\/\*(?!!)[^]*?(?:\*\/|$)|'[^'\\]*'|"[^"\\]*"|`[^`]*`/g;
+const COMMENT_OR_STRING = /--.*|\/\*(?!!)[^]*?(?:\*\/|$)|'(?:[^'\\]|\\[^'\\])*'|"[^"\\]*"|`[^`]*`/g;
 const STARTS_A_READ = /^[\s(]*(?:select|with|show|describe|values|table)\b/i;
 const WRITES =
   /\b(?:insert|update|delete|merge|into|drop|alter|create|truncate|grant|revoke|call|exec|execute|copy|shutdown)\b|\\/i;
@@ -14,7 +14,10 @@ const HARMLESS_CALLS = new Set(
   min mod month not now nullif numeric nvl on or over percentile_cont position power rand random rank regexp_replace
   replace right round row_number row_to_json rpad rtrim select split_part sqrt stddev string_agg substr substring sum
   then to_char to_date to_json to_jsonb to_timestamp to_tsquery to_tsvector top trim trunc union unnest upper using
-  values varchar when where year`.split(/\s+/),
+  values varchar when where year array_position date_diff date_bin datetime dayofweek hour instr
+  json_array_length jsonb_array_length locate md5 minute ntile percentile_disc quarter regexp_matches second starts_with
+  str_to_date strftime strpos timestamp timestamp_diff timestamp_trunc timestampdiff to_number ts_rank
+  unix_timestamp week`.split(/\s+/),
 );
 
 /** Whether a query is certain only to read. One with `{{ }}` in it is not: the value can hold any SQL. */

@@ -19,8 +19,10 @@ interface Detector {
 const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 
-/** From a name to its value: `": "`, ` = `, `', '`, ` is `, `", "value": "`, a fallback or a line break. */
-const GIVEN = String.raw`(?:${QUOTE}|[*\])]){0,3}(?:\s*,\s*${QUOTE}value${QUOTE})?(?:[ \t]{0,8}(?:=>|[:,]|[!=]{1,3}|\|\||\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
+const ASIDE = String.raw`(?: for \w{1,20}| \(\w{1,20}\))`;
+
+/** From a name to its value: `": "`, ` = `, `', '`, ` is `, `", "value": "`, a table's bar, a tag's end or a line break. */
+const GIVEN = String.raw`(?:${QUOTE}|[*\])]){0,3}(?:\s*,\s*${QUOTE}value${QUOTE})?(?:${ASIDE}?[ \t]{0,8}(?:=>|[:,>]|[!=]{1,3}|\|\|?|\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
 const VALUE = String.raw`(?:${QUOTE}([^\s"'\x60\\]{6,})|([^\s"'\x60\\&,;()<>[\]{}]{5,}[^\s"'\x60\\&,;()<>[\]{}.]))`;
 
 /** A value that goes on in any other way is a phrase, a call or a shortened example. */
@@ -59,12 +61,20 @@ const TOKEN_DETECTORS: readonly Detector[] = [
     kindOf: (secret, match) => (isMadeUp(secret) ? undefined : KEY_FORMATS[match.indexOf(secret, 1) - 1]![0]),
   },
   {
-    pattern: /[Bb]earer(?: |%20){1,4}([\w.~+/|:%-]{16,}={0,2})/g,
+    pattern: /[Bb]earer(?:\s|%20){1,4}(?:["'`] ?\+ ?["'`]|\$\{ ?["'])?([\w.~+/|:%-]{16,}={0,2})/g,
     kindOf: (secret) => (isToken(secret) ? 'a bearer token' : undefined),
   },
   {
     pattern: /[Aa]uthorization\W{1,8}[A-Za-z][\w-]{1,20} ([\w.~+/|:%-]{16,}={0,2})/g,
     kindOf: (secret) => (isToken(secret) ? 'a key or token' : undefined),
+  },
+  {
+    // A fallback, or the first of a list: `apiKey = $env.KEY || '...'`.
+    pattern: /(?:\|\||\?\?|\bor|[:=] ?\[)\s{0,8}["'`]([^\s"'`\\]{16,})(?=["'`])/g,
+    kindOf(secret, { index }, text) {
+      const assigned = /([\w-]+)["']?\s*[:=][^:=;\n]*$/.exec(text.slice(Math.max(0, index - 80), index + 1));
+      return assigned && isToken(secret) ? kindByName(assigned[1]!, secret) : undefined;
+    },
   },
   named('key|token|auth|authorization|sig|appid|credential'),
 ];
@@ -90,6 +100,11 @@ const PASSWORD_DETECTORS: readonly Detector[] = [
   {
     pattern: /Basic ([A-Za-z\d+/]{10,2000}={0,2})/g,
     kindOf: (secret) => (isLogin(secret) ? 'a Basic password' : undefined),
+  },
+  {
+    // A login that code is about to encode.
+    pattern: /Basic [^\n:]{0,30}["'`][\w.@-]{1,100}:([^\s"'`]{6,200})(?=["'`])/g,
+    kindOf: (secret) => (isPassword(secret) ? 'a Basic password' : undefined),
   },
   named('pass(?:word|wd|phrase)?|pwd|secret'),
 ];
@@ -139,14 +154,27 @@ function detect(detectors: readonly Detector[], text: string): Hit[] {
   return hits;
 }
 
-/** One word: perhaps in expression mode, after a scheme such as `Key`, or quoted inside `{{ }}`. */
-const WHOLE_VALUE = /^=?\s*(?:([A-Za-z][\w-]{1,20}) )?(?:\{\{\s*["'`]([^\s"'`]+)["'`]\s*\}\}|(\S+))$/;
+/** One word, perhaps in expression mode or after a scheme such as `Key`, or an app password in groups of four. */
+const WHOLE_VALUE = /^=?\s*(?:((?:\w{4} ){3,5}\w{4})|([A-Za-z][\w-]{1,20} )?(\S+))$/;
+
+/** A string in an expression that is a value, and not the name of a node or a field. */
+const LITERAL = /(?<![([]\s?)["'`]([^\s"'`]{6,})(?=["'`])/g;
 
 function byLabel(text: string, label: string): readonly Hit[] {
   if (kindOfName(label) === 'cookie' && text.includes('=', 1)) return detect(COOKIE_DETECTORS, text);
-  const [, scheme, quoted, bare] = WHOLE_VALUE.exec(text.trim()) ?? [];
-  const secret = quoted ?? bare;
-  const kind = secret && (!scheme || isToken(secret)) && kindByName(label, secret);
+  if (text.includes('{{'))
+    return detect(
+      [
+        {
+          pattern: LITERAL,
+          kindOf: (secret) => (/\d/.test(secret) || isToken(secret) ? kindByName(label, secret) : undefined),
+        },
+      ],
+      text,
+    );
+  const [, groups, scheme, word] = WHOLE_VALUE.exec(text.trim()) ?? [];
+  const secret = groups ?? word;
+  const kind = secret && (!scheme || isToken(secret)) && kindByName(label, secret.replaceAll(' ', ''));
   if (!kind) return NONE;
   const start = text.lastIndexOf(secret);
   return [{ kind, start, end: start + secret.length }];

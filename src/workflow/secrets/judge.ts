@@ -46,12 +46,12 @@ const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 
 /** A password may be made of words, so it need only be more than one plain word and not a stock example. */
 export function isPassword(value: string): boolean {
-  if (value.length < 6 || /^https?:|[^!-~]/.test(value)) return false;
+  if (value.length < 6 || /^https?:|\s/.test(value)) return false;
   if (value.length > 60) return isToken(value);
   if (isMadeUp(value) || STOCK_PASSWORD.test(value) || VARIABLE_NAME.test(value)) return false;
   return (
     /[A-Za-z]/.test(value) &&
-    (/[\d!@#$%^&*+?]/.test(value) || (value.length >= 12 && !/pass|secret/i.test(value)))
+    (/[\d!@#$%^&*+?]/.test(value) || (value.length >= 12 && !/pass|secret|[^!-~]/i.test(value)))
   );
 }
 

@@ -1,5 +1,7 @@
 import { locate } from '../export/locate.ts';
 import type { Export } from '../export/read.ts';
+import { isToken } from './judge.ts';
+import { opaqueStretches } from './opaque.ts';
 import { secretsAround, secretsIn } from './secrets.ts';
 
 /** Replaces the characters of secrets with `*`, and keeps every position. */
@@ -49,3 +51,9 @@ export function maskFor({ text, documents }: Export): Mask {
     }),
   );
 }
+
+/** A key that nothing gave away must not be shown either. The price is a masked document id now and then. */
+export const maskOpaque: Mask = (text) =>
+  opaqueStretches(text).length === 0
+    ? text
+    : text.replace(/[\w-]{20,}/g, (word) => (isToken(word) ? '*'.repeat(word.length) : word));

@@ -8,7 +8,12 @@ const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')
 const PASSWORD = /(?:password|passwd|passphrase|pwd|secret|(?:^|_)pass)$/;
 
 const TOKEN = new RegExp(
-  `(?:.key|token|authorization|secret_id|(?:^|_)${anyOf('auth appid sig bearer credential pat')})(?:_value|_\\d)?$`,
+  `(?:.key|token|authorization|secret_id|(?:^|_)${anyOf('auth appid sig bearer credential pat')})$`,
+);
+
+/** What can follow such a name: `API_KEY_PROD_2`, `apiKeys`. */
+const QUALIFIERS = new RegExp(
+  `(?:(?<=api_?key)s|_${anyOf('value \\d+ prod production live dev test staging sandbox backup main old new')})+$`,
 );
 
 /** Names of that form that hold a cursor, an id, a coin or a public value. */
@@ -39,7 +44,10 @@ export function kindOfName(name: string): NameKind | null {
 
 function judge(name: string): NameKind | null {
   if (!/pass|pwd|secret|key|token|auth|appid|sig|bearer|credential|pat|cookie/i.test(name)) return null;
-  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).join('_').toLowerCase();
+  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [])
+    .join('_')
+    .toLowerCase()
+    .replace(QUALIFIERS, '');
   if (/cookies?$/.test(words)) return 'cookie';
   if (PASSWORD.test(words)) return 'password';
   return TOKEN.test(words) && !HARMLESS_TOKEN.test(words) && !HARMLESS_KEY.test(words) ? 'token' : null;

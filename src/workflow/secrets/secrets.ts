@@ -1,4 +1,4 @@
-import type { ExportDocument } from '../export/read.ts';
+import { readExport, type ExportDocument } from '../export/read.ts';
 import { fact } from '../fact.ts';
 import { forEachString, isObject, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import type { Location } from '../script/sites.ts';
@@ -30,8 +30,8 @@ export function secretsAround({ json, workflows }: ExportDocument): readonly Sec
 export function secretsInJson(json: Json): Secret[] {
   const secrets: Secret[] = [];
   forEachString(json, (text, path, holder) => {
-    const runData = path[path.length - 1] === 'data' && 'workflowData' in holder && unpackRunData(text);
-    const hits = runData ? hitsInPacked(text, runData) : secretsInText(text, labelOf(path, holder));
+    const inner = jsonInside(text, path[path.length - 1], holder);
+    const hits = inner ? hitsInPacked(text, inner) : secretsInText(text, labelOf(path, holder));
     for (const { kind, start, end } of hits) {
       secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
     }
@@ -39,9 +39,16 @@ export function secretsInJson(json: Json): Secret[] {
   return secrets;
 }
 
-function hitsInPacked(text: string, runData: Json): Hit[] {
+/** The strings that n8n itself fills with JSON: an execution's run data, and an inline sub-workflow. */
+function jsonInside(text: string, key: JsonPath[number] | undefined, holder: object): Json | undefined {
+  if (key === 'data' && 'workflowData' in holder) return unpackRunData(text);
+  const read = key === 'workflowJson' ? readExport(text) : undefined;
+  return read && !read.fault ? read.documents.map(({ json }) => json) : undefined;
+}
+
+function hitsInPacked(text: string, inner: Json): Hit[] {
   const kinds = new Map(
-    secretsInJson(runData).map(({ value, kind }) => [JSON.stringify(value).slice(1, -1), kind]),
+    secretsInJson(inner).map(({ value, kind }) => [JSON.stringify(value).slice(1, -1), kind]),
   );
   return [...kinds].map(([spelling, kind]) => {
     const start = Math.max(0, text.indexOf(spelling));
@@ -68,6 +75,9 @@ function labelOf(path: JsonPath, holder: Json[] | JsonObject): string {
   const key = path[path.length - 1];
   const outer = path[path.length - 2] ?? '';
   if (!isObject(holder)) return String(outer);
+  // A condition compares a secret with the field that should hold it.
+  const compared = key === 'rightValue' ? holder.leftValue : key === 'value2' && holder.value1;
+  if (typeof compared === 'string') return /([\w-]+)\W*$/.exec(compared.slice(-80))?.[1] ?? '';
   if (key !== 'value' && key !== 'stringValue' && key !== 'fieldValue') return key as string;
   const label = holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName;
   if (typeof label !== 'string') return String(outer);

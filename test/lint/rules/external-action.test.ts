@@ -110,6 +110,8 @@ describe('JavaScript', () => {
 describe('Python', () => {
   test.each([
     'import json, requests',
+    'pd.read_csv("https://example.com/a")',
+    'frame.to_csv("/tmp/a", index=False)',
     'from urllib import request',
     'from urllib.request import (\n  urlopen)',
     'if x: import subprocess as s',
@@ -121,6 +123,7 @@ describe('Python', () => {
 
   test.each([
     'import re, json',
+    'text = frame.to_csv(index=False)',
     'from urllib.parse import quote',
     '# import requests',
     'a = """\nimport os\n"""',
@@ -144,6 +147,7 @@ describe('SQL', () => {
 
   test.each([
     "SELECT count(*) FROM queue WHERE status IN ('delete', 'update') -- drop",
+    "select strftime('%Y', at) from queue where name like 'a\\_%'",
     'select "update" from queue where id = $1;',
   ])('passes %s', (query) => {
     expect(found(sql(query))).toEqual([]);

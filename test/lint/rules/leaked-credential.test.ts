@@ -47,6 +47,45 @@ describe('finds and masks', () => {
     ['a key after an escaped line break', code(`const text = "Key\\n${openAiKey()}";`), openAiKey()],
     ['a constant', code(`const STRIPE_SECRET_KEY = "${token}";`), token],
     ['a fallback', code(`const a = $env.API_KEY || '${token}';`), token],
+    ['a fallback for a variable of another name', code(`const apiKey = $env.KEY || '${token}';`), token],
+    ['a fallback in a header', header('x-api-key', `={{ $env.KEY || '${token}' }}`), token],
+    ['a token added to its scheme', code(`const value = 'Bearer ' + '${token}';`), token],
+    ['a login that code encodes', code(`const a = 'Basic ' + btoa('bob:${password}');`), password],
+    ['a list of keys', code(`const apiKeys = ['${token}'];`), token],
+    ['a name with a stage', pinned({ API_KEY_PROD: token }), token],
+    ['an app password', pinned({ password: 'qhzk wvtp mxrd bnfj' }), 'qhzk wvtp mxrd bnfj'],
+    ['a password with an accent', pinned({ password: `Grüße${2}4!x` }), 'Grüße24!x'],
+    ['a cell of a table', note(`| API key | ${token} |`), token],
+    ['an element', note(`<apiKey>${token}</apiKey>`), token],
+    ['a name with an aside', note(`API key for billing: ${token}`), token],
+    [
+      'a condition on a header',
+      {
+        nodes: {
+          If: {
+            type: 'if',
+            parameters: {
+              conditions: {
+                conditions: [{ leftValue: "={{ $json.headers['x-api-key'] }}", rightValue: token }],
+              },
+            },
+          },
+        },
+      },
+      token,
+    ],
+    [
+      'an inline sub-workflow',
+      {
+        nodes: {
+          Run: {
+            type: 'executeWorkflow',
+            parameters: { workflowJson: JSON.stringify(fromSketch(header('x-api-key', token)), null, 10) },
+          },
+        },
+      },
+      token,
+    ],
     ['an argument', code(`headers.set('x-api-key', '${token}');`), token],
     ['a header inside JSON text', note(JSON.stringify({ name: 'x-api-key', value: token })), token],
     ['JSON inside JSON', note(JSON.stringify(JSON.stringify({ client_secret: token }))), token],
@@ -144,4 +183,10 @@ test("reads the packed run data of the editor's executions by name, and not by w
   const { findings } = lint(execution({ api_key: token }));
   expect(findings).toMatchObject([{ rule: 'leaked-credential' }]);
   expect(JSON.stringify(findings)).not.toContain(token.slice(0, 8));
+});
+
+test('masks an opaque value in a frame even where nothing says that it is a secret', () => {
+  const { findings } = lint(exportText(code(`await fetch(sign('${token}'));`)));
+  expect(findings.map(({ rule }) => rule)).not.toContain('leaked-credential');
+  expect(findings[0]!.frame.text).toContain(`sign('${'*'.repeat(32)}')`);
 });
