@@ -1,4 +1,5 @@
 import { components, flowOrder, hostsOf, mainInputs, mainOutputs, subNodes } from '../workflow/graph.ts';
+import { toNumber } from '../workflow/json.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 export type Position = readonly [x: number, y: number];
@@ -35,14 +36,14 @@ export function placeNodes(workflow: Workflow): Map<WorkflowNode, Position> {
   const top = [...canvas.positions.values()].reduce((least, [, y]) => Math.min(least, y), 0);
   let left = 0;
   for (const note of [...unplaced].filter((node) => !canvas.positions.has(node))) {
-    canvas.positions.set(note, [left, top - (Number(note.parameters.height) || 160) - 2 * CELL]);
-    left += (Number(note.parameters.width) || 240) + CELL;
+    canvas.positions.set(note, [left, top - (toNumber(note.parameters.height) || 160) - 2 * CELL]);
+    left += (toNumber(note.parameters.width) || 240) + CELL;
   }
   return new Map([...unplaced].map((node) => [node, canvas.positions.get(node)!]));
 }
 
 function positionOf({ json: { position } }: WorkflowNode): Position | undefined {
-  return Array.isArray(position) ? [Number(position[0]) || 0, Number(position[1]) || 0] : undefined;
+  return Array.isArray(position) ? [toNumber(position[0]), toNumber(position[1])] : undefined;
 }
 
 function isNote({ type }: WorkflowNode): boolean {

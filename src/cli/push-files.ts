@@ -44,7 +44,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
       if (!(error instanceof UserError)) throw error;
       const outlook = options.dryRun
         ? ''
-        : '\nOnly the steps marked "done" were carried out. A new push goes on from there.';
+        : '\nNothing was changed but what is marked "done", and a new push goes on from there.';
       throw new UserError(`${file.path}: ${file.mask(error.message)}${outlook}`);
     });
   }

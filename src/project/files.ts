@@ -24,7 +24,8 @@ import type { Workflow } from '../workflow/workflow.ts';
 
 /** The cause of a failed file operation in words, such as "no such file or directory". */
 export function causeOf(error: unknown): string {
-  const { errno, message } = error as NodeJS.ErrnoException;
+  const { errno, code, message } = error as NodeJS.ErrnoException;
+  if (code === 'EISDIR') return 'it is a folder, and a file is needed';
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
@@ -71,6 +72,8 @@ export async function readInput(path: string): Promise<Uint8Array> {
 
 /** Reads a file that must hold exactly one workflow. */
 export async function readWorkflow(path: string): Promise<{ read: Export; workflow: Workflow }> {
+  if (/\.[cm]?ts$/.test(path))
+    throw new UserError(`${path} is a template: run \`flowlatch build\`, and give the export that it writes`);
   const read = readExport(await readInput(path));
   if (read.fault) throw unreadable(path, read.text, read.fault);
   const workflows = workflowsIn(read);

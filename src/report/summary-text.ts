@@ -23,10 +23,20 @@ export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] 
     ['Credentials', orElse(credentials.map(credentialText), 'none')],
     ['Data Tables', tables.flatMap(tableLines)],
     ['Model calls', [callsText(summary), ...callNotes]],
-    ['Usage ceiling', ceiling ? ceilingLines(summary, ceiling) : []],
+    [
+      'Usage ceiling',
+      ceiling
+        ? [
+            ...ceilingLines(summary, ceiling),
+            ...(callNotes.length > 0 && ceiling.callsPerDay !== null ? [UNCOUNTED] : []),
+          ]
+        : [],
+    ],
   ];
   return sections.filter(([, lines]) => lines.length > 0);
 }
+
+const UNCOUNTED = 'This is no true ceiling: it leaves out what the notes above name.';
 
 const HEADING_WIDTH = 15;
 

@@ -1,6 +1,7 @@
 import { outputsOf } from './catalog/ports.ts';
+import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { components, flowOrder, isCycle, mainOutputs, type Follow } from './graph.ts';
+import { components, flowOrder, isCycle, mainOutputs, reach, type Follow } from './graph.ts';
 import { valueAt } from './json.ts';
 import { isExpression } from './script/segments.ts';
 import { BASE, type Connection, type Workflow, type WorkflowNode } from './workflow.ts';
@@ -17,12 +18,33 @@ export function batchOutput(node: WorkflowNode): number {
 const CONSTANT_RESET = /^=\{\{\s*(true|false)\s*\}\}$/;
 
 /** When Loop Over Items takes what arrives as a new list. Only the value `true` does it, and no text. */
-function resets({ parameters }: WorkflowNode): 'always' | 'sometimes' | 'never' {
-  const reset = valueAt(parameters, ['options', 'reset']);
+const resets = fact((node: WorkflowNode): 'always' | 'sometimes' | 'never' => {
+  const reset = valueAt(node.parameters, ['options', 'reset']);
   if (!isExpression(reset)) return reset === true ? 'always' : 'never';
   const constant = CONSTANT_RESET.exec(reset.trimEnd())?.[1];
   if (constant) return constant === 'true' ? 'always' : 'never';
-  return reset.includes('{{') ? 'sometimes' : 'never';
+  if (!reset.includes('{{')) return 'never';
+  return isDecidedInside(node, reset) ? 'always' : 'sometimes';
+});
+
+/** A Reset that reads a field which only the loop's own steps set lets the item that comes back start it again. */
+function isDecidedInside(loop: WorkflowNode, reset: string): boolean {
+  const field = /\$json\.(\w+)/.exec(reset)?.[1];
+  if (!field) return false;
+  const firstSteps = mainOutputs(loop).filter(({ output }) => output === batchOutput(loop));
+  const body = reach(
+    firstSteps.map(({ to }) => to),
+    (node) => (node === loop ? [] : mainOutputs(node).map(({ to }) => to)),
+  );
+  const mention = new RegExp(`\\b${field}\\b`);
+  const users = loop.workflow.nodes.filter(
+    (node) => node !== loop && mention.test(JSON.stringify(node.parameters)),
+  );
+  // A loop that fetches may come back with a next page, and so with new items.
+  const mayPage = [...body].some(
+    (node) => effectOf(node).kind === 'read' || node.type === `${BASE}httpRequest`,
+  );
+  return users.length > 0 && users.every((node) => body.has(node)) && !mayPage;
 }
 
 /** With Reset on, Loop Over Items takes what comes back as a new list, and never finishes. */

@@ -79,6 +79,9 @@ export const writesRows: (node: WorkflowNode) => boolean = fact((node) => {
   );
 });
 
+/** `{{ $json }}`, or an object that spreads it. */
+const WHOLE_ITEM = /^=\s*\{\{\s*(?:\$json\s*\}\}\s*$|\(?\{\s*\.\.\.\$json\s*[,}])/;
+
 /** The setting that makes an Edit Fields node keep every field of its input, with what it is called. */
 export function passThrough(node: WorkflowNode): { key: string; remedy: string } | undefined {
   if (node.type !== `${BASE}set`) return undefined;
@@ -86,6 +89,9 @@ export function passThrough(node: WorkflowNode): { key: string; remedy: string }
     return parameter(node, 'keepOnlySet')
       ? undefined
       : { key: 'keepOnlySet', remedy: 'turn on Keep Only Set' };
+  const json = parameter(node, 'jsonOutput');
+  if (typeof json === 'string' && WHOLE_ITEM.test(json))
+    return { key: 'jsonOutput', remedy: 'set Mode to Manual Mapping' };
   const include = parameter(node, 'include');
   if (include !== 'all' && include !== 'except') return undefined;
   if (node.version < 3.3) return { key: 'include', remedy: 'set Include in Output to No Input Fields' };

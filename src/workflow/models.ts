@@ -14,6 +14,7 @@ import {
   subWorkflowTriggers,
 } from './sub-workflow.ts';
 import { isManualTrigger, isTrigger } from './triggers.ts';
+import { objectsIn, valueAt } from './json.ts';
 import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from './workflow.ts';
 
 /** The routes that generate, and not those of the same providers that list models, embed or poll a job. */
@@ -61,20 +62,27 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
   return attached.filter((sub) => sub.outgoing.some(({ kind }) => kind === 'ai_languageModel'));
 }
 
-/** Whether the node sends a prompt to a provider's API by its own HTTP request or code. */
+/** Whether the node sends a prompt to a provider's API by its own HTTP request, command or code. */
 export function callsModelOverHttp(node: WorkflowNode): boolean {
+  const { url, method, requestMethod, jsonBody, body, bodyParameters, command } = node.parameters;
+  if (typeof command === 'string') return MODEL_ROUTE.test(command.slice(0, LONGEST_URL));
   if (!HTTP_TYPES.has(baseType(node)))
     return codeOf(node).some(({ script }) => effectOf(node).kind === 'act' && MODEL_ROUTE.test(script.text));
-  const { url, method, requestMethod, jsonBody } = node.parameters;
   if (typeof url !== 'string') return false;
   const route = url.slice(0, LONGEST_URL);
   if (MODEL_ROUTE.test(route)) return true;
-  return (method ?? requestMethod) === 'POST' && (MODEL_JOB.test(route) || isChatRequest(jsonBody));
+  if ((method ?? requestMethod) !== 'POST') return false;
+  const fields = objectsIn(valueAt(bodyParameters, ['parameters'])).map(
+    ([{ name }]) => `${JSON.stringify(name)}:`,
+  );
+  return MODEL_JOB.test(route) || [jsonBody, body, fields.join()].some(isChatRequest);
 }
 
 /** The body that nearly every provider takes, which shows a model call where the URL is computed or private. */
 function isChatRequest(body: unknown): boolean {
-  return typeof body === 'string' && /\bmodel["']?\s*:/.test(body) && /\bmessages["']?\s*:/.test(body);
+  return (
+    typeof body === 'string' && /\bmodel["']?\s*:/.test(body) && /\b(?:messages|prompt)["']?\s*:/.test(body)
+  );
 }
 
 /** Whether the node, which may be a sub-node such as a tool, puts a question to a model itself. */

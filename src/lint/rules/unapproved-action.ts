@@ -19,7 +19,7 @@ An approval is a Send and Wait, a form or a Wait for a call, followed by a branc
 a human review step between it and the agent.
 
 Answering whoever started the run is fine. So are drafts, labels and Data Tables, which wait for a person and are easy
-to take back. A GET is no action, and nor is a POST whose address or name says that it searches, fetches or renders.`,
+to take back. A GET is no action, and nor is a POST whose address or tool description says that it searches, fetches or renders.`,
   severity: { strict: 'off', team: 'error' },
   examples: {
     bad: { nodes: { ...asked, Send }, routes: [...ASKING, 'Ask > Send'] },

@@ -3,6 +3,7 @@ import { routeOf } from '../../workflow/flow/route.ts';
 import { sinksOf, unapprovedUse, type Sink, type Use } from '../../workflow/flow/sinks.ts';
 import { answersStarter } from '../../workflow/flow/starter.ts';
 import { isText } from '../../workflow/flow/value.ts';
+import { writesRows } from '../../workflow/mapping.ts';
 import { tableOf } from '../../workflow/tables.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
@@ -69,7 +70,9 @@ const EVIDENCE = /raw|reason|error|attempt|reply|response|output|original/i;
 
 /** A reply that failed its check, used as if it had passed and not kept as evidence. */
 function rejectedUse({ node, uses }: Sink): Use | undefined {
-  if (FOR_A_PERSON.test(`${node.name} ${tableOf(node)?.name}`)) return undefined;
+  // A message on the failure branch is how a person hears of it.
+  if (!writesRows(node) || FOR_A_PERSON.test(tableOf(node)?.name ?? JSON.stringify(node.parameters)))
+    return undefined;
   const takesPassed = uses.some(({ mark }) => mark.check === 'passed');
   return uses.find(({ mark, path }) => {
     if (mark.check !== 'failed' || !isText(mark.kind) || EVIDENCE.test(String(path.at(-1)))) return false;

@@ -21,9 +21,7 @@ const LOOKUP =
   /(?<!re)search|lookup|analy[sz]|advice|scrap|crawl|query|embed|generat|render|convert|extract|speech|tts|predict|graphql|verif|enrich|pdf|image|video|chart|screenshot/i;
 const LOOKUP_SERVICE =
   /tavily|serp|apify|brightdata|fal\.(?:run|ai)|kie\.ai|piapi|heygen|leonardo|openai|wavespeed|jsoncut|googleapis\.com\/v1beta/i;
-const LOOKUP_NAME = /(?<![a-z])(?:get|fetch|list|find|check|read|retriev|download)|(?<=[a-z_])Get/i;
-const ACTING_NAME =
-  /^post|(?<![a-z])(?:send|publish|notify|alert|save|store|log|update|append|add|set|upload|delete|submit|order|buy|sell)(?![a-z])/i;
+const LOOKUP_PURPOSE = /(?<![a-z])(?:get|fetch|list|find|check|read|retriev|download)|(?<=[a-z_])Get/i;
 const OPENING = 60;
 
 function mayOnlyLookUp(node: WorkflowNode): boolean {
@@ -35,21 +33,20 @@ function mayOnlyLookUp(node: WorkflowNode): boolean {
   return codeOf(node).some(({ script }) => LOOKUP.test(script.text) || LOOKUP_SERVICE.test(script.text));
 }
 
-/** A POST is as often a question as an order, and only its address and what its author calls it can tell. */
-function isChangingRequest({ type, name, parameters }: WorkflowNode): boolean {
+/** A POST is as often a question as an order, and only its address or description can tell. A name never counts. */
+function isChangingRequest({ type, parameters }: WorkflowNode): boolean {
   const { method = parameters.requestMethod, url, toolDescription } = parameters;
   if (method === 'PUT' || method === 'PATCH' || method === 'DELETE') return true;
   if (method !== 'POST' || typeof url !== 'string') return false;
   if (LOOKUP_SERVICE.test(url)) return false;
-  if (ACTING_NAME.test(name)) return true;
   // A tool that calls another workflow can do anything or nothing.
   if (type.endsWith('Tool') && url.includes('/webhook/')) return false;
   // A description opens with what the tool does, and goes on to tell the model what else to do.
-  const purpose = `${name} ${typeof toolDescription === 'string' ? toolDescription.slice(0, OPENING) : ''}`;
-  return !LOOKUP.test(url) && !LOOKUP.test(purpose) && !LOOKUP_NAME.test(purpose);
+  const purpose = typeof toolDescription === 'string' ? toolDescription.slice(0, OPENING) : '';
+  return !LOOKUP.test(url) && !LOOKUP.test(purpose) && !LOOKUP_PURPOSE.test(purpose);
 }
 
-const NAMES_DRAFT = /^(?:create|save|add)\b.*\bdraft/i;
+const DRAFT_URL = /\/(?:drafts|createReply)\/?(?:$|\?)/;
 const PREPARING = /^draft: create|^label: create|: (?:add|remove)Labels?$/;
 
 /** A draft or a label waits for a person, and is easy to take back. */
@@ -59,7 +56,8 @@ export function onlyPrepares(node: WorkflowNode): boolean {
     const status = valueAt(node.parameters, ['additionalFields', 'status']) ?? 'draft';
     return operation.endsWith(': create') && operation !== 'user: create' && status === 'draft';
   }
-  if (baseType(node) === `${BASE}httpRequest`) return NAMES_DRAFT.test(node.name);
+  if (baseType(node) === `${BASE}httpRequest`)
+    return typeof node.parameters.url === 'string' && DRAFT_URL.test(node.parameters.url);
   const isHeldBack = valueAt(node.parameters, ['options', 'saveAsDraft']) === true;
   return isHeldBack || PREPARING.test(operation) || /^\w+Label: (?:add|remove)$/.test(operation);
 }

@@ -1,4 +1,4 @@
-import { isObject, objectsIn, valueAt, type Json } from '../json.ts';
+import { toNumber, isObject, objectsIn, valueAt, type Json } from '../json.ts';
 import { BASE, type WorkflowNode } from '../workflow.ts';
 
 /** One comparison of an If, Filter or Switch node, of any version. */
@@ -40,7 +40,7 @@ export function exitsOf({ type, parameters, version, disabled }: WorkflowNode): 
   const exits = rules.map(([rule, at]): Exit => {
     const old = { left: parameters.value1, operation: nameOf(rule.operation), right: rule.value2 };
     const conditions = version < 3 ? [old] : conditionsIn(rule.conditions);
-    return { output: version < 2 ? Number(rule.output ?? 0) : at, conditions, holds: true, each: true };
+    return { output: version < 2 ? toNumber(rule.output) : at, conditions, holds: true, each: true };
   });
   const fallback = valueAt(parameters, ['options', 'fallbackOutput']) ?? parameters.fallbackOutput;
   const output = fallback === 'extra' ? exits.length : typeof fallback === 'number' ? fallback : NOWHERE;

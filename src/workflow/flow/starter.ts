@@ -41,7 +41,7 @@ export function answersStarter(node: WorkflowNode): boolean {
   if (CHATS.test(type) && callers.some((caller) => caller.type === `${type}Trigger`)) return true;
   const { operation, url } = node.parameters;
   if (operation === 'reply') return true;
-  if (typeof url === 'string') return REPLY_URL.test(url) || /reply|respon/i.test(node.name);
+  if (typeof url === 'string') return REPLY_URL.test(url);
   const recipients = expressionsOf(node)
     .filter(({ keys }) => RECIPIENTS.has(keys[0]))
     .map(({ script }) => script.text);

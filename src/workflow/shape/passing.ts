@@ -1,5 +1,5 @@
 import { parameter } from '../catalog/parameters.ts';
-import { valueAt } from '../json.ts';
+import { toNumber, valueAt } from '../json.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 
 const always = (): boolean => true;
@@ -29,5 +29,5 @@ export function passesItemsOn(node: WorkflowNode): boolean {
 export function chosenInput(node: WorkflowNode): number | undefined {
   const { mode, output, useDataOfInput = 1 } = node.parameters;
   if (mode !== 'chooseBranch' && mode !== 'passThrough') return undefined;
-  return output === 'input2' ? 1 : Number(useDataOfInput) - 1;
+  return output === 'input2' ? 1 : toNumber(useDataOfInput) - 1;
 }

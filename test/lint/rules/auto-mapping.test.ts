@@ -108,6 +108,16 @@ test.each([
   expect(reported(KEEPING, { Save: { type, typeVersion, parameters } })).toEqual(writes ? ['Fields'] : []);
 });
 
+test.each([
+  ['={{ $json }}', true],
+  ['={{ { ...$json, status: 1 } }}', true],
+  ['={{ $json.record }}', false],
+])('Edit Fields with the JSON %s passes every field on: %s', (jsonOutput, passes) => {
+  expect(reported({ type: 'set', parameters: { mode: 'raw', jsonOutput } })).toEqual(
+    passes ? ['Fields'] : [],
+  );
+});
+
 test('under team, an automatic write is the one finding for its Edit Fields', () => {
   const Save = { type: 'dataTable', parameters: { columns: AUTOMATIC } };
   expect(reported(KEEPING, { Save })).toEqual(['Fields', 'Save']);

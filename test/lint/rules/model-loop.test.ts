@@ -37,6 +37,35 @@ test.each([
   ['a retry inside batches', { L: batches() }, ['Start > L:1 > Ask > If > L', 'If:1 > Ask']],
   ['Reset', { L: batches(true) }, ['Start > L:1 > Ask > L']],
   ['Reset as an expression', { L: batches('={{ true }}') }, ['Start > L:1 > Ask > L']],
+  [
+    'a Reset on a field that the loop sets',
+    { L: batches('={{ $json.valid === false }}'), Check: code('return { valid: false }') },
+    ['Start > L:1 > Ask > Check > L'],
+  ],
+  [
+    'a raw body with a prompt',
+    { Ask: post('={{ $env.HOST }}', { body: '{"model": "m", "prompt": "p"}' }) },
+    retry,
+  ],
+  [
+    'a body of fields',
+    {
+      Ask: post('={{ $env.HOST }}', {
+        bodyParameters: { parameters: [{ name: 'model' }, { name: 'messages' }] },
+      }),
+    },
+    retry,
+  ],
+  [
+    'a command',
+    {
+      Ask: {
+        type: 'executeCommand',
+        parameters: { command: 'curl https://api.openai.com/v1/chat/completions' },
+      },
+    },
+    retry,
+  ],
   ['a way back from done', { L: batches() }, ['Start > L:1 > Wait > L > Ask > L']],
   [
     'batches that are restarted',

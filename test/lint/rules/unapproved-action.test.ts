@@ -26,6 +26,12 @@ test.each([
     ['Ask > Yes > Send'],
     'Send',
   ],
+  [
+    'a request that is named like a lookup',
+    { 'Get reply draft': post('https://example.com/orders', '={{ $json.text }}') },
+    ['Ask > Get reply draft'],
+    'Get reply draft',
+  ],
   ['an acting tool', { Ask: agent(), Tool }, ['Tool > Ask'], 'Tool'],
 ])('finds %s', (_, nodes, routes, node) => expect(found(nodes, routes)).toEqual([node]));
 
