@@ -30,9 +30,18 @@ export function findInProject(name: string): string | undefined {
 export function pathFrom(folder: string, path: string): string {
   const written = relative(folder, path);
   // The working folder is always a real path, but a user can name it through a link.
-  const mayBeLinked = leadsOut(written) && existsSync(folder) && existsSync(path);
-  const real = mayBeLinked && relative(realpathSync(folder), join(realpathSync(dirname(path)), basename(path)));
+  const real =
+    leadsOut(written) && relative(realFolder(folder), join(realFolder(dirname(path)), basename(path)));
   return (real || written).replaceAll(sep, '/');
+}
+
+const realFolders = new Map<string, string>();
+
+/** A thousand exports share a few folders, so each is resolved once. */
+function realFolder(folder: string): string {
+  const path = resolve(folder);
+  if (!realFolders.has(path) && existsSync(path)) realFolders.set(path, realpathSync(path));
+  return realFolders.get(path) ?? path;
 }
 
 /** Whether a relative path leaves the folder that it starts from. */

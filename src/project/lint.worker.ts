@@ -5,8 +5,9 @@ import { useCodeCache } from './code-cache.ts';
 useCodeCache();
 
 void import('./lint-helper.ts').then(({ help }) => {
-  // Inlining takes V8's optimiser longer than a run lasts, on cores that are all linting. The flag holds for every
-  // thread, and V8 would refuse saved bytecode after it.
-  setFlagsFromString('--no-turbo-inlining');
+  // Node 20's optimiser spends more time than a run can win back, on cores that are all linting, so it is held to
+  // the hottest functions. The flags reach every thread, and V8 would refuse saved bytecode after them.
+  if (process.versions.node.startsWith('20.'))
+    setFlagsFromString('--no-turbo-inlining --interrupt-budget=800000');
   return help(...(workerData as Parameters<typeof help>));
 });

@@ -1,5 +1,5 @@
 import { baseType } from './catalog/catalog.ts';
-import { byName, isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
+import { isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
 import { isObject, valueAt, type JsonPath } from './json.ts';
@@ -32,9 +32,7 @@ function isOneOf(node: WorkflowNode, ...operations: string[]): boolean {
 }
 
 const mappers = (node: WorkflowNode): string[] =>
-  [...byName(topLevel(node)?.declared ?? [])].flatMap(([name, all]) =>
-    all.some(({ type }) => type === 'resourceMapper') ? [name] : [],
-  );
+  (topLevel(node)?.declared ?? []).filter(({ type }) => type === 'resourceMapper').map(({ name }) => name);
 
 /** The keys of the setting that makes a write take its columns from whatever fields arrive. */
 export const automaticMapping: (node: WorkflowNode) => JsonPath | undefined = fact((node) => {
