@@ -1,5 +1,5 @@
 import { baseType } from './catalog/catalog.ts';
-import { isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
+import { byName, isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
 import { isObject, valueAt, type JsonPath } from './json.ts';
