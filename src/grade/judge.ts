@@ -1,5 +1,6 @@
 import { pinOf, triggerOf } from '../run/start.ts';
-import { codeOf } from '../workflow/script/sites.ts';
+import type { Step } from '../run/types.ts';
+import type { JsonObject } from '../workflow/json.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import {
   badRemarks,
@@ -12,6 +13,7 @@ import { departuresOf } from './departures.ts';
 import { cutShort, exitRemarks, reviewTableOf } from './exit-check.ts';
 import { gateRemarks } from './gate.ts';
 import type { Outcome } from './outcome.ts';
+import { ownContractOf } from './own-contract.ts';
 import { personalRemarks } from './personal.ts';
 import { fromFirstModel, placesOf, typedFieldsOf } from './places.ts';
 import {
@@ -22,9 +24,10 @@ import {
   type Effort,
   type Rehearse,
 } from './rehearsal.ts';
-import { levelOf, quoted, type Remark } from './remarks.ts';
-import { isLessonProfile, PROSE } from './replies.ts';
+import { levelOf, type Remark } from './remarks.ts';
+import { PROSE } from './replies.ts';
 import { sourceIn, sourcesOf, stepsBeforeReply, type Source } from './source.ts';
+import { withStandInFrom } from './stand-ins.ts';
 
 /** Nothing in it is masked yet. */
 export interface Judgement {
@@ -44,8 +47,8 @@ export async function judge(workflow: Workflow, effort: Effort): Promise<Judgeme
       remarks: [...seen, { topic: 'cannot-run', message: 'the workflow has no trigger to start from' }],
     };
   try {
-    const { rehearse, prose, personal } = await firstRun(workflow, effort);
-    const shown = await behaviourOf(workflow, rehearse, prose);
+    const { workflow: understood, rehearse, prose, personal } = await firstRun(workflow, effort);
+    const shown = await behaviourOf(understood, rehearse, prose);
     const news = shown.filter((remark) => !seen.some((earlier) => explains(earlier, remark)));
     return { workflow, prose, remarks: [...seen, ...personal, ...news] };
   } catch (error) {
@@ -66,28 +69,59 @@ function explains(earlier: Remark, { topic, node }: Remark): boolean {
   return topic === 'cannot-run' && earlier.node === node && levelOf(earlier) !== 'note';
 }
 
-/** The exit check is about one record, so a workflow that starts with several is given only its first. */
-async function firstRun(
-  workflow: Workflow,
-  effort: Effort,
-): Promise<{ rehearse: Rehearse; prose: Outcome; personal: Remark[] }> {
-  const whole = rehearsalOf(workflow, effort);
-  const prose = await whole(PROSE_TWICE, PROSE);
-  const steps = stepsBeforeReply(workflow, prose.route);
+interface Trial {
+  /** With the stand-ins that its runs have shown. */
+  readonly workflow: Workflow;
+  readonly rehearse: Rehearse;
+  readonly prose: Outcome;
+}
+
+async function trialOf(workflow: Workflow, effort: Effort, pins?: JsonObject): Promise<Trial> {
+  const rehearse = rehearsalOf(workflow, effort, pins);
+  return { workflow, rehearse, prose: await rehearse(PROSE_TWICE, PROSE) };
+}
+
+/** One in each model's place, or after it. */
+const MOST_STAND_INS = 4;
+
+async function firstRun(workflow: Workflow, effort: Effort): Promise<Trial & { personal: Remark[] }> {
+  let trial = await trialOf(workflow, effort);
+  for (let found = 0; found < MOST_STAND_INS && !showsExitCheck(trial); found++) {
+    const better = withStandInFrom(trial.workflow, trial.prose);
+    if (!better) break;
+    trial = await trialOf(better, effort);
+  }
   const pinned = workflow.nodes.map((node) => ({
     node: node.name,
     outputs: [pinOf(node)?.map(({ json }) => json) ?? []],
   }));
-  const personal = personalRemarks([...steps, ...pinned]);
+  const personal = personalRemarks([...stepsBeforeReply(trial.workflow, trial.prose.route), ...pinned]);
+  const pins = pinsForOneRecord(trial);
+  if (pins.length > 0) trial = await trialOf(trial.workflow, effort, Object.fromEntries(pins));
+  return { ...trial, personal };
+}
 
-  const isInput = (name: string): boolean => !fromFirstModel(workflow).has(workflow.byName.get(name)!);
+function showsExitCheck({ workflow, prose }: Trial): boolean {
+  return exitRemarks(prose, sourceIn(stepsBeforeReply(workflow, prose.route))).length === 0;
+}
+
+/** The exit check is about one record, so a workflow that starts with several, in one node or in many, keeps its first. */
+function pinsForOneRecord({ workflow, prose: { route, replies } }: Trial): [string, JsonObject[]][] {
+  const steps = stepsBeforeReply(workflow, route);
+  const isInput = ({ node }: Step): boolean => !fromFirstModel(workflow).has(workflow.byName.get(node)!);
   const several = steps.find(
-    (step) => isInput(step.node) && new Set(sourcesOf(step).map(({ id }) => id)).size > 1,
+    (step) => isInput(step) && new Set(sourcesOf(step).map(({ id }) => id)).size > 1,
   );
   const first = several?.outputs[0]?.[0];
-  if (!several || !first) return { rehearse: whole, prose, personal };
-  const rehearse = rehearsalOf(workflow, effort, { [several.node]: [{ json: first }] });
-  return { rehearse, prose: await rehearse(PROSE_TWICE, PROSE), personal };
+
+  const used = new Set(steps.map(({ node }) => node));
+  const firstId = sourceIn(steps)?.id;
+  const bringsAnother = (step: Step): boolean =>
+    isInput(step) && !used.has(step.node) && sourcesOf(step).some(({ id }) => id !== firstId);
+  const later = replies.length > PROSE.length ? route.filter(bringsAnother) : [];
+  const pins = later.map(({ node }): [string, JsonObject[]] => [node, []]);
+  if (several && first) pins.push([several.node, [{ json: first }]]);
+  return pins;
 }
 
 /** Thrown out of a series of runs, since the later ones would end the same way. */
@@ -149,11 +183,11 @@ function withDoubts(workflow: Workflow, prose: Outcome, remarks: readonly Remark
 
 function doubtAbout({ topic }: Remark, workflow: Workflow, prose: Outcome): string | undefined {
   const steps = stepsBeforeReply(workflow, prose.route);
-  const { profile } = sourceIn(steps) ?? {};
+  const source = sourceIn(steps);
   if (needsGuessedInput(workflow) && !sourceIn(steps.slice(1)))
     return 'its input comes from a trigger that has no pinned data';
-  if (topic === 'valid-to-review' && hasOwnContract(workflow, profile))
-    return `flowlatch does not know what is valid for the profile ${quoted(profile)}`;
+  const ownContract = topic === 'valid-to-review' && source && ownContractOf(workflow, source);
+  if (ownContract) return ownContract;
   for (const [node, { field }] of placesOf(workflow)) {
     const typed = typedFieldsOf(node);
     const reply = typed.find(([name]) => name === field)?.[1];
@@ -161,10 +195,4 @@ function doubtAbout({ topic }: Remark, workflow: Workflow, prose: Outcome): stri
       return `"${node.name}" has a reply typed into several fields, and flowlatch can replace only one`;
   }
   return undefined;
-}
-
-/** A profile that the student's code names is their own, and one that it does not name is a slip of the keyboard. */
-function hasOwnContract({ nodes }: Workflow, profile: string | undefined): boolean {
-  if (!profile || isLessonProfile(profile)) return false;
-  return nodes.some((node) => codeOf(node).some(({ script }) => script.text.includes(profile)));
 }

@@ -9,7 +9,7 @@ import { callsModel } from '../workflow/models.ts';
 import { readsOf } from '../workflow/script/reads.ts';
 import { isExpression } from '../workflow/script/segments.ts';
 import { codeOf, expressionsOf } from '../workflow/script/sites.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { BASE, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 export interface Place {
   /** The field that holds a typed-in reply. A model has none. */
@@ -20,14 +20,25 @@ export interface Place {
 
 export type Places = ReadonlyMap<WorkflowNode, Place>;
 
-export const placesOf: (workflow: Workflow) => Places = fact(({ byName }) => {
-  const nodes = [...byName.values()].filter(({ disabled }) => !disabled);
+/** The reply's field by node name, for the stand-ins that a run has shown. */
+const shownInRuns = new WeakMap<Workflow, ReadonlyMap<string, string>>();
+
+/** A copy of the workflow in which one more node is taken to hold a reply. */
+export function withStandIn(workflow: Workflow, name: string, field: string): Workflow {
+  const copy = toWorkflow(workflow.json);
+  shownInRuns.set(copy, new Map(shownInRuns.get(workflow)).set(name, field));
+  return copy;
+}
+
+export const placesOf: (workflow: Workflow) => Places = fact((workflow) => {
+  const nodes = [...workflow.byName.values()].filter(({ disabled }) => !disabled);
   const models = nodes.filter(callsModel);
   const afterModel = straightAfter(models);
   const typed = new Map<WorkflowNode, Place>();
   for (const node of nodes) {
     const overwrites = afterModel.has(node);
-    const field = replyFieldOf(node, !overwrites && models.length < 2);
+    const field =
+      shownInRuns.get(workflow)?.get(node.name) ?? replyFieldOf(node, !overwrites && models.length < 2);
     if (field) typed.set(node, { field, overwrites });
   }
 
@@ -78,6 +89,12 @@ const SENTENCE_OR_JSON = /^=?\{\s*"|\S\s+\S+\s+\S+\s/;
 /** A mapping that was left empty or Fixed is a mistake to be found, and not a reply to be replaced. */
 const MEANT_AS_EXPRESSION = /^=?$|\$json|\$input|\$node|\$\(/;
 const COLUMNS = new Set(Object.values(LESSON_TABLES).flatMap((columns) => Object.keys(columns)));
+
+export function looksLikeReply(field: string, text: string): boolean {
+  return (
+    REPLY_NAME.test(field) && SENTENCE_OR_JSON.test(text.slice(0, 200)) && !MEANT_AS_EXPRESSION.test(text)
+  );
+}
 
 /** Where a model is missing, a node's only field counts as a reply under any name. */
 function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefined {

@@ -27,11 +27,13 @@ function exactly(column: string, wanted: string | number | boolean, what = quote
 
 /** What n8n leaves where an expression went wrong, or was not switched on. */
 function isFilled(value: Json | undefined): boolean {
-  return typeof value === 'string' && !/^(?:|undefined|null|\[object Object\])$|\{\{/.test(value.trim());
+  return (
+    typeof value === 'string' && !/^(?:|undefined|null|\[object Object\]|\{\}|\[\])$|\{\{/.test(value.trim())
+  );
 }
 
 /** JavaScript's parse error quotes about this much of the reply. */
-const isAbout = (reason: string, reply: string): boolean => reason.includes(reply.slice(0, 8));
+export const isAbout = (reason: string, reply: string): boolean => reason.includes(reply.slice(0, 8));
 
 function parseReason(column: string, what: string, own: string, other: string): Expected {
   const fits = (value: Json | undefined): boolean => {

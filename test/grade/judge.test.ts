@@ -206,13 +206,22 @@ describe.each([
     ],
     [['JSON that is cut short'], parsing('JSON.parse($json.raw.replace(/(?<=^\\{.*e)$/, "}"))')],
     [['an extra field'], unchecked('fields must match the contract exactly')],
-    [['another item_id'], unchecked('item_id must match the source')],
+    [
+      ['an empty item_id', 'an item_id of null', 'another item_id'],
+      unchecked('item_id must match the source'),
+    ],
     [
       ['a summary of 19 characters', 'a summary of 241 characters', 'a summary that is a number'],
       unchecked('summary must be a 20-240 character string'),
     ],
     [
-      ['an invented category', 'a category of the other profile'],
+      [
+        'an invented category',
+        'a category in capitals',
+        'a category with more after it',
+        'a part of a category',
+        'a category of the other profile',
+      ],
       unchecked('category is not allowed for this profile'),
     ],
     [['review_required as text'], unchecked('review_required must be boolean')],
