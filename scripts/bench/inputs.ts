@@ -69,7 +69,11 @@ export class Inputs {
         type: 'dataTable',
         parameters: {
           dataTableId: table,
-          columns: { mappingMode: 'defineBelow', value: { text: '={{ $json.text }}' } },
+          columns: {
+            mappingMode: 'defineBelow',
+            value: { text: '={{ $json.text }}' },
+            schema: [{ id: 'text', type: 'string' }],
+          },
         },
       },
     };
