@@ -13,6 +13,7 @@ import { whyNotShown } from './trace.ts';
 import type { Entry } from './uploads/entry.ts';
 import { uploadsIn, type Upload } from './uploads/files.ts';
 import { LIMITS, OverLimit } from './uploads/limits.ts';
+import { isOnlineText, pastedText } from './uploads/online-text.ts';
 
 /** What became of one file. */
 export interface FileAccount {
@@ -51,7 +52,7 @@ export async function evidenceIn(entries: readonly Entry[]): Promise<Evidence> {
 }
 
 function take(path: string, bytes: Uint8Array, { found, remarks, masks }: Evidence): FileAccount {
-  const read = readExport(bytes);
+  const read = readExport(isOnlineText(path) ? pastedText(bytes) : bytes);
   const places = read.documents.flatMap(({ workflows }) => workflows);
   if (found.length + places.length > LIMITS.workflows)
     throw new OverLimit(`the upload holds over the limit of ${LIMITS.workflows} workflows`);
@@ -70,6 +71,8 @@ function take(path: string, bytes: Uint8Array, { found, remarks, masks }: Eviden
     found.push({ path, workflow, isTrace, shortfall: isTrace ? shortfall : undefined });
   }
   const reason = read.fault?.cause;
+  if (places.length === 0 && isOnlineText(path))
+    return { path, kind: 'unreadable', reason: 'it is online text, and no whole workflow is pasted into it' };
   if (places.length === 0) return { path, kind: 'unreadable', reason };
   return { path, kind: found.at(-1)!.isTrace ? 'trace' : 'workflow', reason };
 }

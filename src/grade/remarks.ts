@@ -99,6 +99,12 @@ export const TOPICS = {
     'section 9',
     'In n8n, open the ... menu of the workflow, choose Download, and hand in that file as it is.',
   ),
+  'only-pictures': topic(
+    'review',
+    'Only pictures were handed in',
+    'section 9',
+    'An instructor will look at them. For a result at once, open the ... menu of the workflow in n8n, choose Download, and hand in that file too.',
+  ),
   'over-limit': topic(
     'review',
     'The upload is over a limit',

@@ -25,8 +25,8 @@ export interface Submission {
   /** Gravest first. */
   readonly reasons: readonly Reason[];
   readonly files: readonly FileAccount[];
-  /** How often their workflows were run, and how long that took. */
-  readonly effort: Effort;
+  /** How often their workflows were run. */
+  readonly effort: Pick<Effort, 'runs'>;
 }
 
 /** A result with what it takes to draw it. Keep only `submission`, and the memory of a class stays small. */
@@ -66,7 +66,7 @@ export async function grade({ label, id, late, entries }: Student, strict: boole
       kind,
       reason: reason && mask(reason),
     })),
-    effort,
+    effort: { runs: effort.runs },
   };
   const nodeIds = nodeIdsOf(evidence.found.map(({ workflow }) => workflow));
   return { submission, shown: shownOf(judged, mask), nodeIds };
@@ -107,9 +107,10 @@ function fileRemarks({ files, found }: Evidence): Remark[] {
   const refused = files.filter(({ kind }) => kind === 'refused');
   if (found.length > 0 || refused.length > 0)
     return refused.map((file) => ({ topic: 'over-limit', message: whyUnread(file) }));
-  const messages = files.filter(({ kind }) => kind !== 'system').map(whyUnread);
-  if (messages.length === 0) messages.push('no file was handed in');
-  return messages.map((message) => ({ topic: 'nothing-to-run', message }));
+  const own = files.filter(({ kind }) => kind !== 'system');
+  if (own.length === 0) return [{ topic: 'nothing-to-run', message: 'no file was handed in' }];
+  const topic = own.every(({ kind }) => kind === 'picture') ? 'only-pictures' : 'nothing-to-run';
+  return own.map((file) => ({ topic, message: whyUnread(file) }));
 }
 
 function whyUnread({ path, kind, reason }: FileAccount): string {

@@ -96,8 +96,16 @@ function replyIn(item: JsonObject): string {
 }
 
 function replyOf(run: JsonObject): Reply {
-  if (run.error) return { status: Number(textAt(run, 'error', 'httpCode')) || 500 };
+  if (run.error) return { status: statusOf(run.error) };
   return textAt(run, 'data', 'ai_languageModel', 0, 0, 'json', 'response', 'generations', 0, 0, 'text');
+}
+
+/** n8n keeps the status of few failures as `httpCode`. A provider's client starts its message with it. */
+function statusOf(error: Json): number {
+  const texts = [['httpCode'], ['cause', 'message'], ['description'], ['message']].map((path) =>
+    textAt(error, ...path),
+  );
+  return Number(texts.find((text) => /^[45]\d\d\b/.test(text))?.slice(0, 3) ?? 500);
 }
 
 /** Runs a workflow on an execution's input and replies. A pinned model would ignore them, so its pin is set aside. */

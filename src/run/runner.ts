@@ -1,3 +1,4 @@
+import { obstaclesOf } from '../workflow/catalog/issues.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainOutputs, reach } from '../workflow/graph.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
@@ -85,14 +86,21 @@ function followRoute(run: Run, mostSteps: number): void {
 
 const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {
   const onTheWay = reach([trigger], (node) => mainOutputs(node).map(({ to }) => to));
-  return [...onTheWay].filter((node) => !node.disabled && isModelled(node) && missingSetting(node));
+  return [...onTheWay].filter((node) => !node.disabled && isModelled(node) && whyUnfinished(node));
 });
+
+function whyUnfinished(node: WorkflowNode): string | undefined {
+  const missing = missingSetting(node);
+  if (missing) return `"${missing}" is empty, and n8n starts no run until it is filled in`;
+  const [obstacle] = obstaclesOf(node);
+  return obstacle && `it ${obstacle.problem}, so n8n starts no run: ${obstacle.fix}`;
+}
 
 function refuseUnfinishedNodes(run: Run): void {
   const node = unfinishedAfter(run.at).find(({ name }) => !run.pins.has(name));
   if (!node) return;
   run.at = node;
-  throw new NodeError(`"${missingSetting(node)}" is empty, and n8n starts no run until it is filled in`);
+  throw new NodeError(whyUnfinished(node)!);
 }
 
 function overflow({ message }: RangeError): LimitError {

@@ -6,6 +6,7 @@ import { passThrough } from '../workflow/mapping.ts';
 import { isExpression, segmentsOf } from '../workflow/script/segments.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { fieldsOf, namesAFieldOf, refuseUnreadInput } from './input.ts';
 import type { Item, RunnerOptions } from './state.ts';
 
 const MANUAL = `${BASE}manualTrigger`;
@@ -64,19 +65,10 @@ export function pinsFor(trigger: WorkflowNode, { input, keepPin }: RunnerOptions
   const items = input.map((json) => ({ json }));
   pins.set(trigger.name, items);
   const fixture = fixtureOf(trigger);
-  if (fixture && namesAFieldOf(fixture, input)) pins.set(fixture.name, items);
+  const fields = fieldsOf(input);
+  if (fixture && namesAFieldOf(fixture, fields)) pins.set(fixture.name, items);
+  else if (fields.size > 0) refuseUnreadInput(trigger, ({ name }) => pins.has(name));
   return pins;
-}
-
-/** Input that shares no field with the fixture is meant for the trigger alone. */
-function namesAFieldOf(fixture: WorkflowNode, input: readonly JsonObject[]): boolean {
-  const fields = new Set(input.flatMap((json) => Object.keys(json)));
-  let shared = false;
-  forEachString(fixture.parameters, (value, path) => {
-    if (path.at(-1) === 'name') shared ||= fields.has(value);
-    if (path.at(-1) === 'jsonOutput') shared ||= [...fields].some((field) => value.includes(`"${field}"`));
-  });
-  return shared;
 }
 
 /** n8n's own default, unless the workflow has a time zone. */

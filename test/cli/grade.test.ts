@@ -154,3 +154,17 @@ describe("students' text", () => {
     expect(incidents).toEqual([]);
   });
 });
+
+test('loose files of one origin bring a hint about --student', () => {
+  const files = Object.entries({ 'ana.json': exportText(), 'ben.json': broken });
+  const folder = folderWith(Object.fromEntries(files));
+  const paths = files.map(([name]) => join(folder, name));
+  expect(flowlatch(['grade', ...paths]).stderr).toContain('--student');
+  expect(flowlatch(['grade', ...paths, '--student', 'Ana']).stderr).not.toContain('--student');
+});
+
+test('the JSON report is the same each time', () => {
+  const report = () => flowlatch(['grade', 'workflows/lab.json', '--format', 'json']).stdout;
+  expect(report()).toBe(report());
+  expect(JSON.parse(report()).submissions[0].effort.runs).toBeGreaterThan(0);
+});

@@ -134,7 +134,7 @@ describe('several files', () => {
       { 'a.json': JSON.stringify({ workflowData: lab().json, data: '[{' }) },
       'review trace-shows-no-check',
     ],
-    ['only a screenshot', { 'a.png': 'x' }, 'review nothing-to-run'],
+    ['only a screenshot', { 'a.png': 'x' }, 'review only-pictures'],
     ['only a file that is cut short', { 'a.json': lab().text.slice(0, 900) }, 'review nothing-to-run'],
     ['nothing', {}, 'review nothing-to-run'],
     [

@@ -7,7 +7,7 @@ import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
-import { jsonOutput, textOutput, type Output } from './output.ts';
+import { hintOutput, jsonOutput, textOutput, type Output } from './output.ts';
 
 export interface GradeOptions {
   readonly strict?: boolean;
@@ -29,12 +29,13 @@ export async function gradeClass(
   if (names.length === 0) throw new UserError(`found no upload in ${paths.join(', ')}`);
 
   const printed = (): Output => (format === 'json' ? jsonOutput() : textOutput(names));
-  if (out === undefined) return gradeAll(roll, strict, [printed()]);
+  const hint = hintOutput(paths);
+  if (out === undefined) return gradeAll(roll, strict, [printed(), hint]);
 
   const { ResultsFolder, GRADEBOOK, REPORT } = await import('./results-folder.ts');
   const folder = new ResultsFolder(out, names.length, strict);
   await sheltered(
-    () => gradeAll(roll, strict, [printed(), folder]),
+    () => gradeAll(roll, strict, [printed(), folder, hint]),
     () => folder.removeDrafts(),
   );
   tell(

@@ -3,7 +3,7 @@ import type { ClassSummary } from '../../grade/tally.ts';
 import { feedbackText } from '../../report/class/feedback.ts';
 import { headerText, nameWidth, rowText, summaryText } from '../../report/class/text.ts';
 import { printableJson } from '../../report/terminal.ts';
-import { paint, print } from '../output.ts';
+import { paint, print, tell } from '../output.ts';
 
 /** Takes each result as it comes, so that no class is held in memory. */
 export interface Output {
@@ -19,6 +19,18 @@ export function textOutput(names: readonly string[]): Output {
     add: (graded) =>
       print(names.length > 1 ? rowText(graded.submission, width, paint) : feedbackText(graded)),
     finish: (summary) => print(summaryText(summary, paint)),
+  };
+}
+
+/** Loose files count as a student each, which surprises one who gives their own export and trace. */
+export function hintOutput(paths: readonly string[]): Output {
+  const areLooseFiles = paths.length > 1 && paths.every((path) => /\.(?:json|txt)$/i.test(path));
+  return {
+    add() {},
+    finish({ sharedIds }) {
+      if (areLooseFiles && sharedIds.some(({ students }) => students.length > 1))
+        tell("Some of these files share node ids. If they are one student's work, add --student NAME.");
+    },
   };
 }
 

@@ -1,5 +1,10 @@
 import { knownType } from '../../workflow/catalog/catalog.ts';
-import { parameterIssuesOf, type ParameterIssue } from '../../workflow/catalog/issues.ts';
+import {
+  obstaclesOf,
+  parameterIssuesOf,
+  type Obstacle,
+  type ParameterIssue,
+} from '../../workflow/catalog/issues.ts';
 import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -12,7 +17,8 @@ export default {
   summary: 'A required parameter is missing, or a value is not among the options.',
   reason: `n8n refuses to start a workflow in which a connected node lacks a required setting. A shared template
 often has such gaps, where its author removed a sheet or a channel. A value that is not among a setting's options
-shows in red in the editor, and the node fails on it or takes it as something else.
+shows in red in the editor, and the node fails on it or takes it as something else. n8n also refuses to start if a
+fixed value does not fit the type of its column, or if a Data Table node needs a condition and has none.
 
 The rule follows the editor: defaults count, and hidden settings, expressions and disabled nodes do not. It leaves
 alone lists that n8n fetches from a service, names of models, and versions that are newer than flowlatch's catalog.`,
@@ -24,6 +30,7 @@ alone lists that n8n fetches from a service, names of models, and versions that 
   *check({ nodes }) {
     for (const node of nodes) {
       if (node.disabled || node.version > (knownType(node)?.version ?? -1)) continue;
+      for (const obstacle of obstaclesOf(node)) yield blocked(node, obstacle);
       const issues = parameterIssuesOf(node);
       if (issues.length === 0) continue;
       const strays = issues.filter((issue) => issue.kind === 'not-offered' && !stillWorks(issue));
@@ -37,6 +44,15 @@ alone lists that n8n fetches from a service, names of models, and versions that 
 /** A provider has more models than n8n lists, and the Code node still takes its old name for Python. */
 function stillWorks({ declaration: { name }, value }: ParameterIssue): boolean {
   return /model/i.test(name) || (name === 'language' && value === 'python');
+}
+
+function blocked(node: WorkflowNode, { keys, problem, fix }: Obstacle): Problem {
+  return {
+    node,
+    path: parameterPath(node, ...keys),
+    message: `"${node.name}" ${problem}, so n8n will not run it`,
+    fix,
+  };
 }
 
 function notFilled(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem {

@@ -16,13 +16,13 @@ type Operation = (turn: Turn, table: Table, index: number) => JsonObject[];
 const OPERATIONS: Record<string, Operation> = {
   insert: (turn, table, index) => [table.insert(cellsFor(turn, table, index))],
   get,
-  update: (turn, table, index) => table.update(chosen(turn, table, index), cellsFor(turn, table, index)),
+  update: (turn, table, index) => table.update(matching(turn, table, index), cellsFor(turn, table, index)),
   upsert(turn, table, index) {
     const cells = cellsFor(turn, table, index);
-    const updated = table.update(chosen(turn, table, index), cells);
+    const updated = table.update(matching(turn, table, index), cells);
     return updated.length > 0 ? updated : [table.insert(cells)];
   },
-  deleteRows: (turn, table, index) => table.delete(chosen(turn, table, index)),
+  deleteRows: (turn, table, index) => table.delete(matching(turn, table, index)),
   rowExists: (turn, table, index) =>
     table.rows.some(matching(turn, table, index)) ? [turn.items[index]!.json] : [],
   rowNotExists: (turn, table, index) =>
@@ -111,12 +111,6 @@ function matching(turn: Turn, table: Table, index: number): (row: Row) => boolea
     entries(turn, 'filters.conditions', index),
     setting(turn, 'matchType', index) === 'allConditions',
   );
-}
-
-function chosen(turn: Turn, table: Table, index: number): (row: Row) => boolean {
-  if (objectsIn(valueAt(settingsOf(turn.node), ['filters', 'conditions'])).length === 0)
-    throw new Refusal('At least one condition is required');
-  return matching(turn, table, index);
 }
 
 function get(turn: Turn, table: Table, index: number): Row[] {

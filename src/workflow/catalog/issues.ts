@@ -1,13 +1,14 @@
 import { groupBy } from '../group-by.ts';
-import { isObject, type Json, type JsonPath } from '../json.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonPath } from '../json.ts';
 import { isExpression } from '../script/segments.ts';
-import type { WorkflowNode } from '../workflow.ts';
+import { BASE, type WorkflowNode } from '../workflow.ts';
 import { defaultOf, type Conditions, type Parameter } from './description.ts';
 import {
   byName,
   declarationIn,
   isDisplayed,
   levelInside,
+  parameter,
   topLevel,
   valueIn,
   type Level,
@@ -27,6 +28,68 @@ export function parameterIssuesOf(node: WorkflowNode): ParameterIssue[] {
   const level = topLevel(node);
   if (level) checkLevel(level, [], true, issues);
   return issues;
+}
+
+/** A setting that is filled in, and still keeps n8n from starting a run. */
+export interface Obstacle {
+  readonly keys: JsonPath;
+  /** Follows the node's name. */
+  readonly problem: string;
+  readonly fix: string;
+}
+
+export function obstaclesOf(node: WorkflowNode): Obstacle[] {
+  return [...misfitsOf(node), ...(lacksCondition(node) ? [NO_CONDITION] : [])];
+}
+
+const NO_CONDITION: Obstacle = {
+  keys: ['filters'],
+  problem: 'has no condition that says which rows are meant',
+  fix: 'open the node and click Add Condition',
+};
+const NEED_A_CONDITION: unknown[] = ['upsert', 'update', 'deleteRows', 'rowExists', 'rowNotExists'];
+
+function lacksCondition(node: WorkflowNode): boolean {
+  return (
+    node.type === `${BASE}dataTable` &&
+    parameter(node, 'resource') === 'row' &&
+    NEED_A_CONDITION.includes(parameter(node, 'operation')) &&
+    objectsIn(valueAt(node.parameters, ['filters', 'conditions'])).length === 0
+  );
+}
+
+/** What n8n can convert to each type. It reads dates in many forms, and all of them have a digit. */
+const COLUMN_TYPES = new Map<unknown, { noun: string; fits: (text: string) => boolean }>([
+  ['number', { noun: 'a number', fits: (text) => !Number.isNaN(Number(text)) }],
+  [
+    'boolean',
+    {
+      noun: 'true or false',
+      fits: (text) => /^(?:true|false)$/i.test(text) || (text.trim() !== '' && [0, 1].includes(Number(text))),
+    },
+  ],
+  ['dateTime', { noun: 'a date', fits: (text) => /\d/.test(text) }],
+]);
+
+/** The fixed texts in a mapping of columns that do not fit the type which its `schema` gives. */
+function* misfitsOf(node: WorkflowNode): Generator<Obstacle> {
+  for (const name in node.parameters) {
+    const mapper = node.parameters[name];
+    if (!isObject(mapper) || !mapper.mappingMode || mapper.mappingMode === 'autoMapInputData') continue;
+    for (const [{ id, type }] of objectsIn(mapper.schema)) {
+      const wanted = COLUMN_TYPES.get(type);
+      if (!wanted || typeof id !== 'string') continue;
+      const value = valueAt(mapper, ['value', id]);
+      if (typeof value !== 'string' || isExpression(value) || wanted.fits(value)) continue;
+      const level = topLevel(node);
+      if (!level || declarationIn(level, name)?.type !== 'resourceMapper') break;
+      yield {
+        keys: [name, 'value', id],
+        problem: `has ${value ? 'fixed text' : 'an empty text'} in the column "${id}", which takes ${wanted.noun}`,
+        fix: `open the node and enter ${wanted.noun}, or switch the field from Fixed to Expression`,
+      };
+    }
+  }
 }
 
 /**
