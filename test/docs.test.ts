@@ -2,7 +2,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { COMMANDS } from '../src/cli/commands/index.generated.ts';
 import * as library from '../src/index.ts';
 import { fakeN8n } from './push/fake-n8n.ts';
@@ -84,33 +84,31 @@ async function failuresOf(commands: string[]) {
   return failures;
 }
 
-describe.each(pages)('$path', ({ path, text }) => {
-  const commands = commandsIn(blocksOf(text, 'sh').join('\n'));
+const withCommands = pages
+  .map(({ path, text }) => ({ path, commands: commandsIn(blocksOf(text, 'sh').join('\n')) }))
+  .filter(({ commands }) => commands.length > 0);
 
-  test.runIf(commands.length > 0)('its commands work', async () => {
-    expect(await failuresOf(commands)).toEqual([]);
-  });
+test.each(withCommands)('the commands in $path work', async ({ commands }) => {
+  expect(await failuresOf(commands)).toEqual([]);
+});
 
-  test('its links lead somewhere', () => {
-    const broken = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
-      ([, file, anchor]) => {
-        const target = file ? join(dirname(path), file) : path;
-        if (!existsSync(join(ROOT, target))) return true;
-        const headings = anchor ? read(target).match(/^#+ .*/gm)! : [];
-        return (
-          anchor &&
-          !headings.some(
-            (heading) =>
-              heading
-                .toLowerCase()
-                .replace(/^#+ |[^\w -]/g, '')
-                .replaceAll(' ', '-') === anchor,
-          )
-        );
-      },
+test.each(pages)('the links in $path lead somewhere', ({ path, text }) => {
+  const broken = [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
+    const target = file ? join(dirname(path), file) : path;
+    if (!existsSync(join(ROOT, target))) return true;
+    const headings = anchor ? read(target).match(/^#+ .*/gm)! : [];
+    return (
+      anchor &&
+      !headings.some(
+        (heading) =>
+          heading
+            .toLowerCase()
+            .replace(/^#+ |[^\w -]/g, '')
+            .replaceAll(' ', '-') === anchor,
+      )
     );
-    expect(broken.map(([link]) => link)).toEqual([]);
   });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 test.each(COMMANDS.map((command) => command.name()))('%s --help has an example that works', async (name) => {

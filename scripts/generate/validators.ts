@@ -10,6 +10,9 @@ const ajv = new Ajv({
   inlineRefs: false,
   messages: false,
 });
-const code = standalone.default(ajv, { validateConfig: 'validateConfig', validateBaseline: 'validateBaseline' });
+const code = standalone.default(ajv, {
+  validateConfig: 'validateConfig',
+  validateBaseline: 'validateBaseline',
+});
 if (code.includes('require(')) throw new Error('a schema uses a keyword that needs ajv at run time');
 writeFileSync('src/lint/validators.generated.ts', `// @ts-nocheck\n${code}\n`);

@@ -13,7 +13,7 @@ export function literal(value: string | number | boolean | null): string {
   return `'${value.replace(UNSAFE, (character) => ESCAPES[character] ?? unicodeEscape(character))}'`;
 }
 
-export function isIdentifier(name: string): boolean {
+function isIdentifier(name: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(name);
 }
 

@@ -8,7 +8,11 @@ import { applyingTo, readSettings, type Settings } from './settings.ts';
  * How the export at a path is to be linted. A preset from the command line wins.
  * It reads the settings afresh unless it is given them, so that a server follows edits to the config.
  */
-export function lintOptionsFor(path: string, preset?: Preset, settings: Settings = readSettings()): LintOptions {
+export function lintOptionsFor(
+  path: string,
+  preset?: Preset,
+  settings: Settings = readSettings(),
+): LintOptions {
   const { config, baseline } = settings;
   const layers = [config, ...applyingTo(path, config.overrides, settings)];
   const allowances = layers.flatMap(({ allow }) => allow ?? []);

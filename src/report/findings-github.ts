@@ -12,7 +12,9 @@ export function githubReporter({ inRepository }: Surroundings): Reporter {
     start: '',
     file(result) {
       const file = inRepository(result.path);
-      return result.findings.map((finding) => findingCommand(file, finding)).join('') + faultCommand(file, result);
+      return (
+        result.findings.map((finding) => findingCommand(file, finding)).join('') + faultCommand(file, result)
+      );
     },
     end: ({ notices }) =>
       notices.map((notice) => command('warning', { title: 'flowlatch' }, printable(notice))).join(''),
@@ -27,7 +29,11 @@ function findingCommand(file: string, finding: Finding): string {
 
 function faultCommand(file: string, result: FileResult): string {
   if (!result.error) return '';
-  return command('error', { file, line: result.errorPosition?.line ?? 1, title: 'flowlatch' }, faultText(result));
+  return command(
+    'error',
+    { file, line: result.errorPosition?.line ?? 1, title: 'flowlatch' },
+    faultText(result),
+  );
 }
 
 /** A line break in a node's name or a file's would otherwise start a command of the export's choosing. */

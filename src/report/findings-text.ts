@@ -47,14 +47,21 @@ export function textReporter({ paint }: { paint: Paint }): Reporter {
 
 /** A finding without its frame, for the formats that show the place in their own way. */
 export function explanationText({ message, workflow, route, fix }: Finding): string {
-  const lines = [message, workflow && `Workflow: ${workflow}`, route && `Route: ${routeText(route)}`, `Fix: ${fix}`];
+  const lines = [
+    message,
+    workflow && `Workflow: ${workflow}`,
+    route && `Route: ${routeText(route)}`,
+    `Fix: ${fix}`,
+  ];
   return lines.flatMap((line) => (line ? printable(line) : [])).join('\n');
 }
 
 export function totalsText(totals: Totals): string {
   const { workflows, unreadable, skipped, ignored, baselined, fixed, fixable } = totals;
   const sentences = [
-    workflows > 0 ? `Checked ${count(workflows, 'workflow')}: ${verdictText(totals)}.` : 'No workflow was checked.',
+    workflows > 0
+      ? `Checked ${count(workflows, 'workflow')}: ${verdictText(totals)}.`
+      : 'No workflow was checked.',
     unreadable > 0 && `${count(unreadable, 'file')} could not be read.`,
     skipped > 0 && `Skipped ${count(skipped, 'JSON file')} with no workflow.`,
     ignored > 0 && `The config ignores ${count(ignored, 'finding')}.`,
@@ -66,6 +73,10 @@ export function totalsText(totals: Totals): string {
 }
 
 function verdictText({ error, warning, info, ignored, baselined }: Totals): string {
-  const found = [error && count(error, 'error'), warning && count(warning, 'warning'), info && count(info, 'note')];
+  const found = [
+    error && count(error, 'error'),
+    warning && count(warning, 'warning'),
+    info && count(info, 'note'),
+  ];
   return found.filter(Boolean).join(', ') || (ignored + baselined > 0 ? 'no new findings' : 'no findings');
 }

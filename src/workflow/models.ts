@@ -63,7 +63,7 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
 }
 
 /** Whether the node sends a prompt to a provider's API by its own HTTP request, command or code. */
-export function callsModelOverHttp(node: WorkflowNode): boolean {
+function callsModelOverHttp(node: WorkflowNode): boolean {
   const { url, method, requestMethod, jsonBody, body, bodyParameters, command } = node.parameters;
   if (typeof command === 'string') return MODEL_ROUTE.test(command.slice(0, LONGEST_URL));
   if (!HTTP_TYPES.has(baseType(node)))

@@ -8,14 +8,12 @@ test('a folder that is large enough for threads gives the same report, in order 
     `all/${name}.json`,
     exportText({ nodes: { [name]: 'executeCommand', Known: 'executeCommand' } }),
   ]);
-  const ignore = names
-    .slice(-100)
-    .map((name) => ({
-      rule: 'external-action',
-      node: 'Known',
-      files: [`all/${name}.json`],
-      reason: 'Agreed.',
-    }));
+  const ignore = names.slice(-100).map((name) => ({
+    rule: 'external-action',
+    node: 'Known',
+    files: [`all/${name}.json`],
+    reason: 'Agreed.',
+  }));
   const config = { rules: { 'invalid-parameter': 'off' }, ignore };
   const cwd = folderWith({
     ...Object.fromEntries(exports),

@@ -40,7 +40,7 @@ describe('what fails', () => {
     ],
     [
       'a validator that throws',
-      () => lab().editCode(2, /return \{ json: \{ \.\.\.\$json, valid: false.*/, 'throw error;'),
+      () => lab().editCode(2, 'fault = error.message;', 'throw error;'),
       'run-stops',
     ],
     ['no retry', () => lab().wire('Attempt 1 Valid?', 1, 'Human Review Row'), 'attempt-count'],
@@ -195,8 +195,7 @@ describe.each([
   [1, 'first'],
   [2, 'second'],
 ])('a gap in validator %i alone', (attempt, ordinal) => {
-  const unchecked = (reason: string) => (draft: Draft) =>
-    draft.editCode(attempt, `throw new Error('${reason}');`, '');
+  const unchecked = (reason: string) => (draft: Draft) => draft.editCode(attempt, `return '${reason}';`, '');
   const parsing = (code: string) => (draft: Draft) => draft.editCode(attempt, 'JSON.parse($json.raw)', code);
   test.each<[string[], (draft: Draft) => Draft]>([
     [['JSON in a Markdown fence'], parsing('JSON.parse($json.raw.replace(/```(json)?/g, ""))')],

@@ -69,6 +69,12 @@ export const validators =
 
 /** Calls the verdict by a name that says nothing in English. */
 export const inGerman: Edit[] = [
-  swap('Validate', 'valid:', 'gueltig:'),
+  validators(`try {
+    const record = JSON.parse($json.raw);
+    if (record.item_id !== $json.item_id) throw new Error('falsche Kennung');
+    return { ...$json, gueltig: true, reason: 'OK', record };
+  } catch (fehler) {
+    return { ...$json, gueltig: false, reason: fehler.message, record: null };
+  }`),
   swap('Attempt', '$json.valid', '$json.gueltig'),
 ];

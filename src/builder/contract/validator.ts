@@ -27,22 +27,31 @@ export function validatorFor(contract: Contract): string {
     ...rules.map((rule) => rejection([breach(rule)], rule.reason)),
   ];
   return [
-    "// Checks the model's reply in `raw`. The first check that fails gives the reason.",
     ...profileTable(fields),
-    'try {',
-    '  const record = JSON.parse($json.raw);',
-    '',
+    '// The first rule that a reply breaks, or null if it keeps them all.',
+    'function faultIn(record) {',
     ...checks,
-    '',
-    "  return { json: { ...$json, valid: true, reason: 'OK', record } };",
-    '} catch (error) {',
-    '  return { json: { ...$json, valid: false, reason: error.message, record: null } };',
+    '  return null;',
     '}',
+    VERDICT,
   ].join('\n');
 }
 
+const VERDICT = `
+// The whole of the model's reply, in "raw", has to be JSON.
+let record = null;
+let fault;
+try {
+  record = JSON.parse($json.raw);
+  fault = faultIn(record);
+} catch (error) {
+  fault = error.message;
+}
+
+return { json: { ...$json, valid: fault === null, reason: fault ?? 'OK', record: fault === null ? record : null } };`;
+
 function rejection(faults: Faults, reason: string): string {
-  return `  if (${faults.join(' || ')}) {\n    throw new Error(${literal(reason)});\n  }`;
+  return `  if (${faults.join(' || ')}) {\n    return ${literal(reason)};\n  }`;
 }
 
 function list(values: readonly Literal[]): string {

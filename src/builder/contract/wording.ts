@@ -71,7 +71,7 @@ export function reasonFor(field: Field): string {
 }
 
 /** The label under which a prompt shows a field of the input. */
-export function inputLabel(name: string): string {
+function inputLabel(name: string): string {
   return name === 'source_text' ? 'SOURCE_TEXT' : `INPUT_${name.toUpperCase()}`;
 }
 

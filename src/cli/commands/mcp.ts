@@ -9,7 +9,9 @@ Example, in an agent's settings:
 
 export default new Command('mcp')
   .description('let a coding agent build workflows that are checked at every step (MCP, on stdio)')
-  .addOption(new Option('--preset <name>', 'the rules that a draft must pass (default: strict)').choices(PRESETS))
+  .addOption(
+    new Option('--preset <name>', 'the rules that a draft must pass (default: strict)').choices(PRESETS),
+  )
   .addHelpText('after', HELP)
   .action(async ({ preset }: { preset?: Preset }, command: Command) => {
     const { serve } = await import('../../mcp/server.ts');
