@@ -3,13 +3,9 @@ import type { ExportDocument } from '../workflow/export/read.ts';
 import { skipSpace } from '../workflow/export/scan.ts';
 import { groupBy } from '../workflow/group-by.ts';
 import { isObject, valueAt, type Json, type JsonPath } from '../workflow/json.ts';
+import type { Edit } from '../workflow/script/edits.ts';
 import type { Span } from '../workflow/script/script.ts';
 import type { Change } from './rule.ts';
-
-/** New text for a span of the old. */
-export interface Edit extends Span {
-  readonly text: string;
-}
 
 /** How a document is laid out. Both are empty for one that is written on a single line. */
 interface Layout {
@@ -37,16 +33,6 @@ export function editsFor(text: string, { json, start }: ExportDocument, changes:
     }),
     ...locate(text, start, holders).map((span, at) => addition(text, span, added[at]!, layout)),
   ];
-}
-
-export function applyEdits(text: string, edits: readonly Edit[]): string {
-  let edited = '';
-  let from = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
-    edited += text.slice(from, edit.start) + edit.text;
-    from = edit.end;
-  }
-  return edited + text.slice(from);
 }
 
 /** Moves a change up to the nearest object or list that is there. */

@@ -2,7 +2,8 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { decode, readExport, type ExportDocument } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
-import { applyEdits, editsFor } from './edit.ts';
+import { applyEdits } from '../workflow/script/edits.ts';
+import { editsFor } from './edit.ts';
 import { findProblems, type LintOptions } from './lint.ts';
 import type { Change } from './rule.ts';
 

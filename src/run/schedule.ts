@@ -29,7 +29,7 @@ const stackingOrder = fact((node: WorkflowNode): Connection[] => {
   return mainOutputs(node).toSorted((a, b) => place(b, 1) - place(a, 1) || place(b, 0) - place(a, 0));
 });
 
-export function upstreamOf(node: WorkflowNode): Set<WorkflowNode> {
+function upstreamOf(node: WorkflowNode): Set<WorkflowNode> {
   const parents = (child: WorkflowNode): WorkflowNode[] => mainInputs(child).map(({ from }) => from);
   return reach(parents(node), parents);
 }

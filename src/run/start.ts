@@ -49,7 +49,7 @@ export function pinOf(node: WorkflowNode): Item[] | undefined {
   return Array.isArray(pinned) ? objectsIn(pinned).map(([entry]) => toItem(entry)) : undefined;
 }
 
-export function toItem(entry: JsonObject): Item {
+function toItem(entry: JsonObject): Item {
   if (!isObject(entry.json)) return { json: entry };
   return { json: entry.json, pairedItem: entry.pairedItem as Item['pairedItem'] };
 }

@@ -25,7 +25,7 @@ import {
 } from './wording.ts';
 
 /** In the order of the page: first what needs the instructor. */
-export const GROUPS = {
+const GROUPS = {
   review: { tone: 'warning', title: 'To review' },
   fail: { tone: 'error', title: 'Failed' },
   pass: { tone: 'good', title: 'Passed' },

@@ -1,5 +1,6 @@
 import type { ESTree } from 'meriyah';
 import { fact } from '../../workflow/fact.ts';
+import { applyEdits, type Edit } from '../../workflow/script/edits.ts';
 import { syntaxOf, type Script } from '../../workflow/script/script.ts';
 import { constantOf, keyOf, spanOf, walk, type Tree } from '../../workflow/script/tree.ts';
 import { LONGEST_QUOTE, withoutArguments } from '../sandbox/wording.ts';
@@ -32,7 +33,7 @@ export const compileExpression: (script: Script) => CompiledExpression = fact((s
       edits.push(...throughHelpers(script.text, tree.callee as Tree), ...lazyBranches(tree));
   });
   const { start, end } = spanOf(expression);
-  const code = edited(script.text.slice(0, end), edits).slice(start);
+  const code = applyEdits(script.text.slice(0, end), edits).slice(start);
   return { path: plainPathOf(expression), source: `(function () { with ($$undeclared) return (${code}); })` };
 });
 
@@ -42,7 +43,7 @@ export const compileCode: (script: Script) => string = fact((script) => {
   if (!tree) throw new NodeError(`the code is not valid JavaScript: ${error!.message}`);
   const edits: Edit[] = [];
   walk(tree, (place) => void edits.push(...forV8Wording(script.text, place.tree)));
-  return `(${edited(script.text, edits)})`;
+  return `(${applyEdits(script.text, edits)})`;
 });
 
 function plainPathOf(expression: Tree): PlainPath | undefined {
@@ -55,22 +56,6 @@ function plainPathOf(expression: Tree): PlainPath | undefined {
     tree = (tree.type === 'MemberExpression' ? tree.object : tree.callee) as Tree;
   }
   return tree.type === 'Identifier' ? { variable: tree.name, steps: steps.reverse() } : undefined;
-}
-
-interface Edit {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
-
-function edited(text: string, edits: Edit[]): string {
-  let result = '';
-  let done = 0;
-  for (const edit of edits.sort((a, b) => a.start - b.start)) {
-    result += text.slice(done, edit.start) + edit.text;
-    done = edit.end;
-  }
-  return result + text.slice(done);
 }
 
 /** `a.b()` becomes `$$method(a, "b")()`, since n8n's helpers are on no prototype, and some apply to null. */
