@@ -4,6 +4,7 @@ import { build } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
 import { catalogBeside } from './plugins/catalog.ts';
 import { licences } from './plugins/licences.ts';
+import { quickStart } from './plugins/quick-start.ts';
 
 /** Every run of `lint` loads these, so they go into the bundle. The other dependencies load when a command needs them. */
 const INLINED = [
@@ -30,7 +31,7 @@ await build({
   input: { cli: 'src/cli/start.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
   platform: 'node',
   external,
-  plugins: [catalogBeside, licences],
+  plugins: [catalogBeside, licences, quickStart],
   resolve: { mainFields: ['module', 'main'] },
   // Node 20 starts CommonJS sooner than it starts modules, and `import` loads either.
   output: {

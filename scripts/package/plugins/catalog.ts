@@ -3,7 +3,7 @@ import type { Plugin } from 'rolldown';
 
 /**
  * Keeps the catalog out of the JavaScript. Node would scan all 3 MB of it on every start, and a run needs a few
- * types. The module keeps its shape, with a getter for each type that reads that type's bytes.
+ * types. The module keeps its shape, and reads a type's bytes when that type is asked for.
  */
 export const catalogBeside: Plugin = {
   name: 'catalog-beside',
@@ -11,27 +11,25 @@ export const catalogBeside: Plugin = {
     filter: { id: /catalog[\\/]nodes\.json$/ },
     handler(id) {
       const types = Object.entries(JSON.parse(readFileSync(id, 'utf8')) as Record<string, string>);
-      this.emitFile({
-        type: 'asset',
-        fileName: 'catalog.jsonl',
-        source: types.map(([, json]) => `${json}\n`).join(''),
-      });
-      const sizes = types.map(([type, json]) => [type, Buffer.byteLength(json) + 1]);
+      const lines = types.map(([, json]) => `${json}\n`);
+      this.emitFile({ type: 'asset', fileName: 'catalog.jsonl', source: lines.join('') });
+
+      const starts = [0];
+      for (const line of lines) starts.push(starts.at(-1)! + Buffer.byteLength(line));
+      const numbers = Object.fromEntries(types.map(([type], at) => [type, at]));
       const code = `
         import { openSync, readSync } from 'node:fs';
-        const catalog = {};
-        let file, offset = 0;
-        for (const [type, size] of JSON.parse(${JSON.stringify(JSON.stringify(sizes))})) {
-          const start = offset;
-          offset += size;
-          const get = () => {
-            const bytes = Buffer.allocUnsafe(size);
-            readSync((file ??= openSync(__dirname + '/catalog.jsonl')), bytes, 0, size, start);
+        const starts = ${JSON.stringify(starts)};
+        let file;
+        export default new Proxy(JSON.parse(${JSON.stringify(JSON.stringify(numbers))}), {
+          get(numbers, type) {
+            const at = numbers[type];
+            if (typeof at !== 'number') return at;
+            const bytes = Buffer.allocUnsafe(starts[at + 1] - starts[at]);
+            readSync((file ??= openSync(__dirname + '/catalog.jsonl')), bytes, 0, bytes.length, starts[at]);
             return bytes.toString();
-          };
-          Object.defineProperty(catalog, type, { enumerable: true, get });
-        }
-        export default catalog;`;
+          },
+        });`;
       return { code, moduleType: 'js' };
     },
   },
