@@ -46,7 +46,7 @@ function writtenPrompt(node: WorkflowNode, context: Context): Problem | undefine
     node,
     path: parameterPath(node, ...keys),
     message: `the prompt of "${node.name}" reads nothing from its input, so the model never sees the item`,
-    fix: 'switch the prompt to Expression, and drag in the fields that the model needs',
+    fix: 'with the prompt set to Expression, drag in the fields that the model needs',
   };
 }
 

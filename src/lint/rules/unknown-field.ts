@@ -57,6 +57,8 @@ function listed(names: readonly string[]): string {
 
 function fixFor(known: readonly string[] | undefined): string {
   if (!known) return 'that value is plain text, with no fields inside: parse it first';
+  if (known.includes('body') && known.includes('webhookUrl'))
+    return 'what a webhook is sent is inside body: write .body before the field';
   const elsewhere = "read it from the node that has it, with $('Name').item.json";
   if (known.length === 0) return `no fields arrive here: add it with Edit Fields, or ${elsewhere}`;
   return `use a field that is there (${listed(known)}), or ${elsewhere}`;

@@ -8,10 +8,14 @@ const ARROWHEAD = 'm-5-4l5 4l-5 4';
 /** How far from a row's middle a wire passes its tiles. */
 const CLEARANCE = 38;
 
+/** Each wire that leads back looks at every node, so in a picture too large to follow a wire by eye it does not. */
+const MOST_OBSTACLES = 500;
+
 /** Gives the SVG path of each link. A wire that ran behind a node would seem to pass through it, so it takes a free row. */
 export function wiring(boxes: readonly Box[]): (link: Link) => string {
   const previousInRow = neighbours(boxes.toSorted((a, b) => a.x - b.x));
   const nextInRow = neighbours(boxes.toSorted((a, b) => b.x - a.x));
+  const obstacles = boxes.length <= MOST_OBSTACLES ? boxes.toSorted((a, b) => a.y - b.y) : [];
   return ({ from, to, output, attaches }) => {
     const source = boxes[from]!;
     const target = boxes[to]!;
@@ -20,7 +24,7 @@ export function wiring(boxes: readonly Box[]): (link: Link) => string {
     const end = { x: target.x - target.radius - 3, y: target.y };
     const isInTheWay = (box: Box | undefined): boolean => !!box && box.x > start.x && box.x < end.x;
     const course = (): string => {
-      if (end.x < start.x) return backward(start, end, source, target);
+      if (end.x < start.x) return backward(start, end, source, target, obstacles);
       if (!isInTheWay(previousInRow.get(target))) return turningEarly(start, end);
       if (!isInTheWay(nextInRow.get(source))) return turningLate(start, end);
       return over(start, end, nextInRow.get(source)!, previousInRow.get(target)!);
@@ -76,14 +80,19 @@ function bend(start: Point, end: Point): string {
   return `C${pair({ x: start.x + pull, y: start.y })} ${pair({ x: end.x - pull, y: end.y })} ${pair(end)}`;
 }
 
-/** A wire that leads back runs between the two rows, or else under both of its nodes. */
-function backward(start: Point, end: Point, source: Box, target: Box): string {
+/** A wire that leads back runs between the two rows, or else under both of its nodes, and under any in its way. */
+function backward(start: Point, end: Point, source: Box, target: Box, topDown: readonly Box[]): string {
   const under = ({ y, reach }: Box): number => y + reach.down + TURN;
   const [upper, lower] = source.y < target.y ? [source, target] : [target, source];
   const overLower = lower.y - lower.reach.up - TURN;
-  const level = overLower >= under(upper) ? overLower : Math.max(under(source), under(target));
+  let level = overLower >= under(upper) ? overLower : Math.max(under(source), under(target));
   const right = Math.max(start.x + TURN, source.x + source.reach.left + 4);
   const left = Math.min(end.x - TURN - 4, target.x - target.reach.left - 4);
+  for (const box of topDown) {
+    const isCrossed =
+      box.x > left && box.x < right && level > box.y - box.radius && level < box.y + box.reach.down;
+    if (isCrossed) level = under(box);
+  }
   return rounded([
     start,
     { x: right, y: start.y },
