@@ -3,8 +3,7 @@ import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { findFiles } from '../project/files.ts';
 import { decode } from '../workflow/export/read.ts';
 import { isObject, type JsonObject } from '../workflow/json.ts';
-import { secretsInText } from '../workflow/secrets/detect.ts';
-import { maskOf } from '../workflow/secrets/mask.ts';
+import { maskOfSecretsIn } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Load } from './load.ts';
 
@@ -52,7 +51,7 @@ export function failureText({ path }: Template, error: unknown): string {
   const { message = String(error), stack = '' } = error instanceof Error ? error : {};
   const place =
     error instanceof UserError ? undefined : stack.split(`${resolve(path)}:`)[1]?.match(/^\d+/)?.[0];
-  const mask = maskOf(secretsInText(message, '').map(({ start, end }) => message.slice(start, end)));
+  const mask = maskOfSecretsIn(message);
   return `${path}${place ? `:${place}` : ''}: ${mask(message.split('\nRequire stack:')[0]!.trim())}`;
 }
 

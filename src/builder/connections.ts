@@ -1,11 +1,8 @@
 import { outputsOf } from '../workflow/catalog/ports.ts';
+import { connectionsJson, type ConnectionsJson, type Wire } from '../workflow/connections.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 import type { Link, Step } from './step.ts';
-
-type Target = { node: string; type: string; index: number };
-
-export type Connections = Record<string, Record<string, Target[][]>>;
 
 /** The names that `on()` takes for a node's outputs, in order. */
 export function outputNames(node: WorkflowNode, exits?: readonly string[]): (string | undefined)[] {
@@ -20,19 +17,14 @@ export function toConnections(
   steps: readonly Step[],
   links: readonly Link[],
   { byName }: Workflow,
-): Connections {
+): ConnectionsJson {
   const exitsOf = new Map(steps.map(({ name, definition }) => [name, definition.exits]));
   const unused = new Map(steps.map(({ name, definition }) => [name, new Set(definition.exits?.keys())]));
-  const bySource = new Map<string, Map<string, Target[][]>>();
+  const wires: Wire[] = [];
   for (const { from, to, kind, output, input } of links) {
     const index = typeof output === 'number' ? output : indexOf(output, byName.get(from)!, exitsOf.get(from));
     unused.get(from)!.delete(index);
-    if (to === undefined) continue;
-    const kinds = bySource.get(from) ?? new Map<string, Target[][]>();
-    const slots = kinds.get(kind) ?? [];
-    while (slots.length <= index) slots.push([]);
-    slots[index]!.push({ node: to, type: kind, index: input });
-    bySource.set(from, kinds.set(kind, slots));
+    if (to !== undefined) wires.push({ from, to, kind, output: index, input });
   }
   for (const [name, [index]] of unused) {
     if (index === undefined) continue;
@@ -41,11 +33,11 @@ export function toConnections(
       `node "${name}": its "${exit}" output leads nowhere, so those items would vanish. Give it a branch, or \`open\` if that is meant`,
     );
   }
-  return Object.fromEntries([...bySource].map(([from, kinds]) => [from, Object.fromEntries(kinds)]));
+  return connectionsJson(wires);
 }
 
 export function sortTargets(
-  connections: Connections,
+  connections: ConnectionsJson,
   from: string,
   order: readonly (readonly string[])[],
 ): void {

@@ -1,6 +1,6 @@
 import { components, flowOrder, hostsOf, mainInputs, mainOutputs, subNodes } from '../workflow/graph.ts';
 import { toNumber } from '../workflow/json.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { isStickyNote, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 export type Position = readonly [x: number, y: number];
 
@@ -20,10 +20,10 @@ export function placeNodes(workflow: Workflow): Map<WorkflowNode, Position> {
   if (unplaced.size === 0) return new Map();
   const canvas = new Canvas();
   for (const node of workflow.nodes)
-    if (!unplaced.has(node) && !isNote(node)) canvas.put(node, positionOf(node)!);
+    if (!unplaced.has(node) && !isStickyNote(node)) canvas.put(node, positionOf(node)!);
 
   const inFlow = (node: WorkflowNode): boolean =>
-    unplaced.has(node) && !isNote(node) && hostsOf(node).length === 0;
+    unplaced.has(node) && !isStickyNote(node) && hostsOf(node).length === 0;
   for (const node of readingOrder(workflow).filter(inFlow)) canvas.putNear(node, afterSources(node, canvas));
 
   const subNodesFirst = components(workflow.nodes, (node) =>
@@ -44,10 +44,6 @@ export function placeNodes(workflow: Workflow): Map<WorkflowNode, Position> {
 
 function positionOf({ json: { position } }: WorkflowNode): Position | undefined {
   return Array.isArray(position) ? [toNumber(position[0]), toNumber(position[1])] : undefined;
-}
-
-function isNote({ type }: WorkflowNode): boolean {
-  return type === `${BASE}stickyNote`;
 }
 
 function widthOf(node: WorkflowNode): number {

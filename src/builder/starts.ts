@@ -1,4 +1,4 @@
-import { BASE } from '../workflow/workflow.ts';
+import { STICKY_NOTE } from '../workflow/workflow.ts';
 import { add, Chain, type Settings } from './chain.ts';
 import { NOTHING, together, type Flow } from './flow.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
@@ -70,7 +70,7 @@ export interface NoteLook {
 /** A sticky note, in Markdown. */
 export function note(name: string, content: string, look: NoteLook = {}, settings: NodeSettings = {}): Flow {
   const definition: Definition = {
-    type: `${BASE}stickyNote`,
+    type: STICKY_NOTE,
     version: 1,
     write: () => ({ parameters: { content, ...look }, shape: {} }),
   };

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../workflow/json.ts';
+import type { ConnectionsJson } from '../workflow/connections.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow } from '../workflow/workflow.ts';
-import { sortTargets, toConnections, type Connections } from './connections.ts';
+import { sortTargets, toConnections } from './connections.ts';
 
 import { stableId } from './ids.ts';
 import { placeNodes } from './layout.ts';
@@ -37,7 +38,7 @@ export interface WorkflowOptions {
 export type BuiltWorkflow = {
   name: string;
   nodes: JsonObject[];
-  connections: Connections;
+  connections: ConnectionsJson;
   active: false;
   settings: JsonObject;
   pinData: JsonObject;

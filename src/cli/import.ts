@@ -2,10 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isCurrent } from '../builder/build.ts';
 import { toTemplate } from '../builder/import/import.ts';
-import { causeOf, findFiles, readBytes, writeWhole, type FoundFile } from '../project/files.ts';
-import { faultText } from '../report/findings-text.ts';
+import { causeOf, findFiles, readBytes, unreadable, writeWhole, type FoundFile } from '../project/files.ts';
 import { printable } from '../report/terminal.ts';
-import { positionsIn } from '../workflow/export/locate.ts';
 import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import { maskFor } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
@@ -41,11 +39,7 @@ function fail(message: string): void {
 async function importFile({ path, inFolder }: FoundFile, session: Session): Promise<void> {
   const read = readExport(await readBytes(path));
   if (read.fault?.kind === 'other' && inFolder) return;
-  if (read.fault) {
-    const { cause, offset } = read.fault;
-    const errorPosition = offset === undefined ? undefined : positionsIn(read.text)(offset);
-    return fail(faultText({ path, workflows: 0, findings: [], error: cause, errorPosition }));
-  }
+  if (read.fault) return fail(unreadable(path, read.text, read.fault).message);
   const mask = maskFor(read);
   const workflows = workflowsIn(read);
   // `build` passes over x.test.ts and x.d.ts.

@@ -3,7 +3,7 @@ import { asDefault, defaultOf, type Parameter } from '../workflow/catalog/descri
 import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
 import { fact } from '../workflow/fact.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
-import { BASE, maxTries, onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { isStickyNote, maxTries, onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 /** Equal for values that differ only in the order of their keys. */
 export function fingerprint(value: Json | undefined): string {
@@ -15,7 +15,7 @@ export function fingerprint(value: Json | undefined): string {
 /** The parameters that are not at their defaults. */
 export const ownParameters: (node: WorkflowNode) => JsonObject = fact((node) => {
   // The rest of a sticky note is its size and colour.
-  if (node.type === `${BASE}stickyNote`) return { content: node.parameters.content };
+  if (isStickyNote(node)) return { content: node.parameters.content };
   const level = topLevel(node);
   return level
     ? withoutDefaults(level)

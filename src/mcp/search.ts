@@ -1,5 +1,6 @@
 import { builtInTypes, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
 import { byName } from '../workflow/catalog/parameters.ts';
+import { nameParts } from '../workflow/name-parts.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, LANGCHAIN } from '../workflow/workflow.ts';
 
@@ -35,7 +36,7 @@ interface Entry {
 }
 
 function wordsOf(text: string): string[] {
-  const parts = text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  const parts = nameParts(text);
   return [
     ...new Set(
       [...parts, ...text.split(/\W+/)]

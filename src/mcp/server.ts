@@ -3,9 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { Preset } from '../lint/rule.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import { maskOf } from '../workflow/secrets/mask.ts';
-import { secretsInJson } from '../workflow/secrets/secrets.ts';
+import { maskOfSecretsIn } from '../workflow/secrets/mask.ts';
 import { refusalOf } from '../workflow/user-error.ts';
 import { Session } from './session.ts';
 import type { Tool } from './tool.ts';
@@ -44,7 +42,7 @@ export async function serve(version: string, preset?: Preset): Promise<void> {
 }
 
 async function call(tool: Tool, input: Record<string, unknown>, session: Session): Promise<CallToolResult> {
-  const maskGiven = maskOf(secretsInJson(input as JsonObject).map(({ value }) => value));
+  const maskGiven = maskOfSecretsIn(input);
   const result = (text: string, isError?: true): CallToolResult => ({
     content: [{ type: 'text', text: maskGiven(session.mask(text)) }],
     isError,

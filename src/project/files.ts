@@ -89,7 +89,7 @@ export function jsonIn(path: string, text: string): Json {
   return parsed.json;
 }
 
-function unreadable(path: string, text: string, { cause, offset }: Flaw): UserError {
+export function unreadable(path: string, text: string, { cause, offset }: Flaw): UserError {
   return new UserError(`cannot read ${placeText(path, text, offset)}: ${cause}`);
 }
 

@@ -3,9 +3,8 @@ import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
 import { runWorkflow, type RunnerOptions } from '../run/runner.ts';
 import type { RunResult } from '../run/types.ts';
 import { decode } from '../workflow/export/read.ts';
-import { isObject, type Json } from '../workflow/json.ts';
-import { maskFor, maskOf, type Mask } from '../workflow/secrets/mask.ts';
-import { secretsInJson } from '../workflow/secrets/secrets.ts';
+import { isObject } from '../workflow/json.ts';
+import { maskFor, maskOfSecretsIn, type Mask } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { jsonIn, readInput, readWorkflow } from './files.ts';
@@ -57,10 +56,6 @@ async function readJson<T>(path: string | undefined, check: (json: unknown) => T
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`cannot read ${path}: ${maskOfSecretsIn(error.message)(error.message)}`);
   }
-}
-
-function maskOfSecretsIn(...values: unknown[]): Mask {
-  return maskOf(secretsInJson(values as Json).map(({ value }) => value));
 }
 
 function masked<T>(value: T, mask: Mask): T {

@@ -1,4 +1,4 @@
-import { valueAt, type Json } from '../workflow/json.ts';
+import { tryParse, valueAt, type Json } from '../workflow/json.ts';
 import { maskOf } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 
@@ -103,14 +103,6 @@ function instanceUrl({ url = '', allowHttp }: Access): string {
     parsed.origin +
     parsed.pathname.replace(/\/(?:api\/v1|home|workflow|projects|settings)(?:\/.*)?$|\/+$/, '')
   );
-}
-
-function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }
 
 function networkCause(error: unknown): string {

@@ -20,6 +20,15 @@ export function valueAt(root: Json | undefined, path: JsonPath): Json | undefine
   return value;
 }
 
+/** Undefined for text that is not JSON. */
+export function tryParse(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Zero for what is no number. `Number` itself throws on an object that has a key named `toString`. */
 export function toNumber(value: Json | undefined): number {
   return typeof value === 'object' ? 0 : Number(value) || 0;

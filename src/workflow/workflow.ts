@@ -4,6 +4,8 @@ import { isObject, objectsIn, toNumber, type Json, type JsonObject, type JsonPat
 export const BASE = 'n8n-nodes-base.';
 export const LANGCHAIN = '@n8n/n8n-nodes-langchain.';
 
+export const STICKY_NOTE = `${BASE}stickyNote`;
+
 /** An export as a graph. Every `path` in it starts at `json`. */
 export interface Workflow extends Subject {
   readonly json: JsonObject;
@@ -113,6 +115,10 @@ function writtenConnections(sources: Json | undefined): LooseConnection[] {
     }
   }
   return written;
+}
+
+export function isStickyNote({ type }: WorkflowNode): boolean {
+  return type === STICKY_NOTE;
 }
 
 /** The path of a parameter, from the workflow. */

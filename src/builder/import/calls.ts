@@ -3,7 +3,13 @@ import { knownType } from '../../workflow/catalog/catalog.ts';
 import { mainOutputs } from '../../workflow/graph.ts';
 import type { JsonObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
-import { BASE, LANGCHAIN, type Connection, type WorkflowNode } from '../../workflow/workflow.ts';
+import {
+  BASE,
+  isStickyNote,
+  LANGCHAIN,
+  type Connection,
+  type WorkflowNode,
+} from '../../workflow/workflow.ts';
 import { outputNames } from '../connections.ts';
 import { misfitsOf } from '../parameters/fit.ts';
 import { SELECTORS } from '../parameters/schema.ts';
@@ -87,13 +93,7 @@ function startCall(node: WorkflowNode): Call | undefined {
   const isLook = Object.entries(look).every(
     ([key, value]) => ['width', 'height', 'color'].includes(key) && typeof value === 'number',
   );
-  if (
-    isPlain &&
-    node.type === `${BASE}stickyNote` &&
-    typeof content === 'string' &&
-    isLook &&
-    node.outgoing.length === 0
-  )
+  if (isPlain && isStickyNote(node) && typeof content === 'string' && isLook && node.outgoing.length === 0)
     return { method: 'note', arguments: () => [content, look], shape: {} };
   return undefined;
 }

@@ -1,6 +1,6 @@
-import { Command, Option } from 'commander';
-import { PRESETS } from '../../lint/rule.ts';
+import { Command } from 'commander';
 import type { BuildOptions } from '../build.ts';
+import { presetOption } from '../preset-option.ts';
 
 export default new Command('build')
   .description('turn templates into exports that n8n can import')
@@ -8,7 +8,7 @@ export default new Command('build')
   .option('--out <dir>', 'where the exports go', 'workflows')
   .option('--check', 'write nothing, and fail if an export is missing or stale')
   .option('--no-lint', 'write the exports even if lint would reject them')
-  .addOption(new Option('--preset <name>', 'the rules to apply (default: strict)').choices(PRESETS))
+  .addOption(presetOption('the rules to apply'))
   .addHelpText('after', '\nExample:\n  flowlatch build templates/lab.ts --out workflows')
   .action(async (paths: string[], options: BuildOptions) => {
     const { build } = await import('../build.ts');

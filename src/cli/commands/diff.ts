@@ -1,9 +1,10 @@
 import { Command, Option } from 'commander';
 import type { Compared } from '../../compare/compare.ts';
-import { PRESETS, type Preset } from '../../lint/rule.ts';
+import { type Preset } from '../../lint/rule.ts';
 import { printable } from '../../report/terminal.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { EXIT, exitWith, paint, print, printJson } from '../output.ts';
+import { presetOption } from '../preset-option.ts';
 
 const comparisonsOf = (all: readonly Compared[]): Compared['comparison'][] =>
   all.map(({ comparison }) => comparison);
@@ -35,9 +36,7 @@ export default new Command('diff')
   .description('show what changed between two exports')
   .usage('[options] <old> <new>')
   .argument('<file...>', 'the old export and the new one; either can be - for stdin')
-  .addOption(
-    new Option('--preset <name>', 'the rules that find new findings (default: strict)').choices(PRESETS),
-  )
+  .addOption(presetOption('the rules that find new findings'))
   .addOption(
     new Option('--format <name>', 'how to print the changes').choices(Object.keys(FORMATS)).default('text'),
   )

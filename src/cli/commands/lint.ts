@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import { PRESETS } from '../../lint/rule.ts';
 import { FORMATS } from '../../report/findings-formats.ts';
 import { sheltered } from '../interrupts.ts';
 import type { LintFlags } from '../lint-run.ts';
+import { presetOption } from '../preset-option.ts';
 
 const EXAMPLES = `
 Examples:
@@ -15,9 +15,7 @@ Exit code 0: no error was found. 1: an error was found. 2: a file could not be c
 export default new Command('lint')
   .description('check exports before they are imported')
   .argument('<path...>', 'files, folders, or - for stdin')
-  .addOption(
-    new Option('--preset <name>', "the rules to apply (default: the config's, or strict)").choices(PRESETS),
-  )
+  .addOption(presetOption('the rules to apply'))
   .addOption(
     new Option('--format <name>', 'how to print the findings').choices(Object.keys(FORMATS)).default('text'),
   )

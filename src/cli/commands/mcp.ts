@@ -1,5 +1,6 @@
-import { Command, Option } from 'commander';
-import { PRESETS, type Preset } from '../../lint/rule.ts';
+import { Command } from 'commander';
+import { type Preset } from '../../lint/rule.ts';
+import { presetOption } from '../preset-option.ts';
 
 const HELP = `
 It reads and writes exports only inside the folder that it is started in.
@@ -9,9 +10,7 @@ Example, in an agent's settings:
 
 export default new Command('mcp')
   .description('let a coding agent build workflows that are checked at every step (MCP, on stdio)')
-  .addOption(
-    new Option('--preset <name>', 'the rules that a draft must pass (default: strict)').choices(PRESETS),
-  )
+  .addOption(presetOption('the rules that a draft must pass'))
   .addHelpText('after', HELP)
   .action(async ({ preset }: { preset?: Preset }, command: Command) => {
     const { serve } = await import('../../mcp/server.ts');

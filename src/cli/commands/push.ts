@@ -1,5 +1,5 @@
-import { Command, Option } from 'commander';
-import { PRESETS } from '../../lint/rule.ts';
+import { Command } from 'commander';
+import { presetOption } from '../preset-option.ts';
 import type { PushOptions } from '../push-files.ts';
 
 const HELP = `
@@ -15,9 +15,7 @@ export default new Command('push')
   .option('--overwrite-edits', 'discard edits made in the editor since the last push')
   .option('--overwrite-active', 'replace the draft of an active workflow; its published version runs on')
   .option('--allow-http', 'send the key unencrypted to another machine')
-  .addOption(
-    new Option('--preset <name>', 'the rules that each export must pass (default: strict)').choices(PRESETS),
-  )
+  .addOption(presetOption('the rules that each export must pass'))
   .addHelpText('after', HELP)
   .action(async (paths: string[], options: PushOptions) => {
     await (await import('../push-files.ts')).pushFiles(paths, options);

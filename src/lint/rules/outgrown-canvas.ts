@@ -1,6 +1,6 @@
 import { valueAt } from '../../workflow/json.ts';
 import { codeOf, type Site } from '../../workflow/script/sites.ts';
-import { BASE } from '../../workflow/workflow.ts';
+import { isStickyNote } from '../../workflow/workflow.ts';
 import type { Rule } from '../rule.ts';
 
 const MOST_NODES = 30;
@@ -28,7 +28,7 @@ Both limits have to be passed. Sticky notes and blank lines do not count.`,
   severity: { strict: 'info', team: 'info' },
   examples: { bad: steps(MOST_NODES + 1), good: steps(2) },
   *check(workflow) {
-    const nodes = workflow.nodes.filter(({ type }) => type !== `${BASE}stickyNote`);
+    const nodes = workflow.nodes.filter((node) => !isStickyNote(node));
     if (nodes.length <= MOST_NODES) return;
     const lines = nodes.flatMap(codeOf).reduce((total, site) => total + linesOf(site), 0);
     if (lines <= MOST_LINES) return;

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import type { Json } from '../json.ts';
+import { tryParse, type Json } from '../json.ts';
 import { excessOfNesting, excessOfText } from './limits.ts';
 import { endOfValue, skipSpace } from './scan.ts';
 
@@ -41,14 +41,6 @@ export function parseOne(text: string): { json: Json } | Flaw {
 /** Settings files such as tsconfig.json have comments, and are no damaged exports. */
 export function isSettingsFile(text: string): boolean {
   return /^\s*[{[/]/.test(text) && !text.includes('"nodes"') && !firstSyntaxError(text, true);
-}
-
-function tryParse(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }
 
 const OTHER_FORMATS: [RegExp, string][] = [

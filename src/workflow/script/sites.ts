@@ -2,7 +2,7 @@ import { baseType, knownType } from '../catalog/catalog.ts';
 import { declarationAt, parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { forEachString, valueAt, type JsonPath } from '../json.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../workflow.ts';
+import { BASE, isStickyNote, LANGCHAIN, parameterPath, type WorkflowNode } from '../workflow.ts';
 import { codeScript, expressionScript, type Script, type Span } from './script.ts';
 import { isExpression, segmentsOf } from './segments.ts';
 
@@ -66,7 +66,7 @@ export interface BracedValue {
 /** The one pass over a node's strings that all rules about expressions share. Code and notes are not among them. */
 export const bracedValuesOf: (node: WorkflowNode) => readonly BracedValue[] = fact((node) => {
   const values: BracedValue[] = [];
-  if (node.type === STICKY_NOTE) return values;
+  if (isStickyNote(node)) return values;
   const codeFields = CODE_FIELDS.get(node.type);
   forEachString(node.parameters, (value, path) => {
     if (!value.includes('{{') || codeFields?.some(([name]) => name === path[0])) return;
@@ -76,7 +76,6 @@ export const bracedValuesOf: (node: WorkflowNode) => readonly BracedValue[] = fa
   return values;
 });
 
-const STICKY_NOTE = `${BASE}stickyNote`;
 const RESOLVING_EDITORS = new Set<unknown>(['sqlEditor', 'htmlEditor']);
 
 /** Whether the node itself fills in the `{{ }}` of a field that is not in expression mode. */

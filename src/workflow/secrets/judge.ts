@@ -1,5 +1,7 @@
 // Tells a value that is a secret from one that only stands where a secret would.
 
+import { nameParts } from '../name-parts.ts';
+
 const BLANK = /\*{3}|\.{3}|…|•|<[^<>]*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|\(|\w+\.)|^%\w+%$/;
 
 const FILLER =
@@ -19,7 +21,7 @@ export function isMadeUp(value: string): boolean {
 
 /** Random, and not words joined by separators or capitals, as `OPENAI_API_KEY_2` and `myAccessToken` are. */
 function isRandom(value: string): boolean {
-  const parts = value.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  const parts = nameParts(value);
   const isOneRun = !/[\W_]/.test(value);
   if (isOneRun && parts.filter((part) => /\d/.test(part)).length >= 3) return true;
   return parts.filter(isWord).join('').length < 0.7 * parts.join('').length;

@@ -1,8 +1,9 @@
 import { locate } from '../export/locate.ts';
 import type { Export } from '../export/read.ts';
+import type { Json } from '../json.ts';
 import { isToken } from './judge.ts';
 import { opaqueStretches } from './opaque.ts';
-import { secretsAround, secretsIn } from './secrets.ts';
+import { secretsAround, secretsIn, secretsInJson } from './secrets.ts';
 
 /** Replaces the characters of secrets with `*`, and keeps every position. */
 export type Mask = (text: string) => string;
@@ -27,6 +28,11 @@ export function maskOf(secrets: Iterable<string>): Mask {
     }
     return characters?.join('') ?? text;
   };
+}
+
+/** Masks the secrets that some texts or JSON values hold. */
+export function maskOfSecretsIn(...values: unknown[]): Mask {
+  return maskOf(secretsInJson(values as Json).map(({ value }) => value));
 }
 
 /** Masks every secret of a file, both as a value and as the file spells it. Pass all output through it. */

@@ -1,5 +1,7 @@
 // What the name of a field, header or variable says about its value.
 
+import { nameParts } from '../name-parts.ts';
+
 export type NameKind = 'password' | 'token' | 'cookie';
 
 const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')})`;
@@ -44,10 +46,7 @@ export function kindOfName(name: string): NameKind | null {
 
 function judge(name: string): NameKind | null {
   if (!/pass|pwd|secret|key|token|auth|appid|sig|bearer|credential|pat|cookie/i.test(name)) return null;
-  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [])
-    .join('_')
-    .toLowerCase()
-    .replace(QUALIFIERS, '');
+  const words = nameParts(name).join('_').toLowerCase().replace(QUALIFIERS, '');
   if (/cookies?$/.test(words)) return 'cookie';
   if (PASSWORD.test(words)) return 'password';
   return TOKEN.test(words) && !HARMLESS_TOKEN.test(words) && !HARMLESS_KEY.test(words) ? 'token' : null;

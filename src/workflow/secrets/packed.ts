@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../json.ts';
+import { isObject, tryParse, type Json } from '../json.ts';
 
 /** A value longer than this is searched once, by itself, and not again for each name that it has. */
 const LONGEST_NAMED = 4000;
@@ -9,12 +9,7 @@ const LONGEST_NAMED = 4000;
  * object's own texts put back. It nests nothing, since the references can form loops.
  */
 export function unpackRunData(text: string): Json[] | undefined {
-  let list: Json;
-  try {
-    list = JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
+  const list = tryParse(text);
   if (!Array.isArray(list)) return undefined;
   const textAt = (reference: Json | undefined): string | null => {
     const value =
