@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import type { createJiti } from 'jiti';
+import type { createJiti, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
 import { decode } from '../workflow/export/read.ts';
+import { refusingStrays } from './strays.ts';
 
 const ownRequire = createRequire(import.meta.url);
 
@@ -22,12 +23,16 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
       return zodFor(createRequire(project));
     },
   };
-  const jiti = (ownRequire('jiti') as typeof createJiti)(project, { virtualModules, interopDefault: false });
+  // Each template runs its helpers afresh, so that it builds the same alone as after any other.
+  const options = { virtualModules, interopDefault: false, moduleCache: false };
+  const jiti = (ownRequire('jiti') as typeof createJiti)(project, options);
   return async (path) => {
-    const exports = await jiti.evalModule(decode(readFileSync(path)), {
-      filename: resolve(path),
-      async: true,
-    });
+    const modules: ModuleCache = {};
+    const source = decode(readFileSync(path));
+    const exports = await refusingStrays(
+      async () => jiti.evalModule(source, { filename: resolve(path), async: true, cache: modules }),
+      () => Object.values(modules).map((module): unknown => module.exports),
+    );
     return (exports as { default?: unknown }).default;
   };
 }

@@ -3,6 +3,7 @@ import type { JsonObject } from '../workflow/json.ts';
 import type { Scope } from './scope.ts';
 import type { NodeSettings } from './settings.ts';
 import type { Shape } from './shape.ts';
+import { noteMade } from './strays.ts';
 
 /** One kind of node with its arguments: what each file in `nodes/` makes. */
 export interface Definition {
@@ -51,7 +52,9 @@ export interface Trail {
 let calls = 0;
 
 export function trail(before: readonly Trail[], links: readonly Link[] = [], step?: Step): Trail {
-  return { step, links, before, serial: calls++ };
+  const made = { step, links, before, serial: calls++ };
+  noteMade(made);
+  return made;
 }
 
 export function unroll(last: readonly Trail[]): { steps: Step[]; links: Link[] } {

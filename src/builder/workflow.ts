@@ -3,15 +3,14 @@ import type { ConnectionsJson } from '../workflow/connections.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow } from '../workflow/workflow.ts';
 import { sortTargets, toConnections } from './connections.ts';
-
 import { stableId } from './ids.ts';
 import { placeNodes } from './layout.ts';
-
 import { Routes, sourcesFirst } from './routes.ts';
 import { toParameters, type RowMarks, type Scope } from './scope.ts';
 import { SLOTS, TAB_SETTINGS, type TabSettings } from './settings.ts';
 import type { Shape } from './shape.ts';
 import { unroll, type Link, type Step, type Trail } from './step.ts';
+import { noteUsed } from './strays.ts';
 
 /** What the editor keeps about a node besides what it does. Whatever is left out is worked out. */
 export interface Placement {
@@ -54,7 +53,9 @@ export function workflow(
 ): BuiltWorkflow {
   const { settings = { executionOrder: 'v1' }, pinData = {}, untypedKeys } = options;
   const canvas = new Map(Object.entries(options.canvas ?? {}));
-  const { steps, links: all } = unroll([ends].flat().map(trailOf));
+  const last = [ends].flat().map(trailOf);
+  noteUsed(last);
+  const { steps, links: all } = unroll(last);
   const links = all.filter(({ entryOf }) => !entryOf);
   checkNames(steps, links, canvas.keys());
 

@@ -121,3 +121,46 @@ test("a template gets the project's zod, or the package's if the project has non
     }),
   ).toBe('theirs');
 });
+
+const withInput = (lines: string) =>
+  `import { chatModel, connect, manual, note, workflow } from 'flowlatch';
+   const input = manual().set('In', { a: 1 });
+   const kept = input.set('Kept', { a: 1 });
+   ${lines}`;
+
+test.each([
+  ["input.set('Lost', {});", 'node "Lost": it is in none of the chains'],
+  ["kept.set('Lost', {}).set('Too', {}).set('Last', {});", 'would be lost, with 2 more up to "Last"'],
+  ["manual('Other');", 'node "Other"'],
+  ["note('About', 'Text');", 'node "About"'],
+  ["kept.backTo('In');", 'node "Kept": its connection to "In"'],
+  ["connect('In', 'Kept');", 'node "In": its connection to "Kept"'],
+  ["workflow('V', input.to((chain) => (chain.set('Lost', {}), chain.set('B', {}))));", 'node "Lost"'],
+])('refuses a template that would lose %s', (stray, message) => {
+  const cwd = folderWith({ 'templates/a.ts': withInput(`${stray} export default workflow('W', kept);`) });
+  expect(flowlatch(['build'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(existsSync(join(cwd, 'workflows'))).toBe(false);
+});
+
+test('workflows that share a start keep their own nodes, and a chain lost in one template fails no other', () => {
+  const using = (lines: string) =>
+    `import { workflow } from 'flowlatch'; import { ends, start } from './shared.ts'; ${lines}`;
+  const cwd = folderWith({
+    'templates/shared.ts': withInput(
+      "export const start = input, ends = { kept, spare: [input.set('Spare', {})] };",
+    ),
+    'templates/a.ts': using("start.set('Lost', {}); export default workflow('A', ends.kept);"),
+    'templates/b.ts': using("export default workflow('B', ends.kept);"),
+    'templates/c.ts': withInput(
+      `const later = input.set('Later', {}), unused = chatModel('Groq', 'any');
+       export default workflow('C', kept);
+       workflow('D', later);`,
+    ),
+  });
+  const { stderr } = flowlatch(['build'], { cwd });
+  expect(stderr.match(/^error: .*?"Lost"|^error/gm)).toEqual(['error: templates/a.ts: node "Lost"']);
+  for (const file of ['b.json', 'c.json']) {
+    const { nodes } = JSON.parse(read(cwd, 'workflows', file));
+    expect(nodes.map(({ name }) => name)).toEqual(['Manual Trigger', 'In', 'Kept']);
+  }
+});
