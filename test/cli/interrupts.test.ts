@@ -45,6 +45,34 @@ describe.skipIf(process.platform === 'win32')('an interrupt', () => {
   });
 });
 
+describe.skipIf(process.platform === 'win32')('an interrupt between a draft and its rename', () => {
+  const INTERRUPT = `
+    const fs = require('node:fs'), { renameSync } = fs;
+    fs.renameSync = (...paths) => (process.kill(process.pid, 'SIGINT'), renameSync(...paths));`;
+
+  function interrupted(args: string[], input = '') {
+    const cwd = folderWith();
+    const preload = join(folderWith({ 'interrupt.cjs': INTERRUPT }), 'interrupt.cjs');
+    const { signal } = spawnSync(process.execPath, ['--require', preload, CLI, ...args], { cwd, input });
+    expect(signal).toBe('SIGINT');
+    return filesIn(cwd).sort();
+  }
+
+  test('waits until init has made the whole project', () => {
+    const cwd = folderWith();
+    flowlatch(['init'], { cwd });
+    expect(interrupted(['init'])).toEqual(filesIn(cwd).sort());
+  });
+
+  test('waits until the MCP server has saved', () => {
+    const calls = [
+      { name: 'new_workflow', arguments: { name: 'W' } },
+      { name: 'save', arguments: { path: 'w.json' } },
+    ].map((params, id) => `${JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params })}\n`);
+    expect(interrupted(['mcp'], calls.join(''))).toEqual(['w.json']);
+  });
+});
+
 test.each([
   ['lint in --format json', 1],
   ['show in/1000.json --format html', 0],
