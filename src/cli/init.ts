@@ -1,10 +1,11 @@
 import { join, resolve } from 'node:path';
 import { DEPENDENCIES, initProject, type Starter } from '../project/init/init.ts';
 import { printable } from '../report/terminal.ts';
+import { sheltered } from './interrupts.ts';
 import { print, tell } from './output.ts';
 
-export function init(folder: string, starter: Starter): void {
-  const { written, kept } = initProject(folder, starter);
+export async function init(folder: string, starter: Starter): Promise<void> {
+  const { written, kept } = await sheltered(() => initProject(folder, starter));
   for (const path of written) print(`Created ${printable(join(folder, path))}\n`);
   for (const path of kept) tell(`Kept your ${join(folder, path)}`);
 

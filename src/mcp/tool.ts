@@ -8,6 +8,7 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   readonly input: Shape;
   /** It changes neither the draft nor a file. */
   readonly readOnly?: true;
+  readonly writesFile?: true;
   answer(input: z.infer<z.ZodObject<Shape>>, session: Session): string | Promise<string>;
 }
 

@@ -7,5 +7,5 @@ export default new Command('init')
   .addHelpText('after', '\nExample:\n  flowlatch init my-triage')
   .action(async (folder: string, { lesson }: { lesson?: boolean }) => {
     const { init } = await import('../init.ts');
-    init(folder, lesson ? 'lesson' : 'hardened');
+    await init(folder, lesson ? 'lesson' : 'hardened');
   });

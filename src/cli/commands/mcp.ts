@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import { type Preset } from '../../lint/rule.ts';
+import type { Preset } from '../../lint/rule.ts';
+import { sheltered } from '../interrupts.ts';
 import { presetOption } from '../preset-option.ts';
 
 const HELP = `
@@ -14,5 +15,5 @@ export default new Command('mcp')
   .addHelpText('after', HELP)
   .action(async ({ preset }: { preset?: Preset }, command: Command) => {
     const { serve } = await import('../../mcp/server.ts');
-    await serve(command.parent!.version()!, preset);
+    await serve({ version: command.parent!.version()!, preset, sheltered });
   });

@@ -78,6 +78,7 @@ export const DRAFT_TOOLS: readonly Tool[] = [
         .default(false)
         .describe('Replace another workflow, or one that changed since it was opened.'),
     },
+    writesFile: true,
     answer({ path: given, overwrite }, session) {
       const written = given ?? session.home?.path;
       if (written === undefined) throw new UserError('the draft has no file yet: give a path');
