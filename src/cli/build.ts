@@ -1,6 +1,7 @@
+import { utimesSync } from 'node:fs';
 import { buildTemplate, failureText, findTemplates, isCurrent, type Template } from '../builder/build.ts';
 import { loaderFor, type Load } from '../builder/load.ts';
-
+import { newerSource } from '../builder/staleness.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -66,8 +67,18 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     return exitWith(EXIT.rejected);
   }
   if (!isUpToDate) await sheltered(() => writeWhole(output, text));
+  // After an edit that changes nothing, such as a comment, `push` must still see that the export is current.
+  else if (!session.check && newerSource(path, output)) redate(output);
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
+}
+
+function redate(output: string): void {
+  try {
+    utimesSync(output, new Date(), new Date());
+  } catch {
+    // Only a file's owner may set its date. The export is right all the same.
+  }
 }
 
 function passesLint(read: Export, output: string, preset?: Preset): boolean {

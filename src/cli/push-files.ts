@@ -1,3 +1,4 @@
+import { newerSource, templateOf } from '../builder/staleness.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -16,6 +17,7 @@ import { EXIT, exitWith, paint, print, tell } from './output.ts';
 export interface PushOptions extends Permissions {
   readonly dryRun?: boolean;
   readonly allowHttp?: boolean;
+  readonly allowStale?: boolean;
   readonly preset?: Preset;
 }
 
@@ -26,7 +28,7 @@ interface Checked {
   readonly isRejected: boolean;
 }
 
-/** Every file is linted before anything is sent. */
+/** Every file is checked before anything is sent. */
 export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
   const api = connect({
     url: process.env.N8N_URL,
@@ -34,7 +36,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
     allowHttp: options.allowHttp,
   });
   const files: Checked[] = [];
-  for (const path of new Set(paths)) files.push(await check(path, options.preset));
+  for (const path of new Set(paths)) files.push(await check(path, options));
   if (files.some(({ isRejected }) => isRejected)) {
     tell('Nothing was pushed, because of the errors above.');
     return exitWith(EXIT.rejected);
@@ -50,7 +52,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
   }
 }
 
-async function check(path: string, preset: Preset | undefined): Promise<Checked> {
+async function check(path: string, { preset, allowStale }: PushOptions): Promise<Checked> {
   if (path === '-')
     throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
   const { read, workflow } = await readWorkflow(path);
@@ -62,7 +64,18 @@ async function check(path: string, preset: Preset | undefined): Promise<Checked>
       paint,
     ),
   );
-  return { path, workflow, mask: maskFor(read), isRejected: result.findings.some(isError) };
+  const staleness = allowStale ? undefined : stalenessOf(path);
+  if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}\n`);
+  return { path, workflow, mask: maskFor(read), isRejected: !!staleness || result.findings.some(isError) };
+}
+
+function stalenessOf(path: string): string | undefined {
+  const template = templateOf(path);
+  const source = template && newerSource(template, path);
+  return (
+    source &&
+    `${source} was saved after ${path} was built: run \`flowlatch build\` first, or add --allow-stale to push the export as it is`
+  );
 }
 
 async function pushFile(api: Api, { path, workflow, mask }: Checked, options: PushOptions): Promise<void> {

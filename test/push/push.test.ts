@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../../src/push/api.ts';
-import { flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
+import { flowlatch, flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { opaque } from '../support/secrets.ts';
 import { fakeN8n } from './fake-n8n.ts';
@@ -199,3 +199,38 @@ test.each([
 test('refuses to send the key in the clear to another machine', () => {
   expect(() => connect({ url: 'http://n8n.example.com', key: 'k' })).toThrow('--allow-http');
 });
+
+const PROJECT = {
+  'templates/team/a.ts': `import { writeFileSync } from 'node:fs';
+    import { manual, workflow } from 'flowlatch';
+    import { name } from '../shared';
+    writeFileSync('ran', '');
+    export default workflow(name, manual());`,
+  'templates/shared/index.ts': "export { name } from './name.js';",
+  'templates/shared/name.ts': `import { readFileSync } from 'node:fs';
+    export const name = readFileSync(new URL('./name.txt', import.meta.url), 'utf8').split('\\n')[0];`,
+  'templates/shared/name.txt': 'A',
+};
+
+test.each(Object.keys(PROJECT))(
+  'refuses an export that is older than %s, and runs no template',
+  async (source) => {
+    const { n8n, cwd, push } = await setUp(PROJECT);
+    const path = 'workflows/team/a.json';
+    flowlatch(['build'], { cwd });
+    rmSync(join(cwd, 'ran'));
+    writeFileSync(join(cwd, 'templates/unrelated.ts'), '');
+    expect(await push([path, '--dry-run'])).toMatchObject({ code: 0 });
+
+    appendFileSync(join(cwd, source), '\n// A remark.');
+    expect(await push(['lab.json', path])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(`${join(source)} was saved after ${path} was built`),
+    });
+    expect([n8n.workflows, existsSync(join(cwd, 'ran'))]).toEqual([[], false]);
+    expect(await push([path, '--dry-run', '--allow-stale'])).toMatchObject({ code: 0 });
+
+    expect(flowlatch(['build'], { cwd }).stdout).toContain('is up to date');
+    expect(await push([path])).toMatchObject({ code: 0 });
+  },
+);
