@@ -13,6 +13,7 @@ import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts
 import { maskFor } from '../workflow/secrets/mask.ts';
 import { tablesOf } from '../workflow/tables.ts';
 import { UserError } from '../workflow/user-error.ts';
+import { warnOfIdleSettings } from './idle-settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
@@ -44,6 +45,7 @@ export async function build(paths: readonly string[], options: BuildOptions): Pr
     throw new UserError(
       `found no template in ${paths.join(', ')}: a template is a .ts file with a default export`,
     );
+  if (options.lint && !failed) warnOfIdleSettings([...session.sources.keys()]);
   if (session.tables.size > 0)
     tell(`\nBefore importing by hand, create these Data Tables in n8n:\n${[...session.tables].join('\n')}`);
 }

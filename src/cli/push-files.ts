@@ -11,6 +11,7 @@ import { printable } from '../report/terminal.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
+import { warnOfIdleSettings } from './idle-settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
@@ -37,6 +38,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
   });
   const files: Checked[] = [];
   for (const path of new Set(paths)) files.push(await check(path, options));
+  warnOfIdleSettings(paths);
   if (files.some(({ isRejected }) => isRejected)) {
     tell('Nothing was pushed, because of the errors above.');
     return exitWith(EXIT.rejected);

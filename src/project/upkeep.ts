@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
 import type { FileResult } from '../lint/finding.ts';
-
 import { entriesFor } from './baseline.ts';
 import { leadsOut } from './folders.ts';
+import { idleSettings } from './idle-settings.ts';
 import { applyingTo, baseOf, type Settings } from './settings.ts';
 
-/** Watches a run for ignores and baseline entries that have outlived their findings. */
+/** Watches a run for ignores and baseline entries that have outlived their findings, and for settings that fit nothing. */
 export interface Upkeep {
   see(file: FileResult): void;
   notices(): string[];
@@ -16,11 +16,13 @@ export function upkeepOf(settings: Settings, paths: readonly string[]): Upkeep {
   const { config, configPath = '', baseline } = settings;
   // By value, since a result from another thread holds copies.
   const needed = new Set<string>();
+  const seen: string[] = [];
   let mended = 0;
   const isCovered = (pattern: string): boolean =>
     paths.some((path) => !leadsOut(relative(path, baseOf(pattern, configPath))));
   return {
     see({ path, error, ignored = [], baselined = 0 }) {
+      seen.push(path);
       // A file that was not read may still need its ignores.
       for (const ignore of error ? applyingTo(path, config.ignore, settings) : ignored)
         needed.add(JSON.stringify(ignore));
@@ -38,7 +40,7 @@ export function upkeepOf(settings: Settings, paths: readonly string[]): Upkeep {
           `${baseline?.path}: ${mended} of its findings no longer occur: --write-baseline drops them`,
         );
       }
-      return notices;
+      return [...idleSettings(settings, seen), ...notices];
     },
   };
 }
