@@ -1,4 +1,4 @@
-import { executionsIn, replayOf } from '../run/execution.ts';
+import { replaying } from '../run/execution.ts';
 import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
 import { runWorkflow, type RunnerOptions } from '../run/runner.ts';
 import type { RunResult } from '../run/types.ts';
@@ -23,28 +23,20 @@ export async function runFile(
   files: RunFiles,
 ): Promise<{ workflow: Workflow; result: RunResult }> {
   const { read, workflow } = await readWorkflow(path);
-  const replay = files.replay === undefined ? undefined : await readReplay(files.replay);
-  const options: RunnerOptions = {
-    ...replay?.options,
-    replies: (await readJson(files.replies, checkedReplies)) ?? replay?.options.replies,
-    input: (await readJson(files.input, checkedInput)) ?? replay?.options.input,
+  const replay = files.replay === undefined ? undefined : (await readWorkflow(files.replay)).read;
+  const given: RunnerOptions = {
+    replies: await readJson(files.replies, checkedReplies),
+    input: await readJson(files.input, checkedInput),
     tables: await readJson(files.tables, checkedTables),
   };
+  const options = replay ? replaying(replay, files.replay!, given) : given;
   const masks = [
     maskFor(read),
-    replay?.mask,
+    replay && maskFor(replay),
     maskOfSecretsIn(options.replies, options.input, options.tables),
   ];
   const mask: Mask = (text) => masks.reduce((shown, next) => next?.(shown) ?? shown, text);
   return { workflow, result: masked(await runWorkflow(workflow, options), mask) };
-}
-
-async function readReplay(path: string): Promise<{ options: RunnerOptions; mask: Mask }> {
-  const { read } = await readWorkflow(path);
-  const [execution] = executionsIn(read);
-  if (!execution)
-    throw new UserError(`${path} is no execution with its data: fetch it with ?includeData=true`);
-  return { options: replayOf(execution), mask: maskFor(read) };
 }
 
 async function readJson<T>(path: string | undefined, check: (json: unknown) => T): Promise<T | undefined> {

@@ -5,7 +5,6 @@ import { callsModel } from '../workflow/models.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
-
 import { fixtureOf } from './start.ts';
 import type { RunnerOptions } from './state.ts';
 import type { Reply, Step } from './types.ts';
@@ -108,8 +107,17 @@ function statusOf(error: Json): number {
   return Number(texts.find((text) => /^[45]\d\d\b/.test(text))?.slice(0, 3) ?? 500);
 }
 
+/** Fills in the options that are not given from the execution in a file, which an error calls `name`. */
+export function replaying(read: Export, name: string, given: RunnerOptions): RunnerOptions {
+  const [execution] = executionsIn(read);
+  if (!execution)
+    throw new UserError(`${name} is no execution with its data: fetch it with ?includeData=true`);
+  const { input, replies, keepPin } = replayOf(execution);
+  return { ...given, input: given.input ?? input, replies: given.replies ?? replies, keepPin };
+}
+
 /** Runs a workflow on an execution's input and replies. A pinned model would ignore them, so its pin is set aside. */
-export function replayOf({ workflow, route, replies }: SavedExecution): RunnerOptions {
+function replayOf({ workflow, route, replies }: SavedExecution): RunnerOptions {
   const trigger = workflow.byName.get(route[0]?.node ?? '');
   const fixture = trigger && fixtureOf(trigger);
   const source = route.find(({ node }) => node === fixture?.name) ?? route[0];

@@ -1,7 +1,7 @@
-import { readExport, workflowsIn } from '../workflow/export/read.ts';
+import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { checkedOptions } from './options.ts';
-import type { RunOptions, RunResult } from './types.ts';
+import type { RunOptions, RunResult, ExportSource } from './types.ts';
 
 export type {
   ModelCall,
@@ -19,16 +19,20 @@ export type {
  * Runs a workflow offline as n8n would, with scripted model replies and Data Tables in memory. It takes an export as
  * text, as bytes or as parsed JSON, and performs no action.
  */
-export async function run(
-  source: string | Uint8Array | object,
-  options: RunOptions = {},
-): Promise<RunResult> {
-  const read = readExport(
-    typeof source === 'string' || source instanceof Uint8Array ? source : JSON.stringify(source),
-  );
-  if (read.fault) throw new UserError(`cannot read the workflow: ${read.fault.cause}`);
-  const workflows = workflowsIn(read);
-  if (workflows.length > 1) throw new UserError(`the export holds ${workflows.length} workflows: give one`);
+export async function run(source: ExportSource, { replay, ...options }: RunOptions = {}): Promise<RunResult> {
+  const workflow = workflowsIn(readOne(source, 'the workflow'))[0]!;
+  const given = checkedOptions(options);
   const { runWorkflow } = await import('./runner.ts');
-  return runWorkflow(workflows[0]!, checkedOptions(options));
+  if (replay === undefined) return runWorkflow(workflow, given);
+  const { replaying } = await import('./execution.ts');
+  return runWorkflow(workflow, replaying(readOne(replay, 'the replay'), 'the replay', given));
+}
+
+function readOne(source: ExportSource, name: string): Export {
+  const isText = typeof source === 'string' || source instanceof Uint8Array;
+  const read = readExport(isText ? source : JSON.stringify(source));
+  if (read.fault) throw new UserError(`cannot read ${name}: ${read.fault.cause}`);
+  const { length } = workflowsIn(read);
+  if (length > 1) throw new UserError(`cannot use ${name}: the export holds ${length} workflows: give one`);
+  return read;
 }

@@ -1,6 +1,7 @@
 // Checks what a user gives to a run, in a file or in a test.
 import { isObject, type JsonObject } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
+import type { RunnerOptions } from './state.ts';
 import type { Reply, RunOptions } from './types.ts';
 
 export function checkedReplies(given: unknown): Reply[] {
@@ -49,7 +50,10 @@ export function checkedTables(given: unknown): RunOptions['tables'] {
   return given as RunOptions['tables'];
 }
 
-export function checkedOptions({ replies, input, tables, limits }: RunOptions): RunOptions {
+export function checkedOptions({ replies, input, tables, limits, ...others }: RunnerOptions): RunnerOptions {
+  const [unknown] = Object.keys(others);
+  if (unknown)
+    throw new UserError(`run() has no option "${unknown}": it has replies, replay, input, tables and limits`);
   const wrong = Object.entries(limits ?? {}).find(([, limit]) => !(limit > 0 && Number.isFinite(limit)));
   if (wrong) throw new UserError(`the limit "${wrong[0]}" must be a number above 0`);
   return {

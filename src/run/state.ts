@@ -52,7 +52,7 @@ export interface Loop {
   done: boolean;
 }
 
-export interface RunnerOptions extends RunOptions {
+export interface RunnerOptions extends Omit<RunOptions, 'replay'> {
   /** Whether a node's pinned data is used. Left out, all of it is. */
   readonly keepPin?: (node: WorkflowNode) => boolean;
   /**

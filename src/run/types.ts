@@ -38,7 +38,12 @@ export interface Limits {
   readonly output: number;
 }
 
+/** A file of n8n's, as text, as bytes or as parsed JSON. */
+export type ExportSource = string | Uint8Array | object;
+
 export interface RunOptions {
+  /** A saved execution, whose input and replies are used unless `input` or `replies` is given. */
+  readonly replay?: ExportSource;
   readonly replies?: Replies;
   /** Items to use in place of the workflow's own input. */
   readonly input?: readonly JsonObject[];
