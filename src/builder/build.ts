@@ -3,7 +3,6 @@ import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { findFiles } from '../project/files.ts';
 import { decode } from '../workflow/export/read.ts';
 import { isObject, type JsonObject } from '../workflow/json.ts';
-import { maskOfSecretsIn } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Load } from './load.ts';
 
@@ -44,15 +43,6 @@ export async function buildTemplate({ path, inFolder }: Template, load: Load): P
 
 export function exportText(workflow: JsonObject): string {
   return `${JSON.stringify(workflow, null, 2)}\n`;
-}
-
-/** Why a template failed, at its line if that is known, and with no secret that the message may quote. */
-export function failureText({ path }: Template, error: unknown): string {
-  const { message = String(error), stack = '' } = error instanceof Error ? error : {};
-  const place =
-    error instanceof UserError ? undefined : stack.split(`${resolve(path)}:`)[1]?.match(/^\d+/)?.[0];
-  const mask = maskOfSecretsIn(message);
-  return `${path}${place ? `:${place}` : ''}: ${mask(message.split('\nRequire stack:')[0]!.trim())}`;
 }
 
 /** Whether the file holds this export, however git or an editor has saved its line ends. */

@@ -11,6 +11,16 @@ const ownRequire = createRequire(import.meta.url);
 /** Gives the default export of a template. */
 export type Load = (path: string) => Promise<unknown>;
 
+/** What a template threw, as `cause`, and the file that was running: the template, or one that it imports. */
+export class LoadError extends Error {
+  readonly file: string;
+
+  constructor(file: string, cause: unknown) {
+    super(`${file} failed`, { cause });
+    this.file = file;
+  }
+}
+
 /**
  * Runs users' TypeScript. Its `flowlatch` is this very package, installed there or not.
  * Babel loads only for a file that is not in jiti's cache.
@@ -32,7 +42,10 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
     const exports = await refusingStrays(
       async () => jiti.evalModule(source, { filename: resolve(path), async: true, cache: modules }),
       () => Object.values(modules).map((module): unknown => module.exports),
-    );
+    ).catch((error: unknown) => {
+      const running = Object.values(modules).findLast(({ loaded }) => !loaded);
+      throw new LoadError(running?.filename ?? path, error);
+    });
     return (exports as { default?: unknown }).default;
   };
 }

@@ -1,5 +1,6 @@
 import { utimesSync } from 'node:fs';
-import { buildTemplate, failureText, findTemplates, isCurrent, type Template } from '../builder/build.ts';
+import { buildTemplate, findTemplates, isCurrent, type Template } from '../builder/build.ts';
+import { failureOf, failureTexts, type Failure } from '../builder/failures.ts';
 import { loaderFor, type Load } from '../builder/load.ts';
 import { newerSource } from '../builder/staleness.ts';
 import { isError } from '../lint/finding.ts';
@@ -33,19 +34,19 @@ interface Session extends BuildOptions {
 
 export async function build(paths: readonly string[], options: BuildOptions): Promise<void> {
   const session: Session = { ...options, load: loaderFor(), sources: new Map(), tables: new Set() };
-  let failed = false;
+  const failures: Failure[] = [];
   for (const template of findTemplates(paths, options.out)) {
-    await buildOne(template, session).catch((error: unknown) => {
-      failed = true;
-      tell(`error: ${failureText(template, error)}`);
-      exitWith(EXIT.trouble);
-    });
+    await buildOne(template, session).catch((error: unknown) =>
+      failures.push(failureOf(template.path, error)),
+    );
   }
-  if (session.sources.size === 0 && !failed)
+  for (const text of failureTexts(failures)) tell(`error: ${text}`);
+  if (failures.length > 0) exitWith(EXIT.trouble);
+  else if (session.sources.size === 0)
     throw new UserError(
       `found no template in ${paths.join(', ')}: a template is a .ts file with a default export`,
     );
-  if (options.lint && !failed) warnOfIdleSettings([...session.sources.keys()]);
+  if (options.lint && failures.length === 0) warnOfIdleSettings([...session.sources.keys()]);
   if (session.tables.size > 0)
     tell(`\nBefore importing by hand, create these Data Tables in n8n:\n${[...session.tables].join('\n')}`);
 }

@@ -69,8 +69,7 @@ test('each failure is reported by itself, damages nothing, and does not stop the
     /a\.ts:1: .*Unexpected token/,
     /b\.ts:3: bad \*+/,
     /c\.ts: its default export/,
-    /d\.ts.*from the helper/,
-    /e\.ts.*from the helper/,
+    /broken\.ts:2: from the helper\n.*d\.ts, .*e\.ts/,
   ])
     expect(stderr).toMatch(message);
   expect([readdirSync(join(cwd, 'workflows')), read(cwd, 'workflows/a.json')]).toEqual([
@@ -163,4 +162,21 @@ test('workflows that share a start keep their own nodes, and a chain lost in one
     const { nodes } = JSON.parse(read(cwd, 'workflows', file));
     expect(nodes.map(({ name }) => name)).toEqual(['Manual Trigger', 'In', 'Kept']);
   }
+});
+
+test.each([
+  ['z.string().refine(Boolean)', /^error: \S*contract\.ts: .*\n {2}It stops \S*a\.ts, \S*b\.ts\.\n$/],
+  ['z.string(), status: z.string()', /^error: \S*a\.ts, \S*b\.ts: the contract's field "status" .*\n$/],
+])('a fault in a shared contract is told once: %s', (fields, told) => {
+  const user = `import { triage } from 'flowlatch';
+    import { record } from './contract.ts';
+    export default triage({ contract: record, batch: [{ source_text: 'Text' }] });`;
+  const cwd = folderWith({
+    'templates/a.ts': user,
+    'templates/b.ts': user,
+    'templates/contract.ts': `import { contract } from 'flowlatch';
+      import { z } from 'zod';
+      export const record = contract(z.object({ team: ${fields} }));`,
+  });
+  expect(flowlatch(['build'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringMatching(told) });
 });

@@ -1,0 +1,37 @@
+import { relative, resolve } from 'node:path';
+import { groupBy } from '../workflow/group-by.ts';
+import { maskOfSecretsIn } from '../workflow/secrets/mask.ts';
+import { UserError } from '../workflow/user-error.ts';
+import { LoadError } from './load.ts';
+
+export interface Failure {
+  readonly template: string;
+  /** The fault is in a file that the template imports. */
+  readonly isImported: boolean;
+  /** The file with the fault, and its line if that is known. */
+  readonly place: string;
+  /** With no secret that it may quote. */
+  readonly message: string;
+}
+
+export function failureOf(template: string, thrown: unknown): Failure {
+  const { file, cause } = thrown instanceof LoadError ? thrown : { file: template, cause: thrown };
+  const { message = String(cause), stack = '' } = cause instanceof Error ? cause : {};
+  const line =
+    cause instanceof UserError ? undefined : stack.split(`${resolve(file)}:`)[1]?.match(/^\d+/)?.[0];
+  return {
+    template,
+    isImported: resolve(file) !== resolve(template),
+    place: [relative('.', file), line].filter(Boolean).join(':'),
+    message: maskOfSecretsIn(message)(message.split('\nRequire stack:')[0]!.trim()),
+  };
+}
+
+/** Each fault once, however many templates share it. */
+export function failureTexts(failures: readonly Failure[]): string[] {
+  return [...groupBy(failures, ({ message }) => message)].map(([message, alike]) => {
+    const places = [...new Set(alike.map(({ place }) => place))].join(', ');
+    const stopped = alike.filter(({ isImported }) => isImported).map(({ template }) => template);
+    return `${places}: ${message}${stopped.length > 0 ? `\n  It stops ${stopped.join(', ')}.` : ''}`;
+  });
+}
