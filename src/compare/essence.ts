@@ -14,13 +14,22 @@ export function fingerprint(value: Json | undefined): string {
 
 /** The parameters that are not at their defaults. */
 export const ownParameters: (node: WorkflowNode) => JsonObject = fact((node) => {
-  // The rest of a sticky note is its size and colour.
-  if (isStickyNote(node)) return { content: node.parameters.content };
   const level = topLevel(node);
-  return level
-    ? withoutDefaults(level)
-    : mapValues(node.parameters, (value, name) => unlessEmpty(bare(value, name)));
+  if (!level) return mapValues(node.parameters, (value, name) => unlessEmpty(bare(value, name)));
+  const own = withoutDefaults(level);
+  // The rest of a sticky note is its size and colour.
+  if (isStickyNote(node)) return { content: own.content };
+  return mapValues(own, (value, name) => (isHidden(node, level, name) ? undefined : value));
 });
+
+/**
+ * n8n drops a parameter that the others hide, such as one left over from another operation. The catalog cannot be sure
+ * of that for a version that it lacks, or for a tool, whose description n8n alters.
+ */
+function isHidden({ version }: WorkflowNode, level: Level, name: string): boolean {
+  const isSure = level.known.version === version && level.known.variant === 'node';
+  return isSure && byName(level.declared).has(name) && !declarationIn(level, name);
+}
 
 /** What n8n uses for a top-level parameter that is not written. */
 export function defaultParameter(node: WorkflowNode, name: string): Json | undefined {
@@ -46,6 +55,7 @@ function withoutDefaults(level: Level, isCollection = false): JsonObject {
 }
 
 function essenceOf(value: Json, declaration: Parameter, level: Level): Json {
+  if (declaration.type === 'filter' && isObject(value)) return bare(completeFilter(value), declaration.name);
   if (declaration.type === 'resourceLocator' && isObject(value))
     return value.value === '' ? '' : { ...value, __rl: true };
   if (!declaration.fields) return bare(value, declaration.name);
@@ -54,6 +64,14 @@ function essenceOf(value: Json, declaration: Parameter, level: Level): Json {
       ? withoutDefaults(levelInside(level, declaration, entry), declaration.type === 'collection')
       : entry;
   return Array.isArray(value) ? value.map(inside) : inside(value);
+}
+
+const FILTER_OPTIONS = { caseSensitive: true, leftValue: '', typeValidation: 'strict', version: 1 };
+
+/** With what n8n adds to the conditions of an If, Filter or Switch when it loads them. */
+function completeFilter(filter: JsonObject): JsonObject {
+  const options = { ...FILTER_OPTIONS, ...(isObject(filter.options) && filter.options) };
+  return { ...filter, combinator: filter.combinator ?? 'and', options };
 }
 
 const MAPPER_DEFAULTS = {

@@ -14,6 +14,10 @@ const table = (dataTableId, columns = {}) => ({
   },
 });
 const code = (jsCode) => ({ type: 'code', parameters: { jsCode } });
+const testing = (rest = {}) => ({
+  type: 'if',
+  parameters: { conditions: { conditions: [{ leftValue: '={{ $json.ok }}' }], ...rest } },
+});
 
 describe('no change', () => {
   test.each([
@@ -33,6 +37,12 @@ describe('no change', () => {
       request(),
       request({}, { disabled: false, onError: 'stopWorkflow', maxTries: 4, notes: '' }),
     ],
+    [
+      'what n8n adds to conditions',
+      testing(),
+      testing({ combinator: 'and', options: { caseSensitive: true, typeValidation: 'strict', version: 1 } }),
+    ],
+    ['a parameter that the others hide', request(), request({ sendBody: false, jsonBody: '{}' })],
     ['an option that is off', request(), request({ options: { allowUnauthorizedCerts: false } })],
     [
       'the older On Error',
@@ -91,6 +101,19 @@ describe('parameters and settings', () => {
     expect(nodeChanges(request(), request({ options: { timeout: 10000 } }))).toEqual([
       changed('options.timeout', undefined, 10000),
     ]);
+  });
+
+  test('conditions that become loose are a change', () => {
+    expect(nodeChanges(testing(), testing({ options: { typeValidation: 'loose' } }))).toEqual([
+      changed('conditions.options.typeValidation', 'strict', 'loose'),
+    ]);
+  });
+
+  test.each([
+    ['an unknown parameter', { future: 'x' }, {}],
+    ['a hidden parameter of a version that the catalog lacks', { jsonBody: '{}' }, { typeVersion: 99 }],
+  ])('%s may matter to a newer n8n', (_, parameters, settings) => {
+    expect(nodeChanges(request(parameters, settings), request({}, settings))).toHaveLength(1);
   });
 
   test('a new version can change a default that is not written', () => {
