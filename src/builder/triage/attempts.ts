@@ -1,20 +1,9 @@
 import type { Branch, Chain } from '../chain.ts';
-import type { Contract } from '../contract/contract.ts';
-import type { Expression } from '../expression.ts';
 import type { Flow } from '../flow.ts';
-import type { SubNode } from '../settings.ts';
 import type { Ran, Untyped } from '../types.ts';
-import type { Prompts, Source } from './prompts.ts';
+import type { Question, Source, SourceFields } from './prompts.ts';
 
-/** What every kind of triage asks, and of which model. */
-export interface Question {
-  readonly contract: Contract;
-  readonly model: SubNode<'model'>;
-  readonly first: (source: Untyped) => Expression<string>;
-  readonly retry: Prompts['retry'];
-}
-
-export type Attempt = Source & { raw: string; raw_attempt_1: string; attempt_count: number; reason: string };
+type Attempt = Source & { raw: string; raw_attempt_1: string; attempt_count: number; reason: string };
 export type Passed = Attempt & { record: Untyped };
 export type FailedTwice = Attempt & { raw_attempt_2: string; reason_attempt_1: string };
 
@@ -29,12 +18,6 @@ export interface Attempts<Extra> {
   readonly failed?: Branch;
 }
 
-type SourceFields = Record<keyof Source, Expression<string>>;
-
-export function sourceOf({ item_id, profile, source_text }: SourceFields): SourceFields {
-  return { item_id, profile, source_text };
-}
-
 /** A chain whose earlier nodes are named at run time, so that only the build checks what it reads. */
 export type AnyChain = Chain<Untyped, Ran<string, Untyped>>;
 
@@ -44,8 +27,19 @@ export function askTwice<Extra>(
   { contract, model, first, retry }: Question,
   { from, carry, valid, invalid, failed }: Attempts<Extra>,
 ): Flow {
-  const again = (rejected: AnyChain): Flow =>
-    rejected
+  return (items as AnyChain)
+    .llm('Model Attempt 1', { model, prompt: (_, $) => first($(from)), onError: failed })
+    .set('Normalise Attempt 1', (item, $) => ({
+      ...carry($(from)),
+      raw: item.text,
+      raw_attempt_1: item.text,
+      attempt_count: 1,
+    }))
+    .validate('Validate Attempt 1', contract)
+    .if('Attempt 1 Valid?', (item) => item.valid, { true: valid as Branch, false: again });
+
+  function again(rejected: AnyChain): Flow {
+    return rejected
       .llm('Model Attempt 2', {
         model,
         prompt: (_, $) => {
@@ -64,15 +58,5 @@ export function askTwice<Extra>(
       }))
       .validate('Validate Attempt 2', contract)
       .if('Attempt 2 Valid?', (item) => item.valid, { true: valid as Branch, false: invalid as Branch });
-
-  return (items as AnyChain)
-    .llm('Model Attempt 1', { model, prompt: (_, $) => first($(from)), onError: failed })
-    .set('Normalise Attempt 1', (item, $) => ({
-      ...carry($(from)),
-      raw: item.text,
-      raw_attempt_1: item.text,
-      attempt_count: 1,
-    }))
-    .validate('Validate Attempt 1', contract)
-    .if('Attempt 1 Valid?', (item) => item.valid, { true: valid as Branch, false: again });
+  }
 }

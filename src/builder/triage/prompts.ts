@@ -1,4 +1,7 @@
+import type { Contract } from '../contract/contract.ts';
 import { text, type Expression } from '../expression.ts';
+import type { SubNode } from '../settings.ts';
+import type { Untyped } from '../types.ts';
 
 /** One item to sort. */
 export interface Source {
@@ -7,12 +10,23 @@ export interface Source {
   readonly source_text: string;
 }
 
+export type SourceFields = Record<keyof Source, Expression<string>>;
+
+export function sourceOf({ item_id, profile, source_text }: SourceFields): SourceFields {
+  return { item_id, profile, source_text };
+}
+
+/** What every kind of triage asks, and of which model. */
+export interface Question {
+  readonly contract: Contract;
+  readonly model: SubNode<'model'>;
+  readonly first: (source: Untyped) => Expression<string>;
+  readonly retry: Prompts['retry'];
+}
+
 export interface Prompts {
   /** `fields` is the contract in words. */
-  first(given: {
-    fields: string;
-    source: { readonly [Name in keyof Source]: Expression<string> };
-  }): Expression<string>;
+  first(given: { fields: string; source: SourceFields }): Expression<string>;
   /** `first` is the whole of the first prompt. */
   retry(given: {
     reason: Expression<string>;

@@ -7,11 +7,11 @@ import type { SubNode } from '../settings.ts';
 import { chatModel } from '../sub-nodes.ts';
 import type { Untyped } from '../types.ts';
 import { workflow, type BuiltWorkflow } from '../workflow.ts';
-import type { Question } from './attempts.ts';
 import { APPROVAL_CANVAS } from './hardened/approval.ts';
 import { hardenedRoute, type Hardening } from './hardened/hardened.ts';
+import { lessonQueues } from './lesson-queues.ts';
 import { lessonRoute } from './lesson.ts';
-import { defaultPrompts, type Prompts, type Source } from './prompts.ts';
+import { defaultPrompts, type Prompts, type Question, type Source } from './prompts.ts';
 import type { QueueNames } from './queues.ts';
 
 interface CommonOptions<Record> {
@@ -44,7 +44,7 @@ export function triage<Record, Signal extends string = never>(
   checkOptions(options);
   const { input, batch, approval, tables, name = 'Structured triage - synthetic test' } = options;
   const question = questionOf(options);
-  if (!batch) return workflow(name, lessonRoute(question, input!, tables));
+  if (!batch) return workflow(name, lessonRoute(question, input!, lessonQueues(question.contract, tables)));
   return workflow(name, hardenedRoute(question, batch, options), { canvas: approval && APPROVAL_CANVAS });
 }
 
@@ -72,10 +72,21 @@ function checkOptions(options: TriageOptions): void {
   const misplaced = input && HARDENING.find((key) => key in options);
   if (misplaced)
     throw new UserError(`triage() takes \`${misplaced}\` only with a \`batch\`, in place of \`input\``);
+  if (input) checkProfile(contract, input);
   if (
     Array.isArray(batch) &&
     batch.length > 0 &&
     !batch.some((item) => isObject(item) && 'source_text' in item)
   )
     throw new UserError('no item of the `batch` has a `source_text`, which is the text that the model reads');
+}
+
+/** With a profile that the contract lacks, no reply could ever pass. */
+function checkProfile({ fields }: Contract, { profile }: Source): void {
+  for (const { name, byProfile } of fields) {
+    if (!byProfile || Object.hasOwn(byProfile, profile)) continue;
+    throw new UserError(
+      `node "Synthetic Input": the contract lists no ${name} for the profile "${profile}": it has ${Object.keys(byProfile).join(', ')}`,
+    );
+  }
 }

@@ -3,7 +3,8 @@ import type { Contract } from '../../contract/contract.ts';
 import { cast, js, text } from '../../expression.ts';
 import { together, type Flow } from '../../flow.ts';
 import type { Untyped } from '../../types.ts';
-import { sourceOf, type AnyChain } from '../attempts.ts';
+import type { AnyChain } from '../attempts.ts';
+import { sourceOf } from '../prompts.ts';
 import { recordCells, type Queues } from '../queues.ts';
 import { EXPLAIN_FAILURE } from './failures.ts';
 import {
