@@ -5,6 +5,7 @@ import { pinOf, triggerOf } from '../run/start.ts';
 import type { ModelRequest } from '../run/types.ts';
 import { activeSubNodes } from '../workflow/calls/repeats.ts';
 import { parameter } from '../workflow/catalog/parameters.ts';
+import { asksPerson } from '../workflow/flow/roles.ts';
 import { isObject, type JsonObject } from '../workflow/json.ts';
 import { isManualTrigger } from '../workflow/triggers.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
@@ -80,7 +81,7 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
 
 /** A wait for the clock needs no one, so it is skipped. A model that cannot be run becomes a node that holds its reply. */
 function runnableNode(node: WorkflowNode): JsonObject {
-  if (node.type === `${BASE}wait` && !waitsForPerson(node)) return { ...node.json, disabled: true };
+  if (node.type === `${BASE}wait` && !asksPerson(node)) return { ...node.json, disabled: true };
   const name = answerFieldOf(node);
   if (!name) return node.json;
   const prompt = { name, type: 'string', value: node.parameters.text ?? '' };
@@ -90,14 +91,6 @@ function runnableNode(node: WorkflowNode): JsonObject {
     typeVersion: 3.4,
     parameters: { assignments: { assignments: [prompt] } },
   };
-}
-
-export function waitsForPerson(node: WorkflowNode): boolean {
-  return (
-    node.type === `${BASE}wait` &&
-    !node.disabled &&
-    ['form', 'webhook'].includes(parameter(node, 'resume') as string)
-  );
 }
 
 /** Where the reply goes, for an agent that only answers, or for a chain that has a pin in place of a chat model. */

@@ -2,14 +2,14 @@
 import type { SavedExecution } from '../run/execution.ts';
 import { jsonErrorOf } from '../run/json-error.ts';
 import type { Step } from '../run/types.ts';
+import { parameter } from '../workflow/catalog/parameters.ts';
+import { asksPerson } from '../workflow/flow/roles.ts';
 import { valueAt, type JsonObject } from '../workflow/json.ts';
 import { tableOf } from '../workflow/tables.ts';
-import { parameter } from '../workflow/catalog/parameters.ts';
 import type { WorkflowNode } from '../workflow/workflow.ts';
 import { attemptsText, exitRemarks } from './exit-check.ts';
 import type { Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';
-import { waitsForPerson } from './rehearsal.ts';
 import { sourceIn, sourcesOf, stepsBeforeReply } from './source.ts';
 
 /** Why the execution is no evidence of the exit check. Undefined if it is. */
@@ -18,7 +18,7 @@ export function whyNotShown(execution: SavedExecution): string | undefined {
   if (error) return `it stopped at "${error.node}": ${error.message}`;
   if (status && status !== 'success') return `its status is "${status}"`;
   const nodes = route.flatMap(({ node }) => workflow.byName.get(node) ?? []);
-  const waited = nodes.find(waitsForPerson);
+  const waited = nodes.find(asksPerson);
   if (waited) return `a person moved it on at "${waited.name}"`;
   const isMadeUp = (node: WorkflowNode): boolean =>
     fromFirstModel(workflow).has(node) && !placesOf(workflow).has(node);

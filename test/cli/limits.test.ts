@@ -7,7 +7,7 @@ import { MAX_NESTING } from '../../src/workflow/json.ts';
 import { capped } from '../support/capped.ts';
 import { folderWith } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
-import { code } from '../support/steps.ts';
+import { code } from '../support/nodes.ts';
 
 const node = (name: string) => ({ name, type: 'n8n-nodes-base.noOp', typeVersion: 1, parameters: {} });
 const around = (json: string) => `{"nodes":[${JSON.stringify(node('A'))}],"connections":{},"meta":${json}}`;

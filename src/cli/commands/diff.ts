@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Compared } from '../../compare/compare.ts';
-import { type Preset } from '../../lint/rule.ts';
+import type { Preset } from '../../lint/rule.ts';
 import { printable } from '../../report/terminal.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { EXIT, exitWith, paint, print, printJson } from '../output.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { flowlatch } from '../../support/cli.ts';
 import { exportText } from '../../support/lint.ts';
-import { chain } from '../../support/nodes.ts';
+import { chainWith } from '../../support/nodes.ts';
 import { openAiKey } from '../../support/secrets.ts';
 
 const nodes = {
@@ -12,7 +12,7 @@ const nodes = {
     credentials: { gmailOAuth2: { id: '1', name: 'Desk' } },
   },
   Model: { type: 'lmChatOpenAi', parameters: { model: { __rl: true, mode: 'id', value: 'gpt-4.1-mini' } } },
-  Ask: chain({ retryOnFail: true, maxTries: 2 }),
+  Ask: chainWith({ retryOnFail: true, maxTries: 2 }),
   Post: { type: 'httpRequest', parameters: { url: 'https://api.example.com/items' } },
   Save: {
     type: 'dataTable',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Sketch } from '../../../src/workflow/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { editFields, insertRow } from '../../support/steps.ts';
+import { editFields, insertRow } from '../../support/nodes.ts';
 
 const alone = (type, typeVersion, parameters) =>
   findingsOf('auto-mapping', { nodes: { Save: { type, typeVersion, parameters } } });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
-import { chain } from '../../support/nodes.ts';
+import { chain, chainWith } from '../../support/nodes.ts';
 
 const base = { Start: 'manualTrigger', Next: 'noOp' };
 const found = (nodes, routes, preset = 'strict') =>
@@ -16,7 +16,7 @@ test.each([
   [{ Model }, ['Model > Next'], '"Next" has no input for a language model'],
   [{ Ask: chain() }, ['Start > Ask'], 'has no Model connected'],
   [{ Ask: chain(), Model: { type: Model, disabled: true } }, ['Model > Ask'], 'has no enabled Model'],
-  [{ Ask: chain({}, { needsFallback: true }), Model }, ['Model > Ask'], 'has no Fallback Model'],
+  [{ Ask: chainWith({}, { needsFallback: true }), Model }, ['Model > Ask'], 'has no Fallback Model'],
   [
     { Ask: chain(), Model, Parser: 'outputParserStructured' },
     ['Model > Ask', 'Parser > Ask'],
@@ -27,10 +27,10 @@ test.each([
 });
 
 test.each([
-  [{ Ask: chain({ onError: 'continueErrorOutput' }), Model }, ['Model > Ask:1 > Next']],
+  [{ Ask: chainWith({ onError: 'continueErrorOutput' }), Model }, ['Model > Ask:1 > Next']],
   [{ Hook: { type: 'webhook', parameters: { multipleMethods: true } } }, ['Hook:1 > Next']],
-  [{ Ask: chain({ disabled: true }) }, ['Start > Ask']],
-  [{ Ask: chain({ typeVersion: 99 }) }, ['Start > Ask:3 > Next']],
+  [{ Ask: chainWith({ disabled: true }) }, ['Start > Ask']],
+  [{ Ask: chainWith({ typeVersion: 99 }) }, ['Start > Ask:3 > Next']],
   [{ Other: 'n8n-nodes-other.other' }, ['Start > 4:Other:4 > Next']],
 ])('passes %j with %j', (nodes, routes) => expect(found(nodes, routes)).toEqual([]));
 

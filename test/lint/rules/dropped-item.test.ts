@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { inGerman, put, reportedInLab, set, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, checkKind, insertRow, sortBy } from '../../support/steps.ts';
+import { afterModel, branch, chain, checkKind, insertRow, sortBy } from '../../support/nodes.ts';
 
 const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');

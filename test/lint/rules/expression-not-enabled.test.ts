@@ -9,7 +9,7 @@ const column = (value) => ({ type: 'dataTable', parameters: { columns: { value: 
 
 test.each([
   editFields({ x: 'Dear {{ $json.x }},' }),
-  chain({}, { text: 'Classify {{ $json.x }}' }),
+  chain('Classify {{ $json.x }}'),
   column('{{ $json.x }}'),
 ])('finds %j', (node) => expect(found(node)).toMatchObject([{ marked: '{{ $json.x }}' }]));
 
@@ -22,7 +22,7 @@ test.each([
   { type: 'form', parameters: { formFields: { values: [{ fieldType: 'html', html: '{{ $json.x }}' }] } } },
   { type: 'ldap', parameters: { operation: 'search', searchText: '{{ $json.x }}' } },
   { type: 'httpRequest', parameters: { sendBody: false, jsonBody: '{{ $json.x }}' } },
-  chain({}, { text: 'Write an n8n expression such as {{ $json.x }}' }),
+  chain('Write an n8n expression such as {{ $json.x }}'),
 ])('passes %j', (node) => expect(found(node)).toEqual([]));
 
 test('repairs by adding the =', () => {

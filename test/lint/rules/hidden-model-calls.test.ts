@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
-import { chain } from '../../support/nodes.ts';
+import { chain, chainWith } from '../../support/nodes.ts';
 
 const subNodes = {
   M: 'lmChatOpenAi',
@@ -12,9 +12,9 @@ const found = (Ask, routes) =>
   findingsOf('hidden-model-calls', { nodes: { ...subNodes, Ask }, routes: ['M > Ask', ...routes] });
 
 test.each([
-  [chain({ retryOnFail: true, maxTries: 4 }), [], 'up to 4 tries'],
-  [chain({}, { needsFallback: true }), ['N > 1:Ask'], 'fallback model'],
-  [chain({}, { hasOutputParser: true }), ['N > Parser > Ask'], 'repair'],
+  [chainWith({ retryOnFail: true, maxTries: 4 }), [], 'up to 4 tries'],
+  [chainWith({}, { needsFallback: true }), ['N > 1:Ask'], 'fallback model'],
+  [chainWith({}, { hasOutputParser: true }), ['N > Parser > Ask'], 'repair'],
   ['informationExtractor', [], 'repair'],
   [{ type: 'agent', retryOnFail: true }, ['Tool > Ask'], '3 tries, and tools are used in up to 10 rounds'],
 ])('reports %j once', (node, routes, message) => {
@@ -25,8 +25,8 @@ test.each([
   chain(),
   'agent',
   'textClassifier',
-  chain({ retryOnFail: true, disabled: true }),
-  chain({ maxTries: 5 }),
+  chainWith({ retryOnFail: true, disabled: true }),
+  chainWith({ maxTries: 5 }),
 ])('passes %j', (node) => expect(found(node, [])).toEqual([]));
 
 test('passes a retry of a node that calls no model', () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { batches, chain, code, condition, ifNode, runsWorkflow } from '../../support/nodes.ts';
+import { batches, chain, chainWith, code, condition, ifNode, runsWorkflow } from '../../support/nodes.ts';
 
 const base = {
   Start: 'manualTrigger',
@@ -33,7 +33,7 @@ test('points at the connection that closes the loop', () => {
 });
 
 test.each([
-  ['an error output', { Ask: chain({ onError: 'continueErrorOutput' }) }, ['Start > Ask:1 > Ask']],
+  ['an error output', { Ask: chainWith({ onError: 'continueErrorOutput' }) }, ['Start > Ask:1 > Ask']],
   ['a retry inside batches', { L: batches() }, ['Start > L:1 > Ask > If > L', 'If:1 > Ask']],
   ['Reset', { L: batches(true) }, ['Start > L:1 > Ask > L']],
   ['Reset as an expression', { L: batches('={{ true }}') }, ['Start > L:1 > Ask > L']],
@@ -105,7 +105,7 @@ test.each([
   ['a way back to batches that have finished', { L: batches() }, ['Start > Wait > L:1 > Ask > If > Wait']],
   ['polling before the model', {}, ['Start > Wait > If > Ask', 'If:1 > Wait']],
   ['paging', { Page: post('https://example.com') }, ['Start > Page > If > Page > Ask']],
-  ['a disabled model', { Ask: chain({ disabled: true }) }, retry],
+  ['a disabled model', { Ask: chainWith({ disabled: true }) }, retry],
   ['the second output of a disabled If', { If: { type: 'if', disabled: true } }, retry],
   ['a request for the state of a job', { Ask: post('https://queue.fal.run/a/requests/1/status') }, retry],
   [

@@ -13,7 +13,7 @@ import {
   post,
   sendMail,
   sortBy,
-} from '../../support/steps.ts';
+} from '../../support/nodes.ts';
 
 const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');

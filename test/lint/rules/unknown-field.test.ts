@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { reportedInLab, swap } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, code, editFields } from '../../support/steps.ts';
+import { afterModel, branch, code, editFields } from '../../support/nodes.ts';
 
 const found = (nodes, routes) =>
   findingsOf('unknown-field', afterModel(nodes, routes)).map(({ node }) => node);

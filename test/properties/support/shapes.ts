@@ -1,8 +1,16 @@
 // Exports that are within the limits, and that a careless algorithm would never finish.
 import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { openAiKey } from '../../support/secrets.ts';
-import { runsWorkflow } from '../../support/nodes.ts';
-import { agent, branch, chain, code, editFields, insertRow, sendMail } from '../../support/steps.ts';
+import {
+  agent,
+  branch,
+  chain,
+  code,
+  editFields,
+  insertRow,
+  runsWorkflow,
+  sendMail,
+} from '../../support/nodes.ts';
 
 const range = (size: number) => [...Array(size).keys()];
 const named = (size: number, node) => Object.fromEntries(range(size).map((at) => [`N${at}`, node(at)]));

@@ -2,7 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { maxModelCalls } from '../../../src/workflow/calls/model-calls.ts';
 import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { workflowOf } from '../../support/lint.ts';
-import { batches, chain, code, condition, editFields, ifNode, runsWorkflow } from '../../support/nodes.ts';
+import {
+  batches,
+  chain,
+  chainWith,
+  code,
+  condition,
+  editFields,
+  ifNode,
+  runsWorkflow,
+} from '../../support/nodes.ts';
 
 const callsOf = (nodes, ...routes) =>
   maxModelCalls(
@@ -19,7 +28,7 @@ describe('routes', () => {
     ['a Merge that appends passes both on', merge('append'), fork, 4],
     ['a Merge that combines passes one on', merge('combine'), fork, 3],
     ['triggers are exclusive', { Hook: 'webhook' }, ['Start > A', 'Hook > B > C'], 2],
-    ['a disabled node calls nothing', { A: chain({ disabled: true }) }, ['Start > A > B'], 1],
+    ['a disabled node calls nothing', { A: chainWith({ disabled: true }) }, ['Start > A > B'], 1],
     ['each batch is handed out once', { L: batches() }, ['Start > L:1 > A > L > B'], 2],
     ['also when nested', { L: batches(), M: batches() }, ['Start > L:1 > M:1 > A > M > B > L > C'], 3],
     ['polling is free', { If: 'if', Wait: 'wait' }, ['Start > A > Wait > If > B', 'If:1 > Wait'], 2],
@@ -50,10 +59,15 @@ describe('settings', () => {
   };
   const agent = (maxIterations) => ({ type: 'agent', parameters: { options: { maxIterations } } });
   test.each([
-    ['Retry On Fail', chain({ retryOnFail: true }), [], 3],
-    ['at most five tries', chain({ retryOnFail: true, maxTries: 50 }), [], 5],
-    ['a fallback model', chain({}, { needsFallback: true }), ['N > 1:A'], 2],
-    ['a repair on each try', chain({ retryOnFail: true }, { hasOutputParser: true }), ['N > Parser > A'], 6],
+    ['Retry On Fail', chainWith({ retryOnFail: true }), [], 3],
+    ['at most five tries', chainWith({ retryOnFail: true, maxTries: 50 }), [], 5],
+    ['a fallback model', chainWith({}, { needsFallback: true }), ['N > 1:A'], 2],
+    [
+      'a repair on each try',
+      chainWith({ retryOnFail: true }, { hasOutputParser: true }),
+      ['N > Parser > A'],
+      6,
+    ],
     ['a parser that is switched off', chain(), ['N > Parser > A'], 1],
     ['an agent without tools', agent(undefined), [], 1],
     ['an agent with one', agent(undefined), ['Tool > A'], 10],

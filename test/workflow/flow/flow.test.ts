@@ -3,7 +3,7 @@ import { guardKind } from '../../../src/workflow/flow/flow.ts';
 import { routeOf } from '../../../src/workflow/flow/route.ts';
 import { sinksOf } from '../../../src/workflow/flow/sinks.ts';
 import { workflowOf } from '../../support/lint.ts';
-import { afterModel, branch, code, editFields, insertRow } from '../../support/steps.ts';
+import { afterModel, branch, code, editFields, insertRow } from '../../support/nodes.ts';
 
 const Save = insertRow({ kind: '={{ $json.text }}' });
 

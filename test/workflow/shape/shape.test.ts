@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { knownFields, shapeArriving } from '../../../src/workflow/shape/shape.ts';
 import { workflowOf } from '../../support/lint.ts';
-import { agent, chain, code, editFields } from '../../support/steps.ts';
+import { agent, chain, code, editFields } from '../../support/nodes.ts';
 
 const Input = editFields({ id: '1', body: 'text' });
 const end = (nodes, routes, rest?) =>
