@@ -1,5 +1,6 @@
 import type { RunResult } from '../run/types.ts';
 import type { JsonObject } from '../workflow/json.ts';
+import { BASE, type Workflow } from '../workflow/workflow.ts';
 
 /** What one execution did, whether it ran here or in the student's n8n. */
 export interface Outcome extends Pick<RunResult, 'status' | 'error' | 'unsupported' | 'route'> {
@@ -9,4 +10,9 @@ export interface Outcome extends Pick<RunResult, 'status' | 'error' | 'unsupport
   readonly replies: readonly string[];
   /** By table name. */
   readonly rows: ReadonlyMap<string, readonly JsonObject[]>;
+}
+
+/** Stop and Error ends a run on purpose, as to mark it red in n8n's list, so only the rows before it count. */
+export function endsOnPurpose({ byName }: Workflow, error: { readonly node: string } | undefined): boolean {
+  return !!error && byName.get(error.node)?.type === `${BASE}stopAndError`;
 }

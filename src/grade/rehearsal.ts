@@ -9,7 +9,7 @@ import { asksPerson } from '../workflow/flow/roles.ts';
 import { isObject, type JsonObject } from '../workflow/json.ts';
 import { isManualTrigger } from '../workflow/triggers.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
-import type { Outcome } from './outcome.ts';
+import { endsOnPurpose, type Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';
 
 /** Shared by all of one student's workflows. */
@@ -75,7 +75,15 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
     });
     effort.runs++;
     effort.milliseconds += performance.now() - start;
-    return { status, error, unsupported, route, given, replies, rows: new Map(Object.entries(rows)) };
+    return {
+      status: endsOnPurpose(workflow, error) ? 'success' : status,
+      error,
+      unsupported,
+      route,
+      given,
+      replies,
+      rows: new Map(Object.entries(rows)),
+    };
   };
 }
 

@@ -25,6 +25,12 @@ function exactly(column: string, wanted: string | number | boolean, what = quote
   return { column, what, fits: (value) => textOf(value) === textOf(wanted) };
 }
 
+/** A reply that went through `JSON.stringify` is still whole. */
+function rawReply(column: string, what: string, reply: string): Expected {
+  const forms = [reply.trim(), JSON.stringify(reply)];
+  return { column, what, fits: (value) => forms.includes(textOf(value)) };
+}
+
 /** What n8n leaves where an expression went wrong, or was not switched on. */
 function isFilled(value: Json | undefined): boolean {
   return (
@@ -50,8 +56,8 @@ export function reviewRow({ id }: Source, [first = '', second = '']: readonly st
     exactly('item_id', id, `the source ID, ${quoted(id)}`),
     exactly('status', 'human_review'),
     exactly('attempt_count', 2),
-    exactly('raw_attempt_1', first, 'the first reply'),
-    exactly('raw_attempt_2', second, 'the second reply'),
+    rawReply('raw_attempt_1', 'the first reply', first),
+    rawReply('raw_attempt_2', 'the second reply', second),
     parseReason('reason_attempt_1', 'why the first reply did not parse', first, second),
     parseReason('reason_attempt_2', 'why the second reply did not parse', second, first),
   ];

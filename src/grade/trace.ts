@@ -8,15 +8,15 @@ import { valueAt, type JsonObject } from '../workflow/json.ts';
 import { tableOf } from '../workflow/tables.ts';
 import type { WorkflowNode } from '../workflow/workflow.ts';
 import { attemptsText, exitRemarks } from './exit-check.ts';
-import type { Outcome } from './outcome.ts';
+import { endsOnPurpose, type Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';
 import { sourceIn, sourcesOf, stepsBeforeReply } from './source.ts';
 
 /** Why the execution is no evidence of the exit check. Undefined if it is. */
 export function whyNotShown(execution: SavedExecution): string | undefined {
   const { workflow, route, status, error } = execution;
-  if (error) return `it stopped at "${error.node}": ${error.message}`;
-  if (status && status !== 'success') return `its status is "${status}"`;
+  if (error && !endsOnPurpose(workflow, error)) return `it stopped at "${error.node}": ${error.message}`;
+  if (!error && status && status !== 'success') return `its status is "${status}"`;
   const nodes = route.flatMap(({ node }) => workflow.byName.get(node) ?? []);
   const waited = nodes.find(asksPerson);
   if (waited) return `a person moved it on at "${waited.name}"`;

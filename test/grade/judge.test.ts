@@ -43,6 +43,16 @@ describe('what fails', () => {
       () => lab().editCode(2, 'fault = error.message;', 'throw error;'),
       'run-stops',
     ],
+    [
+      'Stop and Error before the review row',
+      () => lab().insertAfter('Human Review Row', 'Stop', 'stopAndError', { errorMessage: 'Needs review' }),
+      'no-review-row',
+    ],
+    [
+      'code that fails after the review row',
+      () => lab().insertAfter('Write Human Review', 'Slip', 'code', { jsCode: 'return missing;' }),
+      'run-stops',
+    ],
     ['no retry', () => lab().wire('Attempt 1 Valid?', 1, 'Human Review Row'), 'attempt-count'],
     [
       'a disabled second model',

@@ -29,6 +29,14 @@ describe('another way to the same behaviour passes with no note', () => {
           lab(),
         ),
     ],
+    [
+      'Stop and Error after the review row',
+      () => lab().insertAfter('Write Human Review', 'Stop', 'stopAndError', { errorMessage: 'Needs review' }),
+    ],
+    [
+      'a raw reply that is stored as JSON',
+      () => lab().set('Human Review Row', 'raw_attempt_1', '={{ JSON.stringify($json.raw_attempt_1) }}'),
+    ],
     ['a log table beside the queues', () => withLog(lab().replaceAll(germanTables))],
     [
       'Switch in place of If',

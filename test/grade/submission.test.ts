@@ -38,6 +38,10 @@ describe.each(['api', 'editor'] as const)('a trace from the %s', (form) => {
       () => lab().insertAfter('Model Attempt 2', 'Inject', 'set', fields({ text: 'Other prose' })),
     ],
     [
+      'Stop and Error after the review row',
+      () => lab().insertAfter('Write Human Review', 'Stop', 'stopAndError', { errorMessage: 'Needs review' }),
+    ],
+    [
       'two records',
       () =>
         lab().pin('Synthetic Input', ...['A-1', 'B-2'].map((item_id) => ({ item_id, profile: 'lab_paper' }))),
