@@ -1,5 +1,5 @@
 import { builtInTypes, lookUp } from '../workflow/catalog/catalog.ts';
-import { declarationIn, isDisplayed } from '../workflow/catalog/parameters.ts';
+import { declarationIn, isDisplayed, levelOf } from '../workflow/catalog/parameters.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { LANGCHAIN } from '../workflow/workflow.ts';
 import { append, NOTHING } from './flow.ts';
@@ -55,8 +55,8 @@ export function chatModel(
       `"${provider}" is no provider: choose from ${providers.join(', ').replaceAll(CHAT_MODEL, '')}`,
     );
   }
-  const { label, parameters: declared, credentials } = known.description;
-  const level = { known, declared, values: {} };
+  const { label, credentials } = known.description;
+  const level = levelOf(known, {});
   const field = declarationIn(level, 'model') ?? declarationIn(level, 'modelName')!;
   const value = field.type === 'resourceLocator' ? { __rl: true, mode: 'id', value: model } : model;
   const credentialType = credentials!.find((one) => isDisplayed(one, level))!.name;

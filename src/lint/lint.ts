@@ -1,6 +1,12 @@
 import { outputLabel } from '../workflow/catalog/ports.ts';
 import { locate, positionsIn } from '../workflow/export/locate.ts';
-import { readExport, workflowsIn, type Export, type ExportDocument } from '../workflow/export/read.ts';
+import {
+  readExport,
+  workflowsIn,
+  type Export,
+  type ExportDocument,
+  type Fault,
+} from '../workflow/export/read.ts';
 import { NestingError, valueAt, type JsonPath } from '../workflow/json.ts';
 import type { Span } from '../workflow/script/script.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
@@ -31,7 +37,8 @@ export function lint(source: Uint8Array | string, options: LintOptions = {}): Li
 
 export function lintExport(read: Export, options: LintOptions = {}): LintResult {
   try {
-    return { ...check(read, options), ...faultOf(read) };
+    const result = check(read, options);
+    return read.fault ? { ...result, ...faultOf(read.fault, read.text) } : result;
   } catch (error) {
     if (error instanceof NestingError) return { workflows: 0, findings: [], error: error.message };
     if (error instanceof RangeError)
@@ -43,12 +50,14 @@ export function lintExport(read: Export, options: LintOptions = {}): LintResult 
 function check(read: Export, options: LintOptions): LintResult {
   const workflows = workflowsIn(read).length;
   if (workflows === 0) return { workflows, findings: [] };
-  const problems = read.documents.map((document) => runRules(document, options));
-  const ignored = problems.flat().flatMap(({ ignoredBy }) => ignoredBy ?? []);
-  const placed = read.documents.flatMap((document, at) =>
-    place(problems[at]!.filter(stands), document, read.text),
-  );
-  const found = toFindings(placed, read);
+  const ignored: Ignore[] = [];
+  const placed: Placed[] = [];
+  for (const document of read.documents) {
+    const reported = runRules(document, options);
+    for (const { ignoredBy } of reported) if (ignoredBy) ignored.push(ignoredBy);
+    for (const one of place(reported.filter(stands), document, read.text)) placed.push(one);
+  }
+  const found = toFindings(placed, read, workflows > 1);
   const findings = newFindings(found, options.baseline ?? []);
   return {
     workflows,
@@ -58,8 +67,7 @@ function check(read: Export, options: LintOptions): LintResult {
   };
 }
 
-function faultOf({ text, fault }: Export): Partial<LintResult> {
-  if (!fault) return {};
+function faultOf(fault: Fault, text: string): Partial<LintResult> {
   return {
     error: fault.cause,
     errorPosition: fault.offset === undefined ? undefined : positionsIn(text)(fault.offset),
@@ -97,17 +105,17 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
     RULES.some((rule) => rule.id === ruleId && severityOf(rule) !== 'off');
   const context: Context = { preset, allows, isOn };
   const reported: Reported[] = [];
+  const report = (rule: Rule, problem: Problem, base: JsonPath, workflowName?: string): void => {
+    const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
+    reported.push({ rule, severity: severityOf(rule) as Severity, problem, base, workflowName, ignoredBy });
+  };
   for (const rule of RUN_ORDER) {
-    const severity = severityOf(rule);
-    if (severity === 'off') continue;
-    const report = (problem: Problem, base: JsonPath, workflowName?: string): void => {
-      const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
-      reported.push({ rule, severity, problem, base, workflowName, ignoredBy });
-    };
+    if (severityOf(rule) === 'off') continue;
     for (const { workflow, path } of document.workflows) {
-      for (const problem of rule.check(workflow, context)) report(problem, path, workflow.name);
+      for (const problem of rule.check(workflow, context)) report(rule, problem, path, workflow.name);
     }
-    for (const problem of rule.checkWrapper?.(document, context) ?? []) report(problem, []);
+    if (rule.checkWrapper)
+      for (const problem of rule.checkWrapper(document, context)) report(rule, problem, []);
   }
   return reported;
 }
@@ -124,7 +132,7 @@ interface Placed {
 
 function place(all: readonly Reported[], { json, start }: ExportDocument, text: string): Placed[] {
   const locations = all.map(({ base, problem }) => ({
-    path: [...base, ...problem.path],
+    path: base.concat(problem.path),
     span: problem.span,
   }));
   return locate(text, start, locations).map((span, at) => {
@@ -133,11 +141,10 @@ function place(all: readonly Reported[], { json, start }: ExportDocument, text: 
   });
 }
 
-function toFindings(placed: Placed[], read: Export): Finding[] {
+function toFindings(placed: Placed[], read: Export, isOneOfSeveral: boolean): Finding[] {
   if (placed.length === 0) return [];
   const mask = maskFor(read);
   const positionAt = positionsIn(read.text);
-  const isOneOfSeveral = workflowsIn(read).length > 1;
   return placed
     .sort((a, b) => a.span.start - b.span.start)
     .map(({ reported: { rule, severity, problem, workflowName }, span, mark }) => {

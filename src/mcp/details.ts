@@ -5,7 +5,8 @@ import {
   type Accepted,
   type Members,
 } from '../builder/parameters/schema.ts';
-import { descriptionsOf, fullType, knownType, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
+import { descriptionsOf, knownType, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
+import { fullType } from '../workflow/catalog/full-type.ts';
 import { defaultOf, type Parameter, type Port } from '../workflow/catalog/description.ts';
 import { byName, declarationIn, topLevel } from '../workflow/catalog/parameters.ts';
 import { inputsOf, outputsOf } from '../workflow/catalog/ports.ts';

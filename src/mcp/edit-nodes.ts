@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { misfitsOf } from '../builder/parameters/fit.ts';
 import { withReferencesRenamed } from '../compare/references.ts';
-import { fullType, knownType, lookUp } from '../workflow/catalog/catalog.ts';
+import { knownType, lookUp } from '../workflow/catalog/catalog.ts';
+import { fullType } from '../workflow/catalog/full-type.ts';
 import { isObject, type Json, type JsonObject } from '../workflow/json.ts';
 import { isExpression } from '../workflow/script/segments.ts';
 import { codeOf } from '../workflow/script/sites.ts';

@@ -26,22 +26,26 @@ export function findInProject(name: string): string | undefined {
   return ['.', ...folders].map((folder) => resolve(folder, name)).find(existsSync);
 }
 
-/** A path as seen from a folder, with forward slashes on every system. */
+/** A thousand exports share a few folders, so the way to each is worked out once. */
+const ways = new Map<string, string>();
+
+/** The path of a file as seen from a folder, with forward slashes on every system. */
 export function pathFrom(folder: string, path: string): string {
-  const written = relative(folder, path);
-  // The working folder is always a real path, but a user can name it through a link.
-  const real =
-    leadsOut(written) && relative(realFolder(folder), join(realFolder(dirname(path)), basename(path)));
-  return (real || written).replaceAll(sep, '/');
+  const key = `${process.cwd()}\0${folder}\0${dirname(path)}`;
+  if (!ways.has(key)) ways.set(key, wayTo(folder, dirname(path)));
+  const way = ways.get(key)!;
+  return way ? `${way}/${basename(path)}` : basename(path);
 }
 
-const realFolders = new Map<string, string>();
+function wayTo(folder: string, other: string): string {
+  const written = relative(folder, other);
+  // The working folder is always a real path, but a user can name it through a link.
+  const way = leadsOut(written) ? relative(realFolder(folder), realFolder(other)) : written;
+  return way.replaceAll(sep, '/');
+}
 
-/** A thousand exports share a few folders, so each is resolved once. */
 function realFolder(folder: string): string {
-  const path = resolve(folder);
-  if (!realFolders.has(path) && existsSync(path)) realFolders.set(path, realpathSync(path));
-  return realFolders.get(path) ?? path;
+  return existsSync(folder) ? realpathSync(folder) : resolve(folder);
 }
 
 /** Whether a relative path leaves the folder that it starts from. */

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
 import type { Linted } from './lint-file.ts';
 import { MOST_WAITING, REPORTED, take, TAKEN, type Done, type LintQueue } from './lint-queue.ts';
+import { restrainOptimiser } from './optimiser.ts';
 
 /** A thread takes about as long to start and warm up as this many files take to lint. */
-const FILES_PER_THREAD = 200;
+const FILES_PER_THREAD = 100;
 const MOST_THREADS = 4;
 
 /** Lints files on this thread, with `lintHere`, and on as many others as pay. The results come in order. */
@@ -17,6 +18,7 @@ export async function* lintInThreads(
   const queue = { ...job, progress: new Int32Array(new SharedArrayBuffer(8)) };
   const threads = Math.min(availableParallelism(), MOST_THREADS, Math.floor(paths.length / FILES_PER_THREAD));
   const helpers = Array.from({ length: threads - 1 }, () => startHelper(queue));
+  if (helpers.length === 0) restrainOptimiser();
   const waiting = new Map<number, Linted>();
   try {
     for (let next = 0; next < paths.length;) {

@@ -3,6 +3,7 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
 /** Makes someone else's text safe for one line of a terminal. It keeps its length, so that carets line up. */
 export function printable(text: string): string {
+  if (text.search(UNPRINTABLE) < 0) return text;
   return text.replace(UNPRINTABLE, (char) => (char === '\t' || char === '\n' ? ' ' : '\uFFFD'));
 }
 

@@ -1,4 +1,4 @@
-import { obstaclesOf } from '../workflow/catalog/issues.ts';
+import { obstaclesOf } from '../workflow/catalog/obstacles.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainOutputs, reach } from '../workflow/graph.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';

@@ -1,4 +1,4 @@
-/** Something that facts are worked out about: a workflow, a node or a script. */
+/** Something that facts are worked out about: a workflow, a node, a node type or a script. */
 export interface Subject {
   readonly facts: unknown[];
 }
@@ -12,6 +12,12 @@ export interface Fact<S, T> {
 let slots = 0;
 const NOTHING = Symbol('nothing');
 
+/** Room for every fact, for a subject that many will be asked of. */
+export function roomForFacts(): unknown[] {
+  // oxlint-disable-next-line unicorn/no-new-array
+  return new Array<unknown>(slots);
+}
+
 /**
  * Makes a function work its answer out once per subject, on first use, for every rule that asks.
  * Answers sit on the subject and not in a WeakMap, which costs several times as much per node.
@@ -22,5 +28,6 @@ export function fact<S extends Subject, T>(workOut: (subject: S) => T): Fact<S, 
     const known = (subject.facts[slot] ??= workOut(subject) ?? NOTHING);
     return (known === NOTHING ? undefined : known) as T;
   };
-  return Object.assign(get, { isKnown: (subject: S) => subject.facts[slot] !== undefined });
+  get.isKnown = (subject: S): boolean => subject.facts[slot] !== undefined;
+  return get;
 }

@@ -1,4 +1,3 @@
-import { baseType } from './catalog/catalog.ts';
 import { parameter } from './catalog/parameters.ts';
 import { fact } from './fact.ts';
 import { valueAt, type Json, type JsonPath } from './json.ts';
@@ -51,7 +50,7 @@ export function certainHosts(node: WorkflowNode): string[] | undefined {
 }
 
 function addressSettings(node: WorkflowNode): string[] {
-  return ADDRESSES.get(baseType(node))?.filter((name) => parameter(node, name) !== undefined) ?? [];
+  return ADDRESSES.get(node.baseType)?.filter((name) => parameter(node, name) !== undefined) ?? [];
 }
 
 function destinationAt(node: WorkflowNode, keys: JsonPath, address: Json | undefined): Destination {

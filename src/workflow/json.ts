@@ -10,12 +10,16 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The value at a path, through own properties only, so that `constructor` is a key like any other. */
+/** Reads own properties only, so that `constructor` is a key like any other. It is also the quick way to miss. */
+export function own(object: JsonObject, key: string | number): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
 export function valueAt(root: Json | undefined, path: JsonPath): Json | undefined {
   let value = root;
   for (const key of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = (value as JsonObject)[key];
+    if (typeof value !== 'object' || value === null) return undefined;
+    value = own(value as JsonObject, key);
   }
   return value;
 }
@@ -58,14 +62,14 @@ export function forEachString(
       const value = root[index];
       path[depth] = index;
       if (typeof value === 'string') visit(value, path, root);
-      else forEachString(value, visit, path);
+      else if (typeof value === 'object') forEachString(value, visit, path);
     }
   } else {
     for (const key in root) {
       const value = root[key];
       path[depth] = key;
       if (typeof value === 'string') visit(value, path, root);
-      else forEachString(value, visit, path);
+      else if (typeof value === 'object') forEachString(value, visit, path);
     }
   }
   if (path.length > depth) path.pop();

@@ -91,5 +91,7 @@ export function followWithin(nodes: readonly WorkflowNode[], follow: Follow): Fo
 
 /** The groups of nodes in which one item can go round. */
 export const itemLoops: (workflow: Workflow) => WorkflowNode[][] = fact((workflow) =>
-  flowOrder(workflow).flatMap((group) => (isCycle(group) ? cyclesAmong(group, repeatableOutputs) : [])),
+  flowOrder(workflow)
+    .filter((group) => isCycle(group))
+    .flatMap((group) => cyclesAmong(group, repeatableOutputs)),
 );

@@ -1,8 +1,8 @@
-import { baseType } from './catalog/catalog.ts';
-import { byName, isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
+import type { KnownType } from './catalog/catalog.ts';
+import { byName, isDisplayed, mappersOf, parameter, topLevel } from './catalog/parameters.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { isObject, valueAt, type JsonPath } from './json.ts';
+import { valueAt, type JsonPath } from './json.ts';
 import { runsSubWorkflow } from './sub-workflow.ts';
 import { BASE, type WorkflowNode } from './workflow.ts';
 
@@ -31,35 +31,53 @@ function isOneOf(node: WorkflowNode, ...operations: string[]): boolean {
   return operations.includes(parameter(node, 'operation') as string);
 }
 
-const mappers = (node: WorkflowNode): string[] =>
-  (topLevel(node)?.declared ?? []).filter(({ type }) => type === 'resourceMapper').map(({ name }) => name);
+/** The settings of a type that can decide how it maps columns. Most types have none. */
+interface MappingSettings {
+  readonly modes: readonly string[];
+  readonly switches: readonly string[];
+  readonly mappers: readonly string[];
+  /** All of these, and the lists of columns. */
+  readonly any: readonly string[];
+}
+
+const settingsOfType = fact((known: KnownType): MappingSettings => {
+  const isDeclared = (name: string): boolean => byName(known.description.parameters).has(name);
+  const modes = MODE_PARAMETERS.filter(isDeclared);
+  const switches = ALL_FIELDS_SWITCHES.filter(isDeclared);
+  const mappers = mappersOf(known);
+  const lists = [COLUMN_LISTS.get(known.type) ?? 'columns'].filter(isDeclared);
+  return { modes, switches, mappers, any: [...modes, ...switches, ...lists, ...mappers] };
+});
+
+const ANY_SETTING = [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, 'columns'];
+
+function mappingSettings({ known, parameters }: WorkflowNode): MappingSettings {
+  if (known) return settingsOfType(known);
+  return { modes: MODE_PARAMETERS, switches: ALL_FIELDS_SWITCHES, mappers: Object.keys(parameters), any: ANY_SETTING };
+}
 
 /** The keys of the setting that makes a write take its columns from whatever fields arrive. */
 export const automaticMapping: (node: WorkflowNode) => JsonPath | undefined = fact((node) => {
   if (!isWrite(node)) return undefined;
-  if (ALWAYS_AUTOMATIC.get(baseType(node))?.(node)) return ['operation'];
-  if (baseType(node) === `${BASE}quickbase` && valueAt(node.parameters, ['options', 'useFieldIDs']) === true)
+  if (ALWAYS_AUTOMATIC.get(node.baseType)?.(node)) return ['operation'];
+  if (node.baseType === `${BASE}quickbase` && valueAt(node.parameters, ['options', 'useFieldIDs']) === true)
     return ['options', 'useFieldIDs'];
-  const mode = MODE_PARAMETERS.find((name) => AUTOMATIC.has(parameter(node, name)));
-  if (mode) return [mode];
-  const everyField = ALL_FIELDS_SWITCHES.find((name) => parameter(node, name) === true);
-  if (everyField) return [everyField];
-  const mapper = Object.keys(node.parameters).find((name) => {
-    const written = node.parameters[name];
-    return isObject(written) && AUTOMATIC.has(written.mappingMode) && isOffered(node, name);
-  });
+  const { modes, switches, mappers, any } = mappingSettings(node);
+  if (any.length === 0) return undefined;
+  const setting =
+    modes.find((name) => AUTOMATIC.has(parameter(node, name))) ??
+    switches.find((name) => parameter(node, name) === true);
+  if (setting) return [setting];
+  const mapper = mappers.find(
+    (name) => AUTOMATIC.has(valueAt(node.parameters, [name, 'mappingMode'])) && isOffered(node, name),
+  );
   return mapper ? [mapper, 'mappingMode'] : undefined;
 });
 
 /** A shared template often has no table chosen. That hides its mapping, but only until someone chooses one. */
 function isOffered(node: WorkflowNode, name: string): boolean {
   const level = topLevel(node);
-  return (
-    !level ||
-    !!byName(level.declared)
-      .get(name)
-      ?.some(({ show }) => isDisplayed({ show }, level))
-  );
+  return !level || !!level.named.get(name)?.some(({ show }) => isDisplayed({ show }, level));
 }
 
 function isWrite(node: WorkflowNode): boolean {
@@ -68,14 +86,11 @@ function isWrite(node: WorkflowNode): boolean {
 }
 
 /** Whether the node writes rows or records, with a column for each field. */
-export const writesRows: (node: WorkflowNode) => boolean = fact((node) => {
-  if (automaticMapping(node)) return true;
-  if (!isWrite(node)) return false;
-  const columns = COLUMN_LISTS.get(baseType(node)) ?? 'columns';
-  return [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, columns, ...mappers(node)].some(
-    (name) => parameter(node, name) !== undefined,
-  );
-});
+export const writesRows: (node: WorkflowNode) => boolean = fact(
+  (node) =>
+    isWrite(node) &&
+    (!!automaticMapping(node) || mappingSettings(node).any.some((name) => parameter(node, name) !== undefined)),
+);
 
 /** `{{ $json }}`, or an object that spreads it. */
 const WHOLE_ITEM = /^=\s*\{\{\s*(?:\$json\s*\}\}\s*$|\(?\{\s*\.\.\.\$json\s*[,}])/;

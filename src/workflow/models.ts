@@ -1,4 +1,3 @@
-import { baseType, knownType } from './catalog/catalog.ts';
 import { outputsOf } from './catalog/ports.ts';
 import { declaredEffect, effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
@@ -14,7 +13,7 @@ import {
   subWorkflowTriggers,
 } from './sub-workflow.ts';
 import { isManualTrigger, isTrigger } from './triggers.ts';
-import { objectsIn, valueAt } from './json.ts';
+import { objectsIn, own, valueAt, type JsonObject } from './json.ts';
 import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from './workflow.ts';
 
 /** The routes that generate, and not those of the same providers that list models, embed or poll a job. */
@@ -64,14 +63,19 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
 
 /** Whether the node sends a prompt to a provider's API by its own HTTP request, command or code. */
 function callsModelOverHttp(node: WorkflowNode): boolean {
-  const { url, method, requestMethod, jsonBody, body, bodyParameters, command } = node.parameters;
+  if (HTTP_TYPES.has(node.baseType)) return requestsModel(node.parameters);
+  const command = own(node.parameters, 'command');
   if (typeof command === 'string') return MODEL_ROUTE.test(command.slice(0, LONGEST_URL));
-  if (!HTTP_TYPES.has(baseType(node)))
-    return codeOf(node).some(({ script }) => effectOf(node).kind === 'act' && MODEL_ROUTE.test(script.text));
+  return effectOf(node).kind === 'act' && codeOf(node).some(({ script }) => MODEL_ROUTE.test(script.text));
+}
+
+function requestsModel(parameters: JsonObject): boolean {
+  const { url } = parameters;
   if (typeof url !== 'string') return false;
   const route = url.slice(0, LONGEST_URL);
   if (MODEL_ROUTE.test(route)) return true;
-  if ((method ?? requestMethod) !== 'POST') return false;
+  if ((own(parameters, 'method') ?? own(parameters, 'requestMethod')) !== 'POST') return false;
+  const { jsonBody, body, bodyParameters } = parameters;
   const fields = objectsIn(valueAt(bodyParameters, ['parameters'])).map(
     ([{ name }]) => `${JSON.stringify(name)}:`,
   );
@@ -90,9 +94,9 @@ export const asksModel: (node: WorkflowNode) => boolean = fact((node): boolean =
   if (node.disabled) return false;
   if (node.incoming.some(({ kind }) => kind === 'ai_languageModel')) return true;
   if (node.outgoing.some(({ kind }) => kind !== 'main' && kind !== 'ai_tool')) return false;
-  if (!knownType(node)) return COMMUNITY_MODEL.test(node.type.slice(-LONGEST_URL));
+  if (!node.known) return COMMUNITY_MODEL.test(node.type.slice(-LONGEST_URL));
   return (
-    declaredEffect(node) === 'model' || baseType(node) === `${BASE}messageAnAgent` || callsModelOverHttp(node)
+    declaredEffect(node).kind === 'model' || node.baseType === `${BASE}messageAnAgent` || callsModelOverHttp(node)
   );
 });
 
@@ -145,5 +149,5 @@ export function runsModelWorkflow(node: WorkflowNode, others: readonly Workflow[
  * provider, or a sub-workflow that is in this one and has one of these. A disabled node passes its input on.
  */
 export const callsModel: (node: WorkflowNode) => boolean = fact(
-  (node) => (asksModel(node) || runsModelWorkflow(node)) && !isSubNode(node),
+  (node) => (asksModel(node) || (runsSubWorkflow(node) && runsModelWorkflow(node))) && !isSubNode(node),
 );

@@ -1,4 +1,5 @@
-import { fullType, lookUp } from './catalog/catalog.ts';
+import { lookUp } from './catalog/catalog.ts';
+import { fullType } from './catalog/full-type.ts';
 import { outputsOf } from './catalog/ports.ts';
 import { connectionsJson } from './connections.ts';
 import type { JsonObject } from './json.ts';

@@ -1,4 +1,3 @@
-import { baseType } from './catalog/catalog.ts';
 import { parameter } from './catalog/parameters.ts';
 import { readExport, workflowsIn } from './export/read.ts';
 import { fact } from './fact.ts';
@@ -13,7 +12,7 @@ const CALLERS = new Set([
 ]);
 
 export function runsSubWorkflow(node: WorkflowNode): boolean {
-  return CALLERS.has(baseType(node));
+  return CALLERS.has(node.baseType);
 }
 
 /** The workflow that a node holds as JSON in a parameter. Undefined if an expression can change it. */

@@ -13,7 +13,7 @@ import type { Mask } from './secrets/mask.ts';
 import { inlineWorkflow, runsSubWorkflow } from './sub-workflow.ts';
 import { tablesOf, type Table } from './tables.ts';
 import { isTrigger } from './triggers.ts';
-import { BASE, isStickyNote, type Workflow, type WorkflowNode } from './workflow.ts';
+import { BASE, type Workflow, type WorkflowNode } from './workflow.ts';
 
 /** What a reviewer asks about a workflow. It is plain data, with nodes by name and every secret masked. */
 export interface Summary {
@@ -67,7 +67,7 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
   const summary: Summary = {
     name: workflow.name ?? null,
     active: workflow.json.active === true,
-    nodeCount: workflow.nodes.filter((node) => !isStickyNote(node)).length,
+    nodeCount: workflow.steps.length,
     triggers: workflow.nodes.filter(isTrigger).map((node) => toStep(node, typeLabel(node))),
     models: nodes.filter((node) => asksModel(node) && (!isSubNode(node) || isTool(node))).map(toModelStep),
     reads: having('read'),

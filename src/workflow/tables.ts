@@ -1,4 +1,3 @@
-import { baseType } from './catalog/catalog.ts';
 import { parameter } from './catalog/parameters.ts';
 import { fact } from './fact.ts';
 import { isObject, objectsIn, valueAt, type Json } from './json.ts';
@@ -31,7 +30,7 @@ export const SYSTEM_COLUMNS: ReadonlySet<string> = new Set(['id', 'createdAt', '
 
 /** Undefined for a node of another type, and for one in which no table is chosen yet. */
 export const tableOf: (node: WorkflowNode) => TableChoice | undefined = fact((node) => {
-  if (baseType(node) !== `${BASE}dataTable`) return undefined;
+  if (node.baseType !== `${BASE}dataTable`) return undefined;
   const created = parameter(node, 'tableName');
   const chosen = created ? { mode: 'name', value: created } : parameter(node, 'dataTableId');
   const { mode, value, cachedResultName } = isObject(chosen) ? chosen : { mode: 'id', value: chosen };

@@ -1,4 +1,3 @@
-import { knownType } from './catalog/catalog.ts';
 import { BASE, type WorkflowNode } from './workflow.ts';
 
 /** Start is the manual trigger of exports from before n8n 1. */
@@ -10,6 +9,6 @@ export function isManualTrigger({ type }: WorkflowNode): boolean {
 
 /** n8n itself knows a community trigger by the end of its type. */
 export function isTrigger(node: WorkflowNode): boolean {
-  const known = knownType(node);
+  const known = node.known;
   return known ? !!known.description.trigger : node.type.endsWith('Trigger') || isManualTrigger(node);
 }

@@ -1,4 +1,5 @@
-import type { Subject } from './fact.ts';
+import { lookUp, type KnownType } from './catalog/catalog.ts';
+import { roomForFacts, type Subject } from './fact.ts';
 import { isObject, objectsIn, toNumber, type Json, type JsonObject, type JsonPath } from './json.ts';
 
 export const BASE = 'n8n-nodes-base.';
@@ -11,6 +12,8 @@ export interface Workflow extends Subject {
   readonly json: JsonObject;
   readonly name: string | undefined;
   readonly nodes: readonly WorkflowNode[];
+  /** The nodes without the sticky notes, which take no part in a run. */
+  readonly steps: readonly WorkflowNode[];
   /** Of two nodes with one name, n8n keeps the later. */
   readonly byName: ReadonlyMap<string, WorkflowNode>;
   readonly connections: readonly Connection[];
@@ -26,6 +29,10 @@ export interface WorkflowNode extends Subject {
   readonly name: string;
   readonly type: string;
   readonly version: number;
+  /** Undefined for a community node, or one newer than the catalog. */
+  readonly known: KnownType | undefined;
+  /** The type without its tool suffix. */
+  readonly baseType: string;
   /** As written. n8n leaves defaults out, so read a setting with `parameter()`. */
   readonly parameters: JsonObject;
   readonly disabled: boolean;
@@ -52,15 +59,18 @@ export interface LooseConnection extends Omit<Connection, 'from' | 'to'> {
 /** Takes any JSON that has a workflow's outline, with the oddities of real files. */
 export function toWorkflow(json: JsonObject): Workflow {
   const nodes: WorkflowNode[] = [];
+  const steps: WorkflowNode[] = [];
   const byName = new Map<string, WorkflowNode>();
   const connections: Connection[] = [];
   const looseConnections: LooseConnection[] = [];
   const name = typeof json.name === 'string' ? json.name : undefined;
-  const workflow: Workflow = { json, name, nodes, byName, connections, looseConnections, facts: [] };
+  const facts = roomForFacts();
+  const workflow: Workflow = { json, name, nodes, steps, byName, connections, looseConnections, facts };
 
   for (const [entry, index] of objectsIn(json.nodes)) {
     const node = toNode(workflow, entry, index);
     nodes.push(node);
+    if (!isStickyNote(node)) steps.push(node);
     if (node.name) byName.set(node.name, node);
   }
   for (const written of writtenConnections(json.connections)) {
@@ -80,23 +90,36 @@ export function toWorkflow(json: JsonObject): Workflow {
 }
 
 function toNode(workflow: Workflow, json: JsonObject, index: number): WorkflowNode {
+  const { name, type: written, typeVersion, parameters, disabled } = json;
+  const type = typeof written === 'string' ? written : '';
+  const version = toNumber(typeVersion) || 1;
+  const known = lookUp(type, version);
   return {
     workflow,
     json,
     path: ['nodes', index],
-    name: typeof json.name === 'string' ? json.name : '',
-    type: typeof json.type === 'string' ? json.type : '',
-    version: toNumber(json.typeVersion) || 1,
-    parameters: isObject(json.parameters) ? json.parameters : {},
-    disabled: json.disabled === true,
+    name: typeof name === 'string' ? name : '',
+    // The catalog's copy of the same text is quicker to compare.
+    type: known?.written ?? type,
+    version,
+    known,
+    baseType: known?.type ?? type,
+    parameters: isObject(parameters) ? parameters : {},
+    disabled: disabled === true,
     incoming: [],
     outgoing: [],
-    facts: [],
+    facts: roomForFacts(),
   };
 }
 
 function writtenConnections(sources: Json | undefined): LooseConnection[] {
   const written: LooseConnection[] = [];
+  const add = (target: Json | undefined, from: string, kind: string, output: number, at?: number): void => {
+    if (!isObject(target) || typeof target.node !== 'string') return;
+    const path =
+      at === undefined ? ['connections', from, kind, output] : ['connections', from, kind, output, at];
+    written.push({ from, to: target.node, kind, output, input: toNumber(target.index), path });
+  };
   if (!isObject(sources)) return written;
   for (const from in sources) {
     const kinds = sources[from];
@@ -104,14 +127,11 @@ function writtenConnections(sources: Json | undefined): LooseConnection[] {
     for (const kind in kinds) {
       const outputs = kinds[kind];
       if (!Array.isArray(outputs)) continue;
-      const add = (target: Json, output: number, path: JsonPath): void => {
-        if (!isObject(target) || typeof target.node !== 'string') return;
-        written.push({ from, to: target.node, kind, output, input: toNumber(target.index), path });
-      };
-      outputs.forEach((slot, output) => {
-        if (!Array.isArray(slot)) add(slot, output, ['connections', from, kind, output]);
-        else slot.forEach((target, at) => add(target, output, ['connections', from, kind, output, at]));
-      });
+      for (let output = 0; output < outputs.length; output++) {
+        const slot = outputs[output];
+        if (!Array.isArray(slot)) add(slot, from, kind, output);
+        else for (let at = 0; at < slot.length; at++) add(slot[at], from, kind, output, at);
+      }
     }
   }
   return written;
@@ -123,7 +143,7 @@ export function isStickyNote({ type }: WorkflowNode): boolean {
 
 /** The path of a parameter, from the workflow. */
 export function parameterPath(node: WorkflowNode, ...keys: JsonPath): JsonPath {
-  return [...node.path, 'parameters', ...keys];
+  return node.path.concat('parameters', keys);
 }
 
 export type OnError = 'stopWorkflow' | 'continueRegularOutput' | 'continueErrorOutput';

@@ -1,6 +1,6 @@
 import type { KnownType } from '../../workflow/catalog/catalog.ts';
 import { defaultOf, type Conditions, type Parameter } from '../../workflow/catalog/description.ts';
-import { byName, isDisplayed } from '../../workflow/catalog/parameters.ts';
+import { byName, isDisplayed, levelOf } from '../../workflow/catalog/parameters.ts';
 import type { JsonObject } from '../../workflow/json.ts';
 
 export type Choice = string | number | boolean;
@@ -107,7 +107,7 @@ function locator(modes: readonly Accepted[]): Accepted {
 function canShow(known: KnownType, chosen: JsonObject, isTop: boolean): (parameter: Parameter) => boolean {
   const names = Object.keys(chosen);
   const decided = new Set(['@version', ...names.map((name) => `/${name}`), ...(isTop ? names : [])]);
-  const level = { known, declared: names.map((name) => ({ name })), values: chosen };
+  const level = levelOf(known, chosen, names.map((name) => ({ name })));
   const only = (conditions: Conditions = {}): Conditions =>
     Object.fromEntries(Object.entries(conditions).filter(([key]) => decided.has(key)));
   return ({ show, hide }) => (!show && !hide) || isDisplayed({ show: only(show), hide: only(hide) }, level);

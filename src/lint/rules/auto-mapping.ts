@@ -35,12 +35,12 @@ have Coda's Create Row and HubSpot's Submit Form.`,
     bad: write('autoMapInputData', {}),
     good: write('defineBelow', { item_id: '={{ $json.item_id }}' }),
   },
-  *check({ nodes }, { preset }) {
+  *check({ steps }, { preset }) {
     // Under `team`, a write that is reported itself is the one finding for that cause.
     const writes = writesFedBy(
-      nodes.filter((node) => writesRows(node) && !(preset === 'team' && automaticMapping(node))),
+      steps.filter((node) => writesRows(node) && !(preset === 'team' && automaticMapping(node))),
     );
-    for (const node of nodes) {
+    for (const node of steps) {
       const keys = automaticMapping(node);
       if (keys) {
         yield {

@@ -1,4 +1,3 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import type { Port } from '../../workflow/catalog/description.ts';
 import { parameter } from '../../workflow/catalog/parameters.ts';
 import { inputsOf, outputsOf } from '../../workflow/catalog/ports.ts';
@@ -48,7 +47,8 @@ has not switched on. It does not judge the ports of a node type or version that 
     }
     // A node that was renamed in the JSON has lost all of its connections, which are reported.
     const mayBeRenamed = context.preset === 'team' && workflow.looseConnections.length > 0;
-    for (const node of workflow.byName.values()) {
+    for (const node of workflow.steps) {
+      if (workflow.byName.get(node.name) !== node) continue;
       if (mayBeRenamed && node.incoming.length + node.outgoing.length === 0) continue;
       if (!explained.has(node.name)) for (const problem of missingSubNodes(node)) problems.push(problem);
     }
@@ -76,7 +76,7 @@ function missingEnds({ looseConnections, byName }: Workflow, { preset }: Context
 
 /** The catalog can speak for a node's ports only up to the version that it has. */
 function isKnown(node: WorkflowNode): boolean {
-  return node.version <= (knownType(node)?.version ?? -1);
+  return node.version <= (node.known?.version ?? -1);
 }
 
 function misfit(connection: Connection): Problem | undefined {

@@ -4,7 +4,7 @@ import { fact } from '../../workflow/fact.ts';
 import { mainOutputs, reach } from '../../workflow/graph.ts';
 import { isObject, valueAt, type Json } from '../../workflow/json.ts';
 import { isExpression } from '../../workflow/script/segments.ts';
-import { codeOf, expressionsOf } from '../../workflow/script/sites.ts';
+import { scriptsOf } from '../../workflow/script/sites.ts';
 import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Rule } from '../rule.ts';
 
@@ -40,8 +40,8 @@ after one that may make a new id on each run: from the clock, by chance, or by a
       filters: { conditions: [{ keyName: 'item_id', keyValue: '={{ $json.item_id }}' }] },
     }),
   },
-  *check({ nodes }) {
-    for (const node of nodes) {
+  *check({ steps }) {
+    for (const node of steps) {
       const store = STORES.get(node.type);
       if (!store || node.disabled || parameter(node, 'operation') !== store.insert) continue;
       const column = stableIdOf(node);
@@ -80,7 +80,7 @@ function stableIdOf(node: WorkflowNode): string | undefined {
 }
 
 function usesClockOrChance(node: WorkflowNode): boolean {
-  return [...expressionsOf(node), ...codeOf(node)].some(({ script }) => CHANGES_EACH_RUN.test(script.text));
+  return scriptsOf(node).some(({ script }) => CHANGES_EACH_RUN.test(script.text));
 }
 
 /** The nodes after which an id may be new on each run, or known not to be in the table. */

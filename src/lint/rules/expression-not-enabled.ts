@@ -1,4 +1,3 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import type { Parameter } from '../../workflow/catalog/description.ts';
 import { declarationAt } from '../../workflow/catalog/parameters.ts';
 import { valueAt, type JsonPath } from '../../workflow/json.ts';
@@ -26,8 +25,8 @@ queries, the HTML node's template, a form's HTML and LDAP searches.
 stays as it is. It leaves a shell command, and a read of \`$env\` or \`$secrets\`, for a person to decide.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row('{{ $json.id }}'), good: row('={{ $json.id }}') },
-  *check({ nodes }) {
-    for (const node of nodes) {
+  *check({ steps }) {
+    for (const node of steps) {
       if (node.disabled) continue;
       for (const braced of bracedValuesOf(node)) {
         const problem = braced.isEvaluated ? undefined : problemIn(node, braced);
@@ -68,7 +67,7 @@ function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined
   );
   if (!segment || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return undefined;
   const declaration = declarationAt(node, keys);
-  const isKnown = !!knownType(node);
+  const isKnown = !!node.known;
   if (isKnown && !takesExpression(declaration, keys)) return undefined;
   // A community node may fill in its own query or code.
   if (!isKnown && keys.some((key) => /query|sql|code|script|template/i.test(String(key)))) return undefined;

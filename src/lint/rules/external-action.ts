@@ -25,10 +25,11 @@ know is an error until the config allows it.`,
       routes: ['Start > Inbox'],
     },
   },
-  *check({ nodes }, context) {
-    for (const node of nodes) {
-      const { kind, does, path, span } = effectOf(node);
+  *check({ steps }, context) {
+    for (const node of steps) {
+      const { kind, does, keys, span } = effectOf(node);
       if ((kind !== 'act' && kind !== 'unknown') || context.allows(node)) continue;
+      const path = node.path.concat(keys);
       const subject = `"${node.name}"${node.disabled ? ', though disabled,' : ''}`;
       yield kind === 'act'
         ? {

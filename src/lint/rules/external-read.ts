@@ -20,10 +20,11 @@ HTTP request to \`external-action\`. The config can allow a node type, an operat
       routes: ['Start > Synthetic Input'],
     },
   },
-  *check({ nodes }, context) {
-    for (const node of nodes) {
-      const { kind, does, path, span } = effectOf(node);
+  *check({ steps }, context) {
+    for (const node of steps) {
+      const { kind, does, keys, span } = effectOf(node);
       if (kind !== 'read' || context.allows(node)) continue;
+      const path = node.path.concat(keys);
       yield {
         node,
         path,

@@ -27,8 +27,8 @@ An Information Extractor always repairs a reply once. An agent with no tool answ
 \`flowlatch show\` gives the resulting ceiling.`,
   severity: { strict: 'warning', team: 'info' },
   examples: { bad: asking({ retryOnFail: true }), good: asking({}) },
-  *check({ nodes }): Iterable<Problem> {
-    for (const node of nodes) {
+  *check({ steps }): Iterable<Problem> {
+    for (const node of steps) {
       if (!asksModel(node) && !callsModel(node)) continue;
       // A parser's repairs are reported with the node that it serves.
       if (node.outgoing.some(({ kind }) => kind === 'ai_outputParser')) continue;

@@ -1,10 +1,5 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
-import {
-  obstaclesOf,
-  parameterIssuesOf,
-  type Obstacle,
-  type ParameterIssue,
-} from '../../workflow/catalog/issues.ts';
+import { parameterIssuesOf, type ParameterIssue } from '../../workflow/catalog/issues.ts';
+import { obstaclesOf, type Obstacle } from '../../workflow/catalog/obstacles.ts';
 import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -27,9 +22,9 @@ alone lists that n8n fetches from a service, names of models, and versions that 
     bad: request({ method: 'FETCH', url: 'https://example.com' }),
     good: request({ method: 'GET', url: 'https://example.com' }),
   },
-  *check({ nodes }) {
-    for (const node of nodes) {
-      if (node.disabled || node.version > (knownType(node)?.version ?? -1)) continue;
+  *check({ steps }) {
+    for (const node of steps) {
+      if (node.disabled || node.version > (node.known?.version ?? -1)) continue;
       for (const obstacle of obstaclesOf(node)) yield blocked(node, obstacle);
       const issues = parameterIssuesOf(node);
       if (issues.length === 0) continue;

@@ -13,7 +13,7 @@ A disabled trigger starts nothing, and is not reported.`,
     bad: { nodes: { 'Every hour': 'scheduleTrigger' }, rest: { active: true } },
     good: { nodes: { Start: 'manualTrigger' }, rest: { active: false } },
   },
-  *check({ json, nodes }) {
+  *check({ json, steps }) {
     if (json.active === true) {
       yield {
         path: ['active'],
@@ -21,7 +21,7 @@ A disabled trigger starts nothing, and is not reported.`,
         fix: 'unpublish it, or switch Active off, and export it again',
       };
     }
-    for (const node of nodes) {
+    for (const node of steps) {
       if (!isTrigger(node) || isManualTrigger(node) || node.disabled) continue;
       yield {
         node,

@@ -3,9 +3,9 @@ import { mainInputs, reach } from '../../workflow/graph.ts';
 import { groupBy } from '../../workflow/group-by.ts';
 import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
 import {
-  bracedValuesOf,
-  codeOf,
-  expressionsOf,
+  
+  
+  scriptsOf,
   isInUse,
   locationOf,
   type Site,
@@ -33,14 +33,14 @@ node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one ar
 behind \`isExecuted\` or in a \`try\`.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: reading('Old name'), good: reading('Start') },
-  *check({ nodes, looseConnections }, { preset }) {
+  *check({ steps, looseConnections }, { preset }) {
     // Under `team`, a lost node is one finding, and a broken connection may have made that already.
     const isTeam = preset === 'team';
     const reported = new Set(isTeam ? looseConnections.flatMap(({ from, to }) => [from, to]) : []);
-    for (const node of nodes) {
+    for (const node of steps) {
       if (node.disabled) continue;
       if (!isTeam && reported.size > 0) reported.clear();
-      for (const site of suspectsIn(node)) {
+      for (const site of scriptsOf(node).filter(isSuspect)) {
         for (const reference of referencesOf(site.script)) {
           const fault = reported.has(reference.name) ? undefined : faultOf(node, reference);
           if (!fault || !isInUse(site)) continue;
@@ -52,19 +52,15 @@ behind \`isExecuted\` or in a \`try\`.`,
   },
 } satisfies Rule;
 
-/** The scripts that may name a node which is not upstream. */
-function suspectsIn(node: WorkflowNode): readonly Site[] {
-  const values = bracedValuesOf(node);
-  const code = codeOf(node);
-  if (values.length === 0 && code.length === 0) return code;
-  const isFine = (name: string): boolean => {
-    const source = node.workflow.byName.get(name);
-    return !!source && runnersOf(node).some((runner) => isUpstream(source, runner));
-  };
-  const sites = values.every(({ value }) => mentionsOnly(value, isFine))
-    ? code
-    : [...expressionsOf(node), ...code];
-  return sites.filter(({ script }) => script.language === 'python' || !mentionsOnly(script.text, isFine));
+/** Whether a script may name a node which is not upstream, going by its text. */
+function isSuspect({ node, script: { language, text, plain } }: Site): boolean {
+  if (plain) return plain.nodeName !== undefined && !isBefore(plain.nodeName, node);
+  return language === 'python' || !mentionsOnly(text, (name) => isBefore(name, node));
+}
+
+function isBefore(name: string, node: WorkflowNode): boolean {
+  const source = node.workflow.byName.get(name);
+  return !!source && runnersOf(node).some((runner) => isUpstream(source, runner));
 }
 
 function faultOf(

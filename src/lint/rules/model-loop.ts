@@ -61,7 +61,7 @@ function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
   for (const loop of modelLoopsOf(workflow)) {
     if (isRejected(loop, context)) yield toProblem(loop, context);
   }
-  for (const node of workflow.nodes) {
+  for (const node of workflow.steps) {
     const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);
     for (const { message, fix, route } of inner ? problemsIn(inner, context) : []) {
       const path = parameterPath(node, 'workflowJson');

@@ -1,6 +1,5 @@
 import { valueAt } from '../../workflow/json.ts';
 import { codeOf, type Site } from '../../workflow/script/sites.ts';
-import { isStickyNote } from '../../workflow/workflow.ts';
 import type { Rule } from '../rule.ts';
 
 const MOST_NODES = 30;
@@ -27,8 +26,7 @@ is a program without tests, modules or a readable history, and is better kept as
 Both limits have to be passed. Sticky notes and blank lines do not count.`,
   severity: { strict: 'info', team: 'info' },
   examples: { bad: steps(MOST_NODES + 1), good: steps(2) },
-  *check(workflow) {
-    const nodes = workflow.nodes.filter((node) => !isStickyNote(node));
+  *check({ steps: nodes }) {
     if (nodes.length <= MOST_NODES) return;
     const lines = nodes.flatMap(codeOf).reduce((total, site) => total + linesOf(site), 0);
     if (lines <= MOST_LINES) return;

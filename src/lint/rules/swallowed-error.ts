@@ -5,7 +5,7 @@ import { mainOutputs } from '../../workflow/graph.ts';
 import { writesRows } from '../../workflow/mapping.ts';
 import { callsModel } from '../../workflow/models.ts';
 import { readsOf } from '../../workflow/script/reads.ts';
-import { codeOf, expressionsOf } from '../../workflow/script/sites.ts';
+import { codeOf, expressionsOf, scriptsOf } from '../../workflow/script/sites.ts';
 import { passesItemsOn } from '../../workflow/shape/passing.ts';
 import { BASE, onError, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
 import { asked, ASKING, ifTrue, save } from '../example-nodes.ts';
@@ -31,7 +31,7 @@ leave by the success output.`,
     },
   },
   *check(workflow) {
-    for (const node of workflow.nodes) {
+    for (const node of workflow.steps) {
       if (node.disabled || onError(node) === 'stopWorkflow') continue;
       const isModel = callsModel(node);
       const fix = (isModel || writesRows(node) || effectOf(node).kind === 'store') && fixFor(node);
@@ -84,7 +84,7 @@ function isNoticed(failing: WorkflowNode): boolean {
 
 /** The nodes whose `error` is read by name, as in `$('Ask').item.json.error`. */
 const namesAskedForError = fact(({ nodes }: Workflow) => {
-  const sites = nodes.flatMap((node) => [...expressionsOf(node), ...codeOf(node)]);
+  const sites = nodes.flatMap((node) => scriptsOf(node));
   const reads = sites.flatMap(({ script }) => (/json\??\.error/.test(script.text) ? readsOf(script) : []));
   return new Set(
     reads.filter(({ fields }) => fields?.[0] === 'error').map(({ reference }) => reference?.name),

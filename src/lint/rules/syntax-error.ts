@@ -16,8 +16,8 @@ a statement. Code is the body of an async function, so it may use \`await\` and 
 and nor are disabled nodes and settings that the editor hides.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
-  *check({ nodes }) {
-    for (const node of nodes) {
+  *check({ steps }) {
+    for (const node of steps) {
       if (node.disabled) continue;
       // One stray brace or quote can spoil every later segment of its value.
       let spoilt: Site['keys'] | undefined;

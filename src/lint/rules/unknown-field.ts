@@ -21,8 +21,8 @@ and through the nodes that pass items on. A read with a fallback, or one that on
 Under \`team\` a missing field is reported where it is first read, together with the others that the node misses there.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: saving('={{ $json.output }}'), good: saving('={{ $json.text }}') },
-  check({ nodes }, { preset }) {
-    const missing = nodes.flatMap(missingFieldsAt);
+  check({ steps }, { preset }) {
+    const missing = steps.flatMap(missingFieldsAt);
     return (preset === 'team' ? byCause(missing) : missing.map((one) => [one])).map(toProblem);
   },
 } satisfies Rule;

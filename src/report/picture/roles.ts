@@ -12,7 +12,7 @@ export type Role = keyof typeof ROLES;
 /** What a node is to a reviewer. The first role that fits is the node's. */
 export const ROLES = {
   trigger: { label: 'Trigger', fits: isTrigger },
-  model: { label: 'Model', fits: (node) => callsModel(node) || declaredEffect(node) === 'model' },
+  model: { label: 'Model', fits: (node) => callsModel(node) || declaredEffect(node).kind === 'model' },
   approval: { label: 'Asks a person', fits: (node) => guardKind(node) === 'approval' },
   action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
   unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },

@@ -1,4 +1,3 @@
-import { knownType } from '../catalog/catalog.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { isExpression } from '../script/segments.ts';
 import { objectsIn, valueAt } from '../json.ts';
@@ -16,7 +15,7 @@ const EVERY_OUTPUT = new Set([`${BASE}respondToWebhook`, `${LANGCHAIN}code`]);
 
 /** Whether an item leaves the node by one of its outputs only, as it leaves an If. */
 export function choosesOutput(node: WorkflowNode): boolean {
-  if (!knownType(node)) return onError(node) === 'continueErrorOutput';
+  if (!node.known) return onError(node) === 'continueErrorOutput';
   if (isBatchLoop(node) || EVERY_OUTPUT.has(node.type)) return false;
   const option = SEVERAL_OUTPUTS.get(node.type);
   return !option || !valueAt(node.parameters, ['options', option]) || hasDisjointRules(node);

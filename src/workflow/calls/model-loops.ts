@@ -39,11 +39,10 @@ export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = [
 }
 
 function drawnLoopsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
-  const loops = itemLoops(workflow);
+  const models = workflow.steps.filter((node) => callsModel(node) || runsModelWorkflow(node, others));
+  const loops = models.length > 0 ? itemLoops(workflow) : [];
   if (loops.length === 0) return [];
-  const ahead = modelsAhead(
-    workflow.nodes.filter((node) => callsModel(node) || runsModelWorkflow(node, others)),
-  );
+  const ahead = modelsAhead(models);
   return loops.flatMap((nodes): ModelLoop[] => {
     const repeated = costlyTurn(nodes, repeatableOutputs, ahead);
     if (!repeated) return [];
@@ -116,7 +115,7 @@ function fromEntrance(turn: readonly Connection[]): Connection[] {
 const recursionsByFile = new WeakMap<readonly Workflow[], Map<Workflow, ModelLoop[]>>();
 
 function recursionsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
-  if (!workflow.nodes.some(runsSubWorkflow)) return [];
+  if (!workflow.steps.some(runsSubWorkflow)) return [];
   if (others.length === 0) return recursionsAmong([workflow]);
   if (!recursionsByFile.has(others))
     recursionsByFile.set(

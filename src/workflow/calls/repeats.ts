@@ -1,4 +1,3 @@
-import { baseType } from '../catalog/catalog.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { subNodes } from '../graph.ts';
 import { valueAt, type Json, type JsonPath } from '../json.ts';
@@ -76,7 +75,7 @@ const PROVIDER_LIMIT = { option: 'maxToolsIterations', unset: 15, firstCall: 1 }
 /** A model that is offered no tool answers at once. The SQL agent brings its own. */
 function iterations(node: WorkflowNode): Repeat | undefined {
   if (activeSubNodes(node, 'ai_tool').length === 0 && node.parameters.agent !== 'sqlAgent') return undefined;
-  const isAgent = AGENTS.has(baseType(node));
+  const isAgent = AGENTS.has(node.baseType);
   const { option, unset, firstCall } = isAgent ? AGENT_LIMIT : PROVIDER_LIMIT;
   const written = valueAt(node.parameters, ['options', option]);
   const predatesLimit = node.type === `${LANGCHAIN}openAi` && node.version < 1.5;

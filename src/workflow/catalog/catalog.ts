@@ -1,10 +1,11 @@
-import { fact } from '../fact.ts';
-import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
+import { roomForFacts, type Subject } from '../fact.ts';
+import type { WorkflowNode } from '../workflow.ts';
 import type { NodeDescription } from './description.ts';
 import packed from './nodes.json' with { type: 'json' };
 
 /** A node's type as the catalog knows it. */
-export interface KnownType {
+export interface KnownType extends Subject {
+  readonly written: string;
   /** The type that it derives from: `n8n-nodes-base.gmail` for `n8n-nodes-base.gmailTool`. */
   readonly type: string;
   /** `tool` is a node as an agent's tool, and `approvalTool` one that asks a person before a tool runs. */
@@ -55,7 +56,7 @@ export function lookUp(written: string, version = Infinity): KnownType | undefin
     const type = written.slice(0, written.length - suffix.length);
     const descriptions = descriptionsOf(type);
     if (!descriptions.some(offered)) continue;
-    const known = { type, variant, ...nearest(descriptions, version) };
+    const known = { written, type, variant, ...nearest(descriptions, version), facts: roomForFacts() };
     resolved.set(written, (resolved.get(written) ?? new Map<number, KnownType>()).set(version, known));
     return known;
   }
@@ -72,17 +73,10 @@ function nearest(
   return all.findLast(({ version }) => version <= wanted) ?? all[0]!;
 }
 
-/** Puts the package before a built-in type that is written without it. */
-export function fullType(written: string): string {
-  return [BASE + written, LANGCHAIN + written].find((full) => lookUp(full)) ?? written;
+export function knownType(node: WorkflowNode): KnownType | undefined {
+  return node.known;
 }
 
-/** Undefined for a community node, or one newer than the catalog. */
-export const knownType: (node: WorkflowNode) => KnownType | undefined = fact((node) =>
-  lookUp(node.type, node.version),
-);
-
-/** The node's type without its tool suffix. */
 export function baseType(node: WorkflowNode): string {
-  return knownType(node)?.type ?? node.type;
+  return node.baseType;
 }

@@ -1,8 +1,9 @@
 import { fact } from '../fact.ts';
-import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
+import { groupBy } from '../group-by.ts';
+import { isObject, own, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import { isExpression } from '../script/segments.ts';
 import type { WorkflowNode } from '../workflow.ts';
-import { knownType, type KnownType } from './catalog.ts';
+import type { KnownType } from './catalog.ts';
 import {
   defaultOf,
   type Comparison,
@@ -15,20 +16,29 @@ import {
 export interface Level {
   readonly known: KnownType;
   readonly declared: readonly Parameter[];
+  readonly named: ReadonlyMap<string, readonly Parameter[]>;
   readonly values: JsonObject;
-  readonly top?: Level;
+  readonly top: Level | undefined;
   /** Settings such as `operation` decide on hundreds of others, so each is worked out once. */
-  held?: Map<string, Json | undefined>;
+  controls: Map<string, Json | undefined> | undefined;
 }
 
-export const topLevel: (node: WorkflowNode) => Level | undefined = fact((node) => {
-  const known = knownType(node);
-  return known && { known, declared: known.description.parameters, values: node.parameters };
-});
+export function levelOf(
+  known: KnownType,
+  values: JsonObject,
+  declared = known.description.parameters,
+  top?: Level,
+): Level {
+  return { known, declared, named: byName(declared), values, top, controls: undefined };
+}
+
+export const topLevel: (node: WorkflowNode) => Level | undefined = fact(
+  ({ known, parameters }) => known && levelOf(known, parameters),
+);
 
 /** The inside of a collection, or of one group of a fixed collection. */
 export function levelInside(outer: Level, collection: Parameter, values: JsonObject): Level {
-  return { known: outer.known, declared: collection.fields ?? [], values, top: outer.top ?? outer };
+  return levelOf(outer.known, values, collection.fields ?? [], outer.top ?? outer);
 }
 
 /**
@@ -38,7 +48,7 @@ export function levelInside(outer: Level, collection: Parameter, values: JsonObj
  */
 export function parameter(node: WorkflowNode, name: string): Json | undefined {
   const level = topLevel(node);
-  return level ? valueIn(level, name) : valueAt(node.parameters, [name]);
+  return level ? valueIn(level, name) : own(node.parameters, name);
 }
 
 export function valueIn(level: Level, name: string): Json | undefined {
@@ -47,9 +57,9 @@ export function valueIn(level: Level, name: string): Json | undefined {
 }
 
 function valueOf(level: Level, declaration: Parameter): Json {
-  const value = level.values[declaration.name] ?? defaultOf(declaration);
+  const value = own(level.values, declaration.name) ?? defaultOf(declaration);
   // n8n drops the `=` of a choice that cannot be an expression.
-  return declaration.literal && declaration.options && isExpression(value) && !value.includes('{{')
+  return isExpression(value) && declaration.literal && declaration.options && !value.includes('{{')
     ? value.slice(1)
     : value;
 }
@@ -59,7 +69,9 @@ const deciding: Parameter[] = [];
 
 /** The declaration of a name that the editor shows under the current settings. */
 export function declarationIn(level: Level, name: string): Parameter | undefined {
-  for (const declaration of byName(level.declared).get(name) ?? []) {
+  const declarations = level.named.get(name);
+  if (!declarations) return undefined;
+  for (const declaration of declarations) {
     if (!declaration.show && !declaration.hide) return declaration;
     if (deciding.includes(declaration)) continue;
     deciding.push(declaration);
@@ -93,20 +105,20 @@ const indexes = new WeakMap<readonly Parameter[], Map<string, Parameter[]>>();
 /** The declarations of one level, grouped by name. */
 export function byName(declared: readonly Parameter[]): ReadonlyMap<string, readonly Parameter[]> {
   let index = indexes.get(declared);
-  if (!index) {
-    indexes.set(declared, (index = new Map()));
-    for (const declaration of declared) {
-      if (!index.get(declaration.name)?.push(declaration)) index.set(declaration.name, [declaration]);
-    }
-  }
+  if (!index) indexes.set(declared, (index = groupBy(declared, ({ name }) => name)));
   return index;
 }
+
+/** The settings of a type that map columns to values. */
+export const mappersOf: (known: KnownType) => readonly string[] = fact(({ description }) => [
+  ...new Set(description.parameters.filter(({ type }) => type === 'resourceMapper').map(({ name }) => name)),
+]);
 
 export function isDisplayed({ show, hide }: Displayed, level: Level): boolean {
   for (const key in show) {
     const actual = controllingValue(key, level);
     // An expression could come to anything, so n8n shows whatever depends on one.
-    if (typeof actual === 'string' && actual.startsWith('=')) return true;
+    if (isExpression(actual)) return true;
     if (!matches(show[key]!, actual)) return false;
   }
   for (const key in hide) if (matches(hide[key]!, controllingValue(key, level))) return false;
@@ -115,8 +127,15 @@ export function isDisplayed({ show, hide }: Displayed, level: Level): boolean {
 
 function controllingValue(key: string, level: Level): Json | undefined {
   if (key === '@version') return level.known.version;
+  const controls = (level.controls ??= new Map<string, Json | undefined>());
+  let value = controls.get(key);
+  if (value === undefined && !controls.has(key)) controls.set(key, (value = workOutControl(key, level)));
+  return value;
+}
+
+function workOutControl(key: string, level: Level): Json | undefined {
   if (key === '@tool') return level.known.variant !== 'node' || level.known.type.endsWith('Tool');
-  if (key.startsWith('/')) return controllingValue(key.slice(1), level.top ?? level);
+  if (key[0] === '/') return controllingValue(key.slice(1), level.top ?? level);
   const dot = key.indexOf('.');
   const value =
     dot < 0 ? heldValue(level, key) : valueAt(heldValue(level, key.slice(0, dot)), key.split('.').slice(1));
@@ -125,19 +144,16 @@ function controllingValue(key: string, level: Level): Json | undefined {
 
 /** A hidden setting still decides what is shown, unless its name is declared more than once. */
 function heldValue(level: Level, name: string): Json | undefined {
-  const declarations = byName(level.declared).get(name);
-  if (!declarations || declarations.length === 1) return declarations && valueOf(level, declarations[0]!);
-  const held = (level.held ??= new Map<string, Json | undefined>());
-  if (!held.has(name)) held.set(name, valueIn(level, name));
-  return held.get(name);
+  const declarations = level.named.get(name);
+  return declarations?.length === 1 ? valueOf(level, declarations[0]!) : valueIn(level, name);
 }
 
 function matches(wanted: Conditions[string], actual: Json | undefined): boolean {
   if (Array.isArray(actual)) return actual.some((one) => matches(wanted, one));
-  for (const one of wanted) {
-    if (one === actual || (isObject(one) && one._cnd && compares(one as Comparison, actual))) return true;
-  }
-  return false;
+  return (
+    wanted.includes(actual!) ||
+    wanted.some((one) => isObject(one) && !!one._cnd && compares(one as Comparison, actual))
+  );
 }
 
 const COMPARISONS: Record<string, (actual: Json | undefined, wanted: Json) => boolean> = {

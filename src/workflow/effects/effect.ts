@@ -1,54 +1,73 @@
-import { isBuiltIn, knownType, type KnownType } from '../catalog/catalog.ts';
+import { isBuiltIn, type KnownType } from '../catalog/catalog.ts';
 import { byName, declarationIn, parameter, topLevel } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
-import { valueAt, type JsonPath } from '../json.ts';
-import { codeOf, locationOf, type Location } from '../script/sites.ts';
-import { inlineWorkflow } from '../sub-workflow.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../workflow.ts';
+import { own, valueAt, type JsonPath } from '../json.ts';
+import type { Span } from '../script/script.ts';
+import { codeOf, locationOf } from '../script/sites.ts';
+import { inlineWorkflow, runsSubWorkflow } from '../sub-workflow.ts';
+import { BASE, LANGCHAIN, type WorkflowNode } from '../workflow.ts';
 import { wayOut } from './code.ts';
 import { operationEffect, operationParameter } from './operations.ts';
 import { onlyReads } from './sql.ts';
 import { TYPE_EFFECTS, type EffectKind } from './types.ts';
 
-/** The furthest that a node reaches. Its location is the setting that decides this. */
-export interface Effect extends Location {
+/** The furthest that a node reaches. */
+export interface Effect {
   readonly kind: EffectKind | 'unknown';
   /** Completes a sentence that starts with the node's name, such as "uses Gmail (message: send)". */
   readonly does: string;
+  /** The setting that decides this, from the node. */
+  readonly keys: JsonPath;
+  readonly span?: Span;
 }
 
+const TYPE: JsonPath = ['type'];
+
 export const effectOf: (node: WorkflowNode) => Effect = fact((node): Effect => {
-  const known = knownType(node);
-  const path = [...node.path, 'type'];
-  // A team's own description gives a community node's parameters, and cannot vouch for what its code does.
-  if (!known || !isBuiltIn(known.type))
-    return { kind: 'unknown', does: `is of a type that flowlatch does not know, ${node.type}`, path };
-  if (known.variant === 'approvalTool')
-    return { kind: 'act', does: `asks a person through ${known.description.label}`, path };
-  // A trigger starts a run, and does nothing in it.
-  if (known.description.trigger) return { kind: 'none', does: 'starts the workflow', path };
-  return (
-    codeEffect(node) ??
-    builtInToolEffect(node) ??
-    inlineEffect(node) ??
-    typeEffect(node, known) ??
-    chosenEffect(node, known)
-  );
+  const { known } = node;
+  const added =
+    known && !soleEffect(known) && (codeEffect(node) ?? builtInToolEffect(node, known) ?? inlineEffect(node));
+  return added || declaredEffect(node);
+});
+
+/** What the node's type and operation do, whatever its code, tools or inline workflow add to that. */
+export const declaredEffect: (node: WorkflowNode) => Effect = fact((node): Effect => {
+  const { known } = node;
+  return known
+    ? (soleEffect(known) ?? typeEffect(known) ?? chosenEffect(node, known))
+    : unknownType(node.type);
 });
 
 /** The node's operation as `resource: operation`, with defaults filled in. Undefined where its type has none. */
 export function operationOf(node: WorkflowNode): string | undefined {
-  const chosen = [
-    parameter(node, 'resource'),
-    parameter(node, operationParameter(knownType(node)?.type ?? '')),
-  ];
-  return chosen.filter((part) => typeof part === 'string').join(': ') || undefined;
+  const resource = parameter(node, 'resource');
+  const operation = parameter(node, node.known ? selectorOf(node.known) : 'operation');
+  if (typeof resource !== 'string') return (typeof operation === 'string' && operation) || undefined;
+  return (typeof operation === 'string' ? `${resource}: ${operation}` : resource) || undefined;
 }
+
+const selectorOf = fact(({ type }: KnownType) => operationParameter(type));
+
+function unknownType(type: string): Effect {
+  return { kind: 'unknown', does: `is of a type that flowlatch does not know, ${type}`, keys: TYPE };
+}
+
+/** The effect of a type where no setting can change it. */
+const soleEffect = fact(({ written, type, variant, description }: KnownType): Effect | undefined => {
+  // A team's own description gives a community node's parameters, and cannot vouch for what its code does.
+  if (!isBuiltIn(type)) return unknownType(written);
+  if (variant === 'approvalTool')
+    return { kind: 'act', does: `asks a person through ${description.label}`, keys: TYPE };
+  // A trigger starts a run, and does nothing in it.
+  return description.trigger && { kind: 'none', does: 'starts the workflow', keys: TYPE };
+});
 
 function codeEffect(node: WorkflowNode): Effect | undefined {
   for (const site of codeOf(node)) {
     const way = wayOut(site.script);
-    if (way) return { kind: 'act', does: `has code that ${way.does}`, ...locationOf(site, way.span) };
+    if (!way) continue;
+    const { span } = locationOf(site, way.span);
+    return { kind: 'act', does: `has code that ${way.does}`, keys: ['parameters', ...site.keys], span };
   }
   return undefined;
 }
@@ -67,31 +86,38 @@ const BUILT_IN_TOOLS: JsonPath[] = [
   ['nativeTools', 0],
 ];
 
-function builtInToolEffect(node: WorkflowNode): Effect | undefined {
-  if (!node.type.startsWith(LANGCHAIN)) return undefined;
-  const keys = BUILT_IN_TOOLS.find(
+const builtInToolsOf = fact(({ type, description }: KnownType) => {
+  const declared = byName(description.parameters);
+  return type.startsWith(LANGCHAIN)
+    ? BUILT_IN_TOOLS.filter(([name]) => declared.has(name as string))
+    : undefined;
+});
+
+function builtInToolEffect(node: WorkflowNode, known: KnownType): Effect | undefined {
+  const keys = builtInToolsOf(known)?.find(
     (keys) => valueAt(node.parameters, keys) && parameter(node, keys[0] as string),
   );
   if (!keys) return undefined;
   const tool = keys[1] || (valueAt(node.parameters, keys) as string);
-  return {
-    kind: 'act',
-    does: `lets the model use its built-in tool ${tool}`,
-    path: parameterPath(node, ...keys),
-  };
+  return { kind: 'act', does: `lets the model use its built-in tool ${tool}`, keys: ['parameters', ...keys] };
 }
 
 const FURTHEST_FIRST = ['act', 'unknown', 'read', 'store', 'model', 'none'] as const;
 
 function inlineEffect(node: WorkflowNode): Effect | undefined {
-  const inner = inlineWorkflow(node)?.nodes ?? [];
-  for (const kind of FURTHEST_FIRST) {
-    const cause = inner.find((candidate) => effectOf(candidate).kind === kind);
-    if (!cause) continue;
-    const does = `runs a workflow in which "${cause.name}" ${effectOf(cause).does}`;
-    return { kind, does, path: parameterPath(node, 'workflowJson') };
-  }
-  return undefined;
+  const inner = runsSubWorkflow(node) && inlineWorkflow(node)?.nodes;
+  const cause = inner && furthestOf(inner);
+  if (!cause) return undefined;
+  const { kind, does } = effectOf(cause);
+  return {
+    kind,
+    does: `runs a workflow in which "${cause.name}" ${does}`,
+    keys: ['parameters', 'workflowJson'],
+  };
+}
+
+function furthestOf(nodes: readonly WorkflowNode[]): WorkflowNode | undefined {
+  return FURTHEST_FIRST.map((kind) => nodes.find((node) => effectOf(node).kind === kind)).find(Boolean);
 }
 
 const RUNS_WORKFLOW = 'runs another workflow, which can do anything';
@@ -110,28 +136,25 @@ const WORDING = new Map([
   [`${LANGCHAIN}mcpClientTool`, USES_MCP],
 ]);
 
-function typeEffect(node: WorkflowNode, { type, description }: KnownType): Effect | undefined {
-  const kind = TYPE_EFFECTS.get(type);
-  return (
-    kind && { kind, does: WORDING.get(type) ?? `uses ${description.label}`, path: [...node.path, 'type'] }
-  );
-}
+const typeEffect = fact((known: KnownType): Effect | undefined => {
+  const { type, description } = known;
+  // The first Discord node has no operations, and could only post.
+  const kind =
+    TYPE_EFFECTS.get(type) ?? (byName(description.parameters).has(selectorOf(known)) ? undefined : 'act');
+  return kind && { kind, does: WORDING.get(type) ?? `uses ${description.label}`, keys: TYPE };
+});
 
-function chosenEffect(node: WorkflowNode, { type, description }: KnownType): Effect {
-  const name = operationParameter(type);
-  const path = name in node.parameters ? parameterPath(node, name) : [...node.path, 'type'];
-  // The first Discord node could only post.
-  if (!byName(description.parameters).has(name))
-    return { kind: 'act', does: `uses ${description.label}`, path };
-
+function chosenEffect(node: WorkflowNode, known: KnownType): Effect {
+  const name = selectorOf(known);
+  const keys = own(node.parameters, name) === undefined ? TYPE : ['parameters', name];
   const declaration = declarationIn(topLevel(node)!, name);
   const operation = parameter(node, name);
   const offered = typeof operation === 'string' && (declaration?.options?.includes(operation) ?? true);
-  const kind = offered ? operationEffect(type, operation) : undefined;
-  const label = `${description.label} (${operationOf(node) ?? 'no operation'})`;
+  const kind = offered ? operationEffect(known.type, operation) : undefined;
+  const label = `${known.description.label} (${operationOf(node) ?? 'no operation'})`;
   if (!kind)
-    return { kind: 'unknown', does: `uses an operation that flowlatch does not know, ${label}`, path };
-  return { kind: kindOfQuery(node, operation as string) ?? kind, does: `uses ${label}`, path };
+    return { kind: 'unknown', does: `uses an operation that flowlatch does not know, ${label}`, keys };
+  return { kind: kindOfQuery(node, operation as string) ?? kind, does: `uses ${label}`, keys };
 }
 
 /** Where the operation runs the user's own query, the query decides. */
@@ -141,15 +164,4 @@ function kindOfQuery(node: WorkflowNode, operation: string): EffectKind | undefi
   if (typeof query !== 'string') return undefined;
   const reads = operation === 'aggregate' ? !/\$out\b|\$merge\b|^=\s*\{\{/.test(query) : onlyReads(query);
   return reads ? 'read' : 'act';
-}
-
-/** What the node's type and operation do, whatever its code, tools or query add to that. */
-export function declaredEffect(node: WorkflowNode): Effect['kind'] {
-  const known = knownType(node);
-  if (!known || !isBuiltIn(known.type)) return 'unknown';
-  if (known.description.trigger) return 'none';
-  return (
-    TYPE_EFFECTS.get(known.type) ??
-    (effectOf(node).kind === 'act' ? chosenEffect(node, known) : effectOf(node)).kind
-  );
 }

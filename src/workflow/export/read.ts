@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../json.ts';
+import type { Subject } from '../fact.ts';
+import { isObject, own, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import { toWorkflow, type Workflow } from '../workflow.ts';
 import { excessOfNesting, excessOfText, excessOfWorkflow, MOST_BYTES, TOO_LARGE } from './limits.ts';
 import { isSettingsFile, parseAll, type Flaw } from './parse.ts';
@@ -12,7 +13,7 @@ export interface Export {
 }
 
 /** One top-level JSON value. */
-export interface ExportDocument {
+export interface ExportDocument extends Subject {
   readonly json: Json;
   /** Where it starts in the text. */
   readonly start: number;
@@ -46,7 +47,7 @@ export function readExport(source: Uint8Array | string): Export {
     const excess =
       excessOfNesting(json) ?? workflows.map(({ workflow }) => excessOfWorkflow(workflow)).find(Boolean);
     if (excess) return refused(excess);
-    documents.push({ json, start, workflows });
+    documents.push({ json, start, workflows, facts: [] });
     if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
   }
   return { text, documents, fault: fault ?? lackOfWorkflows(documents) };
@@ -66,7 +67,9 @@ function lackOfWorkflows(documents: readonly ExportDocument[]): Fault | undefine
 }
 
 export function workflowsIn({ documents }: Export): Workflow[] {
-  return documents.flatMap(({ workflows }) => workflows.map(({ workflow }) => workflow));
+  const all: Workflow[] = [];
+  for (const { workflows } of documents) for (const { workflow } of workflows) all.push(workflow);
+  return all;
 }
 
 const NO_WORKFLOW = 'it is JSON, but not an n8n workflow: it has no list of nodes';
@@ -88,7 +91,7 @@ function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Sear
     return search;
   }
   const before = search.found.length;
-  for (const key of WRAPPERS) if (json[key]) findWorkflows(json[key], [...path, key], search);
+  for (const key of WRAPPERS) if (own(json, key)) findWorkflows(json[key], [...path, key], search);
   // The template library lists node types beside the workflow, under the same `nodes` key.
   if ((search.found.length > before && !json.connections) || !hasOutline(json)) return search;
   const damage = damageOf(json);
@@ -108,7 +111,7 @@ function hasOutline({ nodes, connections }: JsonObject): boolean {
 
 function damageOf({ nodes, connections }: JsonObject): string | undefined {
   if (!Array.isArray(nodes)) return 'its "nodes" is not a list';
-  const typeless = nodes.findIndex((node) => typeof valueAt(node, ['type']) !== 'string');
+  const typeless = nodes.findIndex((node) => !isObject(node) || typeof node.type !== 'string');
   if (typeless >= 0) return `entry ${typeless + 1} of its "nodes" is not a node: it has no "type"`;
   const isEmpty = connections == null || (Array.isArray(connections) && connections.length === 0);
   return isEmpty || isObject(connections) ? undefined : 'its "connections" is not an object';

@@ -1,7 +1,6 @@
 // Steps over JSON text without building values. Nearly every export gets a finding under `strict`, and
 // tokenising each one to place its findings would take longer than all of the rules together.
 
-const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
 export function skipSpace(text: string, from: number): number {
@@ -21,26 +20,40 @@ export function endOfString(text: string, start: number): number {
 }
 
 const SCALAR = /[^\s,\]}]*/y;
+const BARE = String.raw`[^"[\]{}]*`;
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 
-/** Passes over everything but brackets and the rare string with many escapes. The bounds keep its stack small. */
-const UP_TO_BRACKET = /[^"[\]{}]*(?:"[^"\\]*(?:\\.[^"\\]*){0,200}"[^"[\]{}]*){0,200}/y;
+/** Scalars, and whole lists and objects down to some depth. */
+function contents(depth: number): string {
+  const inner = depth > 0 ? String.raw`|[[{]${contents(depth - 1)}[\]}]` : '';
+  return `${BARE}(?:(?:${STRING}${inner})${BARE})*`;
+}
+
+/** Passes over everything up to a closing bracket, or to the rare value that is too deep or too long for it. */
+const CONTENTS = new RegExp(contents(4), 'y');
+
+/** A search sees only so much of the text, which keeps its stack small. */
+const WINDOW = 1 << 16;
 
 /** The offset just past the value that opens at `start`, or one beyond the text if it never closes. */
 export function endOfValue(text: string, start: number): number {
-  if (text.charCodeAt(start) === QUOTE) return endOfString(text, start);
-  if (text[start] !== '{' && text[start] !== '[') return endOfMatch(SCALAR, text, start);
-  for (let at = start, depth = 0; at < text.length; at = endOfMatch(UP_TO_BRACKET, text, at)) {
+  const opener = text[start];
+  if (opener === '"') return endOfString(text, start);
+  if (opener !== '{' && opener !== '[') return endOfScalar(text, start);
+  for (let at = start + 1, depth = 1; at < text.length; ) {
+    CONTENTS.lastIndex = 0;
+    CONTENTS.test(text.slice(at, at + WINDOW));
+    at += CONTENTS.lastIndex;
     const char = text[at];
     at = char === '"' ? endOfString(text, at) : at + 1;
     if (char === '{' || char === '[') depth++;
-    else if (char !== '"' && --depth === 0) return at;
-    if (at > text.length) break;
+    else if ((char === '}' || char === ']') && --depth === 0) return at;
   }
   return text.length + 1;
 }
 
-function endOfMatch(sticky: RegExp, text: string, start: number): number {
-  sticky.lastIndex = start;
-  sticky.test(text);
-  return sticky.lastIndex;
+function endOfScalar(text: string, start: number): number {
+  SCALAR.lastIndex = start;
+  SCALAR.test(text);
+  return SCALAR.lastIndex;
 }

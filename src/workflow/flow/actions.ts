@@ -1,4 +1,3 @@
-import { baseType } from '../catalog/catalog.ts';
 import { effectOf, operationOf } from '../effects/effect.ts';
 import { fact } from '../fact.ts';
 import { valueAt } from '../json.ts';
@@ -25,7 +24,7 @@ const LOOKUP_PURPOSE = /(?<![a-z])(?:get|fetch|list|find|check|read|retriev|down
 const OPENING = 60;
 
 function mayOnlyLookUp(node: WorkflowNode): boolean {
-  const type = baseType(node);
+  const type = node.baseType;
   if (/httpRequest$/i.test(type)) return !isChangingRequest(node);
   if (type.startsWith(LANGCHAIN) || /graphql|airtop/.test(type)) return true;
   const { query = node.parameters.sqlQuery } = node.parameters;
@@ -52,11 +51,11 @@ const PREPARING = /^draft: create|^label: create|: (?:add|remove)Labels?$/;
 /** A draft or a label waits for a person, and is easy to take back. */
 export function onlyPrepares(node: WorkflowNode): boolean {
   const operation = operationOf(node) ?? '';
-  if (baseType(node) === `${BASE}wordpress`) {
+  if (node.baseType === `${BASE}wordpress`) {
     const status = valueAt(node.parameters, ['additionalFields', 'status']) ?? 'draft';
     return operation.endsWith(': create') && operation !== 'user: create' && status === 'draft';
   }
-  if (baseType(node) === `${BASE}httpRequest`)
+  if (node.baseType === `${BASE}httpRequest`)
     return typeof node.parameters.url === 'string' && DRAFT_URL.test(node.parameters.url);
   const isHeldBack = valueAt(node.parameters, ['options', 'saveAsDraft']) === true;
   return isHeldBack || PREPARING.test(operation) || /^\w+Label: (?:add|remove)$/.test(operation);

@@ -31,7 +31,7 @@ const ROUNDS = 2;
 
 export const flowOf: (workflow: Workflow) => Flow = fact((workflow) => {
   const flow = new Map<WorkflowNode, Visit>();
-  if (!workflow.nodes.some(givesReply)) return flow;
+  if (!workflow.steps.some(givesReply)) return flow;
   const step = (node: WorkflowNode): void => {
     const visit = visitOf(node, flow);
     if (visit) flow.set(node, visit);

@@ -9,8 +9,8 @@ import { runsSubWorkflow } from '../sub-workflow.ts';
 import { LANGCHAIN, type Workflow, type WorkflowNode } from '../workflow.ts';
 
 /** The nodes that hold a prompt. */
-export const promptersOf: (workflow: Workflow) => WorkflowNode[] = fact(({ nodes }) =>
-  nodes.filter((node) => callsModel(node) && !runsSubWorkflow(node)),
+export const promptersOf: (workflow: Workflow) => WorkflowNode[] = fact(({ steps }) =>
+  steps.filter((node) => callsModel(node) && !runsSubWorkflow(node)),
 );
 
 const TEXT_SETTINGS = new Map([

@@ -1,4 +1,3 @@
-import { baseType } from '../catalog/catalog.ts';
 import { fact } from '../fact.ts';
 import { expressionsOf } from '../script/sites.ts';
 import { assignmentsOf } from '../shape/assignments.ts';
@@ -33,7 +32,7 @@ const callersOf = fact(({ nodes }: Workflow) =>
 
 /** Whether the node answers whoever started the run, or addresses someone who may be them. */
 export function answersStarter(node: WorkflowNode): boolean {
-  const type = baseType(node);
+  const type = node.baseType;
   if (type === `${BASE}respondToWebhook`) return true;
   const callers = callersOf(node.workflow).filter((caller) => mayStart(caller, node));
   if (callers.length === 0) return false;

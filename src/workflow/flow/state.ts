@@ -1,5 +1,4 @@
 import type { Json } from '../json.ts';
-import { plainRead } from '../script/reads.ts';
 import { mentionsOnly } from '../script/references.ts';
 import { expressionScript } from '../script/script.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
@@ -86,10 +85,11 @@ export function settingValue(setting: Json | undefined, inputs: Inputs): Value {
 }
 
 function expressionValue(source: string, inputs: Inputs): Value {
-  const plain = plainRead(source);
+  const script = expressionScript(source);
+  const { plain } = script;
   if (plain && !plain.fields.includes('length'))
     return valueAtPath(plain.nodeName ? inputs.itemOf(plain.nodeName) : inputs.item, plain.fields);
-  return readsOnlyClean(source, inputs) ? CLEAN : traceOf(expressionScript(source), inputs).result;
+  return readsOnlyClean(source, inputs) ? CLEAN : traceOf(script, inputs).result;
 }
 
 const isClean = (value: Value): boolean => marksIn(value).length === 0;

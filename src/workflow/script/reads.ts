@@ -120,11 +120,3 @@ function byNodeKey(steps: readonly Step[], at: number, access: Read['access']): 
     next: at + 1,
   };
 }
-
-const PLAIN_READ = /^\s*\$(?:\('([^'\\]+)'\)\.(?:item|first\(\))\.)?json\.([\w.]+)\s*$/;
-
-/** Most expressions are one read such as `$('A').item.json.b`, which needs no parser. */
-export function plainRead(source: string): { nodeName: string | undefined; fields: string[] } | undefined {
-  const match = PLAIN_READ.exec(source);
-  return match ? { nodeName: match[1], fields: match[2]!.split('.') } : undefined;
-}

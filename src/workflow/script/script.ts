@@ -8,6 +8,7 @@ export interface Script extends Subject {
   readonly text: string;
   /** Where the user's source starts in `text`. */
   readonly lead: number;
+  readonly plain: PlainRead | undefined;
 }
 
 /** A range of characters, with `end` just past the last. */
@@ -16,17 +17,36 @@ export interface Span {
   readonly end: number;
 }
 
-/** Workflows repeat short expressions, so each is parsed once. The cap keeps memory flat over many files. */
+/** One read such as `$('A').item.json.b`, which is what most expressions are, and needs no parser. */
+export interface PlainRead {
+  /** Undefined for the node's own input. */
+  readonly nodeName: string | undefined;
+  readonly fields: readonly string[];
+}
+
+const PLAIN_READ =
+  /^\s*\$(?:\('([^'\\\r\n]+)'\)\.(?:item|first\(\))\.)?json\.([A-Za-z_]\w*)((?:\.[A-Za-z_]\w*){0,50})\s*$/;
+
+function plainRead(source: string): PlainRead | undefined {
+  const match = PLAIN_READ.exec(source);
+  return match
+    ? { nodeName: match[1], fields: match[3] ? (match[2]! + match[3]).split('.') : [match[2]!] }
+    : undefined;
+}
+
+/** Workflows repeat their expressions, so each is parsed once. The cap keeps memory flat over many files. */
 const expressions = new Map<string, Script>();
-const MOST_SHARED = 2000;
+const MOST_SHARED = 500;
 
 export function expressionScript(source: string): Script {
+  const plain = plainRead(source);
+  if (plain) return { language: 'expression', text: source, lead: 0, plain, facts: [] };
   let script = expressions.get(source);
   if (!script) {
     // n8n reads a leading brace as an object, and `\}}` as `}}`. The space keeps every position.
     const code = source.replace('\\}}', '}} ');
     const lead = /^\s*\{/.test(code) ? 1 : 0;
-    script = { language: 'expression', text: lead ? `(${code})` : code, lead, facts: [] };
+    script = { language: 'expression', text: lead ? `(${code})` : code, lead, plain, facts: [] };
     if (expressions.size === MOST_SHARED) expressions.clear();
     expressions.set(source, script);
   }
@@ -36,8 +56,14 @@ export function expressionScript(source: string): Script {
 const FUNCTION_HEAD = 'async function body() {';
 
 export function codeScript(source: string, language: 'javascript' | 'python'): Script {
-  if (language === 'python') return { language, text: source, lead: 0, facts: [] };
-  return { language, text: `${FUNCTION_HEAD}${source}\n}`, lead: FUNCTION_HEAD.length, facts: [] };
+  if (language === 'python') return { language, text: source, lead: 0, plain: undefined, facts: [] };
+  return {
+    language,
+    text: `${FUNCTION_HEAD}${source}\n}`,
+    lead: FUNCTION_HEAD.length,
+    plain: undefined,
+    facts: [],
+  };
 }
 
 export interface Syntax {
@@ -46,23 +72,22 @@ export interface Syntax {
   readonly error?: Span & { readonly message: string };
 }
 
-const CODE_OPTIONS: Options = {
-  ranges: { start: true, end: true },
-  webcompat: true,
-  lexical: true,
-};
-/** n8n's parser of expressions puts up with a `return` after the first statement. */
-const EXPRESSION_OPTIONS: Options = { ...CODE_OPTIONS, globalReturn: true };
+function optionsFor(language: Script['language'], validateRegex = true): Options {
+  // n8n's parser of expressions puts up with a `return` after the first statement.
+  const globalReturn = language === 'expression';
+  return { ranges: { start: true, end: true }, webcompat: true, lexical: true, globalReturn, validateRegex };
+}
+
+const OPTIONS = { expression: optionsFor('expression'), javascript: optionsFor('javascript') };
 
 /** Modifiers and repeated group names, which n8n's Node accepts and an older one does not. */
 const NEWER_REGEX = /\(\?[ims-]+:|\(\?<\w/;
 
 export const syntaxOf: Fact<Script, Syntax> = fact(({ language, text }): Syntax => {
   if (language === 'python') return {};
-  const options = language === 'javascript' ? CODE_OPTIONS : EXPRESSION_OPTIONS;
-  const syntax = tryParse(text, options);
+  const syntax = tryParse(text, OPTIONS[language]);
   const { error } = syntax;
-  return error && NEWER_REGEX.test(text) ? tryParse(text, { ...options, validateRegex: false }) : syntax;
+  return error && NEWER_REGEX.test(text) ? tryParse(text, optionsFor(language, false)) : syntax;
 });
 
 function tryParse(text: string, options: Options): Syntax {
@@ -74,16 +99,17 @@ function tryParse(text: string, options: Options): Syntax {
   }
 }
 
-const STRING = String.raw`'[^'\\\r\n]*'|"[^"\\\r\n]*"`;
+const STRING = String.raw`'[^'\\\r\n]*'|"[^"\\\r\n]*"|\x60[^\x60\\$]*\x60`;
 const LITERAL = String.raw`(?:${STRING}|[1-9]\d*|0)`;
-const PATH = String.raw`\$\w*(?:\??\.[a-z_]\w*|\[${LITERAL}\]|\((?:${LITERAL}(?:, ?${LITERAL})*)?\))*`;
+const PATH = String.raw`\$\w*(?:\??\.[A-Za-z_]\w*|\[${LITERAL}\]|\((?:${LITERAL}(?:, ?${LITERAL})*)?\))*`;
 const OPERAND = `(?:${PATH}|${LITERAL})`;
-const PLAIN = new RegExp(String.raw`^\s*${OPERAND}(?: *(?:\|\||\+) *${OPERAND})*\s*$`, 'i');
-const LONGEST_PLAIN = 500;
+/** The editor puts a comment before each `$fromAI`. */
+const SIMPLE = new RegExp(String.raw`^\s*(?:/\*[\w-]+\*/ )?${OPERAND}(?: *(?:\|\||\+) *${OPERAND})*\s*$`);
+const LONGEST_SIMPLE = 500;
 
-/** Most expressions are paths such as `$('A').item.json.b || 'none'`, which need no parser to be known sound. */
-function isPlain(text: string): boolean {
-  return text.length <= LONGEST_PLAIN && PLAIN.test(text);
+/** Many other expressions are paths such as `$('A').item.json.b || 'none'`, which need no parser to be known sound. */
+function isSimple(text: string): boolean {
+  return text.length <= LONGEST_SIMPLE && SIMPLE.test(text);
 }
 
 let hostCompiles: ((text: string) => boolean) | undefined;
@@ -96,7 +122,7 @@ export function lendCompiler(compiles: typeof hostCompiles): void {
 /** Why n8n will refuse the script. Python is not checked. */
 export function syntaxErrorOf(script: Script): Syntax['error'] {
   const { language, text } = script;
-  if (language === 'expression' && isPlain(text)) return undefined;
+  if (script.plain || (language === 'expression' && isSimple(text))) return undefined;
 
   // `void` makes the function an expression, as it is in n8n, so that the code cannot close it early.
   if (language === 'javascript' && !syntaxOf.isKnown(script) && hostCompiles?.(`void ${text}`))

@@ -7,7 +7,7 @@ export interface Segment {
 
 /** A value is an expression only if it starts with `=`. */
 export function isExpression(value: unknown): value is `=${string}` {
-  return typeof value === 'string' && value.startsWith('=');
+  return typeof value === 'string' && value[0] === '=';
 }
 
 /** n8n ends a segment at the first `}}`, even one in a string. A backslash before the braces makes them text. */

@@ -1,4 +1,3 @@
-import { baseType, knownType } from '../catalog/catalog.ts';
 import { declarationAt, parameter } from '../catalog/parameters.ts';
 import { fact } from '../fact.ts';
 import { forEachString, valueAt, type JsonPath } from '../json.ts';
@@ -46,15 +45,24 @@ const CODE_FIELDS = new Map<string, JsonPath[]>([
 ]);
 
 /** The code that a node runs. Code left over in another language is not among it. */
-export const codeOf: (node: WorkflowNode) => readonly Site[] = fact((node) =>
-  (CODE_FIELDS.get(node.type) ?? []).flatMap((keys): Site[] => {
-    const source = valueAt(node.parameters, keys);
-    if (typeof source !== 'string' || parameter(node, keys[0] as string) === undefined) return [];
-    const start = isExpression(source) ? 1 : 0;
-    const script = codeScript(source.slice(start), keys[0] === 'pythonCode' ? 'python' : 'javascript');
-    return [{ node, keys, start, script }];
-  }),
-);
+export const codeOf: (node: WorkflowNode) => readonly Site[] = fact((node) => {
+  const sites = CODE_FIELDS.get(node.type)?.map((keys) => codeAt(node, keys));
+  return sites?.filter((site) => site !== undefined) ?? NONE;
+});
+
+const NONE: readonly Site[] = [];
+
+function codeAt(node: WorkflowNode, keys: JsonPath): Site | undefined {
+  const source = valueAt(node.parameters, keys);
+  if (typeof source !== 'string' || parameter(node, keys[0] as string) === undefined) return undefined;
+  const start = isExpression(source) ? 1 : 0;
+  return {
+    node,
+    keys,
+    start,
+    script: codeScript(source.slice(start), keys[0] === 'pythonCode' ? 'python' : 'javascript'),
+  };
+}
 
 /** A setting with `{{` in it, whether n8n evaluates that or not. */
 export interface BracedValue {
@@ -80,7 +88,7 @@ const RESOLVING_EDITORS = new Set<unknown>(['sqlEditor', 'htmlEditor']);
 
 /** Whether the node itself fills in the `{{ }}` of a field that is not in expression mode. */
 function resolvesBraces(node: WorkflowNode, keys: JsonPath): boolean {
-  const type = baseType(node);
+  const type = node.baseType;
   if (type === `${BASE}ldap`) return LDAP_FILTERS.has(keys[0]);
   if (type === `${BASE}postgres` && keys[1] === 'queryReplacement') return true;
   const declaration = declarationAt(node, keys);
@@ -108,12 +116,18 @@ export const expressionsOf: (node: WorkflowNode) => readonly Site[] = fact((node
   return sites;
 });
 
+/** The node's expressions, and then its code. */
+export function scriptsOf(node: WorkflowNode): readonly Site[] {
+  const code = codeOf(node);
+  return code.length > 0 ? expressionsOf(node).concat(code) : expressionsOf(node);
+}
+
 /**
  * Whether n8n gets as far as this script. It drops a setting that the editor hides, and never evaluates some.
  * This is slow, so ask it about a script that is to be reported.
  */
 export function isInUse({ node, keys, script }: Site): boolean {
-  if (script.language !== 'expression' || !knownType(node)) return true;
+  if (script.language !== 'expression' || !node.known) return true;
   const declaration = declarationAt(node, keys);
   if (!declaration) return false;
   const isText =

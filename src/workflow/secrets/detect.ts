@@ -116,25 +116,36 @@ const COOKIE_DETECTORS: readonly Detector[] = [
   },
 ];
 
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/;
-const SHORTEST = 6;
+const UUID = /^\w{8}(?:-\w{4}){4}\w{8}$/;
+const UUID_LENGTH = 36;
+/** Past this length, a text that is all base64 is a file. */
+const LONGEST_TEXT = 2000;
+export const SHORTEST_SECRET = 6;
 const NONE: readonly Hit[] = [];
 
 /** The secrets in one string, in order. `label` is what the string is called, such as a header's name. */
 export function secretsInText(text: string, label = ''): readonly Hit[] {
-  if (text.length < SHORTEST) return NONE;
+  const { length } = text;
+  if (length < SHORTEST_SECRET) return NONE;
   const isNamed = kindOfName(label) !== null;
   // n8n gives a UUID to every node, field and condition.
-  if (!isNamed && (UUID.test(text) || isEncodedFile(text))) return NONE;
+  if (!isNamed && (length === UUID_LENGTH ? UUID.test(text) : length > LONGEST_TEXT && isEncodedFile(text)))
+    return NONE;
+  const stretches = opaqueStretches(text);
+  const hasClue = PASSWORD_CLUE.test(text);
+  if (stretches.length === 0 && !hasClue && !isNamed) return NONE;
+  return merged(
+    tokensIn(text, stretches).concat(hasClue ? detect(PASSWORD_DETECTORS, text) : NONE, isNamed ? byLabel(text, label) : NONE),
+  );
+}
+
+function tokensIn(text: string, stretches: readonly Span[]): Hit[] {
   const hits: Hit[] = [];
-  for (const { start, end } of opaqueStretches(text)) {
-    for (const hit of detect(TOKEN_DETECTORS, text.slice(start, end))) {
+  for (const { start, end } of stretches) {
+    for (const hit of detect(TOKEN_DETECTORS, text.slice(start, end)))
       hits.push({ kind: hit.kind, start: start + hit.start, end: start + hit.end });
-    }
   }
-  if (PASSWORD_CLUE.test(text)) for (const hit of detect(PASSWORD_DETECTORS, text)) hits.push(hit);
-  if (isNamed) for (const hit of byLabel(text, label)) hits.push(hit);
-  return hits.length < 2 ? hits : merged(hits);
+  return hits;
 }
 
 function detect(detectors: readonly Detector[], text: string): Hit[] {
@@ -187,11 +198,12 @@ function kindByName(name: string, value: string): string | undefined {
 }
 
 function isEncodedFile(text: string): boolean {
-  return text.length > 2000 && !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ''));
+  return !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ''));
 }
 
 /** Hits that overlap become one that covers them all, so that all of it is masked. */
 function merged(hits: Hit[]): Hit[] {
+  if (hits.length < 2) return hits;
   const apart: Hit[] = [];
   for (const hit of hits.sort((a, b) => a.start - b.start)) {
     const last = apart.at(-1);

@@ -1,5 +1,5 @@
 import { locate } from '../export/locate.ts';
-import type { Export } from '../export/read.ts';
+import type { Export, ExportDocument } from '../export/read.ts';
 import type { Json } from '../json.ts';
 import { isToken } from './judge.ts';
 import { opaqueStretches } from './opaque.ts';
@@ -11,12 +11,14 @@ export type Mask = (text: string) => string;
 /** Any this many characters of a secret are masked, so that a quotation which cuts one short shows none of it. */
 const PIECE = 8;
 
+const unmasked: Mask = (text) => text;
+
 export function maskOf(secrets: Iterable<string>): Mask {
   const pieces = new Set<string>();
   for (const secret of secrets) {
     for (let at = 0; at === 0 || at + PIECE <= secret.length; at++) pieces.add(secret.slice(at, at + PIECE));
   }
-  if (pieces.size === 0) return (text) => text;
+  if (pieces.size === 0) return unmasked;
   const lengths = new Set([...pieces].map(({ length }) => length));
   return (text) => {
     let characters: string[] | undefined;
@@ -37,25 +39,22 @@ export function maskOfSecretsIn(...values: unknown[]): Mask {
 
 /** Masks every secret of a file, both as a value and as the file spells it. Pass all output through it. */
 export function maskFor({ text, documents }: Export): Mask {
-  return maskOf(
-    documents.flatMap((document) => {
-      const secrets = [
-        ...document.workflows.flatMap(({ workflow, path }) =>
-          secretsIn(workflow).map((secret) => ({ ...secret, path: [...path, ...secret.path] })),
-        ),
-        ...secretsAround(document),
-      ];
-      const spellings = locate(
-        text,
-        document.start,
-        secrets.filter(({ span }) => span),
-      );
-      return [
-        ...secrets.map(({ value }) => value),
-        ...spellings.map(({ start, end }) => text.slice(start, end)),
-      ];
-    }),
-  );
+  return maskOf(documents.filter(holdsSecret).flatMap((document) => spellingsIn(text, document)));
+}
+
+function holdsSecret(document: ExportDocument): boolean {
+  return secretsAround(document).length > 0 || document.workflows.some(({ workflow }) => secretsIn(workflow).length > 0);
+}
+
+function spellingsIn(text: string, document: ExportDocument): string[] {
+  const secrets = [
+    ...document.workflows.flatMap(({ workflow, path }) =>
+      secretsIn(workflow).map((secret) => ({ ...secret, path: [...path, ...secret.path] })),
+    ),
+    ...secretsAround(document),
+  ];
+  const written = locate(text, document.start, secrets.filter(({ span }) => span));
+  return [...secrets.map(({ value }) => value), ...written.map(({ start, end }) => text.slice(start, end))];
 }
 
 /** A key that nothing gave away must not be shown either. The price is a masked document id now and then. */

@@ -1,9 +1,9 @@
 import { readExport, type ExportDocument } from '../export/read.ts';
 import { fact } from '../fact.ts';
-import { forEachString, isObject, type Json, type JsonObject, type JsonPath } from '../json.ts';
+import { forEachString, type Json, type JsonObject, type JsonPath } from '../json.ts';
 import type { Location } from '../script/sites.ts';
 import type { Workflow } from '../workflow.ts';
-import { secretsInText, type Hit } from './detect.ts';
+import { secretsInText, SHORTEST_SECRET, type Hit } from './detect.ts';
 import { unpackRunData } from './packed.ts';
 
 export interface Secret extends Location {
@@ -20,8 +20,11 @@ export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json
 ]);
 
 /** The secrets outside of a document's workflows, such as in a template's description or a run's data. */
-export function secretsAround({ json, workflows }: ExportDocument): readonly Secret[] {
-  if (workflows.length === 1 && workflows[0]!.path.length === 0) return [];
+export const secretsAround: (document: ExportDocument) => readonly Secret[] = fact((document) =>
+  document.workflows[0]?.workflow.json === document.json && document.workflows.length === 1 ? [] : secretsOutside(document),
+);
+
+function secretsOutside({ json, workflows }: ExportDocument): Secret[] {
   const inside = new Set<Json>(workflows.map(({ workflow }) => workflow.json));
   const outside = JSON.stringify(json, (_, value: Json) => (inside.has(value) ? null : value));
   return secretsInJson(JSON.parse(outside) as Json);
@@ -30,8 +33,11 @@ export function secretsAround({ json, workflows }: ExportDocument): readonly Sec
 export function secretsInJson(json: Json): Secret[] {
   const secrets: Secret[] = [];
   forEachString(json, (text, path, holder) => {
-    const inner = jsonInside(text, path[path.length - 1], holder);
-    const hits = inner ? hitsInPacked(text, inner) : secretsInText(text, labelOf(path, holder));
+    if (text.length < SHORTEST_SECRET) return;
+    const key = path[path.length - 1]!;
+    const inner = (key === 'data' || key === 'workflowJson') && jsonInside(text, key, holder);
+    const hits = inner ? hitsInPacked(text, inner) : secretsInText(text, labelOf(key, path, holder));
+    if (hits.length === 0) return;
     for (const { kind, start, end } of hits) {
       secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
     }
@@ -40,10 +46,10 @@ export function secretsInJson(json: Json): Secret[] {
 }
 
 /** The strings that n8n itself fills with JSON: an execution's run data, and an inline sub-workflow. */
-function jsonInside(text: string, key: JsonPath[number] | undefined, holder: object): Json | undefined {
-  if (key === 'data' && 'workflowData' in holder) return unpackRunData(text);
-  const read = key === 'workflowJson' ? readExport(text) : undefined;
-  return read && !read.fault ? read.documents.map(({ json }) => json) : undefined;
+function jsonInside(text: string, key: 'data' | 'workflowJson', holder: object): Json | undefined {
+  if (key === 'data') return 'workflowData' in holder ? unpackRunData(text) : undefined;
+  const read = readExport(text);
+  return read.fault ? undefined : read.documents.map(({ json }) => json);
 }
 
 function hitsInPacked(text: string, inner: Json): Hit[] {
@@ -70,17 +76,33 @@ function secretsInKeys(json: Json | undefined, path: JsonPath): Secret[] {
   });
 }
 
-/** What a value is called: its key, or the `name` beside it in a list of headers or fields. */
-function labelOf(path: JsonPath, holder: Json[] | JsonObject): string {
-  const key = path[path.length - 1];
-  const outer = path[path.length - 2] ?? '';
-  if (!isObject(holder)) return String(outer);
+/** The keys whose values go by what stands beside them. */
+const LABELLED_BY = new Map<string, (holder: JsonObject, path: JsonPath) => string>([
+  ['value', givenName],
+  ['stringValue', givenName],
+  ['fieldValue', givenName],
   // A condition compares a secret with the field that should hold it.
-  const compared = key === 'rightValue' ? holder.leftValue : key === 'value2' && holder.value1;
-  if (typeof compared === 'string') return /([\w-]+)\W*$/.exec(compared.slice(-80))?.[1] ?? '';
-  if (key !== 'value' && key !== 'stringValue' && key !== 'fieldValue') return key as string;
+  ['rightValue', ({ leftValue }) => lastWordOf(leftValue)],
+  ['value2', ({ value1 }) => lastWordOf(value1)],
+]);
+
+/** What a value is called: its key, or the `name` beside it in a list of headers or fields. */
+function labelOf(key: string | number, path: JsonPath, holder: Json[] | JsonObject): string {
+  if (typeof key === 'number') return outerKey(path);
+  return LABELLED_BY.get(key)?.(holder as JsonObject, path) ?? key;
+}
+
+function outerKey(path: JsonPath): string {
+  return String(path.at(-2) ?? '');
+}
+
+function givenName(holder: JsonObject, path: JsonPath): string {
   const label = holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName;
-  if (typeof label !== 'string') return String(outer);
+  if (typeof label !== 'string') return outerKey(path);
   // Google and Trello take their key in a query parameter of this name.
   return label === 'key' && path.some((step) => /query|header/i.test(String(step))) ? 'api key' : label;
+}
+
+function lastWordOf(compared: Json | undefined): string {
+  return (typeof compared === 'string' && /([\w-]+)\W*$/.exec(compared.slice(-80))?.[1]) || '';
 }

@@ -1,7 +1,7 @@
 import { parameter } from '../catalog/parameters.ts';
 import { mainInputs } from '../graph.ts';
-import { plainRead, readsOf, type Read } from '../script/reads.ts';
-import { codeOf, expressionsOf, type Site } from '../script/sites.ts';
+import { readsOf, type Read } from '../script/reads.ts';
+import { scriptsOf, type Site } from '../script/sites.ts';
 import type { WorkflowNode } from '../workflow.ts';
 import { hasFallback } from './fallbacks.ts';
 import { gapIn, type Gap, type Shape } from './fields.ts';
@@ -26,10 +26,10 @@ const MOST_READS = 200;
 /** Each missing field once, without those that the node is ready for in any one place. */
 export function missingFieldsAt(node: WorkflowNode): MissingField[] {
   if (node.disabled || mainInputs(node).length === 0) return [];
-  const sites = [...expressionsOf(node), ...codeOf(node)];
+  const sites = scriptsOf(node);
   if (!sites.some(mayMissField)) return [];
   // Any script but a plain read may hold the fallback for another's field.
-  const suspects = sites.filter((site) => !plainRead(site.script.text) || mayMissField(site));
+  const suspects = sites.filter((site) => !site.script.plain || mayMissField(site));
   const byField = new Map<string, MissingField | undefined>();
   for (const missing of suspects.flatMap(missingFieldsIn).slice(0, MOST_READS)) {
     const key = `${missing.source?.name}\n${missing.field}`;
@@ -40,15 +40,15 @@ export function missingFieldsAt(node: WorkflowNode): MissingField[] {
 }
 
 /** Clears most scripts by their text, and by the outlines of the code before them, which spares parsing either. */
-function mayMissField({ node, script: { text } }: Site): boolean {
-  const isMissing = ({ nodeName, fields }: Glimpse): boolean => {
-    if (nodeName === undefined)
-      return !!gapIn(outlineArriving(node), fields) && !!gapIn(shapeArriving(node), fields);
-    const source = node.workflow.byName.get(nodeName);
-    return !!source && !!gapIn(outlineLeaving(source), fields) && !!gapIn(shapeLeaving(source), fields);
-  };
-  const plain = plainRead(text);
-  return plain ? isMissing(plain) : text.includes('json') && pathsIn(text).some(isMissing);
+function mayMissField({ node, script: { text, plain } }: Site): boolean {
+  if (plain) return isMissing(node, plain);
+  return text.includes('json') && pathsIn(text).some((glimpse) => isMissing(node, glimpse));
+}
+
+function isMissing(node: WorkflowNode, { nodeName, fields }: Glimpse): boolean {
+  if (nodeName === undefined) return !!gapIn(outlineArriving(node), fields) && !!gapIn(shapeArriving(node), fields);
+  const source = node.workflow.byName.get(nodeName);
+  return !!source && !!gapIn(outlineLeaving(source), fields) && !!gapIn(shapeLeaving(source), fields);
 }
 
 function missingFieldsIn(site: Site): MissingField[] {
