@@ -31,7 +31,8 @@ export function findTemplates(paths: readonly string[], out: string): Template[]
 
 /** The text of a template's export, or undefined for a helper. */
 export async function buildTemplate({ path, inFolder }: Template, load: Load): Promise<string | undefined> {
-  if (!statSync(path, { throwIfNoEntry: false })) throw new UserError('there is no such file or folder');
+  if (!statSync(path, { throwIfNoEntry: false }))
+    throw new UserError('there is no such file or folder. To start a project, use `flowlatch init`');
   if (!/\.[cm]?[jt]s$/.test(path))
     throw new UserError('a template is a .ts file. To make one from an export, use `flowlatch import`');
   const built = await load(path);

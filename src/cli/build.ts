@@ -1,13 +1,16 @@
 import { utimesSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { buildTemplate, findTemplates, isCurrent, type Template } from '../builder/build.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/failures.ts';
 import { loaderFor, type Load } from '../builder/load.ts';
 import { newerSource } from '../builder/staleness.ts';
-import { isError } from '../lint/finding.ts';
+import { isError, type Finding } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { writeWhole } from '../project/files.ts';
+import { pathFrom } from '../project/folders.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
+import { CONFIG_FILE, readSettings } from '../project/settings.ts';
 import { findingText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
 import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
@@ -60,8 +63,10 @@ async function buildOne(template: Template, session: Session): Promise<void> {
   session.sources.set(output, path);
 
   const read = readExport(text);
-  if (session.lint && !passesLint(read, output, session.preset)) {
+  const errors = session.lint ? lintErrors(read, output, session.preset) : [];
+  if (errors.length > 0) {
     tell(`error: ${path}: lint rejects its export${session.check ? '' : `, so ${output} was not written`}`);
+    if (errors.some(({ rule }) => rule === 'external-action')) tell(adviceToAct(output));
     return exitWith(EXIT.rejected);
   }
   const isUpToDate = isCurrent(output, text);
@@ -84,13 +89,19 @@ function redate(output: string): void {
   }
 }
 
-function passesLint(read: Export, output: string, preset?: Preset): boolean {
+/** Prints the findings, and gives the errors among them. */
+function lintErrors(read: Export, output: string, preset?: Preset): Finding[] {
   const { findings, error } = lintExport(read, lintOptionsFor(output, preset));
   if (error) throw new UserError(`its export cannot be checked: ${error}`);
   // Notes are left to `lint`: a build is run too often to repeat them.
   for (const finding of findings)
     if (finding.severity !== 'info') print(`${findingText(output, finding, paint)}\n`);
-  return !findings.some(isError);
+  return findings.filter(isError);
+}
+
+function adviceToAct(output: string): string {
+  const file = JSON.stringify(pathFrom(dirname(readSettings().configPath ?? CONFIG_FILE), output));
+  return `If it is meant to act, put this in ${CONFIG_FILE}:\n  { "overrides": [{ "files": [${file}], "preset": "team" }] }`;
 }
 
 function tableTexts(read: Export): string[] {

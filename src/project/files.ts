@@ -29,9 +29,23 @@ export function causeOf(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
+/** What people give in place of an export. */
+const MISTAKEN = [
+  {
+    form: /\.[cm]?ts$/,
+    cause: 'it is a template: run `flowlatch build`, and give the export that it writes',
+  },
+  {
+    form: /^https?:\/\//,
+    cause: "it is an address: in n8n, open the workflow's ... menu, choose Download, and give that file",
+  },
+];
+
 /** The bytes of a file, or of stdin for `-`. */
 export async function readBytes(path: string): Promise<Uint8Array> {
   if (path === '-') return readStream(process.stdin);
+  const mistake = MISTAKEN.find(({ form }) => form.test(path));
+  if (mistake) throw new Error(mistake.cause);
   // A pipe or a device has no size, and may never end.
   return statWithinLimit(path).isFile() ? readFileSync(path) : readStream(createReadStream(path));
 }
@@ -72,8 +86,6 @@ export async function readInput(path: string): Promise<Uint8Array> {
 
 /** Reads a file that must hold exactly one workflow. */
 export async function readWorkflow(path: string): Promise<{ read: Export; workflow: Workflow }> {
-  if (/\.[cm]?ts$/.test(path))
-    throw new UserError(`${path} is a template: run \`flowlatch build\`, and give the export that it writes`);
   const read = readExport(await readInput(path));
   if (read.fault) throw unreadable(path, read.text, read.fault);
   const workflows = workflowsIn(read);

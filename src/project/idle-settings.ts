@@ -30,10 +30,16 @@ export function idleSettings(settings: Settings, exports: readonly string[]): st
   const notices = [
     ...overrides
       .flatMap(({ files }) => files.filter((pattern) => !matchesSome(pattern)))
-      .map((pattern) => `the override for ${pattern} matches no export: correct the path, or delete it`),
+      .map((pattern) => `the override for ${pattern} matches no export: ${patternAdvice(pattern)}`),
     ...[config, ...overrides].flatMap(({ allow = {} }) => idleAllowances(allow, inUse)),
   ];
   return [...new Set(notices)].map((notice) => `${configPath}: ${notice}`);
+}
+
+function patternAdvice(pattern: string): string {
+  return /^templates\b|\.[cm]?ts$/.test(pattern)
+    ? 'give the path that `build` writes, and not the template'
+    : 'correct the path, or delete it';
 }
 
 const EXPORT = /\.json$/i;

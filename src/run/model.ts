@@ -13,7 +13,7 @@ export function ask({ run, node }: Turn, question: Question): Reply {
   const reply = typeof replies === 'function' ? replies(request) : (replies[request.index] ?? replies.at(-1));
   if (reply === undefined)
     throw new UserError(
-      `"${node.name}" calls a model, and no reply was given: supply replies, or pin the node`,
+      `"${node.name}" calls a model, and no reply was given: give --replies a file with a list such as ["Some text"], or give run() \`replies\`, or pin the node`,
     );
   run.calls.push(run.spend({ ...request, reply }));
   return reply;

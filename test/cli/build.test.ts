@@ -180,3 +180,10 @@ test.each([
   });
   expect(flowlatch(['build'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringMatching(told) });
 });
+
+test('the config that a rejection suggests lets the export act', () => {
+  const cwd = folderWith({ 'templates/a.ts': ACTS });
+  const [config] = /\{ "overrides".*/.exec(flowlatch(['build'], { cwd }).stderr);
+  writeFileSync(join(cwd, 'flowlatch.config.json'), config);
+  expect(flowlatch(['build'], { cwd }).code).toBe(0);
+});

@@ -35,7 +35,7 @@ test.each([
   [{ overrides: [{ files: ['other'], ...allowing(SLACK, 'message: pots') }] }, '"message: pots"'],
   [{ overrides: [{ files: ['other', 'ohter/**'], preset: 'team' }] }, 'the override for ohter/** matches no'],
   [{ overrides: [{ files: ['other/bord.json'], preset: 'team' }] }, 'other/bord.json'],
-  [{ overrides: [{ files: ['templates/new.ts'], preset: 'team' }] }, 'matches no export'],
+  [{ overrides: [{ files: ['templates/new.ts'], preset: 'team' }] }, 'and not the template'],
 ])('warns of %j', (config, warning) => {
   expect(warningsOf(config)).toEqual([expect.stringContaining(warning)]);
 });
