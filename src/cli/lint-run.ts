@@ -89,8 +89,9 @@ async function lintEach(
   const totals = emptyTotals();
   const inFolder = new Map([...findFiles(paths, /\.json$/i)].map((found) => [found.path, found.inFolder]));
   const run = { settings, preset, fix, needsExports: format === 'html' };
-  for await (const { file, read, unfixed } of lintFiles([...inFolder.keys()], run)) {
+  for await (const { file, read, repaired = [], unfixed } of lintFiles([...inFolder.keys()], run)) {
     if (fix) await allowInterrupt();
+    for (const { rule, node } of repaired) tell(`Repaired ${rule} at "${node}" in ${file.path}`);
     if (unfixed) {
       tell(`error: cannot repair ${file.path}: ${unfixed}`);
       exitWith(EXIT.trouble);

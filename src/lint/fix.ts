@@ -3,40 +3,59 @@ import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { decode, readExport, type ExportDocument } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { applyEdits } from '../workflow/script/edits.ts';
+import { maskFor } from '../workflow/secrets/mask.ts';
 import { editsFor } from './edit.ts';
+import type { Finding } from './finding.ts';
 import { findProblems, type LintOptions } from './lint.ts';
 import type { Change } from './rule.ts';
+
+/** A finding that was repaired. */
+export type Repaired = Pick<Finding, 'rule' | 'node'>;
+
+interface Repair extends Repaired {
+  readonly changes: readonly Change[];
+}
 
 /** One repair can make another possible. Only a repair that does not end its problem needs more rounds than this. */
 const MOST_ROUNDS = 10;
 
 /** Makes the safe repairs, and keeps every other byte. A file that is not wholly readable stays as it is. */
-export function fix(source: Uint8Array, options: LintOptions = {}): { bytes: Uint8Array; fixed: number } {
+export function fix(
+  source: Uint8Array,
+  options: LintOptions = {},
+): { bytes: Uint8Array; repaired: Repaired[] } {
   const original = decode(source);
   let text = original;
-  let fixed = 0;
+  const repaired: Repaired[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { documents, fault } = readExport(text);
+    const read = readExport(text);
+    const { documents, fault } = read;
     const repairs = fault ? [] : documents.map((document) => repairsOf(document, options));
-    const amount = repairs.flat().length;
-    if (amount === 0) break;
-    fixed += amount;
-    const edits = documents.flatMap((document, at) => editsFor(text, document, repairs[at]!.flat()));
+    if (repairs.flat().length === 0) break;
+    const mask = maskFor(read);
+    for (const { rule, node } of repairs.flat()) repaired.push({ rule, node: node && mask(node) });
+    const edits = documents.flatMap((document, at) =>
+      editsFor(
+        text,
+        document,
+        repairs[at]!.flatMap(({ changes }) => changes),
+      ),
+    );
     text = applyEdits(text, edits);
   }
-  if (fixed === 0) return { bytes: source, fixed };
+  if (repaired.length === 0) return { bytes: source, repaired };
 
   const encode = encoderFor(source);
   if (!encode(original).every((byte, at) => byte === source[at]))
     throw new UserError('it is not valid UTF-8, so a repair would damage it: download it from n8n again');
-  return { bytes: encode(text), fixed };
+  return { bytes: encode(text), repaired };
 }
 
 /** The repairs that can be made together. One that touches what another changes waits for the next round. */
-function repairsOf(document: ExportDocument, options: LintOptions): Change[][] {
+function repairsOf(document: ExportDocument, options: LintOptions): Repair[] {
   const changed = new Set<string>();
   const around = new Set<string>();
-  return findProblems(document, options).flatMap(({ base, problem: { repair } }) => {
+  return findProblems(document, options).flatMap(({ rule, base, problem: { node, repair } }) => {
     if (!repair) return [];
     const changes = repair.map(({ path, value }) => ({ path: [...base, ...path], value }));
     const trails = changes.map(({ path }) => path.map((_, at) => JSON.stringify(path.slice(0, at + 1))));
@@ -44,7 +63,7 @@ function repairsOf(document: ExportDocument, options: LintOptions): Change[][] {
       return [];
     for (const trail of trails) changed.add(trail.at(-1)!);
     for (const step of trails.flat()) around.add(step);
-    return [changes];
+    return { rule: rule.id, node: node?.name ?? null, changes };
   });
 }
 

@@ -1,4 +1,5 @@
 import type { FileResult } from '../lint/finding.ts';
+import type { Repaired } from '../lint/fix.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
 import { readExport, type Export } from '../workflow/export/read.ts';
 import { lendCompiler } from '../workflow/script/script.ts';
@@ -12,6 +13,7 @@ export interface Linted {
   readonly file: FileResult;
   /** For a report that draws the workflow. It does not come back from another thread. */
   readonly read?: Export;
+  readonly repaired?: readonly Repaired[];
   /** Why the file's repairs could not be made. */
   readonly unfixed?: string;
 }
@@ -37,11 +39,11 @@ export async function fixFile(path: string, options: LintOptions): Promise<Linte
   if (error || !(baselined || findings.some(({ fixable }) => fixable))) return before;
   const { fix } = await import('../lint/fix.ts');
   try {
-    const { bytes, fixed } = fix(await readBytes(path), options);
-    if (fixed === 0) return before;
+    const { bytes, repaired } = fix(await readBytes(path), options);
+    if (repaired.length === 0) return before;
     writeWhole(path, bytes);
     const { file, read } = lintBytes(path, bytes, options);
-    return { file: { ...file, fixed }, read };
+    return { file: { ...file, fixed: repaired.length }, read, repaired };
   } catch (error) {
     if (error instanceof UserError) return { ...before, unfixed: error.message };
     throw error;

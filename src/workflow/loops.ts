@@ -1,7 +1,7 @@
 import { outputsOf } from './catalog/ports.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { components, flowOrder, isCycle, mainOutputs, reach, type Follow } from './graph.ts';
+import { components, flowOrder, isCycle, mainInputs, mainOutputs, reach, type Follow } from './graph.ts';
 import { valueAt } from './json.ts';
 import { isExpression } from './script/segments.ts';
 import { BASE, type Connection, type Workflow, type WorkflowNode } from './workflow.ts';
@@ -27,7 +27,7 @@ const resets = fact((node: WorkflowNode): 'always' | 'sometimes' | 'never' => {
   return isDecidedInside(node, reset) ? 'always' : 'sometimes';
 });
 
-/** A Reset that reads a field which only the loop's own steps set lets the item that comes back start it again. */
+/** A Reset that reads a field which the loop's own steps set, and none before it, lets what comes back start it again. */
 function isDecidedInside(loop: WorkflowNode, reset: string): boolean {
   const field = /\$json\.(\w+)/.exec(reset)?.[1];
   if (!field) return false;
@@ -37,14 +37,16 @@ function isDecidedInside(loop: WorkflowNode, reset: string): boolean {
     (node) => (node === loop ? [] : mainOutputs(node).map(({ to }) => to)),
   );
   const mention = new RegExp(`\\b${field}\\b`);
-  const users = loop.workflow.nodes.filter(
-    (node) => node !== loop && mention.test(JSON.stringify(node.parameters)),
+  const isUser = (node: WorkflowNode): boolean =>
+    node !== loop && mention.test(JSON.stringify(node.parameters));
+  const before = reach([loop], (node) =>
+    mainInputs(node).flatMap(({ from }) => (body.has(from) ? [] : from)),
   );
   // A loop that fetches may come back with a next page, and so with new items.
   const mayPage = [...body].some(
     (node) => effectOf(node).kind === 'read' || node.type === `${BASE}httpRequest`,
   );
-  return users.length > 0 && users.every((node) => body.has(node)) && !mayPage;
+  return [...body].some(isUser) && ![...before].some(isUser) && !mayPage;
 }
 
 /** With Reset on, Loop Over Items takes what comes back as a new list, and never finishes. */

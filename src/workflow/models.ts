@@ -1,7 +1,7 @@
 import { outputsOf } from './catalog/ports.ts';
 import { declaredEffect, effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { mainInputs, reach, subNodes } from './graph.ts';
+import { mainInputs, reach } from './graph.ts';
 import { groupBy } from './group-by.ts';
 import { liveOutputs } from './loops.ts';
 import { codeOf } from './script/sites.ts';
@@ -27,6 +27,7 @@ const MODEL_ROUTE = new RegExp(
     /:(?:stream)?generateContent\b|aiplatform\.googleapis\.com\/[^"\n]{0,300}:(?:stream)?rawPredict\b/,
     /(?::11434|ollama[^\s"']{0,60})\/api\/(?:generate|chat)\b/,
     /cohere\.(?:ai|com)\/v\d\/(?:chat|generate)|mistral\.ai\/v1\/(?:ocr|(?:agents|fim)\/completions)/,
+    /\/v1\/(?:chat|completion)-messages(?!\/)|flowise[^\s"']{0,60}\/api\/v1\/prediction\//,
     /bedrock-runtime\.[^"\n]{0,200}\/(?:invoke|converse)/,
     /huggingface\.co\/(?:hf-inference\/)?models\/|api\.cloudflare\.com\/[^"\n]{0,200}\/ai\/run\//,
   ]
@@ -42,6 +43,17 @@ const MODEL_JOB =
 /** Longer than any route above. What follows in a URL is its query. */
 const LONGEST_URL = 1000;
 
+/** Where an expression joins two parts of an address. */
+const JOINT = /['"`] ?\+ ?['"`]/g;
+
+/** Where the address shows nothing, a POST with one of these is taken to ask the model. */
+const MODEL_CREDENTIALS = new Set<unknown>(
+  'anthropic azureOpenAi cohere deepSeek googlePalm groq mistralCloud ollama openAi openRouter perplexity xAi'
+    .split(' ')
+    .map((provider) => `${provider}Api`),
+);
+const WHOLLY_COMPUTED = /^=\{\{[^/]*\}\}$/;
+
 const HTTP_TYPES = new Set([`${BASE}httpRequest`, `${LANGCHAIN}toolHttpRequest`]);
 
 /** A community node says what it is only by its name, after the last dot. */
@@ -55,10 +67,12 @@ export function isSubNode(node: WorkflowNode): boolean {
   return kinds.length > 0 && kinds.every(({ kind }) => kind !== 'main');
 }
 
-/** The chat models that a node uses, also through its tools, parsers and model selectors. */
+/** The chat models that a node asks, also through its parsers and model selectors. A tool asks its own. */
 export function modelsOf(node: WorkflowNode): WorkflowNode[] {
-  const attached = [...reach(subNodes(node), (sub) => subNodes(sub))];
-  return attached.filter((sub) => sub.outgoing.some(({ kind }) => kind === 'ai_languageModel'));
+  const partsOf = (whole: WorkflowNode): WorkflowNode[] =>
+    whole.incoming.filter(({ kind }) => kind !== 'main' && kind !== 'ai_tool').map(({ from }) => from);
+  const parts = [...reach(partsOf(node), partsOf)];
+  return parts.filter((part) => part.outgoing.some(({ kind }) => kind === 'ai_languageModel'));
 }
 
 /** Whether the node sends a prompt to a provider's API by its own HTTP request, command or code. */
@@ -72,10 +86,11 @@ function callsModelOverHttp(node: WorkflowNode): boolean {
 function requestsModel(parameters: JsonObject): boolean {
   const { url } = parameters;
   if (typeof url !== 'string') return false;
-  const route = url.slice(0, LONGEST_URL);
+  const route = url.slice(0, LONGEST_URL).replace(JOINT, '');
   if (MODEL_ROUTE.test(route)) return true;
   if ((own(parameters, 'method') ?? own(parameters, 'requestMethod')) !== 'POST') return false;
-  const { jsonBody, body, bodyParameters } = parameters;
+  const { jsonBody, body, bodyParameters, nodeCredentialType } = parameters;
+  if (MODEL_CREDENTIALS.has(nodeCredentialType) && WHOLLY_COMPUTED.test(route)) return true;
   const fields = objectsIn(valueAt(bodyParameters, ['parameters'])).map(
     ([{ name }]) => `${JSON.stringify(name)}:`,
   );
@@ -96,7 +111,9 @@ export const asksModel: (node: WorkflowNode) => boolean = fact((node): boolean =
   if (node.outgoing.some(({ kind }) => kind !== 'main' && kind !== 'ai_tool')) return false;
   if (!node.known) return COMMUNITY_MODEL.test(node.type.slice(-LONGEST_URL));
   return (
-    declaredEffect(node).kind === 'model' || node.baseType === `${BASE}messageAnAgent` || callsModelOverHttp(node)
+    declaredEffect(node).kind === 'model' ||
+    node.baseType === `${BASE}messageAnAgent` ||
+    callsModelOverHttp(node)
   );
 });
 

@@ -46,7 +46,10 @@ test.each(ENCODINGS)('reads and repairs %s, and keeps every other byte', (_, enc
   const input = encode(text.replace('={{', '{{'));
   const cwd = folderWith({ 'a.json': input });
   expect(flowlatch(['lint', '-'], { cwd, input }).stdout).toContain('expression-not-enabled');
-  expect(flowlatch(['lint', '.', '--fix'], { cwd }).code).toBe(0);
+  expect(flowlatch(['lint', '.', '--fix'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^Repaired expression-not-enabled at ".+" in a.json\n/),
+  });
   expect(readFileSync(join(cwd, 'a.json'))).toEqual(encode(text));
 });
 

@@ -18,10 +18,10 @@ test.each([JSON.stringify(record), 'Prose.'])(
     const broken = text
       .replaceAll('"defineBelow"', '"autoMapInputData"')
       .replace('"={{ $json.', '"{{ $json.');
-    const { bytes, fixed } = fix(Buffer.from(broken));
+    const { bytes, repaired } = fix(Buffer.from(broken));
     const expected = await n8n.run(JSON.parse(text), { replies: [reply] });
     const { status, rows } = await n8n.run(JSON.parse(Buffer.from(bytes).toString()), { replies: [reply] });
-    expect(fixed).toBe(3);
+    expect(repaired).toHaveLength(3);
     expect({ status, rows }).toEqual({ status: 'success', rows: expected.rows });
   },
 );

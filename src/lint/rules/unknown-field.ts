@@ -27,11 +27,19 @@ Under \`team\` a missing field is reported where it is first read, together with
   },
 } satisfies Rule;
 
+/** Each field that an item lacks is reported once, at the node that misses the most of it. */
 function byCause(missing: readonly MissingField[]): MissingField[][] {
   return groups(missing, ({ shape }) => shape).flatMap((ofShape) => {
-    const firstReads = groups(ofShape, ({ field }) => field).map(([first]) => first!);
+    const byReader = groups(ofShape, ({ site }) => site.node).sort(mostFirst);
+    const firstReads = groups(byReader.flat(), ({ field }) => field).map(([first]) => first!);
     return groups(firstReads, ({ site }) => site.node);
   });
+}
+
+/** The fields break a tie, so that the order and the names of the nodes change no count. */
+function mostFirst(a: readonly MissingField[], b: readonly MissingField[]): number {
+  const fieldsOf = (reads: readonly MissingField[]): string => reads.map(({ field }) => field).join();
+  return b.length - a.length || Number(fieldsOf(a) > fieldsOf(b)) - Number(fieldsOf(a) < fieldsOf(b));
 }
 
 function groups(missing: readonly MissingField[], keyOf: (one: MissingField) => unknown): MissingField[][] {

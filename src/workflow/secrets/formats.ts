@@ -16,6 +16,8 @@ export const KEY_FORMATS: readonly (readonly [kind: string, pattern: RegExp])[] 
   ['a Slack token', /xox[abeprs]-\d[A-Za-z\d-]{20,}|xapp-\d-[A-Za-z\d-]{20,}/],
   ['a Slack webhook', /(?<=hooks\.slack\.com\/services\/)T[A-Z\d]+\/B[A-Z\d]+\/[A-Za-z\d]{20,}/],
   ['a Discord webhook', /(?<=discord(?:app)?\.com\/api\/webhooks\/)\d{15,}\/[\w-]{40,}/],
+  ['a key in a URL', /(?<=infura\.io\/v3\/|alchemy\.com\/v2\/|exchangerate-api\.com\/v6\/)[\w-]{24,}/],
+  ['an Azure function key', /(?<=azurewebsites\.net\/\S{1,60}[?&]code=)[\w/+%-]{32,}/],
   ['a Discord bot token', /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}\b/],
   ['a Telegram bot token', /(?:bot)?\d{8,10}:A[\w-]{33,35}/],
   ['a JSON Web Token', /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/],

@@ -7,7 +7,9 @@ export type NameKind = 'password' | 'token' | 'cookie';
 const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')})`;
 
 /** Each pattern is tried on the name in lower case, with `_` between its words. */
-const PASSWORD = /(?:password|passwd|passphrase|pwd|secret|(?:^|_)pass)$/;
+const PASSWORD = new RegExp(
+  `(?:${anyOf('password passwd passphrase pwd secret passwort kennwort wachtwoord mot_de_passe contrase_a contrasena')}|(?:^|_)(?:pass|senha))$`,
+);
 
 const TOKEN = new RegExp(
   `(?:.key|token|authorization|secret_id|(?:^|_)${anyOf('auth appid sig bearer credential pat')})$`,
@@ -16,6 +18,13 @@ const TOKEN = new RegExp(
 /** What can follow such a name: `API_KEY_PROD_2`, `apiKeys`. */
 const QUALIFIERS = new RegExp(
   `(?:(?<=api_?key)s|_${anyOf('value \\d+ prod production live dev test staging sandbox backup main old new')})+$`,
+);
+
+/** The service can come last: `apiKeyOpenAI`, `token_telegram`. */
+const FOR_SERVICE = new RegExp(
+  `(?:^|_)(?:api_?key|token)_${anyOf(`airtable anthropic apify claude discord eleven_?labs facebook gemini git_?hub google groq
+    hub_?spot instagram linked_?in mistral notion open_?ai open_?router perplexity serp_?api shopify slack stripe telegram
+    twilio whats_?app you_?tube`)}$`,
 );
 
 /** Names of that form that hold a cursor, an id, a coin or a public value. */
@@ -45,9 +54,15 @@ export function kindOfName(name: string): NameKind | null {
 }
 
 function judge(name: string): NameKind | null {
-  if (!/pass|pwd|secret|key|token|auth|appid|sig|bearer|credential|pat|cookie/i.test(name)) return null;
+  if (
+    !/pass|pwd|secret|key|token|auth|appid|sig|bearer|credential|pat|cookie|woord|kennw|senha|contrase/i.test(
+      name,
+    )
+  )
+    return null;
   const words = nameParts(name).join('_').toLowerCase().replace(QUALIFIERS, '');
   if (/cookies?$/.test(words)) return 'cookie';
   if (PASSWORD.test(words)) return 'password';
+  if (FOR_SERVICE.test(words)) return 'token';
   return TOKEN.test(words) && !HARMLESS_TOKEN.test(words) && !HARMLESS_KEY.test(words) ? 'token' : null;
 }

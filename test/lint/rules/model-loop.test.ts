@@ -75,6 +75,26 @@ test.each([
   ['a model beside the loop', {}, ['Start > Wait > If:1 > Wait > Ask']],
   ['a disabled node on the way', { Wait: { type: 'wait', disabled: true } }, ['Start > Ask > Wait > Ask']],
   ["a provider's node", { Ask: 'anthropic' }, retry],
+  [
+    'an address in two parts',
+    { Ask: post("={{ 'https://api.openai.com/v1/' + 'chat/completions' }}") },
+    retry,
+  ],
+  [
+    "a provider's credential",
+    { Ask: post('={{ $json.url }}', { nodeCredentialType: 'anthropicApi' }) },
+    retry,
+  ],
+  ['an app on Dify', { Ask: post('https://api.dify.ai/v1/chat-messages') }, retry],
+  [
+    'a Reset on a field that the loop sets and a later node reads',
+    {
+      L: batches('={{ $json.valid === false }}'),
+      Check: code('return { valid: false }'),
+      Count: code('return { n: $json.valid }'),
+    },
+    ['Start > L:1 > Ask > Check > L > Count'],
+  ],
   ['an HTTP request', { Ask: post('https://api.groq.com/openai/v1/chat/completions') }, retry],
   [
     'a chat request to a computed URL',
@@ -107,6 +127,11 @@ test.each([
   ['paging', { Page: post('https://example.com') }, ['Start > Page > If > Page > Ask']],
   ['a disabled model', { Ask: chainWith({ disabled: true }) }, retry],
   ['the second output of a disabled If', { If: { type: 'if', disabled: true } }, retry],
+  [
+    "a provider's list of files",
+    { Ask: post('https://api.openai.com/v1/files', { nodeCredentialType: 'openAiApi' }) },
+    retry,
+  ],
   ['a request for the state of a job', { Ask: post('https://queue.fal.run/a/requests/1/status') }, retry],
   [
     'a tool that runs another branch',

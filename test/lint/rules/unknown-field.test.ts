@@ -61,6 +61,19 @@ test('finds a field that code only has further inside', () => {
   expect(found(nodes, ['Ask > Make > Row'])).toEqual(['Row']);
 });
 
+test('under team, the order of the nodes changes no count', () => {
+  const One = editFields({ a: '={{ $json.kind }}' });
+  const Both = editFields({ a: '={{ $json.kind }}', b: '={{ $json.title }}' });
+  const counts = [
+    { One, Both },
+    { Both, One },
+  ].map(
+    (nodes) =>
+      findingsOf('unknown-field', afterModel(nodes, ['Ask > One', 'Ask > Both']), { preset: 'team' }).length,
+  );
+  expect(counts).toEqual([1, 1]);
+});
+
 test('under team, gives one finding for one cause', () => {
   const Row = editFields({ a: '={{ $json.kind }}', b: '={{ $json.title }}' });
   const sketch = afterModel({ Row, Again: Row }, ['Ask > Row', 'Ask > Again']);

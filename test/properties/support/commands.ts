@@ -65,7 +65,7 @@ const COMMANDS = {
     }
     return outputs;
   },
-  fix: ({ text }) => ({ text: `${fix(Buffer.from(text)).fixed}` }),
+  fix: ({ text }) => ({ text: JSON.stringify(fix(Buffer.from(text)).repaired) }),
   show({ text }) {
     const { workflow, mask } = onlyWorkflow(text);
     const summary = summarize(workflow, mask);

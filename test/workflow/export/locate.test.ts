@@ -32,6 +32,18 @@ test('steps over a string with very many escapes', () => {
   expect(locate(text, 0, [{ path: [1] }])).toEqual([{ start: text.length - 2, end: text.length - 1 }]);
 });
 
+test.each([
+  ['a string that is longer than one search sees', { a: '"]'.repeat(100_000) }],
+  [
+    'a list that is longer than one search sees',
+    Array.from({ length: 30_000 }, (_, at) => ({ at, text: `]${at}` })),
+  ],
+  ['a value that is deeper than one search goes', JSON.parse(`${'[{"a":'.repeat(20)}"}"${'}]'.repeat(20)}`)],
+])('steps over %s', (_, value) => {
+  const text = JSON.stringify([value, 7]);
+  expect(locate(text, 0, [{ path: [1] }])).toEqual([{ start: text.length - 2, end: text.length - 1 }]);
+});
+
 test('finds characters inside a string with escapes', () => {
   const text = '{"code":"a\\n\\u00e9 fetch()"}';
   const [span] = locate(text, 0, [{ path: ['code'], span: { start: 4, end: 9 } }]);
