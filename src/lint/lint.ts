@@ -109,11 +109,13 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
     const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
     reported.push({ rule, severity: severityOf(rule) as Severity, problem, base, workflowName, ignoredBy });
   };
-  for (const rule of RUN_ORDER) {
-    if (severityOf(rule) === 'off') continue;
-    for (const { workflow, path } of document.workflows) {
+  const rules = RUN_ORDER.filter((rule) => severityOf(rule) !== 'off');
+  for (const { workflow, path } of document.workflows) {
+    for (const rule of rules) {
       for (const problem of rule.check(workflow, context)) report(rule, problem, path, workflow.name);
     }
+  }
+  for (const rule of rules) {
     if (rule.checkWrapper)
       for (const problem of rule.checkWrapper(document, context)) report(rule, problem, []);
   }

@@ -9,6 +9,9 @@ import { causeOf, readBytes, writeWhole } from './files.ts';
 
 lendCompiler(compiles);
 
+/** About fifty workflows. */
+const LARGE_FILE = 2 ** 20;
+
 export interface Linted {
   readonly file: FileResult;
   /** For a report that draws the workflow. It does not come back from another thread. */
@@ -26,7 +29,9 @@ function lintBytes(path: string, bytes: Uint8Array, options: LintOptions): Linte
 /** Lints a file, or stdin for `-`. It does not throw, so that one bad file does not stop the others. */
 export async function lintFile(path: string, options: LintOptions): Promise<Linted> {
   try {
-    return lintBytes(path, await readBytes(path), options);
+    const bytes = await readBytes(path);
+    if (bytes.length > LARGE_FILE) (await import('./optimiser.ts')).restrainOptimiser();
+    return lintBytes(path, bytes, options);
   } catch (error) {
     return { file: { path, workflows: 0, findings: [], error: causeOf(error) } };
   }
