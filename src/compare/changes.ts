@@ -1,4 +1,3 @@
-import { knownType } from '../workflow/catalog/catalog.ts';
 import { byName } from '../workflow/catalog/parameters.ts';
 import { typeLabel } from '../workflow/catalog/type-label.ts';
 import { flowOrder } from '../workflow/graph.ts';
@@ -57,7 +56,7 @@ function isSet({ after }: FieldChange): boolean {
 
 /** Compares what n8n would use. A new version of a node can change a default that neither file writes out. */
 function changedParameters(old: WorkflowNode, current: WorkflowNode, reading: Reading): FieldChange[] {
-  const declared = byName(knownType(current)?.description.parameters ?? []).keys();
+  const declared = byName(current.known?.description.parameters ?? []).keys();
   const hasDefaults = (name: string): boolean =>
     [old, current].every((node) => defaultParameter(node, name) !== undefined);
   const names = new Set([

@@ -5,7 +5,7 @@ import {
   type Accepted,
   type Members,
 } from '../builder/parameters/schema.ts';
-import { descriptionsOf, knownType, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
+import { descriptionsOf, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
 import { fullType } from '../workflow/catalog/full-type.ts';
 import { defaultOf, type Parameter, type Port } from '../workflow/catalog/description.ts';
 import { byName, declarationIn, topLevel } from '../workflow/catalog/parameters.ts';
@@ -97,7 +97,7 @@ function parameterLine(node: WorkflowNode, name: string, accepted: readonly Acce
   const shown = declarationIn(level, name);
   // The editor locks a field whose default is an expression, such as a chain's prompt from a chat trigger.
   const usable = shown && !isExpression(shown.default) ? shown : undefined;
-  const declaration = usable ?? byName(knownType(node)!.description.parameters).get(name)!.at(-1)!;
+  const declaration = usable ?? byName(node.known!.description.parameters).get(name)!.at(-1)!;
   const byDefault = defaultOf(declaration);
   const notes = [
     declaration.required && 'required',

@@ -1,4 +1,3 @@
-import { knownType } from '../workflow/catalog/catalog.ts';
 import type { Port } from '../workflow/catalog/description.ts';
 import { inputsOf, outputLabel, outputsOf } from '../workflow/catalog/ports.ts';
 import type { Wire } from '../workflow/connections.ts';
@@ -59,7 +58,7 @@ function sharedKind(from: WorkflowNode, to: WorkflowNode): string | undefined {
   const gives = outputs.open && outputs.ports.length === 0 ? ['main'] : kindsOf(outputs.ports);
   return gives.find(
     (kind) =>
-      kindsOf(inputs.ports).includes(kind) || (inputs.open && (!knownType(to) || inputs.ports.length === 0)),
+      kindsOf(inputs.ports).includes(kind) || (inputs.open && (!to.known || inputs.ports.length === 0)),
   );
 }
 
@@ -70,7 +69,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
   const kind = subKind(sub);
   if (!kind) {
     if (outputsOf(from).ports.length === 0) return `"${from.name}" has no output`;
-    return `"${to.name}" takes no items${knownType(to)?.description.trigger ? ', since it is a trigger: connect it the other way' : ''}`;
+    return `"${to.name}" takes no items${to.known?.description.trigger ? ', since it is a trigger: connect it the other way' : ''}`;
   }
   const takes = kindsOf(inputsOf(host).ports).join(', ') || 'nothing';
   const setting = settingThatAdds(host, kind);
@@ -82,7 +81,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
 
 /** The one change of a parameter that gives a node an input of this kind. */
 function settingThatAdds(node: WorkflowNode, kind: string): string | undefined {
-  const known = knownType(node);
+  const { known } = node;
   const candidates = known?.description.parameters.flatMap(({ name, type, options }) =>
     (type === 'boolean' ? [true] : (options ?? [])).map((value) => ({ name, value })),
   );

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { misfitsOf } from '../builder/parameters/fit.ts';
 import { withReferencesRenamed } from '../compare/references.ts';
-import { knownType, lookUp } from '../workflow/catalog/catalog.ts';
+import { lookUp } from '../workflow/catalog/catalog.ts';
 import { fullType } from '../workflow/catalog/full-type.ts';
 import { isObject, type Json, type JsonObject } from '../workflow/json.ts';
 import { isExpression } from '../workflow/script/segments.ts';
@@ -49,7 +49,7 @@ export function updateNode(
   });
 
   const node = nodeNamed(next, name);
-  const known = knownType(node);
+  const { known } = node;
   if (known && version !== undefined && known.version !== version) {
     throw new UserError(`"${name}": its type has no version ${version}. The nearest is ${known.version}`);
   }

@@ -2,10 +2,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Allowance } from '../lint/schemas.ts';
-import { descriptionsOf, lookUp } from '../workflow/catalog/catalog.ts';
-import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
+import { lookUp } from '../workflow/catalog/catalog.ts';
 import { operationOf } from '../workflow/effects/effect.ts';
-import { operationParameter } from '../workflow/effects/operations.ts';
+import { operationsOf } from '../workflow/effects/offered.ts';
 import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import type { WorkflowNode } from '../workflow/workflow.ts';
 import { findFiles, readText } from './files.ts';
@@ -98,21 +97,4 @@ function operationAdvice(type: string, written: string, offered: readonly string
       .some((part) => parts.includes(part)),
   );
   return `which has none of that name: choose from "${(near.length > 0 ? near : offered).join('", "')}"`;
-}
-
-/** The operations of every version of a type, spelt as `operationOf` spells a node's. */
-function operationsOf(written: string): string[] {
-  const type = lookUp(written)?.type ?? written;
-  const choices = (declared: readonly Parameter[]): string[] =>
-    declared.flatMap((one) => one.options ?? [defaultOf(one)]).filter((choice) => typeof choice === 'string');
-  const spellings = descriptionsOf(type).flatMap(({ parameters }) => {
-    const resources = choices(parameters.filter(({ name }) => name === 'resource'));
-    const operations = parameters.filter(({ name }) => name === operationParameter(type));
-    if (resources.length === 0) return choices(operations);
-    return resources.flatMap((resource) => {
-      const own = choices(operations.filter(({ show }) => show?.resource?.includes(resource) ?? true));
-      return own.length > 0 ? own.map((operation) => `${resource}: ${operation}`) : resource;
-    });
-  });
-  return [...new Set(spellings)];
 }

@@ -1,7 +1,6 @@
 import type { Finding } from '../lint/finding.ts';
 import { lint } from '../lint/lint.ts';
 import type { Rule } from '../lint/rule.ts';
-import { knownType } from '../workflow/catalog/catalog.ts';
 import { outputLabel } from '../workflow/catalog/ports.ts';
 import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import { isObject, type Json } from '../workflow/json.ts';
@@ -59,7 +58,7 @@ function nodeText(node: WorkflowNode): string {
     ...rest
   } = node.json;
   const settings = [...settingLines('', parameters), ...settingLines('', rest)];
-  const heading = `"${node.name}" (${knownType(node)?.description.label ?? node.type})`;
+  const heading = `"${node.name}" (${node.known?.description.label ?? node.type})`;
   return [heading, ...settings].join('\n').replaceAll('\n', '\n    ');
 }
 

@@ -1,4 +1,3 @@
-import { knownType } from '../workflow/catalog/catalog.ts';
 import { fact } from '../workflow/fact.ts';
 import { mainInputs, mainOutputs } from '../workflow/graph.ts';
 import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../workflow/json.ts';
@@ -12,7 +11,7 @@ import type { Item, RunnerOptions } from './state.ts';
 const MANUAL = `${BASE}manualTrigger`;
 
 export function isTrigger(node: WorkflowNode): boolean {
-  return knownType(node)?.description.trigger ?? /trigger$/i.test(node.type);
+  return node.known?.description.trigger ?? /trigger$/i.test(node.type);
 }
 
 /** Of several triggers: one that leads somewhere, then a manual one, then a pinned one, then the first. */

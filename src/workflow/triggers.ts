@@ -9,6 +9,6 @@ export function isManualTrigger({ type }: WorkflowNode): boolean {
 
 /** n8n itself knows a community trigger by the end of its type. */
 export function isTrigger(node: WorkflowNode): boolean {
-  const known = node.known;
+  const { known } = node;
   return known ? !!known.description.trigger : node.type.endsWith('Trigger') || isManualTrigger(node);
 }

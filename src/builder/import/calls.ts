@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import { mainOutputs } from '../../workflow/graph.ts';
 import type { JsonObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
@@ -110,7 +109,7 @@ function mergeCall(node: WorkflowNode, inputs: readonly Connection[], sight: Sig
 }
 
 export function anyCall(method: 'start' | 'node' | 'subNode', node: WorkflowNode, sight: Sight): Call {
-  const known = knownType(node);
+  const { known } = node;
   const canBeTyped = method !== 'subNode' || (known && slotsFor(known).length > 0);
   const typed = canBeTyped ? typedParameters(node, sight) : undefined;
   if (typed) {
@@ -129,11 +128,11 @@ function typedParameters(
 ): { key: string; parameters: object; untypedParameters: unknown } | undefined {
   const key = node.json.typeVersion === node.version && keyOf(node.type, node.version);
   if (!key) return undefined;
-  const misfits = new Set(misfitsOf(knownType(node)!, node.parameters).map(({ name }) => name));
+  const misfits = new Set(misfitsOf(node.known!, node.parameters).map(({ name }) => name));
   const part = (isMisfit: boolean): JsonObject =>
     Object.fromEntries(Object.entries(node.parameters).filter(([name]) => misfits.has(name) === isMisfit));
   // The other parameters are judged by the resource and the operation, and not at all under an unknown one.
-  if (SELECTORS.some((name) => misfits.has(name)) && misfitsOf(knownType(node)!, part(false)).length > 0)
+  if (SELECTORS.some((name) => misfits.has(name)) && misfitsOf(node.known!, part(false)).length > 0)
     return undefined;
   const parameters = parametersOf(part(false), sight) as object;
   return {

@@ -1,4 +1,3 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import { components, hostsOf, mainInputs, mainOutputs } from '../../workflow/graph.ts';
 import { batchOutput, isBatchLoop } from '../../workflow/loops.ts';
 import { isSubNode } from '../../workflow/models.ts';
@@ -47,7 +46,7 @@ export function planOf(workflow: Workflow): Plan {
 }
 
 function slotOf({ from, kind }: Connection): Slot | undefined {
-  const known = knownType(from);
+  const { known } = from;
   const offered = known && slotsFor(known);
   return (offered?.length ? offered : (Object.keys(SLOTS) as Slot[])).find((slot) => SLOTS[slot] === kind);
 }

@@ -3,7 +3,7 @@ import { typeLabel } from '../../workflow/catalog/type-label.ts';
 import { flowOrder, hostsOf, mainInputs, mainOutputs } from '../../workflow/graph.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import type { Mask } from '../../workflow/secrets/mask.ts';
-import { isStickyNote, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
 import { roleOf, type Role } from './roles.ts';
 
 /** All that a picture shows of a workflow. It is plain data, and every secret in it is already masked. */
@@ -40,7 +40,7 @@ export interface Link {
 }
 
 export function diagramOf(workflow: Workflow, mask: Mask): Diagram {
-  const shown = workflow.nodes.filter((node) => !isStickyNote(node));
+  const shown = workflow.steps;
   const indexes = new Map(shown.map((node, index) => [node, index]));
   const pointOf = shown.every(writtenPoint) ? writtenPoint : pointsByFlow(workflow);
   return {

@@ -1,4 +1,3 @@
-import { baseType } from '../../workflow/catalog/catalog.ts';
 import { outputsOf } from '../../workflow/catalog/ports.ts';
 import { declaredEffect, effectOf } from '../../workflow/effects/effect.ts';
 import { guardKind } from '../../workflow/flow/flow.ts';
@@ -17,7 +16,7 @@ export const ROLES = {
   action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
   unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },
   check: { label: 'Check', fits: (node) => guardKind(node) === 'check' },
-  queue: { label: 'Queue or table', fits: (node) => baseType(node) === `${BASE}dataTable` },
+  queue: { label: 'Queue or table', fits: (node) => node.baseType === `${BASE}dataTable` },
   read: { label: 'Outside read', fits: (node) => effectOf(node).kind === 'read' },
   code: { label: 'Code', fits: (node) => codeOf(node).length > 0 },
   branch: { label: 'Branch', fits: branches },

@@ -1,4 +1,3 @@
-import { knownType } from '../../workflow/catalog/catalog.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Execute, RunnerOptions } from '../state.ts';
 import { isTrigger } from '../start.ts';
@@ -42,7 +41,7 @@ export function isModelled(node: WorkflowNode): boolean {
 
 export function executorOf(node: WorkflowNode, { replyField }: RunnerOptions): Execute {
   if (node.disabled) return passOn;
-  const known = knownType(node);
+  const { known } = node;
   const execute = NODES.get(node.type);
   const label = known ? `the ${known.description.label} node` : `the node type ${node.type}`;
   if (!execute)

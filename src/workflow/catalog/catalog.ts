@@ -1,5 +1,4 @@
 import { roomForFacts, type Subject } from '../fact.ts';
-import type { WorkflowNode } from '../workflow.ts';
 import type { NodeDescription } from './description.ts';
 import packed from './nodes.json' with { type: 'json' };
 
@@ -71,12 +70,4 @@ function nearest(
     .flatMap((description) => description.versions.map((version) => ({ version, description })))
     .sort((a, b) => a.version - b.version);
   return all.findLast(({ version }) => version <= wanted) ?? all[0]!;
-}
-
-export function knownType(node: WorkflowNode): KnownType | undefined {
-  return node.known;
-}
-
-export function baseType(node: WorkflowNode): string {
-  return node.baseType;
 }

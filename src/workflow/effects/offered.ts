@@ -1,0 +1,20 @@
+import { descriptionsOf, lookUp } from '../catalog/catalog.ts';
+import { defaultOf, type Parameter } from '../catalog/description.ts';
+import { operationParameter } from './operations.ts';
+
+/** The operations of every version of a type, spelt as `operationOf` spells a node's. */
+export function operationsOf(written: string): string[] {
+  const type = lookUp(written)?.type ?? written;
+  const choices = (declared: readonly Parameter[]): string[] =>
+    declared.flatMap((one) => one.options ?? [defaultOf(one)]).filter((choice) => typeof choice === 'string');
+  const spellings = descriptionsOf(type).flatMap(({ parameters }) => {
+    const resources = choices(parameters.filter(({ name }) => name === 'resource'));
+    const operations = parameters.filter(({ name }) => name === operationParameter(type));
+    if (resources.length === 0) return choices(operations);
+    return resources.flatMap((resource) => {
+      const own = choices(operations.filter(({ show }) => show?.resource?.includes(resource) ?? true));
+      return own.length > 0 ? own.map((operation) => `${resource}: ${operation}`) : resource;
+    });
+  });
+  return [...new Set(spellings)];
+}
