@@ -8,7 +8,7 @@ import { conditionNode, loopNode, switchNode } from './nodes/branching.ts';
 import type { IfOptions, LoopOptions, SwitchOptions } from './nodes/branching.ts';
 import { codeNode, validateNode, type CodeOptions, type Returning, type Verdict } from './nodes/code.ts';
 import type { Test } from './nodes/conditions.ts';
-import { llmNode, type LlmVersion, type Reply } from './nodes/llm.ts';
+import { llmNode, type LLM_VERSIONS, type Reply } from './nodes/llm.ts';
 import { setNode, type Assignable, type SetItem, type SetOptions } from './nodes/set.ts';
 import { tableNode } from './nodes/table.ts';
 import type { Checked, Columns, StoredRow, Table, TableOptions, Where } from './nodes/table.ts';
@@ -95,7 +95,7 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
     settings: Omit<Settings, 'onError'> &
-      Versioned<LlmVersion> & {
+      Versioned<typeof LLM_VERSIONS> & {
         readonly model: SubNode<'model'>;
         readonly prompt: Given<Item, Up, Value<string>>;
         /** A system message. */
@@ -107,12 +107,12 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
   }
 
   /** A Code node that checks the text in `raw` against a contract, and adds `valid`, `reason` and `record`. */
-  validate<Item, Up extends Ran, Name extends string, Record>(
+  validate<Item, Up extends Ran, Name extends string, Parsed>(
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
-    contract: Contract<Record>,
+    contract: Contract<Parsed>,
     settings: Settings<Up> = {},
-  ): Next<Up, Name, With<Item, {}> & Verdict<Record>> {
+  ): Next<Up, Name, With<Item, {}> & Verdict<Parsed>> {
     return add(this, name, validateNode(contract), settings);
   }
 
@@ -314,7 +314,7 @@ export function add(
   flow: Flow,
   name: unknown,
   definition: Definition,
-  given: Settings<Untyped>,
+  given: Settings<Untyped> = {},
 ): Chain<Untyped, Untyped> {
   if (typeof name !== 'string' || !name) throw new UserError(`a node of type ${definition.type} has no name`);
   const onError = typeof given.onError === 'function' ? 'continueErrorOutput' : given.onError;

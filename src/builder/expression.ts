@@ -32,6 +32,16 @@ export function isBuiltExpression(value: unknown): value is Expression {
   return typeof value === 'object' && value !== null && (value as Expression)[CONTENT] !== undefined;
 }
 
+/** A list, or an object in `{ }`. */
+export function isData(value: unknown): value is Readonly<Record<string, unknown>> {
+  return Array.isArray(value) || (kindOf(value) === 'Object' && !isBuiltExpression(value));
+}
+
+/** Such as `Date` or `Promise`. Unlike a prototype, it is the same in a test runner's context. */
+function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
 export function expression<Type>(parts: readonly Part[], shape: Shape): Expression<Type> {
   const built = { [CONTENT]: { parts, shape }, [Symbol.toPrimitive]: refuseConversion };
   return built;
@@ -50,9 +60,14 @@ export function contentOf(value: unknown): Content {
   if (typeof value === 'boolean') return { parts: [{ constant: value }], shape: 'boolean' };
   if (typeof value === 'number' && Number.isFinite(value))
     return { parts: [{ constant: value }], shape: 'number' };
-  const what =
-    typeof value === 'number' || value === undefined ? String(value) : `a JavaScript ${typeof value}`;
-  throw new UserError(`${what} cannot be a value here: give text, a number, true, false or a field`);
+  throw new UserError(
+    `${wordsFor(value)} cannot be a value here: give text, a number, true, false or a field`,
+  );
+}
+
+export function wordsFor(value: unknown): string {
+  if (typeof value === 'number' || value == null) return String(value);
+  return `a JavaScript ${typeof value === 'object' ? kindOf(value) : typeof value}`;
 }
 
 /** The value as a node's parameter holds it. Text becomes an expression only where it has to. */

@@ -1,6 +1,6 @@
 export { open, type Branch, type Chain, type Fork } from './chain.ts';
 export type { Contract, RecordOf } from './contract/contract.ts';
-export { describe as describeContract } from './contract/wording.ts';
+export { describeContract } from './contract/wording.ts';
 export { contract } from './contract/zod.ts';
 export { cast, concat, expr, js, text, type Expression } from './expression.ts';
 export type { Flow } from './flow.ts';

@@ -17,9 +17,13 @@ function isIdentifier(name: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(name);
 }
 
+export function isIndex(key: string): boolean {
+  return /^(?:0|[1-9]\d{0,8})$/.test(key);
+}
+
 /** What follows an object to read one of its keys: `.a`, `[0]` or `['a b']`. */
 export function access(key: string): string {
-  if (/^(?:0|[1-9]\d{0,8})$/.test(key)) return `[${key}]`;
+  if (isIndex(key)) return `[${key}]`;
   return isIdentifier(key) && !key.startsWith('constructor') ? `.${key}` : `[${literal(key)}]`;
 }
 

@@ -1,6 +1,7 @@
-import { components, flowOrder, hostsOf, mainInputs, mainOutputs, subNodes } from '../workflow/graph.ts';
+import { components, flowOrder, hostsOf, mainInputs, subNodes } from '../workflow/graph.ts';
 import { toNumber } from '../workflow/json.ts';
 import { isStickyNote, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { depthFirst } from './depth-first.ts';
 
 export type Position = readonly [x: number, y: number];
 
@@ -54,32 +55,11 @@ function widthOf(node: WorkflowNode): number {
 /** By distance from a trigger, and then as the file lists them. */
 function readingOrder(workflow: Workflow): WorkflowNode[] {
   const depths = new Map<WorkflowNode, number>();
-  for (const node of sourcesFirst(workflow)) {
-    depths.set(
-      node,
-      mainInputs(node).reduce((most, { from }) => Math.max(most, (depths.get(from) ?? -1) + 1), 0),
-    );
+  for (const node of depthFirst(flowOrder(workflow).flat()).nodes) {
+    const deepest = mainInputs(node).reduce((most, { from }) => Math.max(most, depths.get(from) ?? -1), -1);
+    depths.set(node, deepest + 1);
   }
   return workflow.nodes.toSorted((a, b) => depths.get(a)! - depths.get(b)!);
-}
-
-/** Each node after all that lead to it, inside a loop too. Only a connection that closes a loop points back. */
-function sourcesFirst(workflow: Workflow): WorkflowNode[] {
-  const seen = new Set<WorkflowNode>();
-  const finished: WorkflowNode[] = [];
-  const stack = flowOrder(workflow)
-    .flat()
-    .reverse()
-    .map((node) => ({ node, isDone: false }));
-  while (stack.length > 0) {
-    const { node, isDone } = stack.pop()!;
-    if (isDone) finished.push(node);
-    if (seen.has(node)) continue;
-    seen.add(node);
-    stack.push({ node, isDone: true });
-    for (const { to } of mainOutputs(node)) stack.push({ node: to, isDone: false });
-  }
-  return finished.reverse();
 }
 
 function afterSources(node: WorkflowNode, { positions }: Canvas): Position {

@@ -1,5 +1,14 @@
-import { isObject, type Json, type JsonObject } from '../workflow/json.ts';
-import { CONTENT, expression, isBuiltExpression, toParameter, type Expression } from './expression.ts';
+import type { Json, JsonObject } from '../workflow/json.ts';
+import { UserError } from '../workflow/user-error.ts';
+import {
+  CONTENT,
+  expression,
+  isBuiltExpression,
+  isData,
+  toParameter,
+  wordsFor,
+  type Expression,
+} from './expression.ts';
 import { access, literal } from './javascript.ts';
 import { requireField, type Shape } from './shape.ts';
 
@@ -25,15 +34,30 @@ export function read<Result>(given: unknown, scope: Scope): Result {
   return given(pathTo('$json', scope.input), $) as Result;
 }
 
+/** Reads values by their names: an object, or a whole item. */
+export function readFields(given: unknown, scope: Scope): Readonly<Record<string, unknown>> {
+  const fields = read<Record<string, unknown>>(given, scope);
+  if (isBuiltExpression(fields) || (isData(fields) && !Array.isArray(fields))) return fields;
+  throw new UserError(
+    `it needs fields, as in (item) => ({ name: item.name }), and is given ${wordsFor(fields)}`,
+  );
+}
+
 function pathTo(code: string, shape: Shape): Expression {
   const field = (key: string): Expression => pathTo(code + access(key), requireField(shape, key, code));
-  const known = typeof shape === 'object' ? Object.keys(shape) : [];
-  // The known fields are listed, so that `...item` copies them.
+  // The fields are listed, so that `...item` copies them.
   return new Proxy(expression([{ code }], shape), {
     get: (target, key) => (typeof key === 'symbol' ? target[key as typeof CONTENT] : field(key)),
-    ownKeys: () => known,
+    ownKeys() {
+      if (typeof shape === 'object') return Object.keys(shape);
+      throw new UserError(
+        `the fields of ${code} are not known, so they cannot be copied: name each one, declare them with \`returns\`, or give set() includeOtherFields`,
+      );
+    },
     getOwnPropertyDescriptor: (_, key) =>
-      known.includes(key as string) ? { enumerable: true, configurable: true } : undefined,
+      typeof shape === 'object' && Object.hasOwn(shape, key)
+        ? { enumerable: true, configurable: true }
+        : undefined,
   });
 }
 
@@ -46,5 +70,5 @@ export function toParameters(given: object, scope: Scope): JsonObject {
 function toJson(given: unknown, scope: Scope): Json {
   const value = read<unknown>(given, scope);
   if (Array.isArray(value)) return value.map((entry) => toJson(entry, scope));
-  return isObject(value) && !isBuiltExpression(value) ? toParameters(value, scope) : toParameter(value);
+  return isData(value) ? toParameters(value, scope) : toParameter(value);
 }

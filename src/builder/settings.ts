@@ -67,7 +67,7 @@ export interface NodeSettings extends TabSettings, SubNodes {
   readonly untypedSettings?: JsonObject;
 }
 
-/** For the short forms, which otherwise write the version that the lesson uses. */
-export interface Versioned<Version extends number> {
-  readonly version?: Version;
+/** For the short forms, which otherwise write the first of their versions. */
+export interface Versioned<Versions extends readonly number[]> {
+  readonly version?: Versions[number];
 }

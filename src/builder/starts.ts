@@ -8,7 +8,7 @@ import type { Shape } from './shape.ts';
 import { trail, type Definition } from './step.ts';
 import type { Described, Dynamic, NewName, Ran, Untyped } from './types.ts';
 
-type AnyChain = Chain<Untyped, never>;
+type Joinable = Chain<Untyped, never>;
 type ItemOf<Joined> = Joined extends Chain<infer Item, never> ? Item : never;
 type UpstreamOf<Joined> = Joined extends Chain<Untyped, infer Upstream> ? Upstream : never;
 
@@ -35,7 +35,7 @@ export function start<
 }
 
 /** Leads several chains into the same next node, which runs for each of them. */
-export function join<const Joined extends readonly AnyChain[]>(
+export function join<const Joined extends readonly Joinable[]>(
   ...chains: Joined
 ): Chain<ItemOf<Joined[number]>, UpstreamOf<Joined[number]>> {
   return new Chain(together(chains));
@@ -44,7 +44,7 @@ export function join<const Joined extends readonly AnyChain[]>(
 /** Merge, which waits for all its inputs. Each chain enters by the input at its place in the list. */
 export function merge<
   Name extends string,
-  const Joined extends readonly AnyChain[],
+  const Joined extends readonly Joinable[],
   Version extends 2 | 2.1 | 3 | 3.1 | 3.2 = 3.2,
   const Returns extends Shape = 'unknown',
 >(
@@ -53,7 +53,7 @@ export function merge<
   parameters: NoInfer<
     ParametersOf<`merge@${Version}`, Dynamic<Untyped, UpstreamOf<Joined[number]>>>
   > = {} as never,
-  settings: Settings & Versioned<Version> & Returning<Returns> = {},
+  settings: Settings & Versioned<[Version]> & Returning<Returns> = {},
 ): Chain<Described<Returns>, UpstreamOf<Joined[number]> | Ran<Name, Described<Returns>>> {
   const numberInputs = inputs.length > 2 ? inputs.length : undefined;
   const { version = 3.2, ...rest } = settings;
@@ -77,13 +77,17 @@ export function note(name: string, content: string, look: NoteLook = {}, setting
   return { trail: add(NOTHING, name, definition, settings).trail, ends: [] };
 }
 
-export interface Wire {
+export interface Ports {
   readonly kind?: string;
   readonly output?: number;
   readonly input?: number;
 }
 
 /** Any connection, by the names of its nodes, and untyped. */
-export function connect(from: string, to: string, { kind = 'main', output = 0, input = 0 }: Wire = {}): Flow {
+export function connect(
+  from: string,
+  to: string,
+  { kind = 'main', output = 0, input = 0 }: Ports = {},
+): Flow {
   return { trail: trail([], [{ from, to, kind, output, input, byName: true }]), ends: [] };
 }

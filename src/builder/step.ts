@@ -9,6 +9,8 @@ import { noteMade } from './strays.ts';
 export interface Definition {
   readonly type: string;
   readonly version: number | undefined;
+  /** The versions that a short form can write. */
+  readonly versions?: readonly number[];
   /** The names of outputs that must each lead somewhere, or be left open on purpose. */
   readonly exits?: readonly string[];
   /** The settings that it takes besides those of any node. */

@@ -4,6 +4,7 @@ import { UserError } from '../workflow/user-error.ts';
 import { LANGCHAIN } from '../workflow/workflow.ts';
 import { append, NOTHING } from './flow.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import { checkKeys } from './options.ts';
 import type { SubNodeSlots } from './parameters/nodes.generated.ts';
 import { keyOf } from './parameters/type-key.ts';
 import type { NodeSettings, Slot, SubNode } from './settings.ts';
@@ -43,11 +44,9 @@ export interface ChatModelOptions {
 }
 
 /** Any provider's chat model in a line: `chatModel('Anthropic', 'claude-sonnet-4-5')`. */
-export function chatModel(
-  provider: Provider,
-  model: string,
-  { name, credential, options = {} }: ChatModelOptions = {},
-): SubNode<'model'> {
+export function chatModel(provider: Provider, model: string, given: ChatModelOptions = {}): SubNode<'model'> {
+  checkKeys(given, ['name', 'credential', 'options'], 'chatModel() has no option');
+  const { name, credential, options = {} } = given;
   const known = lookUp(CHAT_MODEL + provider, VERSIONS[provider]);
   if (!known) {
     const providers = builtInTypes().filter((type) => type.startsWith(CHAT_MODEL));

@@ -1,9 +1,15 @@
 import { utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { buildTemplate, findTemplates, isCurrent, type Template } from '../builder/build.ts';
-import { failureOf, failureTexts, type Failure } from '../builder/failures.ts';
-import { loaderFor, type Load } from '../builder/load.ts';
-import { newerSource } from '../builder/staleness.ts';
+import {
+  buildTemplate,
+  checkReplaceable,
+  findTemplates,
+  isCurrent,
+  type Template,
+} from '../builder/templates/templates.ts';
+import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
+import { loaderFor, type Load } from '../builder/templates/load.ts';
+import { newerSource } from '../builder/templates/staleness.ts';
 import { isError, type Finding } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -30,13 +36,13 @@ export interface BuildOptions {
 
 interface Session extends BuildOptions {
   readonly load: Load;
-  /** Which template each export comes from. */
-  readonly sources: Map<string, string>;
+  /** By the export's path in lower case, as macOS and Windows compare them. */
+  readonly built: Map<string, Template>;
   readonly tables: Set<string>;
 }
 
 export async function build(paths: readonly string[], options: BuildOptions): Promise<void> {
-  const session: Session = { ...options, load: loaderFor(), sources: new Map(), tables: new Set() };
+  const session: Session = { ...options, load: loaderFor(), built: new Map(), tables: new Set() };
   const failures: Failure[] = [];
   for (const template of findTemplates(paths, options.out)) {
     await buildOne(template, session).catch((error: unknown) =>
@@ -45,11 +51,12 @@ export async function build(paths: readonly string[], options: BuildOptions): Pr
   }
   for (const text of failureTexts(failures)) tell(`error: ${text}`);
   if (failures.length > 0) exitWith(EXIT.trouble);
-  else if (session.sources.size === 0)
+  else if (session.built.size === 0)
     throw new UserError(
       `found no template in ${paths.join(', ')}: a template is a .ts file with a default export`,
     );
-  if (options.lint && failures.length === 0) warnOfIdleSettings([...session.sources.keys()]);
+  if (options.lint && failures.length === 0)
+    warnOfIdleSettings([...session.built.values()].map(({ output }) => output));
   if (session.tables.size > 0)
     tell(`\nBefore importing by hand, create these Data Tables in n8n:\n${[...session.tables].join('\n')}`);
 }
@@ -58,9 +65,9 @@ async function buildOne(template: Template, session: Session): Promise<void> {
   const { path, output } = template;
   const text = await buildTemplate(template, session.load);
   if (text === undefined) return;
-  if (session.sources.has(output))
-    throw new UserError(`${session.sources.get(output)} also builds ${output}: rename one`);
-  session.sources.set(output, path);
+  const earlier = session.built.get(output.toLowerCase());
+  if (earlier) throw new UserError(`${earlier.path} also builds ${earlier.output}: rename one`);
+  session.built.set(output.toLowerCase(), template);
 
   const read = readExport(text);
   const errors = session.lint ? lintErrors(read, output, session.preset) : [];
@@ -70,6 +77,7 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     return exitWith(EXIT.rejected);
   }
   const isUpToDate = isCurrent(output, text);
+  if (!isUpToDate) checkReplaceable(output);
   if (session.check && !isUpToDate) {
     print(`${printable(`${output} is stale: run \`flowlatch build\` to make it from ${path}`)}\n`);
     return exitWith(EXIT.rejected);
@@ -109,10 +117,7 @@ function tableTexts(read: Export): string[] {
   const mask = tables.length > 0 ? maskFor(read) : String;
   return tables.map(({ name, columns }) => {
     const width = Math.max(...columns.map((column) => column.name.length));
-    return mask(
-      [`  ${name}`, ...columns.map((column) => `    ${column.name.padEnd(width)}  ${column.type}`)].join(
-        '\n',
-      ),
-    );
+    const lines = columns.map((column) => `    ${column.name.padEnd(width)}  ${column.type}`);
+    return mask([`  ${name}`, ...lines].join('\n'));
   });
 }

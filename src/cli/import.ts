@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isCurrent } from '../builder/build.ts';
+import { findSources, isCurrent, type FoundSource } from '../builder/templates/templates.ts';
 import { toTemplate } from '../builder/import/import.ts';
-import { causeOf, findFiles, readBytes, unreadable, writeWhole, type FoundFile } from '../project/files.ts';
+import { causeOf, readBytes, unreadable, writeWhole } from '../project/files.ts';
 import { printable } from '../report/terminal.ts';
 import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import { maskFor } from '../workflow/secrets/mask.ts';
@@ -23,7 +23,7 @@ interface Session extends ImportOptions {
 
 export async function importFiles(paths: readonly string[], options: ImportOptions): Promise<void> {
   const session: Session = { ...options, sources: new Map() };
-  for (const file of findFiles(paths, /\.json$/i))
+  for (const file of findSources(paths, /\.json$/i))
     await importFile(file, session).catch((error: unknown) =>
       fail(`cannot read ${file.path}: ${causeOf(error)}`),
     );
@@ -36,27 +36,27 @@ function fail(message: string): void {
   exitWith(EXIT.trouble);
 }
 
-async function importFile({ path, inFolder }: FoundFile, session: Session): Promise<void> {
+async function importFile({ path, inFolder, subfolder }: FoundSource, session: Session): Promise<void> {
   const read = readExport(await readBytes(path));
   if (read.fault?.kind === 'other' && inFolder) return;
   if (read.fault) return fail(unreadable(path, read.text, read.fault).message);
   const mask = maskFor(read);
   const workflows = workflowsIn(read);
-  // `build` passes over x.test.ts and x.d.ts.
-  const stem =
-    path === '-'
-      ? 'workflow'
-      : basename(path)
-          .replace(/\.json$/i, '')
-          .replace(/\.(d|test|spec)$/, '-$1');
+  const isAlone = workflows.length === 1;
   for (const [at, workflow] of workflows.entries()) {
-    const name =
-      workflows.length === 1 ? stem : [stem, at + 1, ...wordsOf(mask(workflow.name ?? ''))].join('-');
-    const from = workflows.length === 1 ? path : `workflow ${at + 1} of ${path}`;
-    await importOne(workflow, name, from, session).catch((error: unknown) =>
+    const suffix = isAlone ? [] : [at + 1, ...wordsOf(mask(workflow.name ?? ''))];
+    const output = join(session.out, subfolder, `${[stemOf(path), ...suffix].join('-')}.ts`);
+    const from = isAlone ? path : `workflow ${at + 1} of ${path}`;
+    await importOne(workflow, from, output, session).catch((error: unknown) =>
       fail(mask(`cannot import ${from}: ${causeOf(error)}`)),
     );
   }
+}
+
+/** `build` passes over x.test.ts, x.d.ts and hidden files. */
+function stemOf(path: string): string {
+  const stem = path === '-' ? '' : basename(path).replace(/\.json$/i, '');
+  return stem.replace(/^\.+/, '').replace(/\.(d|test|spec)$/, '-$1') || 'workflow';
 }
 
 function wordsOf(name: string): string[] {
@@ -65,14 +65,13 @@ function wordsOf(name: string): string[] {
 
 async function importOne(
   workflow: Workflow,
-  name: string,
   from: string,
-  { out, force, sources }: Session,
+  output: string,
+  { force, sources }: Session,
 ): Promise<void> {
-  const output = join(out, `${name}.ts`);
   const earlier = sources.get(output.toLowerCase());
   if (earlier) throw new UserError(`${earlier} also becomes ${output}: rename one`);
-  const source = await toTemplate(workflow, name);
+  const source = await toTemplate(workflow, basename(output, '.ts'));
   sources.set(output.toLowerCase(), from);
   if (isCurrent(output, source)) return print(`${printable(`${output} is up to date`)}\n`);
   if (existsSync(output) && !force)

@@ -1,11 +1,11 @@
-import { newerSource, templateOf } from '../builder/staleness.ts';
+import { newerSource, templateOf } from '../builder/templates/staleness.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { readWorkflow } from '../project/files.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { connect, type Api } from '../push/api.ts';
-import { carryOut, planPush, stepsOf, type Permissions } from '../push/push.ts';
+import { carryOut, objectionsTo, planPush, stepsOf, type Permissions } from '../push/push.ts';
 import { fileText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
@@ -43,15 +43,18 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
     tell('Nothing was pushed, because of the errors above.');
     return exitWith(EXIT.rejected);
   }
-  for (const file of files) {
+  for (const [at, file] of files.entries()) {
     await sheltered(() => pushFile(api, file, options)).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
-      const outlook = options.dryRun
-        ? ''
-        : '\nNothing was changed but what is marked "done", and a new push goes on from there.';
+      const outlook = options.dryRun ? '' : outlookFor(files.slice(at));
       throw new UserError(`${file.path}: ${file.mask(error.message)}${outlook}`);
     });
   }
+}
+
+function outlookFor(unfinished: readonly Checked[]): string {
+  const paths = unfinished.map(({ path }) => path).join(', ');
+  return `\nNot finished: ${paths}. What is marked "done" stays, and a new push goes on from there.`;
 }
 
 async function check(path: string, { preset, allowStale }: PushOptions): Promise<Checked> {
@@ -60,15 +63,11 @@ async function check(path: string, { preset, allowStale }: PushOptions): Promise
   const { read, workflow } = await readWorkflow(path);
   const result = lintExport(read, lintOptionsFor(path, preset));
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
-  print(
-    fileText(
-      { ...result, path, findings: result.findings.filter(({ severity }) => severity !== 'info') },
-      paint,
-    ),
-  );
+  const findings = result.findings.filter(({ severity }) => severity !== 'info');
+  print(fileText({ ...result, path, findings }, paint));
   const staleness = allowStale ? undefined : stalenessOf(path);
   if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}\n`);
-  return { path, workflow, mask: maskFor(read), isRejected: !!staleness || result.findings.some(isError) };
+  return { path, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
 }
 
 function stalenessOf(path: string): string | undefined {
@@ -82,10 +81,11 @@ function stalenessOf(path: string): string | undefined {
 
 async function pushFile(api: Api, { path, workflow, mask }: Checked, options: PushOptions): Promise<void> {
   const say = (label: string, text: string): void => print(`  ${label}: ${printable(mask(text))}\n`);
-  const plan = await planPush(api, path, workflow, options);
+  const plan = await planPush(api, path, workflow);
+  const objections = objectionsTo(plan, options);
   print(`${paint('bold', printable(path))} -> ${api.url}\n`);
-  if (plan.objections.length > 0) {
-    for (const objection of plan.objections) say(paint('red', 'refused'), objection);
+  if (objections.length > 0) {
+    for (const objection of objections) say(paint('red', 'refused'), objection);
     return exitWith(EXIT.rejected);
   }
   if (options.dryRun) return stepsOf(plan).forEach((step) => say('would', step));

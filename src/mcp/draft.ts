@@ -1,20 +1,17 @@
 import { placeNodes } from '../builder/layout.ts';
+import { exportText } from '../builder/templates/templates.ts';
+import { workflow } from '../builder/workflow.ts';
+import { outputLabel } from '../workflow/catalog/ports.ts';
 import { connectionsJson, type Wire } from '../workflow/connections.ts';
-import type { JsonObject } from '../workflow/json.ts';
+import { readExport, type Export } from '../workflow/export/read.ts';
+import { fact } from '../workflow/fact.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 // A draft is a `Workflow` that is never changed: each edit makes a new one, so a refused edit leaves no trace.
 
 export function emptyDraft(name: string): Workflow {
-  return toWorkflow({
-    name,
-    nodes: [],
-    connections: {},
-    active: false,
-    settings: { executionOrder: 'v1' },
-    pinData: {},
-  });
+  return toWorkflow(workflow(name, []));
 }
 
 export function nodeNamed({ byName }: Workflow, name: string): WorkflowNode {
@@ -31,15 +28,23 @@ export function wiresOf({ connections, looseConnections }: Workflow): Wire[] {
   ];
 }
 
+/** What tells a connection from the node's others: its branch, or its kind. */
+export function exitLabel(
+  from: WorkflowNode,
+  { kind, output }: Pick<Wire, 'kind' | 'output'>,
+): string | undefined {
+  return kind === 'main' ? outputLabel(from, output) : kind;
+}
+
 export function withWires({ json }: Workflow, wires: readonly Wire[]): Workflow {
   return toWorkflow({ ...json, connections: connectionsJson(wires) });
 }
 
 /** The draft as an export. New nodes get their places only now, when their connections are known. */
-export function toExport(draft: Workflow): JsonObject {
+export const asExport: (draft: Workflow) => Export = fact((draft) => {
   const places = placeNodes(draft);
   const nodes = draft.nodes.map((node) =>
     places.has(node) ? { ...node.json, position: [...places.get(node)!] } : node.json,
   );
-  return { ...draft.json, nodes };
-}
+  return readExport(exportText({ ...draft.json, nodes }));
+});

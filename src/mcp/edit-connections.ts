@@ -4,7 +4,7 @@ import type { Wire } from '../workflow/connections.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
-import { typesWithPort } from './search.ts';
+import { typesThatTake } from './search.ts';
 
 export interface Ends {
   readonly from: string;
@@ -39,11 +39,8 @@ export function disconnectNodes(draft: Workflow, { from, to, output }: Ends): Wo
     (wire.from === from && wire.to === to && wire.output === (index ?? wire.output)) ||
     (wire.kind !== 'main' && wire.from === to && wire.to === from);
   const wires = wiresOf(draft);
-  if (wires.some(isMeant))
-    return withWires(
-      draft,
-      wires.filter((wire) => !isMeant(wire)),
-    );
+  const kept = wires.filter((wire) => !isMeant(wire));
+  if (kept.length < wires.length) return withWires(draft, kept);
   const targets = nodeNamed(draft, from).outgoing.map((wire) => `"${wire.to.name}"`);
   throw new UserError(
     `"${from}" has no such connection to "${to}": it leads to ${targets.join(', ') || 'nothing'}`,
@@ -75,7 +72,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
   const setting = settingThatAdds(host, kind);
   const remedy = setting
     ? `Set ${setting} on "${host.name}" first`
-    : `Attach it to a node such as ${typesWithPort('inputs', kind)}`;
+    : `Attach it to a node such as ${typesThatTake(kind)}`;
   return `"${sub.name}" is a sub-node that gives ${kind}, and "${host.name}" takes ${takes}. ${remedy}`;
 }
 
@@ -118,12 +115,8 @@ function chooseInput(node: WorkflowNode, kind: string, wanted: number | undefine
     node.incoming
       .filter((wire) => wire.kind === kind && wire.input === index)
       .map(({ from }) => `"${from.name}"`);
-  const input =
-    wanted ??
-    Math.max(
-      0,
-      slots.findIndex((_, index) => users(index).length === 0),
-    );
+  const firstFree = slots.findIndex((_, index) => users(index).length === 0);
+  const input = wanted ?? Math.max(0, firstFree);
   if (input >= slots.length && !open)
     throw new UserError(`"${node.name}" has no input ${input}: they are numbered 0 to ${slots.length - 1}`);
   if (kind !== 'main' && users(input).length >= (slots[input]?.max ?? Infinity)) {

@@ -25,11 +25,8 @@ export function addNode(draft: Workflow, name: string, written: string, changes:
   const isCommunityType = type.includes('.') && !type.startsWith(BASE) && !type.startsWith(LANGCHAIN);
   if (!known && !isCommunityType) throw unknownType(written);
   const node = { id: randomUUID(), name, type, typeVersion: known?.version ?? 1, parameters: {} };
-  return updateNode(
-    toWorkflow({ ...draft.json, nodes: [...draft.nodes.map(({ json }) => json), node] }),
-    name,
-    changes,
-  );
+  const nodes = [...draft.nodes.map(({ json }) => json), node];
+  return updateNode(toWorkflow({ ...draft.json, nodes }), name, changes);
 }
 
 export function updateNode(

@@ -7,10 +7,9 @@ import { UserError } from '../workflow/user-error.ts';
 export function exportPath(given: string): string {
   const root = realpathSync('.');
   const path = withLinksResolved(resolve(root, given));
-  const inside = path && relative(root, path);
-  if (!inside || leadsOut(inside))
+  if (!path || leadsOut(relative(root, path)))
     throw new UserError(`${given} is outside the folder that this server was started in`);
-  if (!/\.json$/i.test(path)) throw new UserError(`${given} must end in .json`);
+  if (!/\.json$/i.test(path)) throw new UserError(`"${given}" must be a file that ends in .json`);
   return path;
 }
 
@@ -18,8 +17,8 @@ export function exportPath(given: string): string {
 function withLinksResolved(path: string): string | undefined {
   try {
     if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
-  } catch {
-    return undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOTDIR') return undefined;
   }
   const folder = withLinksResolved(dirname(path));
   return folder && join(folder, basename(path));

@@ -1,3 +1,5 @@
+import { SELECTORS } from '../builder/parameters/schema.ts';
+import { shortName } from '../builder/parameters/type-key.ts';
 import { builtInTypes, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
 import { byName } from '../workflow/catalog/parameters.ts';
 import { nameParts } from '../workflow/name-parts.ts';
@@ -36,14 +38,9 @@ interface Entry {
 }
 
 function wordsOf(text: string): string[] {
-  const parts = nameParts(text);
-  return [
-    ...new Set(
-      [...parts, ...text.split(/\W+/)]
-        .filter(Boolean)
-        .map((word) => word.toLowerCase().replace(/(?<=...)s$/, '')),
-    ),
-  ];
+  const words = [...nameParts(text), ...text.split(/\W+/)].filter(Boolean);
+  const singulars = words.map((word) => word.toLowerCase().replace(/(?<=...)s$/, ''));
+  return [...new Set(singulars)];
 }
 
 let entries: Entry[] | undefined;
@@ -54,12 +51,10 @@ function index(): Entry[] {
     .filter(({ description }) => !description.retired)
     .map((known) => {
       const { label, parameters } = known.description;
-      const choices = ['resource', 'operation']
-        .flatMap((name) => byName(parameters).get(name) ?? [])
-        .flatMap(({ options }) => options ?? []);
-      const name = wordsOf(
-        `${label} ${known.type.slice(known.type.lastIndexOf('.') + 1)} ${KEYWORDS.get(known.type) ?? ''}`,
+      const choices = SELECTORS.flatMap((name) => byName(parameters).get(name) ?? []).flatMap(
+        ({ options }) => options ?? [],
       );
+      const name = wordsOf(`${label} ${shortName(known.type)} ${KEYWORDS.get(known.type) ?? ''}`);
       return { known, name, operations: wordsOf(choices.join(' ')) };
     }));
 }
@@ -86,7 +81,7 @@ export function searchTypes(query: string, limit: number): KnownType[] {
 }
 
 export function unknownType(written: string): UserError {
-  const near = searchTypes(written.slice(written.lastIndexOf('.') + 1), 5).map(({ type }) => type);
+  const near = searchTypes(shortName(written), 5).map(({ type }) => type);
   return new UserError(
     `there is no node type "${written}". ${near.length > 0 ? `The nearest are ${near.join(', ')}` : 'Use search_nodes'}`,
   );
@@ -94,12 +89,12 @@ export function unknownType(written: string): UserError {
 
 const MOST_NAMED = 5;
 
-/** A few of the types that can have a port of this kind, the plainest first. */
-export function typesWithPort(side: 'inputs' | 'outputs', kind: string): string {
+/** A few of the types that can have an input of this kind, the plainest first. */
+export function typesThatTake(kind: string): string {
   const types = index()
     .map(({ known }) => known)
     .filter(({ description }) =>
-      description[side].sets.some(({ ports }) => ports.some((port) => port.kind === kind)),
+      description.inputs.sets.some(({ ports }) => ports.some((port) => port.kind === kind)),
     );
   const isCore = ({ type }: KnownType): number => Number(/\.(?:agent|chainLlm)$/.test(type));
   return types

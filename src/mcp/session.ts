@@ -1,24 +1,19 @@
-import { exportText } from '../builder/build.ts';
 import { compare } from '../compare/compare.ts';
 import type { Finding } from '../lint/finding.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { routeText } from '../report/findings-text.ts';
-import { readExport, type Export } from '../workflow/export/read.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
-import { toExport } from './draft.ts';
+import { asExport } from './draft.ts';
+import { exportPath } from './folder.ts';
 
 /** The file that a draft belongs to. Its path chooses the preset, and `text` is what it held when last seen. */
-export interface Home {
+interface Home {
   readonly path: string;
   readonly text?: string;
-}
-
-export function asExport(draft: Workflow): Export {
-  return readExport(exportText(toExport(draft)));
 }
 
 export function findingLine({ severity, rule, message, route, fix }: Finding): string {
@@ -55,14 +50,17 @@ export class Session {
     return findings;
   }
 
-  begin(start: Workflow, home: Home | undefined): void {
+  /** `text` is what the file at `path` holds, if the draft may replace it. */
+  begin(start: Workflow, path?: string, text?: string): void {
+    this.home = path === undefined ? undefined : { path: exportPath(path), text };
     this.#work = { start, draft: start };
-    this.home = home;
   }
 
   /** Takes an edit, and answers with the findings that it caused or cleared. */
   commit(next: Workflow, done: string): string {
     const { start, draft } = this.work;
+    const { fault } = asExport(next);
+    if (fault) throw new UserError(`the draft would be unreadable: ${fault.cause}`);
     const { comparison, mask } = compare(asExport(draft), asExport(next), this.lintOptions())[0]!;
     this.#work = { start, draft: next };
     return [

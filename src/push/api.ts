@@ -1,18 +1,22 @@
-import { tryParse, valueAt, type Json } from '../workflow/json.ts';
+import { z } from 'zod';
+import { tryParse, valueAt } from '../workflow/json.ts';
 import { maskOf } from '../workflow/secrets/mask.ts';
 import { UserError } from '../workflow/user-error.ts';
+
+type Method = 'GET' | 'POST' | 'PUT';
 
 /** n8n's public API, on one instance. */
 export interface Api {
   /** The instance's address, in one spelling. */
   readonly url: string;
-  request<T>(method: 'GET' | 'POST' | 'PUT', path: string, body?: object): Promise<T>;
+  /** An answer that does not fit `schema` is refused: whatever stands in front of n8n can answer in its place. */
+  request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T>;
   /** Every entry of a paged list. */
-  list<T>(path: string): Promise<T[]>;
+  list<T>(schema: z.ZodType<T>, path: string): Promise<T[]>;
 }
 
 export class ApiError extends UserError {
-  /** Undefined if no answer came, and then the request may or may not have been carried out. */
+  /** Undefined if n8n itself did not answer, and then the request may or may not have been carried out. */
   readonly status: number | undefined;
 
   constructor(message: string, status?: number) {
@@ -38,7 +42,7 @@ export function connect(access: Access): Api {
     throw new UserError('N8N_API_KEY holds a space or a character that no key has: copy it again');
   const mask = maskOf([key]);
 
-  async function request<T>(method: string, path: string, body?: object): Promise<T> {
+  async function request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T> {
     const { response, text } = await exchange(`${url}/api/v1${path}`, {
       method,
       headers: { 'x-n8n-api-key': key!, 'content-type': 'application/json' },
@@ -49,24 +53,26 @@ export function connect(access: Access): Api {
       );
     });
     const json = tryParse(text);
-    if (response.ok && typeof json === 'object' && json) return json as T;
-    const refusal = refusalText(response, valueAt(json, ['message']));
+    const answer = schema.safeParse(json);
+    if (response.ok && answer.success) return answer.data;
+    const message = valueAt(json, ['message']);
+    const isFromN8n = response.status >= 400 && typeof message === 'string';
+    const refusal = isFromN8n ? refusalText(response, message) : strangerText(response);
     throw new ApiError(
       mask(`${method} ${url}/api/v1${path.split('?')[0]}: ${refusal}`),
-      json ? response.status : 0,
+      isFromN8n ? response.status : undefined,
     );
   }
 
-  async function list<T>(path: string): Promise<T[]> {
+  async function list<T>(schema: z.ZodType<T>, path: string): Promise<T[]> {
+    const pageSchema = z.object({ data: z.array(schema), nextCursor: z.string().nullish() });
     const entries: T[] = [];
     const cursors = new Set(['']);
     for (const cursor of cursors) {
       const query = cursor ? `cursor=${encodeURIComponent(cursor)}` : `limit=${PAGE_SIZE}`;
-      const page = await request<{ data?: T[]; nextCursor?: string | null }>('GET', `${path}?${query}`);
-      if (!Array.isArray(page.data))
-        throw new ApiError(`${url} does not answer as n8n's API does: check N8N_URL`, 0);
-      entries.push(...page.data);
-      if (page.nextCursor) cursors.add(page.nextCursor);
+      const { data, nextCursor } = await request(pageSchema, 'GET', `${path}?${query}`);
+      entries.push(...data);
+      if (nextCursor) cursors.add(nextCursor);
     }
     return entries;
   }
@@ -111,12 +117,22 @@ function networkCause(error: unknown): string {
   return cause?.message || cause?.code || message;
 }
 
-function refusalText({ status, headers }: Response, message: Json | undefined): string {
+function refusalText({ status }: Response, message: string): string {
   if (status === 401) return 'n8n does not accept N8N_API_KEY. Make a new key under Settings > n8n API';
   if (status === 403)
     return 'the key is not allowed to do this. It needs the scopes for workflows and Data Tables';
+  return `n8n answered ${status}, ${message}`;
+}
+
+function strangerText({ status, headers }: Response): string {
   if (headers.has('location'))
     return `it redirects to ${headers.get('location')}. Set N8N_URL to where n8n itself answers`;
-  if (typeof message === 'string') return `n8n answered ${status}, ${message}`;
-  return `the answer (${status}) is not from n8n's API. Check N8N_URL, and that the public API is on`;
+  return `the answer (${status}) is not from n8n's API. ${strangerAdvice(status)}`;
+}
+
+function strangerAdvice(status: number): string {
+  if (status === 401 || status === 403) return 'A login or firewall in front of n8n must let /api/v1 through';
+  if (status === 413) return 'A proxy in front of n8n must allow larger uploads';
+  if (status === 429 || status >= 500) return 'n8n may be down or busy: try again';
+  return 'Check N8N_URL, and that the public API is on';
 }

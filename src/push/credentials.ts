@@ -31,13 +31,8 @@ export function credentialsToSend(
   stored: Workflow | undefined,
   lastWishes: readonly string[],
 ): JsonObject | undefined {
-  const twin =
-    (node.json.id && stored?.nodes.find(({ json }) => json.id === node.json.id)) ||
-    stored?.byName.get(node.name);
-  const kept = credentialsOf(twin?.type === node.type ? twin : undefined).filter(([, chosen]) =>
-    isBound(chosen),
-  );
-  const credentials = new Map(kept);
+  const twin = stored && twinOf(node, stored);
+  const credentials = new Map(credentialsOf(twin).filter(([, chosen]) => isBound(chosen)));
   for (const [type, chosen] of credentialsOf(node)) {
     const name = nameOf(chosen);
     // n8n looks up `id: null` by name, and binds an entry with no id to any credential of its type.
@@ -45,6 +40,12 @@ export function credentialsToSend(
       credentials.set(type, { id: null, name });
   }
   return credentials.size > 0 ? Object.fromEntries(credentials) : undefined;
+}
+
+/** An id outlasts a rename in the editor. */
+function twinOf({ json: { id }, name, type }: WorkflowNode, stored: Workflow): WorkflowNode | undefined {
+  const twin = (id && stored.nodes.find(({ json }) => json.id === id)) || stored.byName.get(name);
+  return twin?.type === type ? twin : undefined;
 }
 
 function isBound(chosen: Json | undefined): boolean {

@@ -37,10 +37,15 @@ function contentOf(node: WorkflowNode, pinned: boolean): Json {
   };
 }
 
-/** The parts that were added, changed or removed in n8n since the last push. */
-export function editedParts(stored: Workflow, last: Pushed): string[] {
-  const [before, now] = [new Map(last.parts), new Map(partsOf(stored, last.pinned))];
+/**
+ * The parts that were added, changed or removed in n8n since the last push, and that the upload would undo. It has
+ * them already if the author took the edits over, or if an earlier upload arrived and its answer did not.
+ */
+export function editedParts(stored: Workflow, last: Pushed, upload: Workflow): string[] {
+  const before = new Map(last.parts);
+  const now = new Map(partsOf(stored, last.pinned));
+  const next = new Map(partsOf(upload, last.pinned));
   return [...new Set([...now.keys(), ...before.keys()])].filter(
-    (label) => before.get(label) !== now.get(label),
+    (label) => now.get(label) !== before.get(label) && now.get(label) !== next.get(label),
   );
 }

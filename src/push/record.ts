@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { writeWhole } from '../project/files.ts';
-import { findInProject, pathFrom } from '../project/folders.ts';
+import { findInProject, pathFrom, repositoryRoot } from '../project/folders.ts';
 import { readJson } from '../project/stored.ts';
 import { UserError } from '../workflow/user-error.ts';
 
@@ -30,8 +30,7 @@ export interface RecordSlot {
 }
 
 export function recordFor(instance: string, exportPath: string): RecordSlot {
-  const path =
-    findInProject(RECORD_FILE) ?? resolve(dirname(findInProject('package.json') ?? RECORD_FILE), RECORD_FILE);
+  const path = findInProject(RECORD_FILE) ?? resolve(projectRoot(), RECORD_FILE);
   const file = pathFrom(dirname(path), exportPath);
   const isThis = (entry: Pushed): boolean => entry.instance === instance && entry.file === file;
   return {
@@ -43,6 +42,12 @@ export function recordFor(instance: string, exportPath: string): RecordSlot {
       writeWhole(path, `{\n  "version": 1,\n  "pushed": [${lines.join(',')}\n  ]\n}\n`);
     },
   };
+}
+
+/** A record that is begun in a subfolder would not be found from the others. */
+function projectRoot(): string {
+  const manifest = findInProject('package.json');
+  return manifest ? dirname(manifest) : (repositoryRoot() ?? '.');
 }
 
 function read(path: string): Pushed[] {

@@ -1,15 +1,18 @@
+import { z } from 'zod';
 import { parameter } from '../workflow/catalog/parameters.ts';
 import { objectsIn, valueAt } from '../workflow/json.ts';
 import { tablesOf, type Column, type Table } from '../workflow/tables.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import type { Api } from './api.ts';
 
-export interface StoredTable {
-  readonly id: string;
-  readonly name: string;
-  readonly projectId: string;
-  readonly columns: readonly Column[];
-}
+const tableSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  projectId: z.string(),
+  columns: z.array(z.object({ name: z.string(), type: z.string() })),
+});
+
+export type StoredTable = z.infer<typeof tableSchema>;
 
 /** What one of the workflow's tables needs. Nothing is ever deleted, renamed or given another type. */
 export interface TablePlan {
@@ -29,15 +32,14 @@ export async function planTables(
     ({ by, nodes }) => by !== 'expression' && !nodes.some((node) => parameter(node, 'tableName')),
   );
   if (needed.length === 0) return [];
-  const all = await api.list<StoredTable>('/data-tables');
+  const all = await api.list(tableSchema, '/data-tables');
   const usable = all.filter((stored) => !projectId || stored.projectId === projectId);
   return needed.map((table) => planTable(table, usable));
 }
 
 function planTable(table: Table, usable: readonly StoredTable[]): TablePlan {
   const hasName = table.name !== table.id;
-  const matches = usable.filter(({ id, name }) => (hasName ? name === table.name : id === table.id));
-  const stored = matches[0];
+  const stored = usable.find(({ id, name }) => (hasName ? name === table.name : id === table.id));
   const objections = stored ? typeConflicts(table, stored) : [];
   if (!stored && !hasName) {
     objections.push(
@@ -74,8 +76,18 @@ export async function prepareTable(
   { table, stored, missing }: TablePlan,
   projectId: string | undefined,
 ): Promise<StoredTable> {
-  if (!stored) return api.request('POST', '/data-tables', { name: table.name, columns: missing, projectId });
+  if (!stored)
+    return api.request(tableSchema, 'POST', '/data-tables', {
+      name: table.name,
+      columns: missing,
+      projectId,
+    });
   for (const column of missing)
-    await api.request('POST', `/data-tables/${encodeURIComponent(stored.id)}/columns`, column);
+    await api.request(
+      z.object({ id: z.string() }),
+      'POST',
+      `/data-tables/${encodeURIComponent(stored.id)}/columns`,
+      column,
+    );
   return stored;
 }

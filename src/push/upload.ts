@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../workflow/json.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { Workflow } from '../workflow/workflow.ts';
 import { credentialsToSend } from './credentials.ts';
-import type { Pushed } from './record.ts';
+import type { Plan } from './push.ts';
 import type { StoredTable } from './tables.ts';
 
 /** The API refuses a workflow with any other key, though the editor writes some. */
@@ -18,39 +18,41 @@ const SETTINGS_KEYS = new Set(
   timeSavedMode timeSavedPerExecution timezone`.split(/\s+/),
 );
 
-export interface Bindings {
-  readonly tables: ReadonlyMap<WorkflowNode, StoredTable>;
-  readonly stored: Workflow | undefined;
-  readonly last: Pushed | undefined;
-}
+/** An instance keeps its own. */
+const WORKFLOW_KEYS_LEFT_OUT = ['description', 'tags', 'nodeGroups', 'staticData'];
 
 export function hasPins({ json }: Workflow): boolean {
   return isObject(json.pinData) && Object.keys(json.pinData).length > 0;
 }
 
 /** The workflow as the API takes it. It has no `active`, so n8n stores it disabled. */
-export function toUpload(workflow: Workflow, name: string, bindings: Bindings): JsonObject {
+export function toUpload({ workflow, name, tables, stored, record: { last } }: Plan): JsonObject {
   const { connections, settings, pinData } = workflow.json;
-  return {
-    name,
-    nodes: workflow.nodes.map((node, index) => nodeToUpload(node, index, bindings)),
-    connections: isObject(connections) ? connections : {},
-    settings: only(SETTINGS_KEYS, settings),
-    // Pins made in the editor stay, unless the file has or had its own.
-    pinData: hasPins(workflow) ? pinData : bindings.last?.pinned ? {} : undefined,
-  };
-}
-
-function nodeToUpload(node: WorkflowNode, index: number, { tables, stored, last }: Bindings): JsonObject {
-  const table = tables.get(node);
-  // By its id, since n8n would take the newest table whose name merely contains this one.
-  const dataTableId = table && { __rl: true, mode: 'list', value: table.id, cachedResultName: table.name };
-  return {
+  const tableOf = new Map(tables.flatMap(({ table, stored }) => table.nodes.map((node) => [node, stored])));
+  const nodes = workflow.nodes.map((node, index) => ({
     ...only(NODE_KEYS, node.json),
     name: node.name || `Unnamed ${index + 1}`,
     typeVersion: node.version,
-    parameters: dataTableId ? { ...node.parameters, dataTableId } : node.parameters,
-    credentials: credentialsToSend(node, stored, last?.wishes ?? []),
+    parameters: boundTo(tableOf.get(node), node.parameters),
+    credentials: credentialsToSend(node, stored?.workflow, last?.wishes ?? []),
+  }));
+  // Pins made in the editor stay, unless the file has or had its own.
+  const noPins = last?.pinned ? {} : undefined;
+  return {
+    name,
+    nodes,
+    connections: isObject(connections) ? connections : {},
+    settings: only(SETTINGS_KEYS, settings),
+    pinData: hasPins(workflow) ? pinData : noPins,
+  };
+}
+
+/** By its id, since n8n would take the newest table whose name merely contains this one. */
+function boundTo(table: StoredTable | undefined, parameters: JsonObject): JsonObject {
+  if (!table) return parameters;
+  return {
+    ...parameters,
+    dataTableId: { __rl: true, mode: 'list', value: table.id, cachedResultName: table.name },
   };
 }
 
@@ -62,11 +64,11 @@ function only(keys: ReadonlySet<string>, object: Json | undefined): JsonObject {
   );
 }
 
-/** The keys of the file that an upload leaves out. */
-export function refusedKeys({ json, nodes }: Workflow): string[] {
+export function keysLeftOut({ json, nodes }: Workflow): string[] {
+  const ofWorkflow = WORKFLOW_KEYS_LEFT_OUT.filter((key) => Object.keys(json[key] ?? {}).length > 0);
   const ofNodes = nodes.flatMap((node) => Object.keys(node.json)).filter((key) => !NODE_KEYS.has(key));
   const ofSettings = Object.keys(isObject(json.settings) ? json.settings : {}).filter(
     (key) => !SETTINGS_KEYS.has(key),
   );
-  return [...new Set([...ofNodes, ...ofSettings])];
+  return [...new Set([...ofWorkflow, ...ofNodes, ...ofSettings])];
 }

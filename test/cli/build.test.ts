@@ -82,12 +82,15 @@ test.each([
   [['nowhere'], 'no such file or folder'],
   [['empty'], 'found no template'],
   [['x/a.ts', 'y/a.ts'], 'also builds'],
+  [['x/a.ts', 'z/A.ts'], 'also builds'],
+  [['x/a.ts', '--out', 'a.json'], 'cannot write'],
   [['a.json'], 'flowlatch import'],
 ])('explains why it cannot build %j', (paths, message) => {
   const cwd = folderWith({
     'empty/notes.md': '',
     'x/a.ts': template(),
     'y/a.ts': template(),
+    'z/A.ts': template(),
     'a.json': '{}',
   });
   expect(flowlatch(['build', ...paths], { cwd })).toMatchObject({
@@ -186,4 +189,29 @@ test('the config that a rejection suggests lets the export act', () => {
   const [config] = /\{ "overrides".*/.exec(flowlatch(['build'], { cwd }).stderr);
   writeFileSync(join(cwd, 'flowlatch.config.json'), config);
   expect(flowlatch(['build'], { cwd }).code).toBe(0);
+});
+
+test.each([
+  ['a.ts', Buffer.from(template(), 'latin1')],
+  ['shared.ts', Buffer.from("export const name = 'Größe';", 'latin1')],
+  ['shared.ts', Buffer.from("\uFEFFexport const name = 'Größe';", 'utf16le')],
+])('refuses %s in an encoding that would be misread (%#)', (name, bytes) => {
+  const cwd = folderWith({
+    'templates/a.ts': `import './shared.ts';\n${template()}`,
+    [`templates/${name}`]: bytes,
+  });
+  expect(flowlatch(['build', 'templates/a.ts'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`${name}: its letters would be misread: save it as UTF-8`),
+  });
+  expect(existsSync(join(cwd, 'workflows'))).toBe(false);
+});
+
+test('never writes over JSON that is no workflow', () => {
+  const cwd = folderWith({ 'templates/items.ts': template(), 'templates/items.json': '[{ "id": 1 }]' });
+  expect(flowlatch(['build', '--out', 'templates'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('exists, and is no workflow'),
+  });
+  expect(read(cwd, 'templates/items.json')).toBe('[{ "id": 1 }]');
 });

@@ -30,11 +30,11 @@ test('refuses a secret, a damaged file and a clash of names, and imports the res
     'in/key.json': exportText({
       nodes: { Setup: { type: 'code', parameters: { jsCode: `const key = '${openAiKey()}';` } } },
     }),
-    'in/other/x.json': plain('X'),
+    'other/x.json': plain('X'),
     'in/package.json': '{}',
     'in/x.json': plain('Y'),
   });
-  const { code, stdout, stderr } = flowlatch(['import', 'in', '--out', 'out', '--force'], { cwd });
+  const { code, stdout, stderr } = flowlatch(['import', 'in', 'other', '--out', 'out', '--force'], { cwd });
   expect(code).toBe(2);
   expect(readdirSync(join(cwd, 'out'))).toEqual(['all-1-first-one.ts', 'all-2-second.ts', 'x.ts']);
   expect(stderr.trim().split('\n')).toEqual(
@@ -50,4 +50,30 @@ test('says so when there is nothing to import', () => {
     stderr: expect.stringContaining('found no workflow'),
   });
   expect(flowlatch(['import', 'gone.json'], { cwd }).stderr).toContain('no such file');
+});
+
+test("keeps a folder's own folders, as build does, and gives each template a name that build finds", () => {
+  const names = ['a.json', 'team b/a.json', 'team b/a.test.json'];
+  const cwd = folderWith({
+    ...Object.fromEntries(names.map((name) => [`in/${name}`, plain(name)])),
+    '.hidden.json': plain('Hidden'),
+  });
+  expect(flowlatch(['import', 'in', './in/a.json', '.hidden.json'], { cwd }).code).toBe(0);
+  flowlatch(['build'], { cwd });
+  const nameIn = (file: string) => JSON.parse(readFileSync(join(cwd, 'workflows', file), 'utf8')).name;
+  expect(['a.json', 'team b/a.json', 'team b/a-test.json', 'hidden.json'].map(nameIn)).toEqual([
+    ...names,
+    'Hidden',
+  ]);
+});
+
+test('says so when data is too deep to write as source', () => {
+  const staticData = JSON.parse(`${'{"a":'.repeat(495)}1${'}'.repeat(495)}`);
+  const cwd = folderWith({
+    'a.json': exportText({ nodes: { Start: 'manualTrigger' }, rest: { staticData } }),
+  });
+  expect(flowlatch(['import', 'a.json'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('nested too deeply to write as source'),
+  });
 });

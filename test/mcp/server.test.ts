@@ -99,6 +99,40 @@ test("starts from the triage template with the user's contract", async () => {
   );
 });
 
+test.each([
+  [
+    [
+      { name: 'a', type: 'string' },
+      { name: 'a', type: 'number' },
+    ],
+    'two fields have one name',
+  ],
+  [[{ name: 'a', type: 'number', min: 3, max: 1 }], 'min is above max'],
+  [[{ name: 'a', type: 'number', choices: [1, 5], min: 3 }], 'do not apply to choices'],
+])('refuses the fields %j', async (fields, words) => {
+  const { refused } = await startServer();
+  const item = { profile: 'ticket', item_id: 'T-1', source_text: 'Synthetic ticket.' };
+  expect(await refused('start_from_triage', { fields, item })).toContain(words);
+});
+
+test('calls that are sent at once run in order, and a malformed one leaves the draft as it was', async () => {
+  const { call, refused } = await startServer();
+  const deep = JSON.parse(`${'{"a":'.repeat(498)}1${'}'.repeat(498)}`);
+  const answers = await Promise.all([
+    call('new_workflow', { name: 'W' }),
+    call('add_node', { name: '__proto__', type: 'noOp' }),
+    refused('add_node', { name: 'Text', type: 'noOp', parameters: '{}' }),
+    refused('add_node', { name: 'Deep', type: 'community.node', parameters: deep }),
+    refused('new_workflow', { name: 'Other', path: '' }),
+    call('add_node', { name: 'B', type: 'noOp' }),
+    call('connect_nodes', { from: '__proto__', to: 'B' }),
+    call('get_workflow'),
+  ]);
+  expect(answers[3]).toContain('the draft would be unreadable');
+  expect(answers[4]).toContain('ends in .json');
+  expect(answers.at(-1)).toMatch(/^Draft "W", 2 nodes.\n"__proto__" .* -> "B"/);
+});
+
 describe('files', () => {
   test('stays inside its folder, also through links', async () => {
     const { cwd, refused } = await opened();

@@ -25,7 +25,10 @@ export async function fakeN8n() {
     workflows: [] as Stored[],
     writes: [] as string[],
     /** Answers a request in place of the API. */
-    intercept: (_request: string): [number, object, Record<string, string>?] | undefined => undefined,
+    intercept: (
+      _request: string,
+      _carryOut: () => void,
+    ): [number, unknown, Record<string, string>?] | undefined => undefined,
   };
 
   function answer(
@@ -53,11 +56,12 @@ export async function fakeN8n() {
     const url = new URL(request.url!, n8n.url);
     const body = request.method === 'GET' ? {} : await readJson(request);
     const given = request.headers['x-n8n-api-key'] as string;
+    const carryOut = () => answer(request.method!, url, body as never);
     const [status, json, headers] =
       given === n8n.key
-        ? (n8n.intercept(`${request.method} ${url.pathname}`) ?? answer(request.method!, url, body as never))
+        ? (n8n.intercept(`${request.method} ${url.pathname}`, carryOut) ?? carryOut())
         : [401, { message: `unauthorized ${given}` }];
-    response.writeHead(status, headers).end(JSON.stringify(json));
+    response.writeHead(status, headers).end(typeof json === 'string' ? json : JSON.stringify(json));
   });
   await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
   n8n.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../../src/push/api.ts';
+import { nodeNamed } from '../support/builder.ts';
 import { flowlatch, flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { opaque } from '../support/secrets.ts';
@@ -179,6 +180,60 @@ test('does not carry the key along a redirect', async () => {
     code: 2,
     stderr: expect.stringContaining(`redirects to ${elsewhere.url}`),
   });
+});
+
+test.each([
+  ['GET', 200, '<html>Log in</html>', 'Check N8N_URL'],
+  ['GET', 200, { data: [{ name: 'AI review queue' }] }, 'Check N8N_URL'],
+  ['GET', 403, '<html>Blocked</html>', 'firewall'],
+  ['POST', 200, { ok: true }, 'An empty workflow may have arrived'],
+  ['POST', 504, '<html>Timeout</html>', 'try again. An empty workflow may have arrived'],
+])('explains a %s that is answered with %i %j, and records nothing', async (method, status, body, words) => {
+  const { n8n, cwd, push } = await setUp();
+  n8n.intercept = (request) => (request.startsWith(method) ? [status, body] : undefined);
+  expect(await push()).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
+  expect(existsSync(join(cwd, 'flowlatch.pushed.json'))).toBe(false);
+});
+
+test('an upload that arrived without its answer is no edit, and the files after it are named', async () => {
+  const { n8n, push } = await setUp({ 'b.json': lab, 'c.json': lab });
+  const files = ['lab.json', 'b.json', 'c.json'];
+  n8n.intercept = (request, carryOut) => {
+    if (!request.startsWith('PUT') || n8n.workflows.length < 2) return undefined;
+    carryOut();
+    return [504, '<html>Timeout</html>'];
+  };
+  const failed = await push(files);
+  n8n.intercept = () => undefined;
+  expect(await push(files)).toMatchObject({ code: 0 });
+  expect(failed).toMatchObject({ code: 2, stderr: expect.stringContaining('Not finished: b.json, c.json.') });
+  expect(n8n.workflows.map(({ nodes }) => nodes.length)).toEqual([15, 15, 15]);
+});
+
+test('an edit that the file has taken over is not in the way, and any other still is', async () => {
+  const { cwd, push, node } = await setUp();
+  await push();
+  const json = JSON.parse(lab);
+  nodeNamed(json, 'Model Attempt 1').notes = node('Model Attempt 1').notes = 'Taken over';
+  writeFileSync(join(cwd, 'lab.json'), JSON.stringify(json));
+  node('Model Attempt 2').notes = 'Only in n8n';
+  expect(await push()).toMatchObject({ code: 1, stdout: expect.stringContaining('("Model Attempt 2")') });
+  delete node('Model Attempt 2').notes;
+  expect(await push()).toMatchObject({ code: 0 });
+});
+
+test('names what it leaves out', async () => {
+  const json = { ...JSON.parse(lab), description: 'Ours', tags: [], settings: { colour: 'red' } };
+  const { push } = await setUp({ 'lab.json': JSON.stringify(json) });
+  expect((await push()).stdout).toContain('leaving out description, colour\n');
+});
+
+test('finds its record from any folder of a repository', async () => {
+  const { n8n, cwd, push } = await setUp({ '.git/HEAD': '', 'team/a.json': lab });
+  const env = { N8N_URL: n8n.url, N8N_API_KEY: n8n.key };
+  await flowlatchAsync(['push', 'a.json'], { cwd: join(cwd, 'team'), env });
+  await push(['team/a.json']);
+  expect(n8n.workflows).toHaveLength(1);
 });
 
 test('refuses a damaged record, which would double every workflow', async () => {

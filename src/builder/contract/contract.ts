@@ -1,5 +1,6 @@
 import { UserError } from '../../workflow/user-error.ts';
 import type { Literal } from '../expression.ts';
+import { checkKeys } from '../options.ts';
 import type { Fields, Shape } from '../shape.ts';
 
 export interface Lengths {
@@ -46,26 +47,26 @@ export type Field = ValueType & {
 /** A field has this value, one of these values, any other value, or a number within bounds. */
 export type Match<Value = Literal> = Value | readonly Value[] | { readonly not: Value } | Bounds;
 
-export type Matches<Record> = { readonly [Name in keyof Record]?: Match<Record[Name]> };
+export type Matches<Parsed> = { readonly [Name in keyof Parsed]?: Match<Parsed[Name]> };
 
 /** A record that meets every match in `when` must meet every match in `require`. */
-export interface CrossRule<Record = { [name: string]: Literal }> {
-  readonly when: Matches<Record>;
-  readonly require: Matches<Record>;
+export interface CrossRule<Parsed = Record<string, Literal>> {
+  readonly when: Matches<Parsed>;
+  readonly require: Matches<Parsed>;
   readonly reason: string;
 }
 
 declare const RECORD: unique symbol;
 
 /** What a reply must be. It is plain JSON, and the only source of the record's type, its prompt and its validator. */
-export interface Contract<Record = unknown> {
+export interface Contract<Parsed = unknown> {
   readonly fields: readonly Field[];
   readonly rules: readonly CrossRule[];
-  readonly [RECORD]?: Record;
+  readonly [RECORD]?: Parsed;
 }
 
 /** The type of a reply that passed: `RecordOf<typeof myContract>`. */
-export type RecordOf<Given> = Given extends Contract<infer Record> ? Record : never;
+export type RecordOf<Given> = Given extends Contract<infer Parsed> ? Parsed : never;
 
 /** The fields that the validator reads from its input. */
 export function inputsRead({ fields }: Contract): string[] {
@@ -107,6 +108,7 @@ export function checkContract({ fields, rules }: Contract, subject = 'the contra
   for (const field of fields)
     checkValues({ ...field, byProfile: undefined }, Object.values(field.byProfile ?? {}).flat());
   for (const rule of rules) {
+    checkKeys(rule, ['when', 'require', 'reason'], `a rule of ${subject} has no key`);
     if (!rule.when || Object.keys(rule.require ?? {}).length === 0 || typeof rule.reason !== 'string')
       throw fault('has a rule that lacks its `when`, `require` or `reason`');
     for (const [name, match] of [...Object.entries(rule.when), ...Object.entries(rule.require)]) {

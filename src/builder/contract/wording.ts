@@ -95,18 +95,14 @@ function matchesText(matches: Matches<Record<string, Literal>>, verb: string): s
     .join(' and ');
 }
 
+function profileLines({ name, byProfile = {} }: Field): string[] {
+  const lines = Object.entries(byProfile).map(([profile, values]) => `- ${profile}: ${listOf(values)}`);
+  return [`Values of ${name}, by profile:`, ...lines];
+}
+
 /** Tells a model the fields, the values that each profile allows, and the rules. */
-export function describe({ fields, rules }: Contract): string {
-  const profiles = fields.flatMap(({ name, byProfile }) =>
-    byProfile
-      ? [
-          [
-            `Values of ${name}, by profile:`,
-            ...Object.entries(byProfile).map(([profile, values]) => `- ${profile}: ${listOf(values)}`),
-          ],
-        ]
-      : [],
-  );
+export function describeContract({ fields, rules }: Contract): string {
+  const profiles = fields.filter(({ byProfile }) => byProfile).map(profileLines);
   const sentences = rules.map(
     ({ when, require }) =>
       `When ${matchesText(when, 'is') || 'you answer'}, ${matchesText(require, 'must be')}.`,

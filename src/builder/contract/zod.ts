@@ -1,5 +1,6 @@
 import { UserError } from '../../workflow/user-error.ts';
 import type { Literal } from '../expression.ts';
+import { checkKeys } from '../options.ts';
 import {
   checkContract,
   type Contract,
@@ -45,42 +46,37 @@ interface Check {
   readonly includes?: string;
 }
 
-export interface ContractOptions<Record> {
+export interface ContractOptions<Parsed> {
   /** Fields that must equal the input's fields of the same names. */
-  readonly copied?: readonly (keyof Record & string)[];
+  readonly copied?: readonly (keyof Parsed & string)[];
   /** The values that a field may have, by the input's `profile`. */
   readonly byProfile?: {
-    readonly [Name in keyof Record]?: { readonly [profile: string]: readonly Record[Name][] };
+    readonly [Name in keyof Parsed]?: { readonly [profile: string]: readonly Parsed[Name][] };
   };
   /** Rules across fields, checked in order after the fields. */
-  readonly rules?: readonly CrossRule<Record>[];
+  readonly rules?: readonly CrossRule<Parsed>[];
   /** Your own words for a field's wrong value. */
-  readonly reasons?: { readonly [Name in keyof Record]?: string };
+  readonly reasons?: { readonly [Name in keyof Parsed]?: string };
 }
 
 /** Reads a zod object as a contract. Whatever the validator could not check is an error. */
-export function contract<Record extends object>(
-  schema: ZodSchema<Record>,
-  options: ContractOptions<NoInfer<Record>> = {},
-): Contract<Record> {
+export function contract<Parsed extends object>(
+  schema: ZodSchema<Parsed>,
+  options: ContractOptions<NoInfer<Parsed>> = {},
+): Contract<Parsed> {
+  checkKeys(options, ['copied', 'byProfile', 'rules', 'reasons'], 'a contract has no option');
   const {
     copied = [],
     byProfile = {},
     rules = [],
     reasons = {},
-    ...others
-  } = options as ContractOptions<{ [name: string]: Literal }>;
-  const [other] = Object.keys(others);
-  if (other)
-    throw new UserError(`a contract has no option "${other}": it has copied, byProfile, rules and reasons`);
+  } = options as ContractOptions<Record<string, Literal>>;
   const record = readType(schema as unknown as Schema, 'record');
   if (record.type !== 'object' || record.nullable) throw new UserError('a contract must be a z.object()');
   const stray = [...copied, ...Object.keys({ ...byProfile, ...reasons })].find(
     (name) => !record.fields.some((field) => field.name === name),
   );
   if (stray) throw new UserError(`the contract has no field "${stray}"`);
-  const own = <Value>(table: { readonly [name: string]: Value }, name: string): Value | undefined =>
-    Object.hasOwn(table, name) ? table[name] : undefined;
   const fields = record.fields.map((field) => ({
     ...field,
     copied: copied.includes(field.name) || undefined,
@@ -89,6 +85,11 @@ export function contract<Record extends object>(
   }));
   checkContract({ fields, rules });
   return { fields, rules };
+}
+
+/** A field can be named `constructor`. */
+function own<Value>(table: Readonly<Record<string, Value>>, name: string): Value | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
 const ADVICE: Record<string, string> = {

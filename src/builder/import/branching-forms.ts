@@ -1,6 +1,6 @@
 import { objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
 import { isBuiltExpression } from '../expression.ts';
-import { conditionNode, loopNode, switchNode } from '../nodes/branching.ts';
+import { conditionNode, IF_VERSIONS, loopNode, SWITCH_VERSIONS, switchNode } from '../nodes/branching.ts';
 import { OPERATORS, type Comparison, type FilterOptions } from '../nodes/conditions.ts';
 import type { RowMarks } from '../scope.ts';
 import { booleanIn, numberIn, stringIn, versionAmong, type Form } from './form.ts';
@@ -14,7 +14,7 @@ interface ReadFilter {
 
 export function conditionForm(method: 'if' | 'filter'): Form {
   return (node, sight) => {
-    const version = versionAmong(node, [2.2, 2, 2.1, 2.3]);
+    const version = versionAmong(node, IF_VERSIONS);
     const filter = filterOf(node.parameters.conditions, sight);
     if (!version || !filter) return undefined;
     const settings = { ...filterOptionsOf(node.parameters), ...version };
@@ -24,7 +24,7 @@ export function conditionForm(method: 'if' | 'filter'): Form {
 }
 
 export const switchForm: Form = (node, sight) => {
-  const version = versionAmong(node, [3.2, 3, 3.1, 3.3, 3.4]);
+  const version = versionAmong(node, SWITCH_VERSIONS);
   const rules = objectsIn(valueAt(node.parameters, ['rules', 'values']));
   const filters = rules.map(([{ conditions }]) => filterOf(conditions, sight));
   if (!version || rules.length === 0 || !filters.every((filter) => filter !== undefined)) return undefined;

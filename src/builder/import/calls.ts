@@ -42,13 +42,9 @@ const FORMS = new Map<string, Form>([
 /** The shortest form that loses nothing. `inputs` are the connections that do not close a loop. */
 export function callFor(node: WorkflowNode, inputs: readonly Connection[], sight: Sight, plan: Plan): Call {
   if (inputs.length === 0) return startCall(node) ?? anyCall('start', node, sight);
-  const lacksModel =
-    node.type === `${LANGCHAIN}chainLlm` && plan.attached.get(node)?.get('model')?.length !== 1;
-  return (
-    (lacksModel ? undefined : shortCall(node, sight)) ??
-    mergeCall(node, inputs, sight) ??
-    anyCall('node', node, sight)
-  );
+  const hasOneModel = plan.attached.get(node)?.get('model')?.length === 1;
+  if (node.type === `${LANGCHAIN}chainLlm` && !hasOneModel) return anyCall('node', node, sight);
+  return shortCall(node, sight) ?? mergeCall(node, inputs, sight) ?? anyCall('node', node, sight);
 }
 
 function shortCall(node: WorkflowNode, sight: Sight): Call | undefined {
@@ -117,7 +113,8 @@ export function anyCall(method: 'start' | 'node' | 'subNode', node: WorkflowNode
     return { method, arguments: () => [key, parameters], settings: { untypedParameters }, shape: 'unknown' };
   }
   const { typeVersion } = node.json;
-  const type = code`${named('untyped')}(${listed(typeof typeVersion === 'number' ? [node.type, typeVersion] : [node.type])})`;
+  const version = typeof typeVersion === 'number' ? [typeVersion] : [];
+  const type = code`${named('untyped')}(${listed([node.type, ...version])})`;
   return { method, arguments: () => [type, parametersOf(node.parameters, sight)], shape: 'unknown' };
 }
 

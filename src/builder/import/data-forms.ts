@@ -1,16 +1,16 @@
 import { isObject, objectsIn, valueAt, type JsonObject } from '../../workflow/json.ts';
 import { columnsOf } from '../../workflow/tables.ts';
 import { cast, contentOf, type Literal } from '../expression.ts';
-import { codeNode } from '../nodes/code.ts';
-import { llmNode } from '../nodes/llm.ts';
-import { setNode } from '../nodes/set.ts';
-import { table, tableNode } from '../nodes/table.ts';
+import { CODE_VERSIONS, codeNode } from '../nodes/code.ts';
+import { LLM_VERSIONS, llmNode } from '../nodes/llm.ts';
+import { SET_VERSIONS, setNode } from '../nodes/set.ts';
+import { table, TABLE_VERSIONS, tableNode } from '../nodes/table.ts';
 import { booleanIn, stringIn, versionAmong, type Form } from './form.ts';
 import { argumentList, code, named, reader, spelt, toSource } from './source.ts';
 import { canBe, valueOf, type Sight } from './values.ts';
 
 export const setForm: Form = (node, sight) => {
-  const version = versionAmong(node, [3.4, 3.3, 3.5]);
+  const version = versionAmong(node, SET_VERSIONS);
   const rows = objectsIn(valueAt(node.parameters, ['assignments', 'assignments'])).map(([row]) => row);
   if (!version || rows.length === 0) return undefined;
   const fields = Object.fromEntries(
@@ -35,7 +35,7 @@ function assignedValue({ value: json, type }: JsonObject, sight: Sight): unknown
 }
 
 export const llmForm: Form = (node, sight) => {
-  const version = versionAmong(node, [1.7, 1.4, 1.5, 1.6, 1.8, 1.9]);
+  const version = versionAmong(node, LLM_VERSIONS);
   const message = stringIn(valueAt(node.parameters, ['messages', 'messageValues', 0, 'message']));
   const [prompt, system] = [stringIn(node.parameters.text), message].map((json) =>
     valueOf(json, sight, 'string'),
@@ -51,7 +51,7 @@ export const llmForm: Form = (node, sight) => {
 };
 
 export const codeForm: Form = (node) => {
-  const version = versionAmong(node, [2, 1]);
+  const version = versionAmong(node, CODE_VERSIONS);
   const javaScript = stringIn(node.parameters.jsCode);
   if (!version || javaScript === undefined) return undefined;
   const settings = { eachItem: node.parameters.mode === 'runOnceForEachItem' || undefined, ...version };
@@ -66,7 +66,7 @@ export const codeForm: Form = (node) => {
 };
 
 export const insertForm: Form = (node, sight) => {
-  const version = versionAmong(node, [1.1, 1]);
+  const version = versionAmong(node, TABLE_VERSIONS);
   const { dataTableId: locator } = node.parameters;
   const cells = valueAt(node.parameters, ['columns', 'value']);
   if (!version || !isObject(locator) || !isObject(cells)) return undefined;

@@ -2,34 +2,42 @@ import { components, hostsOf, mainInputs, mainOutputs } from '../../workflow/gra
 import { batchOutput, isBatchLoop } from '../../workflow/loops.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import type { Connection, Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { depthFirst, type Ordering } from '../depth-first.ts';
 import { slotsFor } from '../parameters/slots.ts';
 import { SLOTS, type Slot } from '../settings.ts';
 
 /** The order in which a workflow can be written, with each value declared before it is used. */
-export interface Plan {
+export interface Plan extends Ordering {
   /** Each after the sub-nodes that it uses. */
   readonly subNodes: readonly WorkflowNode[];
-  /** Each after the nodes that lead to it, but for the connections in `back`. */
-  readonly nodes: readonly WorkflowNode[];
-  readonly back: ReadonlySet<Connection>;
   readonly attached: ReadonlyMap<WorkflowNode, ReadonlyMap<Slot, readonly WorkflowNode[]>>;
   /** Connections that only `connect()` can say. */
   readonly wires: readonly Connection[];
 }
 
 export function planOf(workflow: Workflow): Plan {
-  const stands = (node: WorkflowNode): boolean => mainInputs(node).length + mainOutputs(node).length === 0;
-  const hangs = (node: WorkflowNode): boolean =>
-    stands(node) && (hostsOf(node).length > 0 || isSubNode(node));
-  const candidates = workflow.nodes.filter(hangs);
-  const subNodes = components(candidates.toReversed(), (node) =>
+  const subNodes = components(workflow.nodes.filter(hangs).reverse(), (node) =>
     node.outgoing.filter(({ to }) => hangs(to)),
   ).flat();
-  const rank = new Map(subNodes.map((node, at) => [node, at]));
+  const others = workflow.nodes.filter((node) => !hangs(node));
+  const starts = others.filter((node) => mainInputs(node).length === 0).reverse();
+  return { subNodes, ...attachments(workflow, subNodes), ...depthFirst([...starts, ...others]) };
+}
 
+/** A sub-node that no items flow through. */
+function hangs(node: WorkflowNode): boolean {
+  const isInFlow = mainInputs(node).length + mainOutputs(node).length > 0;
+  return !isInFlow && (hostsOf(node).length > 0 || isSubNode(node));
+}
+
+function attachments(
+  { connections }: Workflow,
+  subNodes: Plan['subNodes'],
+): Pick<Plan, 'attached' | 'wires'> {
+  const rank = new Map(subNodes.map((node, at) => [node, at]));
   const attached = new Map<WorkflowNode, Map<Slot, WorkflowNode[]>>();
   const wires: Connection[] = [];
-  for (const connection of workflow.connections
+  for (const connection of connections
     .filter(({ kind }) => kind !== 'main')
     .sort((a, b) => a.input - b.input)) {
     const { from, to, output, input } = connection;
@@ -42,37 +50,13 @@ export function planOf(workflow: Workflow): Plan {
       attached.set(to, slots.set(slot, inSlot));
     } else wires.push(connection);
   }
-  return { subNodes, attached, wires, ...depthFirst(workflow.nodes.filter((node) => !rank.has(node))) };
+  return { attached, wires };
 }
 
 function slotOf({ from, kind }: Connection): Slot | undefined {
   const { known } = from;
   const offered = known && slotsFor(known);
   return (offered?.length ? offered : (Object.keys(SLOTS) as Slot[])).find((slot) => SLOTS[slot] === kind);
-}
-
-/** Follows each route to its end before the next, first outputs first, and notes the connections that close a loop. */
-function depthFirst(nodes: readonly WorkflowNode[]): Pick<Plan, 'nodes' | 'back'> {
-  const finished = new Set<WorkflowNode>();
-  const entered = new Set<WorkflowNode>();
-  const back = new Set<Connection>();
-  const trail: { node: WorkflowNode; exits: Connection[] }[] = [];
-  const enter = (node: WorkflowNode): void => {
-    entered.add(node);
-    trail.push({ node, exits: [...mainOutputs(node)] });
-  };
-
-  // What is finished last is written first, so starts and exits are taken from the end.
-  for (const start of [...nodes.filter((node) => mainInputs(node).length === 0).reverse(), ...nodes]) {
-    if (!entered.has(start)) enter(start);
-    for (let visit = trail.at(-1); visit; visit = trail.at(-1)) {
-      const exit = visit.exits.pop();
-      if (!exit) finished.add(trail.pop()!.node);
-      else if (!entered.has(exit.to)) enter(exit.to);
-      else if (!finished.has(exit.to)) back.add(exit);
-    }
-  }
-  return { nodes: [...finished].reverse(), back };
 }
 
 /** For each node whose connections a build would list in another order than the export does, the export's order. */

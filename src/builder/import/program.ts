@@ -4,8 +4,8 @@ import { Routes } from '../routes.ts';
 import { anyCall, callFor, outputName, type Call } from './calls.ts';
 import { Declarations } from './declarations.ts';
 import { fanOrders, LONGEST_CHAIN, loopLine, planOf, type Plan } from './plan.ts';
-import { argumentList, code, listed, named, Source } from './source.ts';
-import { optionsOf, placementOf, settingsOf } from './trappings.ts';
+import { argumentList, code, listed, named, Source, toSource } from './source.ts';
+import { optionsOf, placementOf, settingsOf } from './settings.ts';
 import type { Sight } from './values.ts';
 
 export interface Program {
@@ -78,25 +78,23 @@ class Writer {
 
   /** Declares every node, and gives what `workflow()` must be handed to reach them all. */
   write(): Source[] {
-    const { subNodes, nodes, attached, wires } = this.#plan;
+    const { subNodes, nodes, attached, wires, back } = this.#plan;
     for (const node of subNodes)
       this.#constants.set(node, this.declarations.add(node.name, this.#head(node)));
     const used = new Set([...attached.values()].flatMap((slots) => [...slots.values()].flat()));
     const ends = subNodes.filter((node) => !used.has(node)).map((node) => this.#constants.get(node)!);
 
     const notes = nodes.filter((node) => this.#calls.get(node)!.method === 'note');
-    const written = new Set([
-      ...notes,
-      ...[...this.#inLoops].filter((line) => !this.#plan.back.has(line)).map(({ to }) => to),
-    ]);
+    const inBodies = [...this.#inLoops].filter((line) => !back.has(line)).map(({ to }) => to);
+    const written = new Set([...notes, ...inBodies]);
     for (const node of nodes) if (!written.has(node)) ends.push(...this.#chainFrom(node, written));
 
     for (const { from, to, kind, output, input } of wires) {
       const wire = { kind, output: output || undefined, input: input || undefined };
       ends.push(code`${named('connect')}(${from.name}, ${to.name}, ${wire})`);
     }
-    if (notes.length > 0)
-      ends.push(code`...${this.declarations.add('notes', code`${notes.map((note) => this.#head(note))}`)}`);
+    const noteCalls = notes.map((note) => this.#head(note));
+    if (notes.length > 0) ends.push(code`...${this.declarations.add('notes', toSource(noteCalls))}`);
     return ends;
   }
 
@@ -106,7 +104,8 @@ class Writer {
     let last = first;
     for (let next = this.#onward(last); next && links.length < LONGEST_CHAIN; next = this.#onward(last)) {
       links.push(this.#leaving(next, this.#entering(next), this.#step(next.to)));
-      written.add((last = next.to));
+      last = next.to;
+      written.add(last);
     }
     const exits = this.#exitsOf(last);
     const backs = exits.filter((exit) => this.#plan.back.has(exit));
@@ -133,13 +132,11 @@ class Writer {
   }
 
   #leaving({ from, output }: Connection, ...rest: Source[]): Source {
-    const { exits } = this.#calls.get(from)!;
+    const { method, exits } = this.#calls.get(from)!;
     const name = outputName(from, output, exits);
     // The first output needs no `on()`, unless its name is what tells it from the others.
-    const isPlain =
-      !exits &&
-      output === 0 &&
-      (this.#calls.get(from)!.method === 'loop' || !name || mainOutputs(from).length === 1);
+    const isObvious = method === 'loop' || !name || mainOutputs(from).length === 1;
+    const isPlain = !exits && output === 0 && isObvious;
     return listed(isPlain ? rest : [code`.on(${name ?? output})`, ...rest], '');
   }
 
@@ -167,7 +164,8 @@ class Writer {
     const { method, exits = [] } = this.#calls.get(node)!;
     const connected = new Set(mainOutputs(node).map(({ output }) => output));
     const open = exits.filter((_, output) => !connected.has(output));
-    const call = code`.${new Source(method)}(${method === 'loop' ? this.#arguments(node, this.#body(node)) : this.#arguments(node)})`;
+    const body = method === 'loop' ? [this.#body(node)] : [];
+    const call = code`.${new Source(method)}(${this.#arguments(node, ...body)})`;
     return open.length > 0 ? code`${call}.leaveOpen(${listed(open)})` : call;
   }
 

@@ -11,7 +11,7 @@ export class Source {
   }
 }
 
-export const SOURCE: unique symbol = Symbol('source');
+const SOURCE: unique symbol = Symbol('source');
 
 /** A value of the DSL that knows how it is written, so that what is checked is what is printed. */
 export type Spelt<Value extends object> = Value & { readonly [SOURCE]: Source };
@@ -26,6 +26,11 @@ export function named(name: string): Source {
 
 /** TypeScript with values in it. A string goes in as a string literal, never as code. */
 export function code(strings: readonly string[], ...values: readonly unknown[]): Source {
+  return woven(strings, values);
+}
+
+/** `code` for a list of values, which can be longer than a call may have arguments. */
+export function woven(strings: readonly string[], values: readonly unknown[]): Source {
   const sources = values.map(toSource);
   return new Source(
     strings.map((string, at) => string + (sources[at]?.text ?? '')).join(''),
@@ -34,10 +39,8 @@ export function code(strings: readonly string[], ...values: readonly unknown[]):
 }
 
 export function listed(values: readonly unknown[], separator = ', '): Source {
-  return code(
-    values.map((_, at) => (at > 0 ? separator : '')),
-    ...values,
-  );
+  const separators = values.map((_, at) => (at > 0 ? separator : ''));
+  return woven(separators, values);
 }
 
 /** A list of arguments, without the empty objects at its end. */
@@ -55,13 +58,17 @@ export function toSource(value: unknown): Source {
   if (SOURCE in value) return value[SOURCE] as Source;
   if (Array.isArray(value)) return code`[${listed(value)}]`;
   const entries = Object.entries(value).filter(([, member]) => member !== undefined);
-  return code`{${listed(entries.map(([key, member]) => code`${new Source(propertyKey(key, quoted))}: ${member}`))}}`;
+  const keys = entries.map(([key], at) => `${at > 0 ? ', ' : ''}${propertyKey(key, quoted)}: `);
+  return code`{${woven(
+    keys,
+    entries.map(([, member]) => member),
+  )}}`;
 }
 
 /** What an editor would hide, reorder or change: control characters, halves of pairs, and marks of direction. */
 const UNSEEN = /[^\P{Cc}\n\t]|[\p{Cs}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return JSON.stringify(text).replace(UNSEEN, unicodeEscape);
 }
 
@@ -74,7 +81,8 @@ export function reader(value: unknown, always = false): Source {
   const body = toSource(value);
   const { uses } = body;
   if (!always && !uses.has('item') && !uses.has('$')) return body;
-  const parameters = uses.has('$') ? `${uses.has('item') ? 'item' : '_'}, $` : uses.has('item') ? 'item' : '';
+  const item = uses.has('item') ? 'item' : '';
+  const parameters = uses.has('$') ? `${item || '_'}, $` : item;
   const others = [...uses].filter((name) => name !== 'item' && name !== '$');
   return new Source(`(${parameters}) => (${body.text})`, others);
 }

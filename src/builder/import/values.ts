@@ -5,7 +5,7 @@ import { isExpression, segmentsOf } from '../../workflow/script/segments.ts';
 import { concat, contentOf, expr, expression, text, toParameter, type Expression } from '../expression.ts';
 import { access, literal } from '../javascript.ts';
 import { fieldOf, type FieldType, type Shape } from '../shape.ts';
-import { code, listed, named, reader, Source, spelt, templateText, type Spelt } from './source.ts';
+import { code, listed, named, reader, Source, spelt, templateText, woven, type Spelt } from './source.ts';
 
 /** The items that a node's functions can read, as the compiler will see them. */
 export interface Sight {
@@ -66,16 +66,16 @@ function typedExpression(source: string, sight: Sight): Written | undefined {
   const around = strings.map(
     (string, at) => `${at > 0 ? '}' : '`'}${templateText(string)}${at < values.length ? '${' : '`'}`,
   );
-  return spelt(text(strings, ...values), code`${named('text')}${code(around, ...values)}`);
+  return spelt(text(strings, ...values), code`${named('text')}${woven(around, values)}`);
 }
 
 function segmentOf(javaScript: string, sight: Sight): Written | undefined {
   const terms = javaScript.split(' + ');
   if (terms.length === 1) return pathOf(javaScript, sight);
-  const [first, ...rest] = terms.map((term) => /^'([^'\\]*)'$/.exec(term)?.[1] ?? pathOf(term, sight));
-  const values = [first, ...rest];
+  const values = terms.map((term) => /^'([^'\\]*)'$/.exec(term)?.[1] ?? pathOf(term, sight));
   if (!values.every((value) => value !== undefined && canBe(value, 'string'))) return undefined;
-  return spelt(concat(first!, ...(rest as Written[])), code`${named('concat')}(${listed(values)})`);
+  const [first, ...rest] = values as (string | Written)[];
+  return spelt(concat(first!, ...rest), code`${named('concat')}(${listed(values)})`);
 }
 
 /** Longer code is no path, and is not worth parsing. */

@@ -1,15 +1,19 @@
 import type { JsonObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { BASE } from '../../workflow/workflow.ts';
+import { isIndex } from '../javascript.ts';
 import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import type { Definition } from '../step.ts';
 import { toCombination, toFilter, type FilterOptions, type Test } from './conditions.ts';
 
-export interface IfOptions extends FilterOptions, Versioned<2 | 2.1 | 2.2 | 2.3> {}
+export const IF_VERSIONS = [2.2, 2, 2.1, 2.3] as const;
+export const SWITCH_VERSIONS = [3.2, 3, 3.1, 3.3, 3.4] as const;
+
+export interface IfOptions extends FilterOptions, Versioned<typeof IF_VERSIONS> {}
 
 export interface SwitchOptions<Fallback extends boolean = boolean>
-  extends FilterOptions, Versioned<3 | 3.1 | 3.2 | 3.3 | 3.4> {
+  extends FilterOptions, Versioned<typeof SWITCH_VERSIONS> {
   /** Adds the output `otherwise`, for the items that no case takes. n8n drops them if there is none. */
   readonly otherwise?: Fallback;
 }
@@ -18,7 +22,7 @@ export interface LoopOptions {
   readonly batchSize?: number;
 }
 
-const COMPARING = ['version', 'ignoreCase', 'looseTypeValidation'];
+const COMPARING = ['ignoreCase', 'looseTypeValidation'];
 
 /** The version of the rules for comparing, by the version of If, Filter (2.x) or Switch (3.x). */
 const FILTER_VERSIONS: Record<number, number> = {
@@ -45,10 +49,11 @@ function comparing(
 }
 
 export function conditionNode(kind: 'if' | 'filter', given: unknown, options: IfOptions): Definition {
-  const { version = 2.2 } = options;
+  const { version = IF_VERSIONS[0] } = options;
   return {
     type: BASE + kind,
     version,
+    versions: IF_VERSIONS,
     options: [...COMPARING, ...(kind === 'if' ? ['true', 'false'] : [])],
     exits: kind === 'if' ? ['true', 'false'] : undefined,
     write(scope) {
@@ -60,15 +65,15 @@ export function conditionNode(kind: 'if' | 'filter', given: unknown, options: If
 }
 
 export function switchNode(cases: Readonly<Record<string, unknown>>, options: SwitchOptions): Definition {
-  const { version = 3.2, otherwise } = options;
+  const { version = SWITCH_VERSIONS[0], otherwise } = options;
   return {
     type: `${BASE}switch`,
     version,
+    versions: SWITCH_VERSIONS,
     options: [...COMPARING, 'otherwise'],
     exits: [...Object.keys(cases), ...(otherwise ? ['otherwise'] : [])],
     write(scope) {
-      if (otherwise && Object.hasOwn(cases, 'otherwise'))
-        throw new UserError('"otherwise" names its last output: rename that case');
+      checkCaseNames(Object.keys(cases), otherwise);
       let rows = 0;
       const values = Object.entries(cases).map(([outputKey, given], output) => {
         const test = toCombination(read<Test>(given, scope));
@@ -84,6 +89,16 @@ export function switchNode(cases: Readonly<Record<string, unknown>>, options: Sw
       };
     },
   };
+}
+
+function checkCaseNames(names: readonly string[], otherwise: boolean | undefined): void {
+  if (otherwise && names.includes('otherwise'))
+    throw new UserError('"otherwise" names its last output: rename that case');
+  const moved = names.length > 1 && names.find((name, at) => isIndex(name) && name !== `${at}`);
+  if (moved)
+    throw new UserError(
+      `JavaScript sorts keys that are numbers, so its cases would not be tried in your order: rename ${moved}, such as to 'case ${moved}'`,
+    );
 }
 
 export function loopNode({ batchSize }: LoopOptions): Definition {

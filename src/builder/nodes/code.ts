@@ -11,19 +11,23 @@ export interface Returning<Returns extends Shape> {
   readonly returns?: Returns;
 }
 
-export interface CodeOptions<Returns extends Shape = Shape> extends Versioned<1 | 2>, Returning<Returns> {
+export const CODE_VERSIONS = [2, 1] as const;
+
+export interface CodeOptions<Returns extends Shape = Shape>
+  extends Versioned<typeof CODE_VERSIONS>, Returning<Returns> {
   /** Run Once for Each Item, in place of once for all. */
   readonly eachItem?: boolean;
 }
 
 export function codeNode(
   jsCode: string,
-  { version = 2, eachItem, returns = 'unknown' }: CodeOptions,
+  { version = CODE_VERSIONS[0], eachItem, returns = 'unknown' }: CodeOptions,
 ): Definition {
   return {
     type: `${BASE}code`,
     version,
-    options: ['eachItem', 'returns', 'version'],
+    versions: CODE_VERSIONS,
+    options: ['eachItem', 'returns'],
     write() {
       if (typeof jsCode !== 'string')
         throw new UserError('its code must be a string, since no function of yours goes to n8n');
@@ -32,14 +36,16 @@ export function codeNode(
   };
 }
 
-export type Verdict<Record> =
-  { valid: true; reason: string; record: Record } | { valid: false; reason: string; record: null };
+export type Verdict<Parsed> =
+  { valid: true; reason: string; record: Parsed } | { valid: false; reason: string; record: null };
 
 export function validateNode(contract: Contract): Definition {
   return {
     type: `${BASE}code`,
     version: 2,
     write(scope) {
+      if (!contract?.fields)
+        throw new UserError('its contract must come from contract(), such as contract(z.object({ … }))');
       const code = codeNode(validatorFor(contract), { eachItem: true }).write(scope);
       for (const field of inputsRead(contract))
         requireField(scope.input, field, 'the item that it validates');

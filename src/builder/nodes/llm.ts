@@ -5,11 +5,11 @@ import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import type { Definition } from '../step.ts';
 
-export type LlmVersion = 1.4 | 1.5 | 1.6 | 1.7 | 1.8 | 1.9;
+export const LLM_VERSIONS = [1.7, 1.4, 1.5, 1.6, 1.8, 1.9] as const;
 
-interface LlmOptions extends Versioned<LlmVersion> {
+interface LlmOptions extends Versioned<typeof LLM_VERSIONS> {
   readonly model?: unknown;
-  readonly prompt: unknown;
+  readonly prompt?: unknown;
   readonly system?: unknown;
   readonly onError?: unknown;
 }
@@ -19,14 +19,22 @@ export type Reply<OnError> = 'continueRegularOutput' extends OnError
   ? { text: string | undefined; error: string | undefined }
   : { text: string };
 
-export function llmNode({ model, prompt, system, onError, version = 1.7 }: LlmOptions): Definition {
+export function llmNode({
+  model,
+  prompt,
+  system,
+  onError,
+  version = LLM_VERSIONS[0],
+}: LlmOptions = {}): Definition {
   return {
     type: `${LANGCHAIN}chainLlm`,
     version,
-    options: ['prompt', 'system', 'version'],
+    versions: LLM_VERSIONS,
+    options: ['prompt', 'system'],
     write(scope) {
       if (!model)
         throw new UserError("it has no model: add one, such as model: chatModel('OpenAi', 'gpt-4.1-mini')");
+      if (prompt === undefined) throw new UserError('it has no prompt');
       const text = toParameter(read(prompt, scope));
       const messages =
         system === undefined ? undefined : { messageValues: [{ message: toParameter(read(system, scope)) }] };

@@ -1,9 +1,15 @@
 import { reach } from '../../workflow/graph.ts';
-import { isObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { BASE } from '../../workflow/workflow.ts';
-import { contentOf, expression, isBuiltExpression, toParameter, type Expression } from '../expression.ts';
-import { read } from '../scope.ts';
+import {
+  contentOf,
+  expression,
+  isBuiltExpression,
+  isData,
+  toParameter,
+  type Expression,
+} from '../expression.ts';
+import { readFields } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import { typeOf, withFields, type Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
@@ -29,17 +35,23 @@ type Assigned<Value> = IfUntyped<
 
 export type SetItem<Fields> = { -readonly [Key in keyof Fields & string]: Assigned<Fields[Key]> } & {};
 
-export interface SetOptions<Others extends boolean = boolean> extends Versioned<3.3 | 3.4 | 3.5> {
+export const SET_VERSIONS = [3.4, 3.3, 3.5] as const;
+
+export interface SetOptions<Others extends boolean = boolean> extends Versioned<typeof SET_VERSIONS> {
   readonly includeOtherFields?: Others;
 }
 
-export function setNode(given: unknown, { version = 3.4, includeOtherFields }: SetOptions): Definition {
+export function setNode(
+  given: unknown,
+  { version = SET_VERSIONS[0], includeOtherFields }: SetOptions,
+): Definition {
   return {
     type: `${BASE}set`,
     version,
-    options: ['version', 'includeOtherFields'],
+    versions: SET_VERSIONS,
+    options: ['includeOtherFields'],
     write(scope) {
-      const fields = Object.entries(read<object>(given, scope)).map(([name, value]) => toField(name, value));
+      const fields = Object.entries(readFields(given, scope)).map(([name, value]) => toField(name, value));
       const assignments = fields.map(({ name, value, shape }, row) => ({
         id: scope.marks(row).id,
         name,
@@ -58,20 +70,21 @@ export function setNode(given: unknown, { version = 3.4, includeOtherFields }: S
 }
 
 function toField(name: string, given: unknown): { name: string; value: unknown; shape: Shape } {
-  const isData = !isBuiltExpression(given) && (Array.isArray(given) || isObject(given));
-  const value = isData ? expression([jsonText(given)], Array.isArray(given) ? 'array' : 'object') : given;
+  const value = isData(given)
+    ? expression([jsonText(given)], Array.isArray(given) ? 'array' : 'object')
+    : given;
   const { shape } = contentOf(value);
   return { name, value, shape: typeOf(shape) && shape !== 'date' ? shape : 'string' };
 }
 
 /** The editor holds a fixed list or object as JSON text. */
 function jsonText(data: unknown): string {
-  const inside = reach([data], (value) =>
-    typeof value === 'object' && value && !isBuiltExpression(value) ? Object.values(value) : [],
-  );
+  const inside = reach([data], (value) => (isData(value) ? Object.values(value) : []));
   if ([...inside].some(isBuiltExpression))
     throw new UserError(
       'a list or object that holds fields must be written as cast.array(js`…`) or cast.object(js`…`)',
     );
+  // JSON would turn a function, NaN or a pattern into something else.
+  for (const value of inside) if (value !== undefined && !isData(value)) contentOf(value);
   return JSON.stringify(data);
 }

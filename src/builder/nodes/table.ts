@@ -5,12 +5,13 @@ import { BASE } from '../../workflow/workflow.ts';
 import {
   contentOf,
   isBuiltExpression,
+  isData,
   toParameter,
   type Expression,
   type Literal,
   type Value,
 } from '../expression.ts';
-import { read, type Scope } from '../scope.ts';
+import { readFields, type Scope } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import { typeOf, type Fields, type Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
@@ -71,7 +72,9 @@ export type Where<Own extends Columns> = {
   readonly [Name in keyof Own]?: Value<Cell<Own, Name>> | { readonly not: OneOrMore<Value<Cell<Own, Name>>> };
 };
 
-export type TableOptions = Versioned<1 | 1.1>;
+export const TABLE_VERSIONS = [1.1, 1] as const;
+
+export type TableOptions = Versioned<typeof TABLE_VERSIONS>;
 
 export interface RowOperation {
   readonly operation: 'insert' | 'upsert' | 'update' | 'get' | 'rowExists' | 'rowNotExists' | 'deleteRows';
@@ -82,20 +85,26 @@ export interface RowOperation {
 export function tableNode(
   table: Table,
   { operation, where, row }: RowOperation,
-  { version = 1.1 }: TableOptions,
+  { version = TABLE_VERSIONS[0] }: TableOptions,
 ): Definition {
   return {
     type: `${BASE}dataTable`,
     version,
-    options: ['version'],
+    versions: TABLE_VERSIONS,
     write(scope) {
+      if (!table?.columns)
+        throw new UserError(
+          "its table must come from table(), such as table('Queue', { item_id: 'string' })",
+        );
       checkColumns(table);
       const parameters = {
         operation: operation === 'insert' ? undefined : operation,
         dataTableId: locatorOf(table),
-        ...(operation !== 'insert' && toFilters(table, operation, read(where ?? {}, scope))),
+        ...(operation !== 'insert' && toFilters(table, operation, readFields(where ?? {}, scope))),
         ...(operation === 'get' && { returnAll: true }),
-        ...(row !== undefined && { columns: toMapping(table, read(row, scope), operation !== 'update') }),
+        ...(row !== undefined && {
+          columns: toMapping(table, readFields(row, scope), operation !== 'update'),
+        }),
         options: row !== undefined || operation === 'deleteRows' ? {} : undefined,
       };
       return { parameters, shape: outputOf(table, operation, scope) };
@@ -165,9 +174,13 @@ function toMapping(table: Table, row: Readonly<Record<string, unknown>>, needsAl
   };
 }
 
-function toFilters(table: Table, operation: RowOperation['operation'], where: Where<Columns>): JsonObject {
+function toFilters(
+  table: Table,
+  operation: RowOperation['operation'],
+  where: Readonly<Record<string, unknown>>,
+): JsonObject {
   const conditions = Object.entries(where).flatMap(([keyName, wanted]) => {
-    const isNegated = typeof wanted === 'object' && wanted !== null && !isBuiltExpression(wanted);
+    const isNegated = isData(wanted);
     if (isNegated && onlyTests(operation))
       throw new UserError(`n8n's ${operation} would read \`not\` as "equals": use get, and test its result`);
     const values = isNegated ? [(wanted as { not: unknown }).not].flat() : [wanted];

@@ -1,6 +1,7 @@
 import type { KnownType } from '../../workflow/catalog/catalog.ts';
 import { defaultOf, type Conditions, type Parameter } from '../../workflow/catalog/description.ts';
 import { byName, isDisplayed, levelOf } from '../../workflow/catalog/parameters.ts';
+import { fact } from '../../workflow/fact.ts';
 import type { JsonObject } from '../../workflow/json.ts';
 
 export type Choice = string | number | boolean;
@@ -38,7 +39,6 @@ export function selectorOf(known: KnownType, name: string, chosen: JsonObject): 
 const STRING: Accepted = { kind: 'string' };
 const NUMBER: Accepted = { kind: 'number' };
 const JSON_VALUE: Accepted = { kind: 'json' };
-
 const BOOLEAN: Accepted = { kind: 'boolean' };
 
 const MAPPER: Accepted = {
@@ -62,6 +62,16 @@ export const TOOL_MEMBERS: Members = new Map([
 
 /** The parameters under one resource and operation, without those two. */
 export function membersOf(known: KnownType, chosen: JsonObject): Members {
+  const byChoice = membersSoFar(known);
+  const key = JSON.stringify(chosen);
+  if (!byChoice.has(key)) byChoice.set(key, declaredMembers(known, chosen));
+  return byChoice.get(key)!;
+}
+
+/** A workflow uses the same few operations again and again. */
+const membersSoFar = fact<KnownType, Map<string, Members>>(() => new Map());
+
+function declaredMembers(known: KnownType, chosen: JsonObject): Members {
   const showsInside = canShow(known, chosen, false);
   const collect = (declared: readonly Parameter[]): Members =>
     new Map([...byName(declared)].map(([name, all]) => [name, all.flatMap(accepted)]));
@@ -107,7 +117,11 @@ function locator(modes: readonly Accepted[]): Accepted {
 function canShow(known: KnownType, chosen: JsonObject, isTop: boolean): (parameter: Parameter) => boolean {
   const names = Object.keys(chosen);
   const decided = new Set(['@version', ...names.map((name) => `/${name}`), ...(isTop ? names : [])]);
-  const level = levelOf(known, chosen, names.map((name) => ({ name })));
+  const level = levelOf(
+    known,
+    chosen,
+    names.map((name) => ({ name })),
+  );
   const only = (conditions: Conditions = {}): Conditions =>
     Object.fromEntries(Object.entries(conditions).filter(([key]) => decided.has(key)));
   return ({ show, hide }) => (!show && !hide) || isDisplayed({ show: only(show), hide: only(hide) }, level);

@@ -4,9 +4,14 @@ import { BASE, LANGCHAIN } from '../../workflow/workflow.ts';
 /** For the two names that both of n8n's packages have. */
 const PREFIX = 'langchain.';
 
+/** A type without its package. */
+export function shortName(type: string): string {
+  return type.slice(type.lastIndexOf('.') + 1);
+}
+
 /** The DSL's name for a type at a version that the catalog has, such as `gmail@2.1`. */
 export function keyOf(type: string, version: number): string | undefined {
-  const name = type.slice(type.lastIndexOf('.') + 1);
+  const name = shortName(type);
   return [name, PREFIX + name]
     .map((short) => `${short}@${version}`)
     .find((key) => resolveKey(key)?.type === type);

@@ -65,7 +65,7 @@ export function storedFields({ fields }: Contract): Field[] {
   return fields.filter(({ copied }) => !copied);
 }
 
-export function columnType(field: Field): 'string' | 'number' | 'boolean' | undefined {
+function columnType(field: Field): 'string' | 'number' | 'boolean' | undefined {
   const shape = shapeOf(field);
   return shape === 'string' || shape === 'number' || shape === 'boolean' ? shape : undefined;
 }

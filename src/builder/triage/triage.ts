@@ -1,21 +1,21 @@
-import { isObject } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
-import type { Chain } from '../chain.ts';
 import type { Contract } from '../contract/contract.ts';
-import { describe } from '../contract/wording.ts';
+import { describeContract } from '../contract/wording.ts';
+import { checkKeys } from '../options.ts';
 import type { SubNode } from '../settings.ts';
 import { chatModel } from '../sub-nodes.ts';
 import type { Untyped } from '../types.ts';
 import { workflow, type BuiltWorkflow } from '../workflow.ts';
 import { APPROVAL_CANVAS } from './hardened/approval.ts';
 import { hardenedRoute, type Hardening } from './hardened/hardened.ts';
+import type { Batch } from './hardened/intake.ts';
 import { lessonQueues } from './lesson-queues.ts';
 import { lessonRoute } from './lesson.ts';
 import { defaultPrompts, type Prompts, type Question, type Source } from './prompts.ts';
 import type { QueueNames } from './queues.ts';
 
-interface CommonOptions<Record> {
-  readonly contract: Contract<Record>;
+interface CommonOptions<Parsed> {
+  readonly contract: Contract<Parsed>;
   readonly name?: string;
   readonly model?: SubNode<'model'>;
   /** The names of the two Data Tables. */
@@ -25,20 +25,20 @@ interface CommonOptions<Record> {
   readonly prompts?: Partial<Prompts>;
 }
 
-export type TriageOptions<Record = Untyped, Signal extends string = string> = CommonOptions<Record> &
-  Partial<Hardening<NoInfer<Record>, Signal>> & {
+export type TriageOptions<Parsed = Untyped, Signal extends string = string> = CommonOptions<Parsed> &
+  Partial<Hardening<NoInfer<Parsed>, Signal>> & {
     /** The one synthetic item of the lesson's workflow. */
     readonly input?: Source;
     /** For the hardened workflow: synthetic items, or a chain that gives real ones. */
-    readonly batch?: readonly object[] | Chain<Untyped, never>;
+    readonly batch?: Batch;
   };
 
 /**
  * Asks a model, checks the reply, asks once more, and writes to one of two queues. With an `input` it is the lesson's
  * workflow. With a `batch` it is hardened: each item has one row, whatever fails and however often it runs.
  */
-export function triage<Record, Signal extends string = never>(
-  given: TriageOptions<Record, Signal>,
+export function triage<Parsed, Signal extends string = never>(
+  given: TriageOptions<Parsed, Signal>,
 ): BuiltWorkflow {
   const options = given as TriageOptions;
   checkOptions(options);
@@ -54,7 +54,7 @@ function questionOf(options: TriageOptions): Question {
   return {
     contract,
     model,
-    first: (source) => prompts.first({ fields: describe(contract), source }),
+    first: (source) => prompts.first({ fields: describeContract(contract), source }),
     retry: (given) => prompts.retry(given),
   };
 }
@@ -64,21 +64,15 @@ const HARDENING = ['idFrom', 'signals', 'checks', 'approval'];
 
 function checkOptions(options: TriageOptions): void {
   const { contract, input, batch } = options;
-  const known = [...COMMON, ...HARDENING];
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) throw new UserError(`triage() has no option "${unknown}": it has ${known.join(', ')}`);
+  checkKeys(options, [...COMMON, ...HARDENING], 'triage() has no option');
+  checkKeys(options.tables ?? {}, ['candidates', 'review'], "triage()'s `tables` has no key");
+  checkKeys(options.prompts ?? {}, ['first', 'retry'], "triage()'s `prompts` has no key");
   if (!contract?.fields || !input === !batch)
     throw new UserError('triage() needs a `contract` from contract(), and either an `input` or a `batch`');
   const misplaced = input && HARDENING.find((key) => key in options);
   if (misplaced)
     throw new UserError(`triage() takes \`${misplaced}\` only with a \`batch\`, in place of \`input\``);
   if (input) checkProfile(contract, input);
-  if (
-    Array.isArray(batch) &&
-    batch.length > 0 &&
-    !batch.some((item) => isObject(item) && 'source_text' in item)
-  )
-    throw new UserError('no item of the `batch` has a `source_text`, which is the text that the model reads');
 }
 
 /** With a profile that the contract lacks, no reply could ever pass. */

@@ -5,7 +5,8 @@ import { diffText } from '../../report/diff-text.ts';
 import { runText } from '../../report/run-text.ts';
 import { plain } from '../../report/terminal.ts';
 import { run, type RunOptions } from '../../run/index.ts';
-import { asExport, findingLine } from '../session.ts';
+import { asExport } from '../draft.ts';
+import { findingLine } from '../session.ts';
 import { jsonObject, tool, type Tool } from '../tool.ts';
 
 export const CHECK_TOOLS: readonly Tool[] = [
@@ -45,11 +46,8 @@ export const CHECK_TOOLS: readonly Tool[] = [
     readOnly: true,
     answer(_, session) {
       const { start, draft } = session.work;
-      const compared = compare(asExport(start), asExport(draft), session.lintOptions());
-      return diffText(
-        'Since the start',
-        compared.map(({ comparison }) => comparison),
-      );
+      const { comparison } = compare(asExport(start), asExport(draft), session.lintOptions())[0]!;
+      return diffText('Since the start', [comparison]);
     },
   }),
 ];

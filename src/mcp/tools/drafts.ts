@@ -3,13 +3,12 @@ import { relative } from 'node:path';
 import { z } from 'zod';
 import { isError } from '../../lint/finding.ts';
 import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
-import { outputLabel } from '../../workflow/catalog/ports.ts';
 import { readExport, workflowsIn } from '../../workflow/export/read.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
-import { emptyDraft, nodeNamed } from '../draft.ts';
+import { asExport, emptyDraft, exitLabel, nodeNamed } from '../draft.ts';
 import { exportPath } from '../folder.ts';
-import { asExport, findingLine, type Session } from '../session.ts';
+import { findingLine, type Session } from '../session.ts';
 import { tool, type Tool } from '../tool.ts';
 
 export const futurePath = z
@@ -29,7 +28,7 @@ export function overview(session: Session): string {
 
 function nodeLine(node: WorkflowNode): string {
   const targets = node.outgoing.map(({ kind, output, to }) => {
-    const label = kind === 'main' ? outputLabel(node, output) : kind;
+    const label = exitLabel(node, { kind, output });
     return `${label ? `${label}: ` : ''}"${to.name}"`;
   });
   return `"${node.name}" (${node.type} ${node.version})${targets.length > 0 ? ` -> ${targets.join(', ')}` : ''}`;
@@ -41,7 +40,7 @@ export const DRAFT_TOOLS: readonly Tool[] = [
     description: 'Start an empty draft, in place of the current one.',
     input: { name: z.string().min(1), path: futurePath },
     answer({ name, path }, session) {
-      session.begin(emptyDraft(name), path === undefined ? undefined : { path: exportPath(path) });
+      session.begin(emptyDraft(name), path);
       return overview(session);
     },
   }),
@@ -50,12 +49,11 @@ export const DRAFT_TOOLS: readonly Tool[] = [
     description:
       'Open an export as the draft, in place of the current one. The file does not change until save.',
     input: { path: z.string() },
-    async answer(given, session) {
-      const path = exportPath(given.path);
-      const { read, workflow } = await readWorkflow(path);
+    async answer({ path }, session) {
+      const { read, workflow } = await readWorkflow(exportPath(path));
       // Saving over a template or an execution would lose what is around its workflow.
       const isPlain = read.documents.length === 1 && read.documents[0]!.json === workflow.json;
-      session.begin(workflow, { path, text: isPlain ? read.text : undefined });
+      session.begin(workflow, path, isPlain ? read.text : undefined);
       return overview(session);
     },
   }),

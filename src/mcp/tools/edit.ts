@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { outputLabel } from '../../workflow/catalog/ports.ts';
-import { nodeNamed } from '../draft.ts';
+import { exitLabel, nodeNamed } from '../draft.ts';
 import { connectNodes, disconnectNodes } from '../edit-connections.ts';
 import { addNode, removeNode, renameNode, updateNode } from '../edit-nodes.ts';
 import { jsonObject, tool, type Tool } from '../tool.ts';
@@ -29,7 +28,7 @@ const settings = z
 const changes = {
   parameters: jsonObject.optional(),
   settings: settings.optional(),
-  version: z.number().optional(),
+  version: z.number().positive().optional(),
 };
 
 const ends = {
@@ -90,7 +89,7 @@ export const EDIT_TOOLS: readonly Tool[] = [
     },
     answer: (given, session) => {
       const { draft, wire } = connectNodes(session.work.draft, given);
-      const label = wire.kind === 'main' ? outputLabel(nodeNamed(draft, wire.from), wire.output) : wire.kind;
+      const label = exitLabel(nodeNamed(draft, wire.from), wire);
       const input = wire.input > 0 ? `input ${wire.input} of ` : '';
       return session.commit(
         draft,

@@ -3,7 +3,6 @@ import type { ContractOptions } from '../../builder/contract/zod.ts';
 import { chatModel, contract, triage } from '../../builder/index.ts';
 import type { Provider } from '../../builder/sub-nodes.ts';
 import { toWorkflow } from '../../workflow/workflow.ts';
-import { exportPath } from '../folder.ts';
 import { tool, type Tool } from '../tool.ts';
 import { futurePath, overview } from './drafts.ts';
 
@@ -18,14 +17,20 @@ const matches = z.record(
   z.union([literal, z.array(literal), z.strictObject({ not: literal }), bounds]),
 );
 
-const field = z.strictObject({
-  name: z.string(),
-  type: z.enum(['string', 'number', 'integer', 'boolean']),
-  description: z.string().optional().describe('Tells the model what to put there.'),
-  choices: z.array(literal).min(1).optional().describe('The only values allowed.'),
-  min: z.number().optional().describe("A number's least value, or a string's least length."),
-  max: z.number().optional(),
-});
+const field = z
+  .strictObject({
+    name: z.string(),
+    type: z.enum(['string', 'number', 'integer', 'boolean']),
+    description: z.string().optional().describe('Tells the model what to put there.'),
+    choices: z.array(literal).min(1).optional().describe('The only values allowed.'),
+    min: z.number().optional().describe("A number's least value, or a string's least length."),
+    max: z.number().optional(),
+  })
+  .refine(({ min = -Infinity, max = Infinity }) => min <= max, 'min is above max, so no reply could pass')
+  .refine(
+    ({ type, choices, min, max }) => (min ?? max) === undefined || (!choices && type !== 'boolean'),
+    'min and max do not apply to choices or a boolean',
+  );
 
 function toSchema({ type, description, choices, min, max }: z.infer<typeof field>): z.ZodType {
   const bounded = (open: z.ZodString | z.ZodNumber): z.ZodType => {
@@ -47,7 +52,11 @@ export const TRIAGE_TOOL: Tool = tool({
   description:
     'Start a draft from the triage template: ask a model, check the reply against a contract, retry once, then queue the item for a person. The reply must also repeat the item_id.',
   input: {
-    fields: z.array(field).min(1).describe("The fields of the model's reply."),
+    fields: z
+      .array(field)
+      .min(1)
+      .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'two fields have one name')
+      .describe("The fields of the model's reply."),
     rules: z
       .array(z.strictObject({ when: matches, require: matches, reason: z.string() }))
       .default([])
@@ -83,7 +92,7 @@ export const TRIAGE_TOOL: Tool = tool({
       input: item,
       model: model && chatModel(model.provider as Provider, model.name),
     });
-    session.begin(toWorkflow(built), path === undefined ? undefined : { path: exportPath(path) });
+    session.begin(toWorkflow(built), path);
     return overview(session);
   },
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import * as mini from 'zod/mini';
 import { z as z3 } from 'zod/v3';
-import { describe } from '../../../src/builder/contract/wording.ts';
+import { describeContract } from '../../../src/builder/contract/wording.ts';
 import { contract } from '../../../src/builder/contract/zod.ts';
 
 test.each([
@@ -78,7 +78,7 @@ test('tells the model every field, profile and rule', () => {
   });
   const rules = [{ when: { score: { below: 0.5 } }, require: { label: 'unknown' }, reason: '' }];
   expect(
-    describe(
+    describeContract(
       contract(schema, { copied: ['item_id'], byProfile: { label: { mail: ['spam', 'unknown'] } }, rules }),
     ).split('\n'),
   ).toEqual([

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toTemplate } from '../../../src/builder/import/import.ts';
 import * as dsl from '../../../src/builder/index.ts';
-import { loaderFor } from '../../../src/builder/load.ts';
+import { loaderFor } from '../../../src/builder/templates/load.ts';
 import { isObject } from '../../../src/workflow/json.ts';
 import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { toWorkflow } from '../../../src/workflow/workflow.ts';
@@ -93,11 +93,35 @@ test('a loop, a merge, an error output and a note come back as they were written
 
 test('pinned data and the description are kept, and the workflow is disabled', async () => {
   const kept = { pinData: { T: [{ json: { a: '=1' } }] }, description: 'Ours' };
+  const ofOneCopy = {
+    id: 'x',
+    versionMetadata: { name: 'v1' },
+    homeProject: { name: 'Owner <owner@example.com>' },
+  };
   const built = await buildOf(
-    await sourceOf(fromSketch({ nodes: { T: 'manualTrigger' }, rest: { ...kept, active: true, id: 'x' } })),
+    await sourceOf(
+      fromSketch({ nodes: { T: 'manualTrigger' }, rest: { ...kept, ...ofOneCopy, active: true } }),
+    ),
   );
   expect(built).toMatchObject({ ...kept, name: 'Copied', active: false });
-  expect(built).not.toHaveProperty('id');
+  expect(Object.keys(ofOneCopy).filter((key) => key in built)).toEqual([]);
+});
+
+const pinning = (json) => fromSketch({ nodes: { T: 'manualTrigger' }, rest: { pinData: { T: [{ json }] } } });
+
+test('a list of more values than a call may have arguments comes back', async () => {
+  const json = pinning({ bytes: Array.from({ length: 150_000 }, () => 7) });
+  expect((await buildOf(await sourceOf(json))).pinData).toEqual(json.pinData);
+});
+
+test('a Switch whose outputs have no names type-checks', async () => {
+  const always = dsl.is.number.equals(1, 1);
+  const fork = dsl.manual().switch('Which', { 0: always, 1: always });
+  const source = await sourceOf(
+    dsl.workflow('W', [fork.on(0).node('A', 'noOp@1'), fork.on(1).node('B', 'noOp@1')]),
+  );
+  expect(source).toContain(".switch('Which'");
+  expect(typeErrorsIn(folderWith({ 'templates/a.ts': source }))).toEqual({});
 });
 
 test('a chain of 2,000 nodes comes back', async () => {

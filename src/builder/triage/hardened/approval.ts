@@ -13,11 +13,11 @@ import { formFor, readingAnswer } from './form.ts';
 import { IDENTIFY } from './intake.ts';
 import { GO_ON, HUMAN_REVIEW, ifUndecided, moveTo } from './rows.ts';
 
-export interface Approval<Record> {
+export interface Approval<Parsed> {
   /** How long each item waits for its answer. */
   readonly hours: number;
   /** The nodes that act outside n8n, after a yes. `record` is the person's answer. */
-  readonly act: (approved: Chain<Source & { record: Record }>) => Chain<Untyped, never>;
+  readonly act: (approved: Chain<Source & { record: Parsed }>) => Chain<Untyped, never>;
 }
 
 const LIST = 'List the Batch';

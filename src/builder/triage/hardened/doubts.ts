@@ -4,7 +4,7 @@ import { breach } from '../../contract/validator.ts';
 import { literal } from '../../javascript.ts';
 
 /** A contract's rule, over the reply and the signals. A reply that breaks it goes to a person, and is not asked for again. */
-export type Check<Record> = Omit<CrossRule<Record>, 'when'> & Partial<Pick<CrossRule<Record>, 'when'>>;
+export type Check<Parsed> = Omit<CrossRule<Parsed>, 'when'> & Partial<Pick<CrossRule<Parsed>, 'when'>>;
 
 /** The code of a node that adds `doubts`, which is empty for a reply that can be trusted. */
 export function doubting(

@@ -12,15 +12,15 @@ import { identified, type Batch, type Signals } from './intake.ts';
 import { LOOP, outcomes } from './outcomes.ts';
 import { hardenedQueues, ifUndecided } from './rows.ts';
 
-export interface Hardening<Reply, Signal extends string> {
+export interface Hardening<Parsed, Signal extends string> {
   /** The fields that can hold an item's id, the best first. An item with none is known by a digest of all of it. */
   readonly idFrom: readonly string[];
   /** Facts that code works out about each item, for the prompt and the checks. */
   readonly signals: Signals<Signal>;
   /** What a valid reply must also meet, to become a candidate. */
-  readonly checks: readonly Check<Reply & Record<NoInfer<Signal>, boolean>>[];
+  readonly checks: readonly Check<Parsed & Record<NoInfer<Signal>, boolean>>[];
   /** Asks a person about each ambiguous item, and acts on a yes. */
-  readonly approval: Approval<Reply>;
+  readonly approval: Approval<Parsed>;
 }
 
 type Options = Partial<Hardening<Untyped, string>> & { readonly tables?: QueueNames };

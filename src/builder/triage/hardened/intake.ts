@@ -1,3 +1,4 @@
+import { isObject } from '../../../workflow/json.ts';
 import { UserError } from '../../../workflow/user-error.ts';
 import { Chain } from '../../chain.ts';
 import type { Contract } from '../../contract/contract.ts';
@@ -35,6 +36,8 @@ function itemsOf(batch: Batch): Chain {
   if (batch instanceof Chain) return batch;
   if (!Array.isArray(batch) || batch.length === 0)
     throw new UserError("triage()'s `batch` is a list of one or more items, or a chain that gives them");
+  if (!batch.some((item) => isObject(item) && 'source_text' in item))
+    throw new UserError('no item of the `batch` has a `source_text`, which is the text that the model reads');
   // Two braces in an item's text would look like an expression that was never switched on.
   const jsonOutput = JSON.stringify({ synthetic_batch: batch }, null, 2).replace(/\{(?=\{)/g, unicodeEscape);
   return manual().node('Synthetic Batch', 'set@3.4', { mode: 'raw', jsonOutput });

@@ -1,8 +1,9 @@
 // Only a run of a template gives its export for certain. The files' dates, as `make` uses them, need no one's code.
 import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { readText } from '../project/files.ts';
-import { reach } from '../workflow/graph.ts';
+import { readText } from '../../project/files.ts';
+import { reach } from '../../workflow/graph.ts';
+import { isFile } from './templates.ts';
 
 /** The template that `build`, with its usual folders, makes this export from. */
 export function templateOf(exportPath: string): string | undefined {
@@ -29,13 +30,4 @@ function filesNamedIn(source: string): string[] {
     const path = join(dirname(source), written!);
     return [path, path.replace(/js$/, 'ts'), `${path}.ts`, join(path, 'index.ts')].find(isFile) ?? [];
   });
-}
-
-/** Text that only looks like a path can fail in any way. */
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

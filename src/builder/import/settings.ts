@@ -4,7 +4,8 @@ import { onError, type Workflow, type WorkflowNode } from '../../workflow/workfl
 import { stableId } from '../ids.ts';
 import type { RowMarks } from '../scope.ts';
 import { TAB_SETTINGS } from '../settings.ts';
-import type { Placement, WorkflowOptions } from '../workflow.ts';
+import { DEFAULT_SETTINGS, type WorkflowOptions } from '../workflow.ts';
+import type { Placement } from '../write-nodes.ts';
 import { stringIn } from './form.ts';
 
 const WRITTEN_ELSEWHERE = new Set(['name', 'type', 'parameters', 'position', 'id']);
@@ -27,19 +28,19 @@ export function settingsOf(node: WorkflowNode): JsonObject {
   };
 }
 
+/** Undefined if any of them has a form that the setting lacks. */
 function credentialsOf(json: Json | undefined): JsonObject | undefined {
   if (!isObject(json)) return undefined;
-  const references = Object.entries(json).map(([type, reference]): [string, Json | undefined] => {
-    if (!isObject(reference) || Object.keys(reference).length !== 2 || typeof reference.name !== 'string')
-      return [type, undefined];
-    return [
-      type,
-      reference.id === null ? reference.name : typeof reference.id === 'string' ? reference : undefined,
-    ];
-  });
+  const references = Object.entries(json).map(([type, written]) => [type, referenceOf(written)] as const);
   return references.every(([, reference]) => reference !== undefined)
     ? Object.fromEntries(references)
     : undefined;
+}
+
+function referenceOf(json: Json | undefined): Json | undefined {
+  if (!isObject(json) || Object.keys(json).length !== 2 || typeof json.name !== 'string') return undefined;
+  if (json.id === null) return json.name;
+  return typeof json.id === 'string' ? json : undefined;
 }
 
 /** Leaves out the ids that a build would come to by itself. */
@@ -60,18 +61,21 @@ export function placementOf(
   };
 }
 
-/** What an instance records about its own copy of a workflow, and what the source says in other ways. */
-const NOT_COPIED = new Set(
-  'name nodes connections settings pinData active id meta versionId versionCounter activeVersion activeVersionId createdAt updatedAt isArchived triggerCount shared'.split(
-    ' ',
-  ),
-);
+/** What the source says in other ways. */
+const SAID_ELSEWHERE = 'name nodes connections settings pinData active';
+
+/** What an instance records about its own copy. Projects and histories hold people's names and addresses. */
+const OF_ONE_COPY = `id meta createdAt updatedAt isArchived triggerCount checksum sourceWorkflowId parentFolder
+  parentFolderId versionId versionCounter versionMetadata activeVersion activeVersionId workflowPublishHistory shared
+  homeProject sharedWithProjects usedCredentials scopes`;
+
+const NOT_COPIED = new Set(`${SAID_ELSEWHERE} ${OF_ONE_COPY}`.split(/\s+/));
 
 export function optionsOf({ json }: Workflow): WorkflowOptions {
   const settings = isObject(json.settings) ? json.settings : {};
   const others = Object.entries(json).filter(([key, value]) => !NOT_COPIED.has(key) && !isEmpty(value));
   return {
-    settings: isDeepStrictEqual(settings, { executionOrder: 'v1' }) ? undefined : settings,
+    settings: isDeepStrictEqual(settings, DEFAULT_SETTINGS) ? undefined : settings,
     pinData: isObject(json.pinData) && !isEmpty(json.pinData) ? json.pinData : undefined,
     untypedKeys: others.length > 0 ? Object.fromEntries(others) : undefined,
   };

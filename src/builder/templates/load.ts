@@ -1,10 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import type { createJiti, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
-import { decode } from '../workflow/export/read.ts';
-import { refusingStrays } from './strays.ts';
+import { decode } from '../../workflow/export/read.ts';
+import { UserError } from '../../workflow/user-error.ts';
+import { refusingStrays } from '../strays.ts';
 
 const ownRequire = createRequire(import.meta.url);
 
@@ -39,15 +41,25 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   return async (path) => {
     const modules: ModuleCache = {};
     const source = decode(readFileSync(path));
+    if (source.includes('\uFFFD')) checkEncoding(path);
+    const checkImports = (): void => Object.keys(modules).slice(1).forEach(checkEncoding);
     const exports = await refusingStrays(
       async () => jiti.evalModule(source, { filename: resolve(path), async: true, cache: modules }),
       () => Object.values(modules).map((module): unknown => module.exports),
-    ).catch((error: unknown) => {
-      const running = Object.values(modules).findLast(({ loaded }) => !loaded);
-      throw new LoadError(running?.filename ?? path, error);
-    });
+    )
+      .catch((error: unknown) => {
+        const running = Object.values(modules).findLast(({ loaded }) => !loaded);
+        throw new LoadError(running?.filename ?? path, error);
+      })
+      .finally(checkImports);
     return (exports as { default?: unknown }).default;
   };
+}
+
+/** jiti reads what a template imports as UTF-8, and a letter in another encoding would reach n8n as U+FFFD. */
+function checkEncoding(file: string): void {
+  if (!isUtf8(readFileSync(file)))
+    throw new LoadError(file, new UserError('its letters would be misread: save it as UTF-8'));
 }
 
 /** The package's copy of zod, which loads sooner, unless the project has another version. */

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { chatModel, contract, is, manual, open, table, triage, untyped, workflow } from '../../src/index.ts';
+
+const unknownItem = manual().code('Code', 'return [];');
+const large = is.number.gte(900, 500);
+const record = contract(z.object({ score: z.number() }));
+const batch = [{ source_text: 'Text' }];
+
+test.each([
+  [() => unknownItem.set('S', (item) => ({ ...item, more: 1 })), 'the fields of $json are not known'],
+  [() => unknownItem.set('S', (item) => item.body), 'the fields of $json.body are not known'],
+  [() => unknownItem.set('S', async (item) => ({ a: item.a })), 'is given a JavaScript Promise'],
+  [() => unknownItem.set('S', () => {}), 'it needs fields'],
+  [() => unknownItem.insert('S', table('T', { a: 'string' }), () => {}), 'it needs fields'],
+  [() => manual().set('S', { when: new Date(0) }), 'a JavaScript Date cannot be a value'],
+  [() => manual().set('S', { list: [1, NaN] }), 'NaN cannot be a value'],
+  [() => manual().node('S', untyped('a.b', 1), { pattern: /x/ }), 'a JavaScript RegExp cannot be a value'],
+  [() => manual().switch('S', { 500: large, 100: large }).to({ 500: open, 100: open }), 'in your order'],
+  [() => manual().set('S', {}, { onError: 'continue' }), 'its onError must be'],
+  [() => manual().set('S', {}, { retryOnFail: 'true' }), '"retryOnFail" must be a boolean'],
+  [() => manual().set('S', {}, { version: 2 }), 'its version must be one of 3.4'],
+  [() => manual().insert('S', 'Queue', () => ({})), 'must come from table()'],
+  [() => manual().validate('S', z.object({})), 'must come from contract()'],
+  [() => manual().llm('S'), 'it has no model'],
+  [() => manual().llm('S', { model: chatModel('Groq', 'any') }), 'it has no prompt'],
+])('refuses a node that would not do what its source says: %s', (chain, words) => {
+  expect(() => workflow('W', chain())).toThrow('node "S"');
+  expect(() => workflow('W', chain())).toThrow(words);
+});
+
+test.each([
+  [() => workflow('W', manual(), { pindata: {} }), 'pindata'],
+  [() => chatModel('Groq', 'any', { credentials: 'Team' }), 'credentials'],
+  [() => triage({ contract: record, batch, tables: { candidate: 'Mine' } }), 'candidate'],
+  [() => triage({ contract: record, batch, prompts: { second: () => '' } }), 'second'],
+  [
+    () =>
+      triage({ contract: record, batch, checks: [{ if: { score: 1 }, require: { score: 1 }, reason: '' }] }),
+    'if',
+  ],
+])('refuses an option that would be dropped: %s', (make, key) => {
+  expect(make).toThrow(`"${key}": it has`);
+});
