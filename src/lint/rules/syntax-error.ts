@@ -12,8 +12,9 @@ export default {
   reason: `n8n saves a script that it cannot parse, and stops the run when an item gets there.
 
 An expression ends at the first \`}}\`, even one inside a string or a nested object, and it has to be a value, not
-a statement. Code is the body of an async function, so it may use \`await\` and \`return\`. Python is not checked,
-and nor are disabled nodes and settings that the editor hides.`,
+a statement. Code is the body of an async function, so it may use \`await\` and \`return\`. In Python the rule finds
+only a bracket or a string that is left open, and a block without its colon. Disabled nodes, and settings that the
+editor hides, are not checked.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
   *check({ steps }) {
@@ -54,13 +55,14 @@ function inExpression(site: Site, error: Fault): Problem {
 function inCode(site: Site, error: Fault): Problem {
   const { node, script } = site;
   // An error at the wrapper's closing brace belongs to the end of the user's code.
-  const end = Math.min(error.end, script.text.length - 2);
+  const isPython = script.language === 'python';
+  const end = isPython ? error.end : Math.min(error.end, script.text.length - 2);
   const start = Math.min(error.start, end - 1);
   const line = script.text.slice(0, start + 1).split('\n').length;
   return {
     node,
     ...locationOf(site, { start, end }),
-    message: `the code of "${node.name}" is not valid JavaScript, so it stops the run: ${error.message}`,
+    message: `the code of "${node.name}" is not valid ${isPython ? 'Python' : 'JavaScript'}, so it stops the run: ${error.message}`,
     fix: script.text.split('\n')[line - 1]!.includes('{{')
       ? `code does not fill in {{ }}: in line ${line}, write the value without the braces`
       : `open the node and mend line ${line}`,

@@ -1,6 +1,6 @@
 import type { Span } from './script.ts';
 
-const COMMENT_OR_STRING = /#.*|(\b[rb]?f[rb]?)?("""|'''|"|')(?:\\[^]|(?!\2)[^\\])*(?:\2|$)/gi;
+export const COMMENT_OR_STRING = /#.*|(\b[rb]?f[rb]?)?("""|'''|"|')(?:\\[^]?|(?!\2)[^\\])*(?:\2|$)/gi;
 
 /** Python with its comments and strings blanked, at the same positions. The code in an f-string stays. */
 export function pythonCode(source: string): string {

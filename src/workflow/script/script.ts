@@ -1,4 +1,5 @@
 import { isParseError, parse, type ESTree, type Options } from 'meriyah';
+import { pythonSlip } from './python-syntax.ts';
 import { fact, type Fact, type Subject } from '../fact.ts';
 
 /** A piece of someone's code: one `{{ }}` segment, or the body of a Code node. It is parsed, never run. */
@@ -119,9 +120,10 @@ export function lendCompiler(compiles: typeof hostCompiles): void {
   hostCompiles = compiles;
 }
 
-/** Why n8n will refuse the script. Python is not checked. */
+/** Why n8n will refuse the script. */
 export function syntaxErrorOf(script: Script): Syntax['error'] {
   const { language, text } = script;
+  if (language === 'python') return pythonSlip(text);
   if (script.plain || (language === 'expression' && isSimple(text))) return undefined;
 
   // `void` makes the function an expression, as it is in n8n, so that the code cannot close it early.

@@ -46,3 +46,27 @@ test.each([
   { type: 'stickyNote', parameters: { content: '={{ a b }}' } },
   { type: 'httpRequest', parameters: { sendBody: false, jsonBody: '={{ a b }}' } },
 ])('passes %j', (node) => expect(found(node)).toEqual([]));
+
+const python = (pythonCode) => code('', { language: 'pythonNative', pythonCode });
+
+test.each([
+  ['rows = [\nreturn rows', '[', 1],
+  ['a = 1\nreturn [a)', ')', 2],
+  ['a = "one\nb = "two"', '"', 1],
+  ['a = """one"', '"', 1],
+  ['for item in _items\n  print(item["a:b"])', 'f', 1],
+  ['if a:\n  pass\nelse # :\n  pass', 'e', 3],
+])('finds the slip in the Python %j', (source, marked, line) => {
+  expect(found(python(source))).toMatchObject([
+    { message: expect.stringContaining('not valid Python'), marked: expect.stringContaining(marked), fix: `open the node and mend line ${line}` },
+  ]);
+});
+
+test.each([
+  'a = "(" # [\nreturn [a]',
+  'a = (1\n  if b\n  else 2)',
+  'if a and \\\r\n  b:\r\n  pass',
+  'a = """one\n"two" \\""" ("""',
+  'format = f"{a.split("#")[0]}"',
+  'iffy = 1\nifé = 2',
+])('passes the Python %j', (source) => expect(found(python(source))).toEqual([]));
