@@ -36,6 +36,7 @@ export function benchCommands(inputs: Inputs, scratch: string): void {
 export function benchGrowth(inputs: Inputs): void {
   const works: [work: string, size: number, job: (size: number) => Job][] = [
     ['lint, files', 300, (size) => flowlatch('lint', inputs.students(size))],
+    ['lint, workflows in one file', 300, (size) => flowlatch('lint', inputs.instance(size))],
     ['lint, nodes', 500, (size) => flowlatch('lint', inputs.chain(size))],
     ['lint, lines of code', 2000, (size) => flowlatch('lint', inputs.code(size))],
     ['diff, nodes', 500, (size) => flowlatch('diff', inputs.chain(size), inputs.chain(size, 'output'))],

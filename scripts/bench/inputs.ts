@@ -7,6 +7,17 @@ export const LAB = join(ROOT, 'workflows/lab.json');
 
 const range = (length: number): number[] => Array.from({ length }, (_, at) => at);
 
+/** Copies of the lesson's workflow. Each has its own names and so its own code, and nothing is shared. */
+function variants(count: number): string[] {
+  const lab = readFileSync(LAB, 'utf8');
+  return range(count).map((at) =>
+    lab
+      .replaceAll('Attempt', `Try ${at}`)
+      .replaceAll('Synthetic Input', `Input ${at}`)
+      .replaceAll('"jsCode": "', `$&// ${at}\\n`),
+  );
+}
+
 /** Makes inputs of any size in a folder, and gives their paths. */
 export class Inputs {
   readonly #folder: string;
@@ -20,16 +31,16 @@ export class Inputs {
     return join(this.#folder, name);
   }
 
-  /** Copies of the lesson's workflow. Each has its own names and so its own code, and nothing is shared. */
   students(count: number): string {
     const folder = join(this.#folder, `${count} exports`);
     mkdirSync(folder, { recursive: true });
-    const lab = readFileSync(LAB, 'utf8');
-    for (const at of range(count)) {
-      const own = lab.replaceAll('Attempt', `Try ${at}`).replaceAll('Synthetic Input', `Input ${at}`);
-      writeFileSync(join(folder, `student-${at}.json`), own.replaceAll('"jsCode": "', `$&// ${at}\\n`));
-    }
+    variants(count).forEach((text, at) => writeFileSync(join(folder, `student-${at}.json`), text));
     return folder;
+  }
+
+  /** The same in one file, as n8n exports a whole instance. */
+  instance(count: number): string {
+    return this.file(`instance of ${count}.json`, `[${variants(count).join()}]`);
   }
 
   /** A model whose reply passes through a chain of Edit Fields into a table. */

@@ -1,9 +1,11 @@
 import { outputsOf } from './catalog/ports.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { components, flowOrder, isCycle, mainInputs, mainOutputs, reach, type Follow } from './graph.ts';
+import { components, flowOrder, isCycle, mainOutputs, reach, type Follow } from './graph.ts';
+import { groupBy } from './group-by.ts';
 import { valueAt } from './json.ts';
 import { isExpression } from './script/segments.ts';
+import { isUpstream } from './upstream.ts';
 import { BASE, type Connection, type Workflow, type WorkflowNode } from './workflow.ts';
 
 export function isBatchLoop(node: WorkflowNode): boolean {
@@ -36,18 +38,24 @@ function isDecidedInside(loop: WorkflowNode, reset: string): boolean {
     firstSteps.map(({ to }) => to),
     (node) => (node === loop ? [] : mainOutputs(node).map(({ to }) => to)),
   );
-  const mention = new RegExp(`\\b${field}\\b`);
-  const isUser = (node: WorkflowNode): boolean =>
-    node !== loop && mention.test(JSON.stringify(node.parameters));
-  const before = reach([loop], (node) =>
-    mainInputs(node).flatMap(({ from }) => (body.has(from) ? [] : from)),
-  );
+  const users = usersByWord(loop.workflow)
+    .get(field)!
+    .map(({ node }) => node)
+    .filter((node) => node !== loop);
   // A loop that fetches may come back with a next page, and so with new items.
   const mayPage = [...body].some(
     (node) => effectOf(node).kind === 'read' || node.type === `${BASE}httpRequest`,
   );
-  return [...body].some(isUser) && ![...before].some(isUser) && !mayPage;
+  const isSetBefore = users.some((node) => !body.has(node) && isUpstream(node, loop));
+  return users.some((node) => body.has(node)) && !isSetBefore && !mayPage;
 }
+
+const usersByWord = fact(({ nodes }: Workflow) => {
+  const uses = nodes.flatMap((node) =>
+    [...new Set(JSON.stringify(node.parameters).match(/\w+/g))].map((word) => ({ word, node })),
+  );
+  return groupBy(uses, ({ word }) => word);
+});
 
 /** With Reset on, Loop Over Items takes what comes back as a new list, and never finishes. */
 export function alwaysResets(node: WorkflowNode): boolean {

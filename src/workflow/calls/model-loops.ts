@@ -39,10 +39,10 @@ export function modelLoopsOf(workflow: Workflow, others: readonly Workflow[] = [
 }
 
 function drawnLoopsOf(workflow: Workflow, others: readonly Workflow[]): ModelLoop[] {
-  const models = workflow.steps.filter((node) => callsModel(node) || runsModelWorkflow(node, others));
-  const loops = models.length > 0 ? itemLoops(workflow) : [];
+  const { steps } = workflow;
+  const loops = steps.some((node) => asksModel(node) || runsSubWorkflow(node)) ? itemLoops(workflow) : [];
   if (loops.length === 0) return [];
-  const ahead = modelsAhead(models);
+  const ahead = modelsAhead(steps.filter((node) => callsModel(node) || runsModelWorkflow(node, others)));
   return loops.flatMap((nodes): ModelLoop[] => {
     const repeated = costlyTurn(nodes, repeatableOutputs, ahead);
     if (!repeated) return [];

@@ -44,9 +44,11 @@ export function excessOfNesting(json: Json): string | undefined {
 function isDeeperThan(levels: number, json: Json | undefined): boolean {
   if (typeof json !== 'object' || json === null) return false;
   if (levels === 0) return true;
-  for (const value of Array.isArray(json) ? json : Object.values(json)) {
-    if (typeof value === 'object' && isDeeperThan(levels - 1, value)) return true;
-  }
+  if (Array.isArray(json)) {
+    for (const entry of json) if (isDeeperThan(levels - 1, entry)) return true;
+  } else
+    for (const key in json)
+      if (typeof json[key] === 'object' && isDeeperThan(levels - 1, json[key])) return true;
   return false;
 }
 

@@ -3,6 +3,7 @@ import { fromSketch } from '../../../src/workflow/sketch.ts';
 import { openAiKey } from '../../support/secrets.ts';
 import {
   agent,
+  batches,
   branch,
   chain,
   code,
@@ -114,6 +115,21 @@ export const SHAPES: Record<string, () => object> = {
   'thousands of secrets': () => chainOf(5000, (at) => editFields({ key: openAiKey(`${at}`) })),
   'a megabyte of one letter': () => one(editFields({ text: 'a'.repeat(1e6) })),
   'a megabyte in a name': () => around({ ['a'.repeat(1e6)]: sendMail('a') }, []),
+  'a megabyte in the Reset of a loop': () =>
+    chainOf(1, () => batches(`={{ $json.${'a'.repeat(1e6)} }}`), ['N0:1 > Ask']),
+  'a Python string that never ends': () =>
+    one(code('', { language: 'pythonNative', pythonCode: "'\\".repeat(500_000) })),
+  'a chain of loops that may reset': () =>
+    around(
+      named(4000, (at) => (at % 2 ? editFields({ [`f${at - 1}`]: 'a' }) : batches(`={{ $json.f${at} }}`))),
+      [
+        'Ask > N0',
+        ...range(2000).flatMap((at) => [
+          `N${2 * at}:1 > N${2 * at + 1} > N${2 * at}`,
+          `N${2 * at} > ${at < 1999 ? `N${2 * at + 2}` : 'End'}`,
+        ]),
+      ],
+    ),
   'a megabyte of expressions': () => one(editFields({ text: `=${'{{ $json.text }}'.repeat(60_000)}` })),
   'a megabyte of code': () =>
     one(
