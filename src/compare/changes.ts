@@ -56,6 +56,7 @@ function isSet({ after }: FieldChange): boolean {
 
 /** Compares what n8n would use. A new version of a node can change a default that neither file writes out. */
 function changedParameters(old: WorkflowNode, current: WorkflowNode, reading: Reading): FieldChange[] {
+  if (writtenForm(old) === writtenForm(current)) return [];
   const declared = byName(current.known?.description.parameters ?? []).keys();
   const hasDefaults = (name: string): boolean =>
     [old, current].every((node) => defaultParameter(node, name) !== undefined);
@@ -69,4 +70,8 @@ function changedParameters(old: WorkflowNode, current: WorkflowNode, reading: Re
       [...names].map((name) => [name, valueAt(ownParameters(node), [name]) ?? defaultParameter(node, name)]),
     );
   return changedFields(inEffect(old), inEffect(current), reading);
+}
+
+function writtenForm({ type, version, parameters }: WorkflowNode): string {
+  return JSON.stringify([type, version, parameters]);
 }

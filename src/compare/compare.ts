@@ -3,12 +3,13 @@ import type { Finding } from '../lint/finding.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
 import { workflowsIn, type Export } from '../workflow/export/read.ts';
 import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
+import { anyMask } from '../workflow/secrets/masked.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { toWorkflow, type Workflow } from '../workflow/workflow.ts';
 import { changesOf } from './changes.ts';
 import type { Comparison } from './comparison.ts';
 import { concernsOf } from './concerns.ts';
-import { currentName, matchNodes, type Matching } from './match.ts';
+import { currentNames, matchNodes, type Matching } from './match.ts';
 import { pairUp } from './pair-up.ts';
 
 /** A comparison, with what it takes to draw it. Only `comparison` is safe to print. */
@@ -24,7 +25,7 @@ export const NO_EXPORT: Export = { text: '', documents: [] };
 /** Compares two files, workflow by workflow. Two files with one workflow each give exactly one comparison. */
 export function compare(before: Export, after: Export, options: LintOptions = {}): Compared[] {
   const [oldFindings, newFindings] = [findingsIn(before, 'old', options), findingsIn(after, 'new', options)];
-  const mask = eitherMask(maskFor(before), maskFor(after));
+  const mask = anyMask([maskFor(before), maskFor(after)]);
   const pairs = workflowPairs(workflowsIn(before), workflowsIn(after));
   return pairs.map(([old, current]) => {
     const matching = matchNodes(old, current);
@@ -40,14 +41,6 @@ export function compare(before: Export, after: Export, options: LintOptions = {}
     };
     return { comparison, matching, mask };
   });
-}
-
-/** Each mask sees the text as written, since a key and its successor can share a start. */
-function eitherMask(first: Mask, second: Mask): Mask {
-  return (text) => {
-    const [one, other] = [first(text), second(text)];
-    return one === text ? other : one.replace(/[^*]/g, (_, at: number) => other[at]!);
-  };
 }
 
 function workflowPairs(olds: Workflow[], news: Workflow[]): [Workflow, Workflow][] {
@@ -80,9 +73,7 @@ function findingChanges(
   matching: Matching,
   mask: Mask,
 ): Pick<Comparison, 'newFindings' | 'clearedFindings'> {
-  const names = new Map(
-    matching.before.nodes.map((old) => [mask(old.name), mask(currentName(old, matching))]),
-  );
+  const names = currentNames(matching, mask);
   const renamed = (name: string): string => names.get(name) ?? name;
   const after = news.map((finding) => maskedFinding(finding, mask));
   const before = olds

@@ -3,13 +3,12 @@ import { asDefault, defaultOf, type Parameter } from '../workflow/catalog/descri
 import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
 import { fact } from '../workflow/fact.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import { inKeyOrder } from '../workflow/key-order.ts';
 import { isStickyNote, maxTries, onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 /** Equal for values that differ only in the order of their keys. */
 export function fingerprint(value: Json | undefined): string {
-  const sorted = (_: string, inner: Json): Json =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
-  return JSON.stringify(value ?? null, sorted);
+  return JSON.stringify(value ?? null, inKeyOrder);
 }
 
 /** The parameters that are not at their defaults. */

@@ -1,5 +1,6 @@
 import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
 import type { Mask } from '../workflow/secrets/mask.ts';
+import { masked } from '../workflow/secrets/masked.ts';
 import type { FieldChange } from './comparison.ts';
 import { align, changedLines } from './lines.ts';
 import type { SameText } from './references.ts';
@@ -120,11 +121,4 @@ function withoutLocator(value: Value): Value {
   if (typeof chosen !== 'string' || chosen === '') return chosen;
   if (modeOf(value) !== 'id' && typeof mode === 'string') return `${chosen} (by ${mode})`;
   return typeof name === 'string' && name !== chosen ? `${name} (${chosen})` : chosen;
-}
-
-function masked(value: Value, mask: Mask): Value {
-  if (typeof value === 'string') return mask(value);
-  if (Array.isArray(value)) return value.map((entry) => masked(entry, mask) ?? null);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [mask(key), masked(inner, mask)]));
 }

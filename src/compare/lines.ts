@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
 import type { Mask } from '../workflow/secrets/mask.ts';
 import type { Line } from './comparison.ts';
 import type { SameText } from './references.ts';

@@ -1,7 +1,9 @@
 import { fact } from '../workflow/fact.ts';
-import { forEachString } from '../workflow/json.ts';
+import { forEachString, type Json } from '../workflow/json.ts';
+import { inKeyOrder } from '../workflow/key-order.ts';
+import type { Mask } from '../workflow/secrets/mask.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
-import { fingerprint, ownParameters } from './essence.ts';
+import { ownParameters } from './essence.ts';
 import { pairUp, type Clue, type Pairs } from './pair-up.ts';
 import { withReferencesRenamed } from './references.ts';
 
@@ -17,6 +19,7 @@ const BY_NEIGHBOURS: Clue<WorkflowNode> = {
 
 /** Surest first. An id alone comes after a name, since a paste, a build or a model hands out ids anew. */
 const CLUES: readonly Clue<WorkflowNode>[] = [
+  { key: ({ type, name, json }) => (json.id ? [type, name, json.id] : undefined) },
   { key: (node) => [node.type, node.name, content(node), node.json.id], inOrder: true },
   {
     key: (node) => (node.json.id ? [node.type, node.json.id, content(node), node.json.position] : undefined),
@@ -42,10 +45,15 @@ export function currentName(old: WorkflowNode, { successors, after }: Matching):
   return successors.get(old)?.name ?? (after.byName.has(old.name) ? `${old.name} (old)` : old.name);
 }
 
+/** `currentName` by old name, both masked. */
+export function currentNames(matching: Matching, mask: Mask): Map<string, string> {
+  return new Map(matching.before.nodes.map((old) => [mask(old.name), mask(currentName(old, matching))]));
+}
+
 /** A node's parameters, whatever the nodes that they refer to are called. */
 const content = fact((node: WorkflowNode): string =>
-  JSON.stringify(JSON.parse(fingerprint(ownParameters(node))), (_, value: unknown) =>
-    typeof value === 'string' ? withReferencesRenamed(value, () => 'a node') : value,
+  JSON.stringify(ownParameters(node), (key, value: Json) =>
+    typeof value === 'string' ? withReferencesRenamed(value, () => 'a node') : inKeyOrder(key, value),
   ),
 );
 

@@ -19,6 +19,7 @@ export interface Clue<T> {
 export function pairUp<T>(olds: readonly T[], news: readonly T[], clues: readonly Clue<T>[]): Pairs<T> {
   const pairs = { successors: new Map<T, T>(), predecessors: new Map<T, T>() };
   for (const clue of clues) {
+    if (pairs.successors.size === Math.min(olds.length, news.length)) break;
     const unpaired = (items: readonly T[], paired: Map<T, T>): Map<string | undefined, T[]> =>
       groupBy(
         items.filter((item) => !paired.has(item)),

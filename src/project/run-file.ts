@@ -1,10 +1,10 @@
-import { replaying } from '../run/execution.ts';
 import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
+import { replaying } from '../run/replay.ts';
 import { runWorkflow, type RunnerOptions } from '../run/runner.ts';
 import type { RunResult } from '../run/types.ts';
 import { decode } from '../workflow/export/read.ts';
-import { isObject } from '../workflow/json.ts';
-import { maskFor, maskOfSecretsIn, type Mask } from '../workflow/secrets/mask.ts';
+import { maskFor, maskOfSecretsIn } from '../workflow/secrets/mask.ts';
+import { anyMask, masked } from '../workflow/secrets/masked.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { jsonIn, readInput, readWorkflow } from './files.ts';
@@ -22,6 +22,8 @@ export async function runFile(
   path: string,
   files: RunFiles,
 ): Promise<{ workflow: Workflow; result: RunResult }> {
+  if ([path, ...Object.values(files)].filter((given) => given === '-').length > 1)
+    throw new UserError('only one of the files can be -, for stdin');
   const { read, workflow } = await readWorkflow(path);
   const replay = files.replay === undefined ? undefined : (await readWorkflow(files.replay)).read;
   const given: RunnerOptions = {
@@ -30,12 +32,11 @@ export async function runFile(
     tables: await readJson(files.tables, checkedTables),
   };
   const options = replay ? replaying(replay, files.replay!, given) : given;
-  const masks = [
-    maskFor(read),
-    replay && maskFor(replay),
+  const exports = replay ? [read, replay] : [read];
+  const mask = anyMask([
+    ...exports.map(maskFor),
     maskOfSecretsIn(options.replies, options.input, options.tables),
-  ];
-  const mask: Mask = (text) => masks.reduce((shown, next) => next?.(shown) ?? shown, text);
+  ]);
   return { workflow, result: masked(await runWorkflow(workflow, options), mask) };
 }
 
@@ -48,13 +49,4 @@ async function readJson<T>(path: string | undefined, check: (json: unknown) => T
     if (!(error instanceof UserError)) throw error;
     throw new UserError(`cannot read ${path}: ${maskOfSecretsIn(error.message)(error.message)}`);
   }
-}
-
-function masked<T>(value: T, mask: Mask): T {
-  if (typeof value === 'string') return mask(value) as T;
-  if (Array.isArray(value)) return value.map((entry: unknown) => masked(entry, mask)) as T;
-  if (!isObject(value) || value instanceof Date) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, entry]) => [mask(key), masked(entry, mask)]),
-  ) as T;
 }

@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from 'diff';
+import { diffWordsWithSpace } from 'diff/lib/diff/word.js';
 import type { Compared } from '../compare/compare.ts';
 import type { Line } from '../compare/comparison.ts';
 import { groupBy } from '../workflow/group-by.ts';

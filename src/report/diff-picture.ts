@@ -1,15 +1,13 @@
 import type { Compared } from '../compare/compare.ts';
 import type { Change } from '../compare/comparison.ts';
-import { currentName } from '../compare/match.ts';
+import { currentNames } from '../compare/match.ts';
 import { diagramOf, type Diagram, type DiagramNode, type Link } from './picture/diagram.ts';
 import type { Highlight } from './picture/highlight.ts';
 
 /** The new workflow, with the nodes and connections that are gone drawn where they were. */
 export function mergedDiagram({ matching, mask }: Compared): Diagram {
   const [before, after] = [diagramOf(matching.before, mask), diagramOf(matching.after, mask)];
-  const names = new Map(
-    matching.before.nodes.map((old) => [mask(old.name), mask(currentName(old, matching))]),
-  );
+  const names = currentNames(matching, mask);
   const olds = before.nodes.map((node) => ({ ...node, name: names.get(node.name)! }));
 
   const kept = new Map(after.nodes.map((node) => [node.name, node]));

@@ -5,8 +5,6 @@ import { callsModel } from '../workflow/models.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
-import { fixtureOf } from './start.ts';
-import type { RunnerOptions } from './state.ts';
 import type { Reply, Step } from './types.ts';
 
 /** An execution that n8n saved, in the terms of an offline run. */
@@ -15,8 +13,6 @@ export interface SavedExecution {
   readonly workflow: Workflow;
   /** n8n's own word, such as `success`, `error`, `waiting` or `canceled`. */
   readonly status: string;
-  /** How it was started, such as `manual`. */
-  readonly mode: string;
   readonly error?: { readonly node: string; readonly message: string };
   /** Without sub-nodes. */
   readonly route: readonly Step[];
@@ -37,9 +33,8 @@ function executionAround(
 ): SavedExecution | undefined {
   const saved = path.at(-1) === 'workflowData' ? valueAt(json, path.slice(0, -1)) : undefined;
   if (!isObject(saved)) return undefined;
-  const result = valueAt(typeof saved.data === 'string' ? unflattened(saved.data) : saved.data, [
-    'resultData',
-  ]);
+  const data = typeof saved.data === 'string' ? unflattened(saved.data) : saved.data;
+  const result = valueAt(data, ['resultData']);
   if (!isObject(result) || !isObject(result.runData)) return undefined;
 
   const isPinned = (node: string): boolean => valueAt(result, ['pinData', node]) !== undefined;
@@ -61,7 +56,7 @@ function executionAround(
   const error = isObject(result.error)
     ? { node: textAt(result, 'lastNodeExecuted'), message: textAt(result.error, 'message') }
     : undefined;
-  return { workflow, status: textAt(saved, 'status'), mode: textAt(saved, 'mode'), error, route, replies };
+  return { workflow, status: textAt(saved, 'status'), error, route, replies };
 }
 
 /** The format can share one value among many places, or hold a cycle, so the items are measured before they are used. */
@@ -105,21 +100,4 @@ function statusOf(error: Json): number {
     textAt(error, ...path),
   );
   return Number(texts.find((text) => /^[45]\d\d\b/.test(text))?.slice(0, 3) ?? 500);
-}
-
-/** Fills in the options that are not given from the execution in a file, which an error calls `name`. */
-export function replaying(read: Export, name: string, given: RunnerOptions): RunnerOptions {
-  const [execution] = executionsIn(read);
-  if (!execution)
-    throw new UserError(`${name} is no execution with its data: fetch it with ?includeData=true`);
-  const { input, replies, keepPin } = replayOf(execution);
-  return { ...given, input: given.input ?? input, replies: given.replies ?? replies, keepPin };
-}
-
-/** Runs a workflow on an execution's input and replies. A pinned model would ignore them, so its pin is set aside. */
-function replayOf({ workflow, route, replies }: SavedExecution): RunnerOptions {
-  const trigger = workflow.byName.get(route[0]?.node ?? '');
-  const fixture = trigger && fixtureOf(trigger);
-  const source = route.find(({ node }) => node === fixture?.name) ?? route[0];
-  return { input: source?.outputs[0], replies, keepPin: (node) => !callsModel(node) };
 }

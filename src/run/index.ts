@@ -1,5 +1,6 @@
 import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
 import { UserError } from '../workflow/user-error.ts';
+import { loadN8nLogic } from './n8n-logic.ts';
 import { checkedOptions } from './options.ts';
 import type { RunOptions, RunResult, ExportSource } from './types.ts';
 
@@ -23,8 +24,10 @@ export async function run(source: ExportSource, { replay, ...options }: RunOptio
   const workflow = workflowsIn(readOne(source, 'the workflow'))[0]!;
   const given = checkedOptions(options);
   const { runWorkflow } = await import('./runner.ts');
+  // A test file runs many workflows in one process.
+  loadN8nLogic();
   if (replay === undefined) return runWorkflow(workflow, given);
-  const { replaying } = await import('./execution.ts');
+  const { replaying } = await import('./replay.ts');
   return runWorkflow(workflow, replaying(readOne(replay, 'the replay'), 'the replay', given));
 }
 

@@ -1,15 +1,11 @@
 // Given input is the output of the trigger. A workflow that starts from fixed data would never look at it.
 import { mainOutputs, reach } from '../workflow/graph.ts';
-import { forEachString, type JsonObject } from '../workflow/json.ts';
+import { forEachString } from '../workflow/json.ts';
 import { passThrough } from '../workflow/mapping.ts';
 import { codeOf, expressionsOf } from '../workflow/script/sites.ts';
 import { isManualTrigger } from '../workflow/triggers.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, type WorkflowNode } from '../workflow/workflow.ts';
-
-export function fieldsOf(input: readonly JsonObject[]): Set<string> {
-  return new Set(input.flatMap((json) => Object.keys(json)));
-}
 
 export function namesAFieldOf(fixture: WorkflowNode, fields: ReadonlySet<string>): boolean {
   let shared = false;

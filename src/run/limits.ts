@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { MAX_NESTING } from '../workflow/json.ts';
+import { MAX_NESTING, type JsonObject } from '../workflow/json.ts';
 import { LimitError, tooDeep } from './stops.ts';
 import type { Limits } from './types.ts';
 
@@ -19,9 +19,9 @@ export function budgetOf(characters: number): Spend {
     if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_NESTING) throw tooDeep();
     if (Array.isArray(value)) return value.forEach((entry) => count(entry, depth + 1));
-    for (const [key, entry] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
       left -= key.length;
-      count(entry, depth + 1);
+      count((value as JsonObject)[key], depth + 1);
     }
   };
   return (value) => {

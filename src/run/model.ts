@@ -1,6 +1,7 @@
-import { NodeApiError } from 'n8n-workflow/dist/cjs/errors/node-api.error.js';
 import { UserError } from '../workflow/user-error.ts';
-import type { Turn } from './state.ts';
+import { setField } from './fields.ts';
+import { loadN8nLogic } from './n8n-logic.ts';
+import type { Execute, Item, Turn } from './state.ts';
 import { ModelError } from './stops.ts';
 import type { ModelRequest, Reply } from './types.ts';
 
@@ -22,6 +23,18 @@ export function ask({ run, node }: Turn, question: Question): Reply {
 /** A workflow can write a failure's message to a row, so it is the one that n8n gives for the status. */
 export function textOf(reply: Reply): string {
   if (typeof reply === 'string') return reply;
-  const node = {} as ConstructorParameters<typeof NodeApiError>[0];
-  throw new ModelError(new NodeApiError(node, {}, { httpCode: `${reply.status}` }).message);
+  const { NodeApiError } = loadN8nLogic();
+  throw new ModelError(new NodeApiError({} as never, {}, { httpCode: `${reply.status}` }).message);
+}
+
+/** Runs a node as usual, and then puts a scripted reply in one field of each item. */
+export function standingIn(execute: Execute, field: string): Execute {
+  return (turn) => {
+    const answered = (item: Item): Item => {
+      const json = { ...item.json };
+      setField(json, field, textOf(ask(turn, { prompt: '', messages: [] })).trim());
+      return { ...item, json };
+    };
+    return execute(turn).map((items) => items.map(answered));
+  };
 }

@@ -2,7 +2,9 @@ import { NodeError } from './stops.ts';
 import type { Item, Link, Ports, Run, Source, Task } from './state.ts';
 
 export function linksOf({ pairedItem }: Item): Link[] {
-  return [pairedItem ?? []].flat().map((link) => (typeof link === 'number' ? { item: link } : link));
+  if (pairedItem == null) return [];
+  const links = (Array.isArray(pairedItem) ? pairedItem : [pairedItem]) as (Link | number)[];
+  return links.map((link) => (typeof link === 'number' ? { item: link } : link));
 }
 
 /** Each input item linked to itself, so that a node which passes it on keeps the link. */

@@ -3,21 +3,16 @@ import { mainInputs, mainOutputs } from '../workflow/graph.ts';
 import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../workflow/json.ts';
 import { passThrough } from '../workflow/mapping.ts';
 import { isExpression, segmentsOf } from '../workflow/script/segments.ts';
+import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
-import { fieldsOf, namesAFieldOf, refuseUnreadInput } from './input.ts';
+import { namesAFieldOf, refuseUnreadInput } from './input.ts';
 import type { Item, RunnerOptions } from './state.ts';
-
-const MANUAL = `${BASE}manualTrigger`;
-
-export function isTrigger(node: WorkflowNode): boolean {
-  return node.known?.description.trigger ?? /trigger$/i.test(node.type);
-}
 
 /** Of several triggers: one that leads somewhere, then a manual one, then a pinned one, then the first. */
 export const triggerOf: (workflow: Workflow) => WorkflowNode | undefined = fact((workflow) => {
   const merit = (node: WorkflowNode): number =>
-    (mainOutputs(node).length > 0 ? 4 : 0) + (node.type === MANUAL ? 2 : 0) + (pinOf(node) ? 1 : 0);
+    (mainOutputs(node).length > 0 ? 4 : 0) + (isManualTrigger(node) ? 2 : 0) + (pinOf(node) ? 1 : 0);
   const triggers = [...workflow.byName.values()].filter((node) => !node.disabled && isTrigger(node));
   return triggers.sort((a, b) => merit(b) - merit(a))[0];
 });
@@ -31,7 +26,7 @@ export function startOf(workflow: Workflow): WorkflowNode {
 /** The Edit Fields node that follows a Manual Trigger and holds only fixed values, as the lesson's Synthetic Input does. */
 export function fixtureOf(trigger: WorkflowNode): WorkflowNode | undefined {
   const [only, another] = mainOutputs(trigger);
-  if (trigger.type !== MANUAL || !only || another) return undefined;
+  if (!isManualTrigger(trigger) || !only || another) return undefined;
   const { to: node } = only;
   if (node.type !== `${BASE}set` || node.disabled || passThrough(node) || mainInputs(node).length > 1)
     return undefined;
@@ -64,7 +59,7 @@ export function pinsFor(trigger: WorkflowNode, { input, keepPin }: RunnerOptions
   const items = input.map((json) => ({ json }));
   pins.set(trigger.name, items);
   const fixture = fixtureOf(trigger);
-  const fields = fieldsOf(input);
+  const fields = new Set(input.flatMap((json) => Object.keys(json)));
   if (fixture && namesAFieldOf(fixture, fields)) pins.set(fixture.name, items);
   else if (fields.size > 0) refuseUnreadInput(trigger, ({ name }) => pins.has(name));
   return pins;

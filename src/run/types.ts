@@ -1,4 +1,5 @@
 import type { JsonObject } from '../workflow/json.ts';
+import type { ColumnType } from '../workflow/tables.ts';
 
 /** What a model answers: its text, or the HTTP status of a failed call. */
 export type Reply = string | { readonly status: number };
@@ -20,7 +21,6 @@ export interface ModelCall extends ModelRequest {
 /** One reply for each call, the last repeating, or a function that answers each call. */
 export type Replies = readonly Reply[] | ((request: ModelRequest) => Reply);
 
-export type ColumnType = 'string' | 'number' | 'boolean' | 'date';
 export type Cell = string | number | boolean | null;
 export type Row = Record<string, Cell>;
 

@@ -82,6 +82,7 @@ test.each([
   [['--replies', 'gone'], 'cannot read gone: no such file'],
   [['--replies', 'cut'], 'cannot read cut:1:4: it ends before its JSON does'],
   [['--replay', LAB], 'is no execution'],
+  [['--replies', '-', '--input', '-'], 'only one of the files can be -'],
   [[], 'no reply was given'],
 ])('%j exits 2 with the cause', (words, cause) => {
   const result = runWith({ cut: Buffer.from('["a') }, LAB, ...words);

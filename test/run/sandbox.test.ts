@@ -94,6 +94,8 @@ describe('isolation', () => {
 test.each([
   ['helpers', code('try { await this.helpers.httpRequest({}) } catch {} return {}', CONTINUE)],
   ['require', code('require("fs")')],
+  ['clearTimeout', code('try { clearTimeout(1) } catch {} return {}')],
+  ['Intl.Segmenter', code('try { new Intl.Segmenter() } catch {} return {}')],
   ['$env', set({ a: '={{ $env.KEY }}' })],
   ['$fromAI', set({ a: '={{ $fromAI("a") }}' })],
   ['the method hash()', set({ a: '={{ $json.text.hash() }}' })],

@@ -19,6 +19,7 @@ export default new Command('run')
   .action(async (path: string, { format, ...files }: RunFiles & { format: string }) => {
     const { runFile } = await import('../../project/run-file.ts');
     const { runText } = await import('../../report/run-text.ts');
+    (await import('../sandbox-tuning.ts')).delaySandboxOptimiser();
     const { workflow, result } = await runFile(path, files);
     if (format === 'json') printJson(result);
     else print(runText(result, workflow, paint));

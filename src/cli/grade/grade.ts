@@ -4,9 +4,11 @@ import { setFlagsFromString } from 'node:v8';
 import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
+import { loadN8nLogic } from '../../run/n8n-logic.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
+import { delaySandboxOptimiser } from '../sandbox-tuning.ts';
 import { hintOutput, jsonOutput, textOutput, type Output } from './output.ts';
 
 export interface GradeOptions {
@@ -50,6 +52,8 @@ async function gradeAll(
 ): Promise<void> {
   // V8 lets garbage grow to three times what is kept, which would multiply the little that each student adds.
   setFlagsFromString('--heap-growing-percent=60');
+  if (students.length > 1) loadN8nLogic();
+  else delaySandboxOptimiser();
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);

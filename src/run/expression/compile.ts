@@ -13,7 +13,8 @@ export interface PlainPath {
 }
 
 export interface CompiledExpression {
-  readonly path: PlainPath | undefined;
+  /** Where the expression is one plain path, or adds such paths and texts up: `$json.id + '-copy'`. */
+  readonly terms: readonly (PlainPath | string)[] | undefined;
   /** The source of a function, for the sandbox. */
   readonly source: string;
 }
@@ -34,7 +35,10 @@ export const compileExpression: (script: Script) => CompiledExpression = fact((s
   });
   const { start, end } = spanOf(expression);
   const code = applyEdits(script.text.slice(0, end), edits).slice(start);
-  return { path: plainPathOf(expression), source: `(function () { with ($$undeclared) return (${code}); })` };
+  return {
+    terms: plainTermsOf(expression),
+    source: `(function () { with ($$undeclared) return (${code}); })`,
+  };
 });
 
 /** The source of a function that runs a Code node. Its lines keep their numbers. */
@@ -45,6 +49,17 @@ export const compileCode: (script: Script) => string = fact((script) => {
   walk(tree, (place) => void edits.push(...forV8Wording(script.text, place.tree)));
   return `(${applyEdits(script.text, edits)})`;
 });
+
+function plainTermsOf(expression: Tree): CompiledExpression['terms'] {
+  const trees: Tree[] = [];
+  let rest = expression;
+  for (; rest.type === 'BinaryExpression' && rest.operator === '+'; rest = rest.left as Tree)
+    trees.push(rest.right);
+  const terms = [rest, ...trees.reverse()].map((tree) =>
+    tree.type === 'Literal' && typeof tree.value === 'string' ? tree.value : plainPathOf(tree),
+  );
+  return terms.every((term) => term !== undefined) ? terms : undefined;
+}
 
 function plainPathOf(expression: Tree): PlainPath | undefined {
   const steps: PlainPath['steps'][number][] = [];

@@ -14,10 +14,11 @@ type Template = readonly (string | Script)[];
 /** A parameter's value for one item, with each expression in it worked out. */
 export function evaluate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
   if (Array.isArray(value)) return value.map((entry) => evaluate(entry, turn, itemIndex) as Json);
-  if (isObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, entry]) => [key, evaluate(entry, turn, itemIndex)]),
-    );
+  if (isObject(value)) {
+    const filled = { ...value };
+    for (const key of Object.keys(filled)) filled[key] = evaluate(filled[key], turn, itemIndex);
+    return filled;
+  }
   if (!isExpression(value)) return value;
 
   const template = templateOf(turn, value);
@@ -55,15 +56,32 @@ function parseTemplate(text: string): Template {
   return [...parts, text.slice(done)].filter((part) => part !== '');
 }
 
+/** Undefined where only the sandbox can tell. */
+type Found = { readonly value?: Json } | undefined;
+
 function valueOf(script: Script, turn: Turn, itemIndex: number, form: 'value' | 'text'): Json | undefined {
-  const { path, source } = compileExpression(script);
-  const plain = path && follow(path, turn, itemIndex);
+  const { terms, source } = compileExpression(script);
+  const plain = terms && plainValueOf(terms, turn, itemIndex);
   const isReady = plain && (form === 'value' || typeof plain.value === 'string');
   return turn.run.spend(isReady ? plain.value : turn.run.sandbox.evaluate(source, turn, itemIndex, form));
 }
 
+/** Texts are joined here. Any other sum is the sandbox's. */
+function plainValueOf(terms: readonly (PlainPath | string)[], turn: Turn, itemIndex: number): Found {
+  const valueOfTerm = (term: PlainPath | string): Found =>
+    typeof term === 'string' ? { value: term } : follow(term, turn, itemIndex);
+  if (terms.length === 1) return valueOfTerm(terms[0]!);
+  let text = '';
+  for (const term of terms) {
+    const value = valueOfTerm(term)?.value;
+    if (typeof value !== 'string') return undefined;
+    text += value;
+  }
+  return { value: text };
+}
+
 /** Gives up, for the sandbox to take over, at anything but own data and n8n's own functions. */
-function follow({ variable, steps }: PlainPath, turn: Turn, itemIndex: number): { value?: Json } | undefined {
+function follow({ variable, steps }: PlainPath, turn: Turn, itemIndex: number): Found {
   const variables = variablesFor(readsFor(turn), itemIndex);
   if (!Object.hasOwn(variables, variable) || variable === '$node') return undefined;
   let value = variables[variable]!();

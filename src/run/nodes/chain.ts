@@ -1,13 +1,11 @@
-import { subNodes } from '../../workflow/graph.ts';
+import { activeSubNodes } from '../../workflow/calls/repeats.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
 import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
-import { setField } from '../fields.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { ask, textOf, type Question } from '../model.ts';
 import { asText, entries, setting, settingsOf } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
-
 import { errorItem } from './each-item.ts';
 
 const DEFAULT_BATCH = 5;
@@ -15,10 +13,9 @@ const DEFAULT_BATCH = 5;
 /** Basic LLM Chain. All items of a batch are sent before any failure among them stops the run. */
 export const chain: Execute = (turn) => {
   const { node, items } = turn;
-  if (setting(turn, 'hasOutputParser') !== false && enabled(node, 'ai_outputParser').length > 0)
+  if (setting(turn, 'hasOutputParser') !== false && activeSubNodes(node, 'ai_outputParser').length > 0)
     throw new Unsupported('an output parser');
-  const size =
-    node.version < 1.7 ? 1 : Math.max(1, Number(setting(turn, 'batching.batchSize') ?? DEFAULT_BATCH) || 1);
+  const size = batchSizeOf(turn);
   const output: Item[] = [];
   for (let first = 0; first < items.length; first += size) {
     const batch = items.slice(first, first + size).map((_, at) => attempt(() => answerFor(turn, first + at)));
@@ -30,26 +27,15 @@ export const chain: Execute = (turn) => {
   return [output];
 };
 
-/** Runs a node as usual, and then puts a scripted reply in one field of each item. */
-export function standingIn(execute: Execute, field: string): Execute {
-  return (turn) => {
-    const answered = (item: Item): Item => {
-      const json = { ...item.json };
-      setField(json, field, textOf(ask(turn, { prompt: '', messages: [] })).trim());
-      return { ...item, json };
-    };
-    return execute(turn).map((items) => items.map(answered));
-  };
-}
-
-function enabled(node: WorkflowNode, kind: string): WorkflowNode[] {
-  return subNodes(node, kind).filter(({ disabled }) => !disabled);
+function batchSizeOf(turn: Turn): number {
+  if (turn.node.version < 1.7) return 1;
+  return Math.max(1, Number(setting(turn, 'batching.batchSize') ?? DEFAULT_BATCH) || 1);
 }
 
 /** The chat model, and then the fallback model if there is one. */
 function modelsFor(node: WorkflowNode): WorkflowNode[] {
   const wanted = settingsOf(node).needsFallback === true ? 2 : 1;
-  const models = enabled(node, 'ai_languageModel');
+  const models = activeSubNodes(node, 'ai_languageModel');
   if (models.length !== wanted)
     throw new NodeError(
       wanted === 1 ? 'connect one chat model to the chain' : 'connect a chat model and a fallback model',

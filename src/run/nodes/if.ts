@@ -10,9 +10,6 @@ export const ifNode: Execute = (turn) => {
   return [passed, failed];
 };
 
-/** A Filter is an If whose second output the editor hides. */
-export const filter: Execute = ifNode;
-
 function passes(turn: Turn, index: number): boolean {
   if (turn.node.version < 2) return passesOlder(turn, index);
   return guarded(

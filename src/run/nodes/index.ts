@@ -1,18 +1,19 @@
+import { isTrigger } from '../../workflow/triggers.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
+import { standingIn } from '../model.ts';
 import type { Execute, RunnerOptions } from '../state.ts';
-import { isTrigger } from '../start.ts';
 import { Unsupported } from '../stops.ts';
-import { chain, standingIn } from './chain.ts';
+import { chain } from './chain.ts';
 import { code } from './code.ts';
 import { dataTable } from './data-table.ts';
 import { editFields } from './edit-fields.ts';
-import { filter, ifNode } from './if.ts';
+import { ifNode } from './if.ts';
 import { loopOverItems } from './loop-over-items.ts';
 import { merge } from './merge.ts';
+import { scheduleTrigger } from './schedule-trigger.ts';
 import { splitOut } from './split-out.ts';
 import { stopAndError } from './stop-and-error.ts';
 import { switchNode } from './switch.ts';
-import { scheduleTrigger } from './schedule-trigger.ts';
 import { wait } from './wait.ts';
 
 const passOn: Execute = ({ items }) => [items];
@@ -23,7 +24,8 @@ const NODES = new Map<string, Execute>([
   [`${BASE}noOp`, passOn],
   [`${BASE}set`, editFields],
   [`${BASE}if`, ifNode],
-  [`${BASE}filter`, filter],
+  // A Filter is an If whose second output the editor hides.
+  [`${BASE}filter`, ifNode],
   [`${BASE}switch`, switchNode],
   [`${BASE}merge`, merge],
   [`${BASE}splitInBatches`, loopOverItems],

@@ -19,12 +19,8 @@ export const loopOverItems: Execute = (turn) => {
 
 /** The first items to arrive are the ones to loop over. All that arrive later count as results. */
 function loopOf(turn: Turn): Loop {
-  const {
-    run,
-    node,
-    items,
-    sources: [source],
-  } = turn;
+  const { run, node, items, sources } = turn;
+  const [source] = sources;
   const batchSize = Number(setting(turn, 'batchSize'));
   let loop = run.loops.get(node.name);
   if (loop && setting(turn, 'options.reset') !== true) {

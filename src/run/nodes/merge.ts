@@ -1,5 +1,6 @@
 import { groupBy } from '../../workflow/group-by.ts';
 import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
+import { inKeyOrder } from '../../workflow/key-order.ts';
 import { fieldOf } from '../fields.ts';
 import { linksOf } from '../pairing.ts';
 import { asText, entries, group, names, setting } from '../settings.ts';
@@ -43,8 +44,7 @@ function chooseBranch(turn: Turn, inputs: Ports): readonly Item[] {
 function joiner(turn: Turn, preferredByDefault?: number): (items: (Item | undefined)[]) => Item {
   const { resolveClash = '', mergeMode, overrideEmpty } = group(turn, 'options.clashHandling.values');
   if (overrideEmpty) throw new Unsupported('the Merge option Minimize Empty Fields');
-  const named = /^preferInput(\d+)$/.exec(asText(resolveClash))?.[1];
-  const preferred = named ? Number(named) - 1 : resolveClash ? undefined : preferredByDefault;
+  const preferred = resolveClash ? inputNamedIn(asText(resolveClash)) : preferredByDefault;
   const combine =
     mergeMode === 'shallowMerge' ? (a: JsonObject, b: JsonObject) => ({ ...a, ...b }) : deepMerged;
   return (items) => {
@@ -54,6 +54,11 @@ function joiner(turn: Turn, preferredByDefault?: number): (items: (Item | undefi
     const json = [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => combine(a, b), {});
     return { json: turn.run.spend(json), pairedItem: items.flatMap((item) => (item ? linksOf(item) : [])) };
   };
+}
+
+function inputNamedIn(resolveClash: string): number | undefined {
+  const number = /^preferInput(\d+)$/.exec(resolveClash)?.[1];
+  return number ? Number(number) - 1 : undefined;
 }
 
 function suffixed(json: JsonObject, input: number): JsonObject {
@@ -154,12 +159,6 @@ function matchesOf(turn: Turn, first: readonly Item[], second: readonly Item[]):
     matched: [first, second].map((items) => items.filter((item) => paired.has(item))),
     unmatched: [first, second].map((items) => items.filter((item) => !paired.has(item))),
   };
-}
-
-function inKeyOrder(_: string, value: Json): Json {
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
 }
 
 function fieldsToMatch(turn: Turn): string[][] {

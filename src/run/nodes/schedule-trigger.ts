@@ -1,4 +1,4 @@
-import { DateTime } from 'luxon';
+import { createRequire } from 'node:module';
 import { timeZoneOf } from '../start.ts';
 import type { Execute } from '../state.ts';
 
@@ -17,6 +17,8 @@ const FIELDS = {
 const ORDINALS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', other: 'th' };
 
 export const scheduleTrigger: Execute = ({ run }) => {
+  // Loaded here, since few runs start with a schedule.
+  const { DateTime } = createRequire(import.meta.url)('luxon') as typeof import('luxon');
   const zone = timeZoneOf(run.workflow);
   const now = DateTime.now().setZone(zone).setLocale('en-US');
   const json = Object.fromEntries(

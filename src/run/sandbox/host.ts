@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { isObject, valueAt } from '../../workflow/json.ts';
 import { readsFor } from '../expression/reads.ts';
+import type { Reads } from '../expression/variables.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { timeZoneOf } from '../start.ts';
 import type { Turn } from '../state.ts';
@@ -18,8 +19,7 @@ export function outOfMemory(): LimitError {
 export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefined): Host {
   const { run, node } = turn;
   const keyOf = (scope: string): string => (scope === 'node' ? `node:${node.name}` : 'global');
-  return {
-    ...readsFor(turn),
+  const services: Omit<Host, keyof Reads> = {
     jsonError: jsonErrorOf,
     reword(name, message, stack) {
       if (name === 'InternalError') throw message === 'stack overflow' ? tooDeep() : outOfMemory();
@@ -34,6 +34,7 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
     dates: () => ({ source: luxonSource(), zone: timeZoneOf(run.workflow) }),
     intl,
   };
+  return Object.assign(readsFor(turn), services);
 }
 
 function luxonSource(): string {

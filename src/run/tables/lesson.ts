@@ -1,4 +1,4 @@
-import type { ColumnType } from '../types.ts';
+import type { ColumnType } from '../../workflow/tables.ts';
 
 export const CANDIDATE_QUEUE = 'AI candidate queue';
 export const REVIEW_QUEUE = 'AI review queue';

@@ -1,13 +1,8 @@
 import type { Json, JsonObject } from '../../workflow/json.ts';
+import { SYSTEM_COLUMNS, type ColumnType } from '../../workflow/tables.ts';
 import { converted } from '../field-types.ts';
 import { attempt, NodeError } from '../stops.ts';
-import type { Cell, ColumnType, Row } from '../types.ts';
-
-export const SYSTEM_COLUMNS: ReadonlyMap<string, ColumnType> = new Map([
-  ['id', 'number'],
-  ['createdAt', 'date'],
-  ['updatedAt', 'date'],
-]);
+import type { Cell, Row } from '../types.ts';
 
 /** One Data Table. A row is replaced and never changed, since items hold it. */
 export class Table {
@@ -22,7 +17,8 @@ export class Table {
   }
 
   typeOf(column: string): ColumnType | undefined {
-    return this.columns.get(column) ?? SYSTEM_COLUMNS.get(column);
+    if (this.columns.has(column) || !SYSTEM_COLUMNS.has(column)) return this.columns.get(column);
+    return column === 'id' ? 'number' : 'date';
   }
 
   /** The values as the table would store them. */

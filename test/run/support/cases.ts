@@ -329,6 +329,21 @@ const WORKFLOWS = {
 };
 
 export const CASES = {
+  'sums of texts and of other values': {
+    workflow: expressions(
+      "{{ $json.text + '-' + $('Start').item.json.text }}",
+      "{{ $json.n + 1 + 'st' }}",
+      "{{ $json.n + $json.n + '!' }}",
+      "{{ $json.missing + '-copy' }}",
+      "{{ 'a' + 'b' }} {{ '' }}",
+    ),
+  },
+  'code that sets module.exports and global': {
+    workflow: flow(
+      { A: code('module.exports = { a: 1 }; global.b = 2; return { ...module.exports, b }') },
+      ONE,
+    ),
+  },
   ...Object.fromEntries(Object.entries(WORKFLOWS).map(([name, workflow]) => [name, { workflow }])),
   ...CHAIN_CASES,
 };

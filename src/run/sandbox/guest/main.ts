@@ -8,11 +8,12 @@ import { CHECKS, reword } from './v8.ts';
 import { ExpressionError, globals, host, stringify } from './wall.ts';
 
 /** What n8n offers and the sandbox does not. A name that n8n lacks too, such as `fetch`, is left undefined. */
-const NOT_MODELLED =
-  `require helpers Buffer setTimeout setInterval setImmediate btoa atob TextEncoder TextDecoder
-  FormData $env $vars $secrets $binary $parameter $jmespath $jmesPath $evaluateExpression $nodeVersion`.split(
-    /\s+/,
-  );
+const NOT_MODELLED = `require helpers Buffer btoa atob FormData
+  setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate
+  TextEncoder TextDecoder TextEncoderStream TextDecoderStream
+  $env $vars $secrets $binary $parameter $jmespath $jmesPath $evaluateExpression $nodeId $nodeVersion`.split(
+  /\s+/,
+);
 
 let variables: Variables = {};
 let staticData = new Map<string, JsonObject>();
@@ -27,11 +28,9 @@ const LASTING: Variables = {
   },
 };
 
-for (const name of [
-  ...Object.keys({ ...LASTING, ...FUNCTIONS, ...variablesFor(host, 0) }),
-  'items',
-  'item',
-]) {
+const EVERYWHERE = Object.keys({ ...LASTING, ...FUNCTIONS, ...variablesFor(host, 0) });
+
+for (const name of [...EVERYWHERE, 'items', 'item']) {
   Object.defineProperty(globals, name, {
     get() {
       const read = variables[name] ?? LASTING[name];
@@ -109,6 +108,7 @@ function asValue(value: unknown): Answer {
 async function runCode(compiled: () => Body, job: Job): Promise<string> {
   const input = variables.$input!() as { item: unknown; all(): unknown };
   Object.assign(variables, job === 'eachItem' ? { item: () => input.item } : { items: () => input.all() });
+  Object.assign(globals, { global: globals, module: { exports: {} } });
   staticData = new Map();
   try {
     const value = await compiled().call(globals);

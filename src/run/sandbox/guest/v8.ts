@@ -49,9 +49,16 @@ function formatter(format: string): unknown {
   };
 }
 
-globals.Intl = Object.fromEntries(
-  ['DateTimeFormat', 'NumberFormat', 'Collator'].map((name) => [name, formatter(name)]),
-);
+function notModelled(format: string): unknown {
+  return function () {
+    host.unsupported(`Intl.${format}`);
+  };
+}
+
+globals.Intl = Object.fromEntries([
+  ...['DateTimeFormat', 'NumberFormat', 'Collator'].map((name) => [name, formatter(name)]),
+  ...['DisplayNames', 'ListFormat', 'PluralRules', 'Segmenter'].map((name) => [name, notModelled(name)]),
+]);
 
 for (const method of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const) {
   Date.prototype[method] = function (this: Date, locale?: unknown, options?: unknown) {
