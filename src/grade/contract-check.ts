@@ -62,8 +62,12 @@ function validRemark(
   source: Source,
   { review, candidate }: Queues,
 ): Remark | undefined {
-  if (rowsIn(outcome, review).length > 0)
-    return remarkOn(outcome, 'valid-to-review', `a row is written to "${review}"`);
+  const [reviewed] = rowsIn(outcome, review);
+  if (reviewed) {
+    const reason = reviewed[`reason_attempt_${attempt}`];
+    const why = reason ? `, with the reason ${quoted(reason)}` : '';
+    return remarkOn(outcome, 'valid-to-review', `a row is written to "${review}"${why}`);
+  }
   const [row, ...more] = rowsIn(outcome, candidate);
   if (!row)
     return remarkOn(outcome, 'no-candidate-row', `${endOf(outcome)}, and no candidate row is written`);
@@ -79,8 +83,6 @@ function validRemark(
   const asked = outcome.replies.length;
   return asked > attempt ? remarkOn(outcome, 'hidden-model-calls', attemptsText(asked)) : undefined;
 }
-
-const ATTEMPTS = { first: 'the first attempt', second: 'the second attempt', both: 'both attempts' };
 
 /** One run tries a bad reply on both attempts. Only where the first attempt ends that run does the second need its own. */
 export async function badRemarks(
@@ -98,7 +100,7 @@ export async function badRemarks(
     const onSecond = isAccepted(workflow, second, queues);
     if (!onFirst && !onSecond) continue;
     const outcome = onFirst ? twice : second;
-    const when = onFirst && onSecond ? ATTEMPTS.both : onFirst ? ATTEMPTS.first : ATTEMPTS.second;
+    const when = onFirst && onSecond ? 'both attempts' : `the ${onFirst ? 'first' : 'second'} attempt`;
     remarks.push({
       topic: 'bad-reply-accepted',
       message: `${kind} gets through on ${when}`,
@@ -135,10 +137,8 @@ export async function typedReasonRemarks(
   const suspects = ['reason_attempt_1', 'reason_attempt_2'].filter((column) => typed.has(row?.[column]));
   if (suspects.length === 0) return [];
   const [{ record }] = validReplies(source);
-  const [other] = rowsIn(
-    await rehearse('a record without a category', [JSON.stringify({ ...record, category: undefined })]),
-    review,
-  );
+  const incomplete = JSON.stringify({ ...record, category: undefined });
+  const [other] = rowsIn(await rehearse('a record without a category', [incomplete]), review);
   return suspects
     .filter((column) => other?.[column] === row![column])
     .map((column) =>

@@ -3,17 +3,14 @@ import leakedCredential from '../lint/rules/leaked-credential.ts';
 import { workflowsIn, type Export } from '../workflow/export/read.ts';
 import { secretsInText } from '../workflow/secrets/detect.ts';
 import { maskFor, maskOf, type Mask } from '../workflow/secrets/mask.ts';
+import { anyMask } from '../workflow/secrets/masked.ts';
 import { remarksOn } from './gate.ts';
 import type { Remark } from './remarks.ts';
 
 export function leaksIn(file: string, read: Export): { remarks: Remark[]; mask: Mask } {
   const { text, documents, fault } = read;
   const inText = fault ? secretsInText(text) : [];
-  const [maskJson, maskText] = [
-    maskFor(read),
-    maskOf(inText.map(({ start, end }) => text.slice(start, end))),
-  ];
-  const mask: Mask = (shown) => maskText(maskJson(shown));
+  const mask = anyMask([maskFor(read), maskOf(inText.map(({ start, end }) => text.slice(start, end)))]);
 
   const remarks = remarksOn(leakedCredential.id, [
     ...workflowsIn(read).flatMap((workflow) => leakedCredential.check(workflow)),

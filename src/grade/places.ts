@@ -2,7 +2,7 @@
 import { pinOf } from '../run/start.ts';
 import { LESSON_TABLES } from '../run/tables/lesson.ts';
 import { fact } from '../workflow/fact.ts';
-import { mainOutputs, reach } from '../workflow/graph.ts';
+import { mainInputs, mainOutputs, reach } from '../workflow/graph.ts';
 import { forEachString, isObject } from '../workflow/json.ts';
 import { repeatableOutputs } from '../workflow/loops.ts';
 import { callsModel } from '../workflow/models.ts';
@@ -33,12 +33,13 @@ export function withStandIn(workflow: Workflow, name: string, field: string): Wo
 export const placesOf: (workflow: Workflow) => Places = fact((workflow) => {
   const nodes = [...workflow.byName.values()].filter(({ disabled }) => !disabled);
   const models = nodes.filter(callsModel);
-  const afterModel = straightAfter(models);
+  const lacksModel = models.length < 2;
+  // With both models there, typed text that follows Code is no third attempt. With one, that Code may be the check.
+  const afterModel = straightAfter(models, (node) => passes(node) || (!lacksModel && isCode(node)));
   const typed = new Map<WorkflowNode, Place>();
   for (const node of nodes) {
     const overwrites = afterModel.has(node);
-    const field =
-      shownInRuns.get(workflow)?.get(node.name) ?? replyFieldOf(node, !overwrites && models.length < 2);
+    const field = shownInRuns.get(workflow)?.get(node.name) ?? replyFieldOf(node, !overwrites && lacksModel);
     if (field) typed.set(node, { field, overwrites });
   }
 
@@ -59,28 +60,19 @@ const DECIDING = new Set(['code', 'if', 'switch', 'filter'].map((type) => BASE +
 
 export const decides = (node: WorkflowNode): boolean =>
   DECIDING.has(node.type) || mainOutputs(node).some(({ output }) => output > 0);
+const isCode = ({ type }: WorkflowNode): boolean => type === `${BASE}code`;
 const passes = (node: WorkflowNode): boolean => node.disabled || (PASSING.has(node.type) && !decides(node));
 
 /** What items reach from `starts` with no decision on the way. */
-export function straightAfter(starts: readonly WorkflowNode[]): Set<WorkflowNode> {
-  return straight(starts, (node) =>
-    mainOutputs(node)
-      .filter(({ output }) => output === 0)
-      .map(({ to }) => to),
-  );
+export function straightAfter(starts: readonly WorkflowNode[], through = passes): Set<WorkflowNode> {
+  const next = (node: WorkflowNode): WorkflowNode[] =>
+    mainOutputs(node).flatMap(({ output, to }) => (output === 0 ? to : []));
+  return reach(starts.flatMap(next), (node) => (through(node) ? next(node) : []));
 }
 
 function straightBefore(ends: readonly WorkflowNode[]): Set<WorkflowNode> {
-  return straight(ends, ({ incoming }) =>
-    incoming.filter(({ kind }) => kind === 'main').map(({ from }) => from),
-  );
-}
-
-function straight(
-  starts: readonly WorkflowNode[],
-  step: (node: WorkflowNode) => WorkflowNode[],
-): Set<WorkflowNode> {
-  return reach(starts.flatMap(step), (node) => (passes(node) ? step(node) : []));
+  const previous = (node: WorkflowNode): WorkflowNode[] => mainInputs(node).map(({ from }) => from);
+  return reach(ends.flatMap(previous), (node) => (passes(node) ? previous(node) : []));
 }
 
 const REPLY_NAME = /(?:^|\.)(?:text|output|raw|reply|response|answer|content)$/i;
@@ -98,7 +90,7 @@ export function looksLikeReply(field: string, text: string): boolean {
 
 /** Where a model is missing, a node's only field counts as a reply under any name. */
 function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefined {
-  if (node.type === `${BASE}code`) return returnsTypedText(node) ? 'text' : undefined;
+  if (isCode(node)) return returnsTypedText(node) ? 'text' : undefined;
   if (passes(node) && Object.keys(pinOf(node)?.[0]?.json ?? {}).join() === 'text' && !readsInput(node))
     return 'text';
   const all = typedFieldsOf(node);
@@ -132,12 +124,8 @@ export const typedFieldsOf: (node: WorkflowNode) => [name: string, value: string
   }
   forEachString(byHand, (value, path, holder) => {
     const isValue = path.at(-1) === 'value' || path.at(-1) === 'stringValue';
-    if (
-      isValue &&
-      isObject(holder) &&
-      typeof holder.name === 'string' &&
-      !(isExpression(value) && value.includes('$'))
-    )
+    const readsItem = isExpression(value) && value.includes('$');
+    if (isValue && !readsItem && isObject(holder) && typeof holder.name === 'string')
       fields.push([holder.name, value]);
   });
   return fields;

@@ -2,11 +2,14 @@
 import { DEFAULT_LIMITS } from '../run/limits.ts';
 import { runWorkflow } from '../run/runner.ts';
 import { pinOf, triggerOf } from '../run/start.ts';
-import type { ModelRequest } from '../run/types.ts';
+import { LESSON_TABLES } from '../run/tables/lesson.ts';
+import { listedColumnsOf } from '../run/tables/tables.ts';
+import type { ModelRequest, TableSetup } from '../run/types.ts';
 import { activeSubNodes } from '../workflow/calls/repeats.ts';
 import { parameter } from '../workflow/catalog/parameters.ts';
 import { asksPerson } from '../workflow/flow/roles.ts';
 import { isObject, type JsonObject } from '../workflow/json.ts';
+import { tableOf } from '../workflow/tables.ts';
 import { isManualTrigger } from '../workflow/triggers.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 import { endsOnPurpose, type Outcome } from './outcome.ts';
@@ -19,7 +22,7 @@ export interface Effort {
 }
 
 /** Code can stay just inside the limit of each run, so a student's runs have a limit together. */
-export const SECONDS_PER_STUDENT = 4 * DEFAULT_LIMITS.seconds;
+const SECONDS_PER_STUDENT = 4 * DEFAULT_LIMITS.seconds;
 
 /** One record passes each node about once, so a loop shows long before the runner's own limit. */
 const SPARE_STEPS = 1000;
@@ -55,10 +58,12 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
     nodes: workflow.nodes.map(runnableNode),
     pinData: { ...(isObject(pinData) && pinData), ...pins },
   });
+  const tables = widenedTables(workflow);
   const original = ({ name }: WorkflowNode): WorkflowNode => workflow.byName.get(name)!;
 
   return async (given, script) => {
-    if (effort.milliseconds > SECONDS_PER_STUDENT * 1000) throw new OutOfTime();
+    if (effort.milliseconds > SECONDS_PER_STUDENT * 1000)
+      throw new OutOfTime(`its runs took over ${SECONDS_PER_STUDENT} s in all`);
     const replies: string[] = [];
     const answer = ({ node }: ModelRequest): string => {
       if (!places.get(node)?.overwrites || replies.length === 0)
@@ -68,6 +73,7 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
     const start = performance.now();
     const { status, error, unsupported, route, rows } = await runWorkflow(runnable, {
       replies: answer,
+      tables,
       limits: { steps: SPARE_STEPS + workflow.nodes.length },
       input: needsGuessedInput(workflow) ? GUESSED_INPUT : undefined,
       keepPin: (node) => !afterModel.has(original(node)),
@@ -87,9 +93,29 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
   };
 }
 
-/** A wait for the clock needs no one, so it is skipped. A model that cannot be run becomes a node that holds its reply. */
+/** The editor lists the columns of the student's real table, which may have more than the lesson's, such as an owner. */
+function widenedTables({ nodes }: Workflow): Record<string, TableSetup> {
+  const tables: Record<string, TableSetup> = {};
+  for (const node of nodes) {
+    const name = tableOf(node)?.name ?? '';
+    if (!Object.hasOwn(LESSON_TABLES, name)) continue;
+    const lesson = LESSON_TABLES[name]!;
+    const listed = new Map(listedColumnsOf(node));
+    const asked = Object.keys(lesson);
+    if (listed.size > asked.length && asked.every((column) => listed.has(column)))
+      tables[name] = { columns: { ...tables[name]?.columns, ...Object.fromEntries(listed), ...lesson } };
+  }
+  return tables;
+}
+
+/**
+ * A wait for the clock needs no one, so it is skipped, and a page of a form is a wait for a person.
+ * A model that cannot be run becomes a node that holds its reply.
+ */
 function runnableNode(node: WorkflowNode): JsonObject {
   if (node.type === `${BASE}wait` && !asksPerson(node)) return { ...node.json, disabled: true };
+  if (node.type === `${BASE}form` && asksPerson(node))
+    return { ...node.json, type: `${BASE}wait`, typeVersion: 1.1, parameters: { resume: 'webhook' } };
   const name = answerFieldOf(node);
   if (!name) return node.json;
   const prompt = { name, type: 'string', value: node.parameters.text ?? '' };

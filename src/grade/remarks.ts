@@ -60,7 +60,7 @@ export const TOPICS = {
     'fail',
     'The run waits for a person',
     'section 9',
-    'Take the Wait node out. The row in the review table is how a person is asked.',
+    'Take out the node that waits. The row in the review table is how a person is asked.',
   ),
   'attempt-count': topic(
     'fail',

@@ -7,6 +7,8 @@ export const PROSE = [
   'Sorry, here is my answer in plain words again.',
 ] as const;
 
+export const PROSE_TWICE = 'prose on both attempts';
+
 const CATEGORIES = new Map<unknown, readonly [string, string]>([
   ['lab_paper', ['relevant', 'not_relevant']],
   ['company_email', ['delivery', 'procurement']],
@@ -78,7 +80,8 @@ export function badReplies(source: Source): BadReply[] {
   const replies: Record<string, string | false> = {
     'an empty reply': '',
     'JSON in a Markdown fence': `\`\`\`json\n${text}\n\`\`\``,
-    'JSON inside prose': `This is the record: ${text} I hope it helps.`,
+    'JSON after prose': `This is the record: ${text}`,
+    'JSON before prose': `${text} I hope it helps.`,
     'JSON that is cut short': text.slice(0, -1),
     'a list in place of an object': `[${text}]`,
     'an extra field': changed({ forward_to: 'all staff' }),

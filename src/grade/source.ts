@@ -17,6 +17,10 @@ export function stepsBeforeReply(workflow: Workflow, route: readonly Step[]): re
   return first < 0 ? route : route.slice(0, first + 1);
 }
 
+export function sourceOfRun(workflow: Workflow, route: readonly Step[]): Source | undefined {
+  return sourceIn(stepsBeforeReply(workflow, route));
+}
+
 /** The record as it last appears in some steps. */
 export function sourceIn(steps: readonly Step[]): Source | undefined {
   const sources = steps.flatMap((step) => sourcesOf(step).slice(0, 1));

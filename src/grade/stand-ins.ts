@@ -5,7 +5,7 @@ import { BASE, type Workflow } from '../workflow/workflow.ts';
 import type { Outcome } from './outcome.ts';
 import { looksLikeReply, placesOf, withStandIn } from './places.ts';
 import { isAbout } from './rows.ts';
-import { sourceIn, stepsBeforeReply, textFieldsOf } from './source.ts';
+import { sourceOfRun, textFieldsOf } from './source.ts';
 
 const CAN_STAND_IN = new Set([`${BASE}set`, `${BASE}code`]);
 /** Where a chain or an agent puts its reply. */
@@ -23,7 +23,7 @@ export function withStandInFrom(workflow: Workflow, outcome: Outcome): Workflow 
 }
 
 function foreignReplies(workflow: Workflow, { route, replies }: Outcome): [node: string, field: string][] {
-  const sourceText = sourceIn(stepsBeforeReply(workflow, route))?.text;
+  const sourceText = sourceOfRun(workflow, route)?.text;
   // A reply that is typed in beside the record may be only a store, from which the real stand-ins copy it.
   const fixture = fixtureOf(startOf(workflow));
   const ours = fixture && placesOf(workflow).has(fixture) && replies.length === 1 ? [] : replies;

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { groupBy } from '../workflow/group-by.ts';
 import { maskOfSecretsIn, type Mask } from '../workflow/secrets/mask.ts';
+import { anyMask } from '../workflow/secrets/masked.ts';
 import type { Workflow } from '../workflow/workflow.ts';
 import { evidenceIn, type Evidence, type FileAccount, type Found } from './evidence.ts';
 import { judge, type Judgement } from './judge.ts';
@@ -154,8 +155,7 @@ const LONGEST_TEXT = 800;
 function maskOfAll(masks: readonly Mask[]): Mask {
   return (whole) => {
     const text = whole.slice(0, 2 * LONGEST_TEXT);
-    const own = maskOfSecretsIn(text);
-    const masked = masks.reduce((shown, mask) => mask(shown), own(text));
+    const masked = anyMask([maskOfSecretsIn(text), ...masks])(text);
     return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
   };
 }

@@ -10,6 +10,7 @@ import type { WorkflowNode } from '../workflow/workflow.ts';
 import { attemptsText, exitRemarks } from './exit-check.ts';
 import { endsOnPurpose, type Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';
+import { PROSE_TWICE } from './replies.ts';
 import { sourceIn, sourcesOf, stepsBeforeReply } from './source.ts';
 
 /** Why the execution is no evidence of the exit check. Undefined if it is. */
@@ -36,10 +37,10 @@ export function whyNotShown(execution: SavedExecution): string | undefined {
     !isOneOfSeveral || Object.values(row).includes(source?.id);
   const outcome: Outcome = {
     status: 'success',
-    given: 'prose on both attempts',
+    given: PROSE_TWICE,
     route,
     replies,
-    rows: rowsIn(execution, isAboutSource),
+    rows: rowsWritten(execution, isAboutSource),
   };
   return exitRemarks(outcome, source)[0]?.message;
 }
@@ -62,7 +63,10 @@ function repliesIn({ workflow, route }: SavedExecution, isOneOfSeveral: boolean)
 
 const WRITES: unknown[] = ['insert', 'upsert'];
 
-function rowsIn({ workflow, route }: SavedExecution, wanted: (row: JsonObject) => boolean): Outcome['rows'] {
+function rowsWritten(
+  { workflow, route }: SavedExecution,
+  wanted: (row: JsonObject) => boolean,
+): Outcome['rows'] {
   const rows = new Map<string, JsonObject[]>();
   route.forEach((step, at) => {
     const node = workflow.byName.get(step.node);

@@ -13,12 +13,13 @@ import {
 } from './diff-outline.ts';
 import { mergedDiagram, wiringHighlights } from './diff-picture.ts';
 import { htmlDocument, masthead } from './html/document.ts';
-import { findingsHtml, sentence } from './html/findings.ts';
+import { findingsHtml } from './html/findings.ts';
 import { html, tight, type Content, type Html } from './html/html.ts';
 import { badge, TONES } from './html/tone.ts';
 import type { Highlight } from './picture/highlight.ts';
 import { picture } from './picture/picture.ts';
 import { highlightId } from './picture/svg.ts';
+import { sentence } from './sentence.ts';
 
 const STYLES = /* CSS */ `
 .concerns { margin-bottom: 16px; gap: 6px; border-left: 4px solid var(--orange); }

@@ -96,7 +96,7 @@ export function isEmpty({ changes, newFindings }: Comparison): boolean {
   return changes.length === 0 && newFindings.length === 0;
 }
 
-/** Such as "1 node added, 2 rewired. 1 new finding." */
+/** Such as "1 node added, 2 rewired." */
 export function tallyText(comparisons: readonly Comparison[]): string {
   const nodesThatWere = (wanted: Change['kind']): number =>
     comparisons.flatMap(({ changes }) =>

@@ -4,10 +4,11 @@ import type { Export } from '../workflow/export/read.ts';
 import type { Reporter } from './findings-reporter.ts';
 import { totalsText } from './findings-text.ts';
 import { documentAround, masthead } from './html/document.ts';
-import { faultHtml, findingsHtml, sentence, tally } from './html/findings.ts';
+import { faultHtml, findingsHtml, tally } from './html/findings.ts';
 import { html, type Content, type Html } from './html/html.ts';
 import { badge } from './html/tone.ts';
 import { drawWorkflows } from './html/workflows.ts';
+import { sentence } from './sentence.ts';
 
 /** Files are written as they are checked, and the totals last. `order` shows the totals and the gravest files first. */
 const STYLES = /* CSS */ `

@@ -1,9 +1,10 @@
 import type { Ceiling, Summary } from '../workflow/summary.ts';
 import { htmlDocument, masthead } from './html/document.ts';
 import { html } from './html/html.ts';
-import { sizeText, summaryHtml } from './html/summary.ts';
+import { summaryHtml } from './html/summary.ts';
 import type { Diagram } from './picture/diagram.ts';
 import { picture } from './picture/picture.ts';
+import { sizeText } from './summary-text.ts';
 
 /** The report of `show`. */
 export function showHtml(diagram: Diagram, summary: Summary, ceiling?: Ceiling): string {

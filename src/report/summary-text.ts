@@ -23,30 +23,24 @@ export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] 
     ['Credentials', orElse(credentials.map(credentialText), 'none')],
     ['Data Tables', tables.flatMap(tableLines)],
     ['Model calls', [callsText(summary), ...callNotes]],
-    [
-      'Usage ceiling',
-      ceiling
-        ? [
-            ...ceilingLines(summary, ceiling),
-            ...(callNotes.length > 0 && ceiling.callsPerDay !== null ? [UNCOUNTED] : []),
-          ]
-        : [],
-    ],
+    ['Usage ceiling', ceiling ? ceilingLines(summary, ceiling) : []],
   ];
   return sections.filter(([, lines]) => lines.length > 0);
 }
 
-const UNCOUNTED = 'This is no true ceiling: it leaves out what the notes above name.';
-
 const HEADING_WIDTH = 15;
 
 export function summaryText(summary: Summary, ceiling?: Ceiling, paint: Paint = plain): string {
-  const { name, active, nodeCount } = summary;
-  const title = `${paint('bold', printable(name || 'Unnamed workflow'))} (${count(nodeCount, 'node')}, ${active ? 'active' : 'not active'})`;
+  const title = `${paint('bold', printable(summary.name || 'Unnamed workflow'))} (${sizeText(summary)})`;
   const rows = summarySections(summary, ceiling).flatMap(([heading, lines]) =>
     lines.map((line, at) => paint('blue', (at === 0 ? heading : '').padEnd(HEADING_WIDTH)) + printable(line)),
   );
   return `${title}\n\n${rows.join('\n')}\n`;
+}
+
+/** Such as "15 nodes, not active". */
+export function sizeText({ nodeCount, active }: Summary): string {
+  return `${count(nodeCount, 'node')}, ${active ? 'active' : 'not active'}`;
 }
 
 function orElse(lines: string[], otherwise: string): string[] {
@@ -59,9 +53,13 @@ function stepText({ node, does, disabled }: Step): string {
 
 function modelText({ node, models, maxCalls, repeats }: ModelStep): string {
   const names = models.map(({ provider, model }) => (model ? `${model} (${provider})` : provider));
-  const calls =
-    maxCalls === null ? '; no limit on its calls' : maxCalls > 1 ? `; up to ${maxCalls} calls` : '';
-  return `"${node}": ${names.join(', ')}${calls}${repeats.length > 0 ? `, as ${repeats.join(', and ')}` : ''}`;
+  const why = repeats.length > 0 ? `, as ${repeats.join(', and ')}` : '';
+  return `"${node}": ${names.join(', ')}${repeatedText(maxCalls)}${why}`;
+}
+
+function repeatedText(maxCalls: number | null): string {
+  if (maxCalls === null) return '; no limit on its calls';
+  return maxCalls > 1 ? `; up to ${maxCalls} calls` : '';
 }
 
 const MOST_USERS = 3;
@@ -99,16 +97,19 @@ function callsText({ maxModelCalls }: Summary): string {
 }
 
 function ceilingLines(
-  { maxModelCalls }: Summary,
+  { maxModelCalls, callNotes }: Summary,
   { itemsPerDay, tokensPerCall, callsPerDay, tokensPerDay }: Ceiling,
 ): string[] {
   if (maxModelCalls === null || callsPerDay === null) return ['none, since one item has no limit'];
-  const calls = `${figure(itemsPerDay)} items a day × ${figure(maxModelCalls)} = ${figure(callsPerDay)} calls a day`;
-  if (tokensPerCall === undefined || tokensPerDay == null) return [calls];
-  return [
-    calls,
-    `${figure(callsPerDay)} calls × ${figure(tokensPerCall)} tokens = ${figure(tokensPerDay)} tokens a day`,
+  const lines = [
+    `${figure(itemsPerDay)} items a day × ${figure(maxModelCalls)} = ${figure(callsPerDay)} calls a day`,
   ];
+  if (tokensPerCall !== undefined && tokensPerDay != null)
+    lines.push(
+      `${figure(callsPerDay)} calls × ${figure(tokensPerCall)} tokens = ${figure(tokensPerDay)} tokens a day`,
+    );
+  if (callNotes.length > 0) lines.push('This is no true ceiling: it leaves out what the notes above name.');
+  return lines;
 }
 
 function figure(amount: number): string {

@@ -73,6 +73,21 @@ test('--out holds a gradebook, feedback and a report, and is not graded the next
   expect(read('feedback/ben.txt')).not.toContain('eli:');
 });
 
+test.each(['class/results', 'class'])('earlier results in %s are no student', (out) => {
+  const cwd = folderWith(CLASS);
+  flowlatch(['grade', 'class/ben.txt', '--out', out], { cwd });
+  const { stdout } = flowlatch(['grade', 'class'], { cwd });
+  expect(stdout).toContain('(the results of an earlier run)');
+  expect(stdout).toContain('4 submissions');
+});
+
+test("earlier results are not read as one student's files", () => {
+  const cwd = folderWith({ 'mine.json': exportText() });
+  const graded = () => flowlatch(['grade', '.', '--student', 'Me', '--out', 'results'], { cwd }).stdout;
+  graded();
+  expect(graded()).not.toContain('gradebook.csv');
+});
+
 test.each([
   [exportText(), 1, 'passed'],
   [broken, 0, 'failed'],

@@ -39,6 +39,16 @@ describe('what fails', () => {
       'needs-a-person',
     ],
     [
+      'a page of a form before the review row',
+      () => lab().insertAfter('Attempt 2 Valid?', 'Ask', 'form', {}, 1),
+      'needs-a-person',
+    ],
+    [
+      'a mapping to a column that the table does not list',
+      () => lab().change('Write Human Review', ({ parameters }) => (parameters.columns.value.owner = 'Desk')),
+      'run-stops',
+    ],
+    [
       'a validator that throws',
       () => lab().editCode(2, 'fault = error.message;', 'throw error;'),
       'run-stops',
@@ -210,9 +220,10 @@ describe.each([
   test.each<[string[], (draft: Draft) => Draft]>([
     [['JSON in a Markdown fence'], parsing('JSON.parse($json.raw.replace(/```(json)?/g, ""))')],
     [
-      ['JSON in a Markdown fence', 'JSON inside prose', 'a list in place of an object'],
+      ['JSON in a Markdown fence', 'JSON after prose', 'JSON before prose', 'a list in place of an object'],
       parsing('JSON.parse(/\\{.*\\}/s.exec($json.raw)?.[0] ?? $json.raw)'),
     ],
+    [['JSON after prose'], parsing('JSON.parse($json.raw.slice(Math.max(0, $json.raw.indexOf("{"))))')],
     [['JSON that is cut short'], parsing('JSON.parse($json.raw.replace(/(?<=^\\{.*e)$/, "}"))')],
     [['an extra field'], unchecked('fields must match the contract exactly')],
     [
@@ -317,5 +328,12 @@ test('a message names the node, the column and what it holds', async () => {
       'Write Human Review',
       'with prose on both attempts, the row in "AI review queue" is wrong: item_id should hold the source ID, "PAPER-SYN-031", and holds "{{ $json.item_id }}"',
     ],
+  ]);
+});
+
+test('a valid reply in review comes with the reason that the validator gave', async () => {
+  const misspelt = lab().replaceAll({ '= faultIn': '= faultsIn' });
+  expect(await messagesOf(misspelt)).toEqual([
+    'with a valid reply, a row is written to "AI review queue", with the reason "faultsIn is not defined"',
   ]);
 });

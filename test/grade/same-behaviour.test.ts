@@ -37,6 +37,29 @@ describe('another way to the same behaviour passes with no note', () => {
       'a raw reply that is stored as JSON',
       () => lab().set('Human Review Row', 'raw_attempt_1', '={{ JSON.stringify($json.raw_attempt_1) }}'),
     ],
+    ...['Write Candidate', 'Write Human Review'].map((write): [string, () => Draft] => [
+      `one more column in the table of ${write}`,
+      () =>
+        lab().change(write, ({ parameters: { columns } }) => {
+          columns.value.owner = 'Desk';
+          columns.schema.push({ id: 'owner', type: 'string' });
+        }),
+    ]),
+    [
+      'a remark in a field called output, after the check',
+      () =>
+        lab().insertAfter('Validate Attempt 1', 'Remark', 'set', {
+          ...fields({ output: 'Checked just now' }),
+          includeOtherFields: true,
+        }),
+    ],
+    [
+      'the injection after code that follows a model',
+      () =>
+        lab()
+          .insertAfter('Model Attempt 2', 'Tidy', 'code', { jsCode: 'return $input.all()' })
+          .insertAfter('Tidy', 'Inject', 'set', typed),
+    ],
     ['a log table beside the queues', () => withLog(lab().replaceAll(germanTables))],
     [
       'Switch in place of If',

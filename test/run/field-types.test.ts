@@ -5,11 +5,13 @@ import { conditions } from './support/nodes.ts';
 
 const { validateFieldType, executeFilterCondition } = loadN8nLogic();
 
-test.each([0, -1.5, Infinity, NaN, true, false, '', ' a '])('%s stays or is refused as in n8n', (value) => {
-  const { valid, newValue } = validateFieldType('field', value, typeof value);
-  const convert = () => converted('field', value, typeof value);
-  if (valid) expect(convert()).toBe(newValue);
-  else expect(convert).toThrow('expects a');
+test.each([0, -1.5, Infinity, true, false, '', ' a '])('%s keeps its own type as in n8n', (value) => {
+  const newValue = converted('field', value, typeof value);
+  expect(validateFieldType('field', value, typeof value)).toEqual({ valid: true, newValue });
+});
+
+test('NaN is no number', () => {
+  expect(() => converted('field', NaN, 'number')).toThrow('expects a number');
 });
 
 test.each([true, false, 'true', 'false', 1])('"is true" says of %j what n8n says', (value) => {

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
+import { RESULTS } from '../../grade/uploads/results.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { loadN8nLogic } from '../../run/n8n-logic.ts';
 import { UserError } from '../../workflow/user-error.ts';
@@ -34,15 +35,14 @@ export async function gradeClass(
   const hint = hintOutput(paths);
   if (out === undefined) return gradeAll(roll, strict, [printed(), hint]);
 
-  const { ResultsFolder, GRADEBOOK, REPORT } = await import('./results-folder.ts');
+  const { ResultsFolder } = await import('./results-folder.ts');
   const folder = new ResultsFolder(out, names.length, strict);
   await sheltered(
     () => gradeAll(roll, strict, [printed(), folder, hint]),
     () => folder.removeDrafts(),
   );
-  tell(
-    `Wrote ${[REPORT, GRADEBOOK, ...(names.length === 1 ? ['results.json'] : [])].join(', ')} and feedback/ in ${out}.`,
-  );
+  const files = [RESULTS.report, RESULTS.gradebook, ...(names.length === 1 ? [RESULTS.gradescope] : [])];
+  tell(`Wrote ${files.join(', ')} and ${RESULTS.feedback}/ in ${out}.`);
 }
 
 async function gradeAll(

@@ -11,15 +11,13 @@ import {
 import { join } from 'node:path';
 import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
+import { RESULTS } from '../../grade/uploads/results.ts';
 import { causeOf, writeWhole } from '../../project/files.ts';
 import { feedbackText, gradescopeResults } from '../../report/class/feedback.ts';
 import { GRADEBOOK_HEADER, gradebookLine } from '../../report/class/gradebook.ts';
-import { classFrame, studentHtml, VERDICTS } from '../../report/class/page.ts';
+import { classFrame, headingHtml, studentHtml, VERDICTS } from '../../report/class/page.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { Output } from './output.ts';
-
-export const GRADEBOOK = 'gradebook.csv';
-export const REPORT = 'report.html';
 
 /** The files under `--out`. The two that grow with the class are drafts until it is all graded. */
 export class ResultsFolder implements Output {
@@ -37,31 +35,31 @@ export class ResultsFolder implements Output {
       mkdirSync(folder, { recursive: true });
       return mkdtempSync(join(folder, '.drafts-'));
     });
-    this.#append(GRADEBOOK, GRADEBOOK_HEADER);
+    this.#append(RESULTS.gradebook, GRADEBOOK_HEADER);
   }
 
   add(graded: Graded, place: number): void {
     const { submission } = graded;
-    const feedback = `feedback/${this.#fileNameFor(submission.student)}.txt`;
+    const feedback = `${RESULTS.feedback}/${this.#fileNameFor(submission.student)}.txt`;
     writeWhole(join(this.#folder, feedback), feedbackText(graded));
-    this.#append(GRADEBOOK, gradebookLine(submission, feedback));
+    this.#append(RESULTS.gradebook, gradebookLine(submission, feedback));
     this.#append(submission.verdict, studentHtml(graded, place, this.#classSize).markup);
     if (this.#classSize === 1)
       writeWhole(
-        join(this.#folder, 'results.json'),
+        join(this.#folder, RESULTS.gradescope),
         `${JSON.stringify(gradescopeResults(graded), null, 2)}\n`,
       );
   }
 
   finish(summary: ClassSummary): void {
-    const { start, headings, end } = classFrame(summary, this.#strict);
-    this.#append(REPORT, start);
+    const { start, end } = classFrame(summary, this.#strict);
+    this.#append(RESULTS.report, start);
     for (const verdict of VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0)) {
-      this.#append(REPORT, headings[verdict]);
-      this.#appendDraft(REPORT, verdict);
+      this.#append(RESULTS.report, headingHtml(verdict).markup);
+      this.#appendDraft(RESULTS.report, verdict);
     }
-    this.#append(REPORT, end);
-    for (const name of [GRADEBOOK, REPORT])
+    this.#append(RESULTS.report, end);
+    for (const name of [RESULTS.gradebook, RESULTS.report])
       this.#writing(() => renameSync(join(this.#drafts, name), join(this.#folder, name)));
   }
 

@@ -3,6 +3,7 @@ import { mostValuesIn } from '../../workflow/export/limits.ts';
 import { isFolder, type Entry, type File } from './entry.ts';
 import { LIMITS, megabytes, OverLimit } from './limits.ts';
 import { isPicture, isSystemFile } from './names.ts';
+import { holdsOnlyResults } from './results.ts';
 import { isZip, unzip } from './zip.ts';
 
 export type Upload =
@@ -22,7 +23,7 @@ export async function* uploadsIn(entries: readonly Entry[]): AsyncGenerator<Uplo
   for (const { entry, nesting } of queue) {
     const { name, path } = entry;
     try {
-      if (isSystemFile(name)) yield { path, kind: 'system' };
+      if (isSystemFile(name) || holdsOnlyResults(entry)) yield { path, kind: 'system' };
       else if (isFolder(entry)) enter(entry.list(), nesting);
       else if (isZip(entry)) enter(await entriesOfZip(entry, nesting, spend), nesting + 1);
       else if (isPicture(name)) yield { path, kind: 'picture' };

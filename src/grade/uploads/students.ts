@@ -15,6 +15,7 @@ import {
   wordsOf,
   type Owner,
 } from './names.ts';
+import { holdsOnlyResults, resultsAmong } from './results.ts';
 import { isZip, unzip } from './zip.ts';
 
 export interface Student extends Owner {
@@ -62,8 +63,7 @@ export async function rollOf(paths: readonly string[], { student, out }: RollOpt
   if (student) return { students: [{ name: student, label: student, entries: given }], strays: [] };
 
   const sorting: Sorting = { claims: [], strays: [], out: out && resolve(out) };
-  const isContainer = (entry: Entry): boolean =>
-    (isFolder(entry) || isZip(entry)) && !platformOwner(entry.name);
+  const isContainer = (entry: Entry): boolean => isFolderOrZip(entry) && !platformOwner(entry.name);
   for (const entry of given.filter(isContainer))
     await orRefuse(entry.path, async () => sortFolder(await opened(entry), 0, sorting));
   const loose = given.filter((entry) => !isContainer(entry));
@@ -90,9 +90,13 @@ function ownerOf(entry: Entry): Owner {
 
 async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Promise<void> {
   const listed = folder.list();
-  const reasons = listed.map((entry) => whyStray(entry, sorting));
-  const entries = listed.filter((_, at) => !reasons[at]);
-  listed.forEach(({ path }, at) => reasons[at] && sorting.strays.push({ path, reason: reasons[at] }));
+  const results = resultsAmong(listed);
+  const entries: Entry[] = [];
+  for (const entry of listed) {
+    const reason = whyStray(entry, results, sorting);
+    if (reason) sorting.strays.push({ path: entry.path, reason });
+    else entries.push(entry);
+  }
 
   const isDownload = entries.some(({ name }) => platformOwner(name));
   const isOneStudents = !isDownload && (areOneStudents(entries) || (depth > 0 && isOneExport(entries)));
@@ -111,9 +115,11 @@ async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Prom
   }
 }
 
-function whyStray(entry: Entry, { out }: Sorting): string | undefined {
+function whyStray(entry: Entry, results: readonly Entry[], { out }: Sorting): string | undefined {
   if (isSystemFile(entry.name)) return 'a system file';
-  return isFolder(entry) && resolve(entry.path) === out ? 'the folder for the results' : undefined;
+  if (isFolder(entry) && resolve(entry.path) === out) return 'the folder for the results';
+  const isResult = results.includes(entry) || (!platformOwner(entry.name) && holdsOnlyResults(entry));
+  return isResult ? 'the results of an earlier run' : undefined;
 }
 
 /** Such as `workflow.json` and `execution-12.json`. `workflow (1).json` beside the first is another student's. */

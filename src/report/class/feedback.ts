@@ -1,6 +1,6 @@
 import type { Level } from '../../grade/remarks.ts';
 import type { Graded } from '../../grade/submission.ts';
-import { sentence } from '../html/findings.ts';
+import { sentence } from '../sentence.ts';
 import { printable } from '../terminal.ts';
 import { fileText, headlineOf, pointsOf, routeOf } from './wording.ts';
 

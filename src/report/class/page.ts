@@ -5,12 +5,12 @@ import type { ClassSummary } from '../../grade/tally.ts';
 import { mainOutputs } from '../../workflow/graph.ts';
 import { groupBy } from '../../workflow/group-by.ts';
 import { documentAround, masthead } from '../html/document.ts';
-import { sentence } from '../html/findings.ts';
 import { html, type Content, type Html } from '../html/html.ts';
 import { badge, type Tone } from '../html/tone.ts';
 import { diagramOf } from '../picture/diagram.ts';
 import type { Highlight } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';
+import { sentence } from '../sentence.ts';
 import { count } from '../terminal.ts';
 import { STYLES } from './styles.ts';
 import {
@@ -117,21 +117,16 @@ function highlightsOf({ submission, shown }: Graded): Highlight[] {
   ];
 }
 
-/** What goes around the students' parts: the top of the page, a heading for each verdict, and the end. */
-export function classFrame(
-  summary: ClassSummary,
-  strict: boolean,
-): { start: string; headings: Record<Verdict, string>; end: string } {
+/** What goes around the students' parts: the top of the page, and its end. */
+export function classFrame(summary: ClassSummary, strict: boolean): { start: string; end: string } {
   const { start, end } = documentAround({ title: 'Exit check', styles: STYLES });
   const lead = `${totalsText(summary)}${strict ? ' Grading was strict: a note fails.' : ''}`;
   const top = html`${masthead('grade', 'Exit check', lead)}${totalsHtml(summary)}${topicsHtml(summary)}${sharingHtml(summary)}`;
-  const heading = (verdict: Verdict): string =>
-    summary.verdicts[verdict] > 0 ? html`<h2 id="${verdict}">${GROUPS[verdict].title}</h2>`.markup : '';
-  return {
-    start: start + top.markup,
-    headings: { review: heading('review'), fail: heading('fail'), pass: heading('pass') },
-    end: straysHtml(summary).markup + end,
-  };
+  return { start: start + top.markup, end: straysHtml(summary).markup + end };
+}
+
+export function headingHtml(verdict: Verdict): Html {
+  return html`<h2 id="${verdict}">${GROUPS[verdict].title}</h2>`;
 }
 
 function totalsHtml({ verdicts }: ClassSummary): Html {

@@ -30,6 +30,7 @@ export function rowText(submission: Submission, width: number, paint: Paint): st
 
 const COMMONEST = 5;
 const NAMES_IN_A_LINE = 8;
+const PATHS_IN_A_LINE = 3;
 
 export function summaryText(summary: ClassSummary, paint: Paint): string {
   const { topics, sharedIds, otherFiles } = summary;
@@ -44,13 +45,10 @@ export function summaryText(summary: ClassSummary, paint: Paint): string {
   const sharing = sharedIds.map(
     (group) => `${someOf(group.students, NAMES_IN_A_LINE)}: ${sharingText(group)}`,
   );
-  const strays = [...groupBy(otherFiles, ({ reason }) => reason)].map(
-    ([reason, files]) =>
-      `${someOf(
-        files.map(({ path }) => path),
-        3,
-      )} (${reason})`,
-  );
+  const strays = [...groupBy(otherFiles, ({ reason }) => reason)].map(([reason, files]) => {
+    const paths = files.map(({ path }) => path);
+    return `${someOf(paths, PATHS_IN_A_LINE)} (${reason})`;
+  });
   return [
     section('Commonest', common),
     section('Same origin (this changes no verdict)', sharing),

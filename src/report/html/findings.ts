@@ -2,6 +2,7 @@ import type { FileResult, Finding } from '../../lint/finding.ts';
 import { SEVERITIES, type Severity } from '../../lint/rule.ts';
 import { faultText, routeText } from '../findings-text.ts';
 import { highlightId } from '../picture/svg.ts';
+import { sentence } from '../sentence.ts';
 import { count } from '../terminal.ts';
 import { html, tight, type Html } from './html.ts';
 import { badge, TONES } from './tone.ts';
@@ -51,9 +52,4 @@ function card(finding: Finding, highlight: string | undefined): Html {
       <dd><code class="source">${source}</code></dd>
     </dl>
   </li>`;
-}
-
-/** Messages are written to follow a colon in the terminal. One that starts with code or a name keeps its spelling. */
-export function sentence(text: string): string {
-  return text.replace(/^(?!flowlatch)[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase());
 }

@@ -1,7 +1,6 @@
 import type { Ceiling, Summary } from '../../workflow/summary.ts';
 import { groupBy } from '../../workflow/group-by.ts';
 import { summarySections } from '../summary-text.ts';
-import { count } from '../terminal.ts';
 import { html, tight, type Html } from './html.ts';
 
 /** A longer list is folded, so that the summary of a large workflow stays on one screen. */
@@ -14,11 +13,6 @@ export function summaryHtml(summary: Summary, ceiling?: Ceiling): Html {
         <dd>${folded(lines)}</dd>`,
   );
   return html`<dl class="card facts summary">${rows}</dl>`;
-}
-
-/** Such as "15 nodes, not active". */
-export function sizeText({ nodeCount, active }: Summary): string {
-  return `${count(nodeCount, 'node')}, ${active ? 'active' : 'not active'}`;
 }
 
 function folded(lines: readonly string[]): Html {

@@ -18,7 +18,8 @@ const SCHEMA_TYPES = new Map<unknown, ColumnType>([
   ['dateTime', 'date'],
 ]);
 
-function schemaOf(node: WorkflowNode): [string, ColumnType][] {
+/** The editor's copy of the table's columns. */
+export function listedColumnsOf(node: WorkflowNode): [string, ColumnType][] {
   const schema = objectsIn(valueAt(node.parameters, ['columns', 'schema']));
   return schema.map(([{ id, type }]) => [asText(id), SCHEMA_TYPES.get(type) ?? 'string']);
 }
@@ -35,7 +36,7 @@ const isIn = (whole: string, part: string): boolean => whole.toLowerCase().inclu
 function lessonTableFor(node: WorkflowNode, name: string): string | undefined {
   if (valueAt(node.parameters, ['dataTableId', 'mode']) !== 'name') return undefined;
   return Object.keys(LESSON_TABLES).findLast((table) => {
-    const fits = schemaOf(node).every(([column]) => Object.hasOwn(LESSON_TABLES[table]!, column));
+    const fits = listedColumnsOf(node).every(([column]) => Object.hasOwn(LESSON_TABLES[table]!, column));
     return isIn(table, name) && (fits || table.length === name.length);
   });
 }
@@ -47,7 +48,7 @@ const tablesNamedIn = fact((workflow: Workflow): Map<string, Columns> => {
     const written = nameIn(node.parameters.dataTableId);
     if (!written || isExpression(written)) continue;
     const name = lessonTableFor(node, written) ?? written;
-    tables.set(name, lessonColumns(name) ?? new Map([...(tables.get(name) ?? []), ...schemaOf(node)]));
+    tables.set(name, lessonColumns(name) ?? new Map([...(tables.get(name) ?? []), ...listedColumnsOf(node)]));
   }
   return tables;
 });
@@ -82,7 +83,8 @@ export class Tables {
     const name = lessonTableFor(node, written) ?? written;
     const table = given ?? this.#byName.get(name);
     if (table) return table;
-    const columns = lessonColumns(name) ?? tablesNamedIn(node.workflow).get(name) ?? new Map(schemaOf(node));
+    const columns =
+      lessonColumns(name) ?? tablesNamedIn(node.workflow).get(name) ?? new Map(listedColumnsOf(node));
     if (columns.size === 0)
       throw new Unsupported(`the table "${name}", whose columns the workflow does not list`);
     return this.#add(name, columns);
