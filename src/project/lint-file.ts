@@ -2,7 +2,7 @@ import type { FileResult } from '../lint/finding.ts';
 import type { Repaired } from '../lint/fix.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
 import { readExport, type Export } from '../workflow/export/read.ts';
-import { lendCompiler } from '../workflow/script/script.ts';
+import { lendCompiler } from '../workflow/script/soundness.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { compiles } from './compiles.ts';
 import { causeOf, readBytes, writeWhole } from './files.ts';

@@ -2,7 +2,7 @@ import type { Parameter } from '../../workflow/catalog/description.ts';
 import { declarationAt } from '../../workflow/catalog/parameters.ts';
 import { valueAt, type JsonPath } from '../../workflow/json.ts';
 import { referencesOf } from '../../workflow/script/references.ts';
-import { syntaxErrorOf } from '../../workflow/script/script.ts';
+import { syntaxErrorOf } from '../../workflow/script/soundness.ts';
 import { segmentsOf } from '../../workflow/script/segments.ts';
 import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../workflow/script/sites.ts';
 import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';

@@ -1,5 +1,6 @@
 import { declarationAt } from '../../workflow/catalog/parameters.ts';
-import { syntaxErrorOf, type Syntax } from '../../workflow/script/script.ts';
+import type { Slip } from '../../workflow/script/script.ts';
+import { syntaxErrorOf } from '../../workflow/script/soundness.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -36,9 +37,7 @@ editor hides, are not checked.`,
   },
 } satisfies Rule;
 
-type Fault = NonNullable<Syntax['error']>;
-
-function inExpression(site: Site, error: Fault): Problem {
+function inExpression(site: Site, error: Slip): Problem {
   const { node, script } = site;
   const count = (brace: string): number => script.text.split(brace).length;
   const isCutShort = count('{') > count('}');
@@ -52,7 +51,7 @@ function inExpression(site: Site, error: Fault): Problem {
   };
 }
 
-function inCode(site: Site, error: Fault): Problem {
+function inCode(site: Site, error: Slip): Problem {
   const { node, script } = site;
   // An error at the wrapper's closing brace belongs to the end of the user's code.
   const isPython = script.language === 'python';

@@ -42,8 +42,7 @@ export const declaredEffect: (node: WorkflowNode) => Effect = fact((node): Effec
 export function operationOf(node: WorkflowNode): string | undefined {
   const resource = parameter(node, 'resource');
   const operation = parameter(node, node.known ? selectorOf(node.known) : 'operation');
-  if (typeof resource !== 'string') return (typeof operation === 'string' && operation) || undefined;
-  return (typeof operation === 'string' ? `${resource}: ${operation}` : resource) || undefined;
+  return [resource, operation].filter((part) => typeof part === 'string').join(': ') || undefined;
 }
 
 const selectorOf = fact(({ type }: KnownType) => operationParameter(type));

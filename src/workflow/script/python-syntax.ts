@@ -1,8 +1,6 @@
 // Python is not parsed. These are the slips that its tokens prove, in any version.
 import { COMMENT_OR_STRING } from './python.ts';
-import type { Span } from './script.ts';
-
-type Slip = Span & { readonly message: string };
+import type { Slip } from './script.ts';
 
 const slipAt = (start: number, message: string): Slip => ({ start, end: start + 1, message });
 
@@ -13,37 +11,49 @@ export function pythonSlip(source: string): Slip | undefined {
     if (quote && !isClosed(token.slice(formatted?.length), quote, !!formatted))
       return slipAt(index, 'A string is never closed');
   }
-  return slipInCode(source.replace(COMMENT_OR_STRING, (token) => (token[0] === '#' ? ' ' : '_').repeat(token.length)));
+  const code = source.replace(COMMENT_OR_STRING, (token) =>
+    (token[0] === '#' ? ' ' : '_').repeat(token.length),
+  );
+  return strayBracket(code) ?? missingColon(code);
 }
 
 function isClosed(string: string, quote: string, isFormatted: boolean): boolean {
   const unescaped = string.replace(/\\(?:\r\n|[^])/g, '_');
   const maySpanLines = quote.length > 1 || (isFormatted && string.includes('{'));
-  return unescaped.length >= 2 * quote.length && unescaped.endsWith(quote) && (maySpanLines || !unescaped.includes('\n'));
+  return (
+    unescaped.length >= 2 * quote.length &&
+    unescaped.endsWith(quote) &&
+    (maySpanLines || !unescaped.includes('\n'))
+  );
 }
 
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
-const TOKEN = /[()[\]{}:\n]|\\\r?\n|$/g;
-const BLOCK_HEAD = /[ \t]*(?:async +)?(if|elif|else|for|while|def|class|try|except|finally|with)(?![\w\P{ASCII}])/uy;
 
-/** Takes code whose comments and strings are blanked. */
-function slipInCode(code: string): Slip | undefined {
+function strayBracket(code: string): Slip | undefined {
   const open: number[] = [];
-  let lineStart = 0;
-  let hasColon = false;
-  for (const { 0: token, index } of code.matchAll(TOKEN)) {
-    if (CLOSERS.has(token)) open.push(index);
-    else if (/[)\]}]/.test(token)) {
-      if (CLOSERS.get(code[open.pop() ?? -1] ?? '') !== token) return slipAt(index, `This ${token} matches no bracket`);
-    } else if (open.length > 0) continue;
-    else if (token === ':') hasColon = true;
-    else if (!token.startsWith('\\')) {
-      BLOCK_HEAD.lastIndex = lineStart;
-      const keyword = !hasColon && BLOCK_HEAD.exec(code)?.[1];
-      if (keyword) return slipAt(BLOCK_HEAD.lastIndex - keyword.length, `This ${keyword} lacks its colon`);
-      [lineStart, hasColon] = [index + 1, false];
-    }
+  for (const { 0: bracket, index } of code.matchAll(/[()[\]{}]/g)) {
+    if (CLOSERS.has(bracket)) open.push(index);
+    else if (CLOSERS.get(code.charAt(open.pop() ?? -1)) !== bracket)
+      return slipAt(index, `This ${bracket} matches no bracket`);
   }
   const unclosed = open.at(-1);
   return unclosed === undefined ? undefined : slipAt(unclosed, `This ${code[unclosed]} is never closed`);
+}
+
+const BARE_BLOCK_HEAD =
+  /^[ \t]*(?:async +)?(if|elif|else|for|while|def|class|try|except|finally|with)(?![\w\P{ASCII}])[^:\n]*(?![^\n])/dmu;
+
+function missingColon(code: string): Slip | undefined {
+  const match = BARE_BLOCK_HEAD.exec(asStatements(code));
+  return match ? slipAt(match.indices![1]![0], `This ${match[1]} lacks its colon`) : undefined;
+}
+
+/** Blanks the line breaks and colons that end no statement: those in brackets, and after a backslash. */
+function asStatements(code: string): string {
+  let depth = 0;
+  return code.replace(/[()[\]{}:\r\n]|\\\r?\n/g, (token) => {
+    if (!/[()[\]{}]/.test(token)) return depth > 0 || token[0] === '\\' ? ' '.repeat(token.length) : token;
+    depth += CLOSERS.has(token) ? 1 : -1;
+    return token;
+  });
 }

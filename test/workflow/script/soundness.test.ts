@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expressionScript, syntaxErrorOf } from '../../../src/workflow/script/script.ts';
+import { expressionScript } from '../../../src/workflow/script/script.ts';
+import { syntaxErrorOf } from '../../../src/workflow/script/soundness.ts';
 
 // The parser that n8n-workflow itself uses. It only translates, and runs nothing.
 const { Tournament } = createRequire(createRequire(import.meta.url).resolve('n8n-workflow'))(

@@ -1,0 +1,43 @@
+import { isSimple } from './plain.ts';
+import { pythonSlip } from './python-syntax.ts';
+import { syntaxOf, type Script, type Slip } from './script.ts';
+
+let hostCompiles: ((text: string) => boolean) | undefined;
+
+/** Lets a host lend its own compiler, which passes sound code five times as fast, since it builds no tree. */
+export function lendCompiler(compiles: typeof hostCompiles): void {
+  hostCompiles = compiles;
+}
+
+/** Why n8n will refuse the script. */
+export function syntaxErrorOf(script: Script): Slip | undefined {
+  if (script.language === 'python') return pythonSlip(script.text);
+  return script.language === 'javascript' ? codeSlip(script) : expressionSlip(script);
+}
+
+function codeSlip(script: Script): Slip | undefined {
+  // `void` makes the function an expression, as it is in n8n, so that the code cannot close it early.
+  if (!syntaxOf.isKnown(script) && hostCompiles?.(`void ${script.text}`)) return undefined;
+  const { tree, error } = syntaxOf(script);
+  const body = tree?.body[0];
+  const endsEarly = body && body.end !== script.text.length;
+  return endsEarly ? { message: "Unexpected token: '}'", start: body.end! - 1, end: body.end! } : error;
+}
+
+function expressionSlip(script: Script): Slip | undefined {
+  const { plain, text } = script;
+  if (plain || isSimple(text)) return undefined;
+  const { tree, error } = syntaxOf(script);
+  // n8n's parser takes `await` anywhere.
+  if (!tree) return /\bawait\b/.test(text) ? undefined : error;
+
+  // n8n uses the first statement, and that has to give a value.
+  const [first] = tree.body;
+  if (!first) return { message: 'There is nothing between the braces', start: 0, end: text.length };
+  if (first.type === 'ExpressionStatement') return undefined;
+  return {
+    message: 'It starts with a statement, and not with a value',
+    start: first.start!,
+    end: first.end!,
+  };
+}
