@@ -54,7 +54,7 @@ export const TOPICS = {
     'fail',
     'The run stops with an error',
     'section 6, steps 2 to 10',
-    'Pin a sentence of prose on both model nodes, execute the workflow, and open the node that turns red.',
+    'Pin a sentence of prose on both model nodes, execute the workflow, and open the node that turns red. If a model node stops at prose, remove the JSON format from the options of its chat model.',
   ),
   'needs-a-person': topic(
     'fail',

@@ -1,6 +1,7 @@
 import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
 import { replaying } from '../run/replay.ts';
-import { runWorkflow, type RunnerOptions } from '../run/runner.ts';
+import { runWorkflow } from '../run/runner.ts';
+import type { RunnerOptions } from '../run/state.ts';
 import type { RunResult } from '../run/types.ts';
 import { decode } from '../workflow/export/read.ts';
 import { maskFor, maskOfSecretsIn } from '../workflow/secrets/mask.ts';

@@ -35,12 +35,17 @@ export function checkedInput(given: unknown): JsonObject[] {
 const COLUMN_TYPES: unknown[] = ['string', 'number', 'boolean', 'date'];
 const TABLE_EXAMPLE = '{ "Orders": { "columns": { "total": "number" }, "rows": [{ "total": 12 }] } }';
 
+const isNested = (cell: unknown): boolean =>
+  typeof cell === 'object' && cell !== null && !(cell instanceof Date);
+
 export function checkedTables(given: unknown): RunOptions['tables'] {
   if (!isObject(given)) throw new UserError(`the tables must be an object, such as ${TABLE_EXAMPLE}`);
   for (const [name, table] of Object.entries(given)) {
     const { columns = {}, rows = [], ...rest } = isObject(table) ? table : { table };
     if (Object.keys(rest).length > 0 || !isObject(columns) || !Array.isArray(rows) || !rows.every(isObject))
       throw new UserError(`the table "${name}" takes "columns" and "rows", as in ${TABLE_EXAMPLE}`);
+    if (rows.some((row) => Object.values(row).some(isNested)))
+      throw new UserError(`a row of the table "${name}" holds a list or an object, which no column can`);
     const wrong = Object.keys(columns).find((column) => !COLUMN_TYPES.includes(columns[column]));
     if (wrong !== undefined)
       throw new UserError(

@@ -14,8 +14,6 @@ import { LimitError, ModelError, NodeError, tooDeep, Unsupported } from './stops
 import { Tables } from './tables/tables.ts';
 import type { RunResult } from './types.ts';
 
-export type { RunnerOptions } from './state.ts';
-
 type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
 
 /**

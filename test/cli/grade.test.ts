@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { exportText, lab } from '../grade/support.ts';
+import { exportText, lab, traceOf } from '../grade/support.ts';
 import { useBrowser } from '../support/browser.ts';
 import { flowlatch, folderWith } from '../support/cli.ts';
 import { openAiKey } from '../support/secrets.ts';
@@ -112,9 +112,10 @@ test.each([
   [['empty'], 'found no upload in empty'],
   [['cut.zip'], 'cannot read cut.zip: it is not a zip archive, or it was cut short'],
   [['class', '--out', 'class'], 'give --out a folder of its own'],
+  [['class', '--out', '.'], 'the results would replace gradebook.csv'],
   [['class', '--out', 'cut.zip'], 'cannot write to cut.zip'],
 ])('%j exits 2', (args, message) => {
-  const cwd = folderWith({ ...CLASS, 'empty/.DS_Store': '', 'cut.zip': 'PK' });
+  const cwd = folderWith({ ...CLASS, 'empty/.DS_Store': '', 'cut.zip': 'PK', 'gradebook.csv': 'Mine' });
   expect(flowlatch(['grade', ...args], { cwd })).toEqual({
     code: 2,
     stdout: '',
@@ -176,6 +177,14 @@ test('loose files of one origin bring a hint about --student', () => {
   const paths = files.map(([name]) => join(folder, name));
   expect(flowlatch(['grade', ...paths]).stderr).toContain('--student');
   expect(flowlatch(['grade', ...paths, '--student', 'Ana']).stderr).not.toContain('--student');
+});
+
+test('so does a folder with an export and its trace', async () => {
+  const folder = folderWith({
+    'triage lab.json': exportText(),
+    'lauf.json': await traceOf(lab(), ['Prose']),
+  });
+  expect(flowlatch(['grade', folder]).stderr).toContain('--student');
 });
 
 test('the JSON report is the same each time', () => {

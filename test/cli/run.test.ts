@@ -83,8 +83,9 @@ test.each([
   [['--replies', 'cut'], 'cannot read cut:1:4: it ends before its JSON does'],
   [['--replay', LAB], 'is no execution'],
   [['--replies', '-', '--input', '-'], 'only one of the files can be -'],
+  [['--tables', 'nested'], 'a row of the table "T" holds a list or an object'],
   [[], 'no reply was given'],
 ])('%j exits 2 with the cause', (words, cause) => {
-  const result = runWith({ cut: Buffer.from('["a') }, LAB, ...words);
+  const result = runWith({ cut: Buffer.from('["a'), nested: { T: { rows: [{ a: [] }] } } }, LAB, ...words);
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(cause) });
 });

@@ -25,10 +25,13 @@ export function textOutput(names: readonly string[]): Output {
 /** Loose files count as a student each, which surprises one who gives their own export and trace. */
 export function hintOutput(paths: readonly string[]): Output {
   const areLooseFiles = paths.length > 1 && paths.every((path) => /\.(?:json|txt)$/i.test(path));
+  let hasLoneTrace = false;
   return {
-    add() {},
+    add({ submission: { id, files } }) {
+      hasLoneTrace ||= id === undefined && files.length === 1 && files[0]!.kind === 'trace';
+    },
     finish({ sharedIds }) {
-      if (areLooseFiles && sharedIds.some(({ students }) => students.length > 1))
+      if ((areLooseFiles || hasLoneTrace) && sharedIds.some(({ students }) => students.length > 1))
         tell("Some of these files share node ids. If they are one student's work, add --student NAME.");
     },
   };

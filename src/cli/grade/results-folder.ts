@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   openSync,
@@ -28,6 +29,7 @@ export class ResultsFolder implements Output {
   readonly #taken = new Set<string>();
 
   constructor(folder: string, classSize: number, strict: boolean) {
+    refuseToReplaceOthers(folder);
     this.#folder = folder;
     this.#classSize = classSize;
     this.#strict = strict;
@@ -101,4 +103,11 @@ export class ResultsFolder implements Output {
     this.#taken.add(name.toUpperCase());
     return name;
   }
+}
+
+/** An instructor's own gradebook has the name of ours, but no feedback beside it. */
+function refuseToReplaceOthers(folder: string): void {
+  if (existsSync(join(folder, RESULTS.feedback))) return;
+  const taken = [RESULTS.gradebook, RESULTS.report].map((name) => join(folder, name)).find(existsSync);
+  if (taken) throw new UserError(`the results would replace ${taken}: give --out a folder of its own`);
 }
