@@ -1,6 +1,6 @@
 import { compare } from '../compare/compare.ts';
 import type { Finding } from '../lint/finding.ts';
-import { lintExport, type LintOptions } from '../lint/lint.ts';
+import { lint, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { routeText } from '../report/findings-text.ts';
@@ -45,7 +45,9 @@ export class Session {
   }
 
   findings(path?: string): readonly Finding[] {
-    const { findings, error } = lintExport(asExport(this.work.draft), this.lintOptions(path));
+    const options = this.lintOptions(path);
+    // From its text, since the config may have come to describe a type after the draft was read.
+    const { findings, error } = lint(asExport(this.work.draft).text, options);
     if (error) throw new UserError(`the draft cannot be checked: ${error}`);
     return findings;
   }

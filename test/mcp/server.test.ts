@@ -173,6 +173,28 @@ describe('files', () => {
   });
 });
 
+test('follows a config that comes to describe a node type', async () => {
+  const type = 'n8n-nodes-stock.stock';
+  const properties = [{ name: 'shelf', displayName: 'Shelf', type: 'string', default: '', required: true }];
+  const { cwd, call } = await opened({
+    'a.json': exportText({ nodes: { Start: 'manualTrigger', Own: type }, routes: ['Start > Own'] }),
+    'nodes.json': JSON.stringify([
+      {
+        name: type,
+        displayName: 'Stock',
+        version: 1,
+        group: [],
+        inputs: ['main'],
+        outputs: ['main'],
+        properties,
+      },
+    ]),
+  });
+  expect(await call('lint')).not.toContain('invalid-parameter');
+  writeFileSync(join(cwd, 'flowlatch.config.json'), '{ "nodeDescriptions": ["nodes.json"] }');
+  expect(await call('lint')).toContain('invalid-parameter');
+});
+
 test('shows no secret, from the file or from a call', async () => {
   const note = (content: string) => ({ type: 'stickyNote', parameters: { content } });
   const { call, refused } = await opened({

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
@@ -81,6 +81,19 @@ test('a chosen credential is kept, and another edit is not overwritten unasked',
   });
   expect(await push('lab.json', '--overwrite-edits')).toMatchObject({ code: 0 });
   expect(await n8n.execute(id!, { replies: ['Prose.'] })).toMatchObject({ status: 'success', modelCalls: 2 });
+});
+
+test('an upload that the record missed is not taken for an edit', async () => {
+  await n8n.setTables({});
+  const paths = readdirSync(join(ROOT, 'workflows'));
+  const cwd = folderWith(Object.fromEntries(paths.map((name) => [name, read(`workflows/${name}`)])));
+  const env = { N8N_URL: n8n.url, N8N_API_KEY: n8n.apiKey };
+  const push = () => flowlatchAsync(['push', ...paths, '--preset', 'team'], { cwd, env });
+  await push();
+  const path = join(cwd, 'flowlatch.pushed.json');
+  const { version, pushed } = JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify({ version, pushed: pushed.map((entry) => ({ ...entry, parts: [] })) }));
+  expect(await push()).toMatchObject({ code: 0, stdout: expect.not.stringContaining('create workflow') });
 });
 
 test('an active workflow is left alone, and its published version survives an overwrite', async () => {

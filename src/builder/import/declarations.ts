@@ -1,14 +1,16 @@
 import * as dsl from '../index.ts';
 import { Source } from './source.ts';
 
-const KEYWORDS = `arguments async await break case catch class const continue debugger default delete do else enum eval export
+/** JavaScript's own words, and those that the loader declares around a template. */
+const RESERVED = `arguments async await break case catch class const continue debugger default delete do else enum eval export
 exports extends false finally for function if implements import in instanceof interface let module new null package private
-protected public require return static super switch this throw true try typeof undefined var void while with yield`;
+protected public require return static super switch this throw true try typeof undefined var void while with yield
+jitiImport`;
 
 /** The constants of a source file, in order. */
 export class Declarations {
   readonly all: { readonly name: string; readonly source: Source }[] = [];
-  readonly #taken = new Set([...KEYWORDS.split(/\s/), ...Object.keys(dsl), 'item', 'batch']);
+  readonly #taken = new Set([...RESERVED.split(/\s/), ...Object.keys(dsl), 'item', 'batch']);
   /** The last number that each name was given. */
   readonly #counts = new Map<string, number>();
   readonly #shared = new Map<string, Source>();

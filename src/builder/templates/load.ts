@@ -41,6 +41,7 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   return async (path) => {
     const modules: ModuleCache = {};
     const source = decode(readFileSync(path));
+    // The template itself may be UTF-16. jiti reads the modules after it, and only as UTF-8.
     if (source.includes('\uFFFD')) checkEncoding(path);
     const checkImports = (): void => Object.keys(modules).slice(1).forEach(checkEncoding);
     const exports = await refusingStrays(
@@ -56,7 +57,7 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   };
 }
 
-/** jiti reads what a template imports as UTF-8, and a letter in another encoding would reach n8n as U+FFFD. */
+/** A letter in another encoding would reach n8n as U+FFFD. */
 function checkEncoding(file: string): void {
   if (!isUtf8(readFileSync(file)))
     throw new LoadError(file, new UserError('its letters would be misread: save it as UTF-8'));

@@ -124,6 +124,12 @@ test('a Switch whose outputs have no names type-checks', async () => {
   expect(typeErrorsIn(folderWith({ 'templates/a.ts': source }))).toEqual({});
 });
 
+test('a node can have any name that the loader uses', async () => {
+  const names = ['Exports', 'Require', 'Module', 'Jiti import', 'jitiESMResolve', '__dirname'];
+  const json = fromSketch({ nodes: Object.fromEntries(names.map((name) => [name, 'noOp'])) });
+  expect(essence(await buildOf(await sourceOf(json))).nodes).toEqual(essence(json).nodes);
+});
+
 test('a chain of 2,000 nodes comes back', async () => {
   const names = Array.from({ length: 2000 }, (_, at) => `N${at}`);
   const json = fromSketch({
