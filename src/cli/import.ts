@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { findSources, isCurrent, type FoundSource } from '../builder/templates/templates.ts';
 import { toTemplate } from '../builder/import/import.ts';
 import { causeOf, readBytes, unreadable, writeWhole } from '../project/files.ts';
+import { checkLetters } from '../project/letters.ts';
 import { printable } from '../report/terminal.ts';
 import { readExport, workflowsIn } from '../workflow/export/read.ts';
 import { maskFor } from '../workflow/secrets/mask.ts';
@@ -25,7 +26,7 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const session: Session = { ...options, sources: new Map() };
   for (const file of findSources(paths, /\.json$/i))
     await importFile(file, session).catch((error: unknown) =>
-      fail(`cannot read ${file.path}: ${causeOf(error)}`),
+      fail(error instanceof UserError ? error.message : `cannot read ${file.path}: ${causeOf(error)}`),
     );
   if (session.sources.size === 0 && !process.exitCode)
     throw new UserError(`found no workflow in ${paths.join(', ')}`);
@@ -37,9 +38,11 @@ function fail(message: string): void {
 }
 
 async function importFile({ path, inFolder, subfolder }: FoundSource, session: Session): Promise<void> {
-  const read = readExport(await readBytes(path));
+  const bytes = await readBytes(path);
+  const read = readExport(bytes);
   if (read.fault?.kind === 'other' && inFolder) return;
   if (read.fault) return fail(unreadable(path, read.text, read.fault).message);
+  checkLetters(path, bytes);
   const mask = maskFor(read);
   const workflows = workflowsIn(read);
   const isAlone = workflows.length === 1;

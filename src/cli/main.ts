@@ -21,9 +21,19 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => {});
 
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) return exitWith(error.exitCode === 0 ? EXIT.ok : EXIT.trouble);
-  const refusal = refusalOf(error);
-  tell(refusal === undefined ? `flowlatch failed: ${(error as Error).stack}` : `error: ${refusal}`);
+// Node ends quietly when all that is left is a promise that nothing will settle, such as one in a user's template.
+function stalled(): void {
+  tell('error: the job stopped half-way, since something that it awaits never happens');
   exitWith(EXIT.trouble);
-});
+}
+process.once('beforeExit', stalled);
+
+void program
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) return exitWith(error.exitCode === 0 ? EXIT.ok : EXIT.trouble);
+    const refusal = refusalOf(error);
+    tell(refusal === undefined ? `flowlatch failed: ${(error as Error).stack}` : `error: ${refusal}`);
+    exitWith(EXIT.trouble);
+  })
+  .finally(() => process.off('beforeExit', stalled));

@@ -3,6 +3,7 @@ import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { readWorkflow } from '../project/files.ts';
+import { checkLetters } from '../project/letters.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { connect, type Api } from '../push/api.ts';
 import { carryOut, objectionsTo, planPush, stepsOf, type Permissions } from '../push/push.ts';
@@ -60,7 +61,8 @@ function outlookFor(unfinished: readonly Checked[]): string {
 async function check(path: string, { preset, allowStale }: PushOptions): Promise<Checked> {
   if (path === '-')
     throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
-  const { read, workflow } = await readWorkflow(path);
+  const { bytes, read, workflow } = await readWorkflow(path);
+  checkLetters(path, bytes);
   const result = lintExport(read, lintOptionsFor(path, preset));
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
   const findings = result.findings.filter(({ severity }) => severity !== 'info');

@@ -85,13 +85,16 @@ export async function readInput(path: string): Promise<Uint8Array> {
 }
 
 /** Reads a file that must hold exactly one workflow. */
-export async function readWorkflow(path: string): Promise<{ read: Export; workflow: Workflow }> {
-  const read = readExport(await readInput(path));
+export async function readWorkflow(
+  path: string,
+): Promise<{ bytes: Uint8Array; read: Export; workflow: Workflow }> {
+  const bytes = await readInput(path);
+  const read = readExport(bytes);
   if (read.fault) throw unreadable(path, read.text, read.fault);
   const workflows = workflowsIn(read);
   if (workflows.length > 1)
     throw new UserError(`${path} holds ${workflows.length} workflows: give a file with one`);
-  return { read, workflow: workflows[0]! };
+  return { bytes, read, workflow: workflows[0]! };
 }
 
 /** The one JSON value in the text of a file. */

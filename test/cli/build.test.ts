@@ -215,3 +215,11 @@ test('never writes over JSON that is no workflow', () => {
   });
   expect(read(cwd, 'templates/items.json')).toBe('[{ "id": 1 }]');
 });
+
+test('a template that waits for ever is no success', () => {
+  const cwd = folderWith({ 'templates/a.ts': 'await new Promise(() => {}); export default 1;' });
+  expect(flowlatch(['build'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('half-way'),
+  });
+});

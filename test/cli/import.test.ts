@@ -77,3 +77,14 @@ test('says so when data is too deep to write as source', () => {
     stderr: expect.stringContaining('nested too deeply to write as source'),
   });
 });
+
+test('refuses letters that it would lose', () => {
+  const cwd = folderWith({
+    'a.json': Buffer.from(exportText({ nodes: { Prüfung: 'manualTrigger' } }), 'latin1'),
+  });
+  expect(flowlatch(['import', 'a.json', '--out', 'templates'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('a.json: its letters would be misread'),
+  });
+  expect(readdirSync(cwd)).toEqual(['a.json']);
+});

@@ -289,3 +289,10 @@ test.each(Object.keys(PROJECT))(
     expect(await push([path])).toMatchObject({ code: 0 });
   },
 );
+
+test('refuses letters that it would lose', async () => {
+  const { n8n, cwd, push } = await setUp();
+  writeFileSync(join(cwd, 'lab.json'), lab.replaceAll('Candidate Row', 'Prüfung'), 'latin1');
+  expect(await push()).toMatchObject({ code: 2, stderr: expect.stringContaining('would be misread') });
+  expect(n8n.workflows).toEqual([]);
+});

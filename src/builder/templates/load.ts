@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import type { createJiti, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
+import { MISREAD } from '../../project/letters.ts';
 import { decode } from '../../workflow/export/read.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { refusingStrays } from '../strays.ts';
@@ -59,8 +60,7 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
 
 /** A letter in another encoding would reach n8n as U+FFFD. */
 function checkEncoding(file: string): void {
-  if (!isUtf8(readFileSync(file)))
-    throw new LoadError(file, new UserError('its letters would be misread: save it as UTF-8'));
+  if (!isUtf8(readFileSync(file))) throw new LoadError(file, new UserError(MISREAD));
 }
 
 /** The package's copy of zod, which loads sooner, unless the project has another version. */

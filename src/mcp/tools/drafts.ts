@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import { z } from 'zod';
 import { isError } from '../../lint/finding.ts';
 import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
+import { checkLetters } from '../../project/letters.ts';
 import { readExport, workflowsIn } from '../../workflow/export/read.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { WorkflowNode } from '../../workflow/workflow.ts';
@@ -50,7 +51,8 @@ export const DRAFT_TOOLS: readonly Tool[] = [
       'Open an export as the draft, in place of the current one. The file does not change until save.',
     input: { path: z.string() },
     async answer({ path }, session) {
-      const { read, workflow } = await readWorkflow(exportPath(path));
+      const { bytes, read, workflow } = await readWorkflow(exportPath(path));
+      checkLetters(path, bytes);
       // Saving over a template or an execution would lose what is around its workflow.
       const isPlain = read.documents.length === 1 && read.documents[0]!.json === workflow.json;
       session.begin(workflow, path, isPlain ? read.text : undefined);
