@@ -96,6 +96,7 @@ test.each([
   ['require', code('require("fs")')],
   ['clearTimeout', code('try { clearTimeout(1) } catch {} return {}')],
   ['Intl.Segmenter', code('try { new Intl.Segmenter() } catch {} return {}')],
+  ["$('…') as a value", set({ a: "={{ $('Start') }}" })],
   ['$env', set({ a: '={{ $env.KEY }}' })],
   ['$fromAI', set({ a: '={{ $fromAI("a") }}' })],
   ['the method hash()', set({ a: '={{ $json.text.hash() }}' })],

@@ -6,7 +6,7 @@ import type { Workflow } from '../../workflow/workflow.ts';
 import type { Turn } from '../state.ts';
 import { compileExpression, type PlainPath } from './compile.ts';
 import { readsFor } from './reads.ts';
-import { variablesFor } from './variables.ts';
+import { NamedNode, variablesFor } from './variables.ts';
 
 /** Text and code by turns. */
 type Template = readonly (string | Script)[];
@@ -91,10 +91,15 @@ function follow({ variable, steps }: PlainPath, turn: Turn, itemIndex: number): 
       if (typeof value !== 'function') return undefined;
       value = value(...step);
     } else {
-      if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
+      if (!isOwn(value, step)) return undefined;
       value = (value as Record<string, unknown>)[step];
       isData ||= step === 'json';
     }
   }
   return isData && typeof value !== 'function' ? { value: value as Json } : undefined;
+}
+
+function isOwn(value: unknown, key: string | number): boolean {
+  if (key === 'item' && value instanceof NamedNode) return true;
+  return typeof value === 'object' && value !== null && Object.hasOwn(value, key);
 }

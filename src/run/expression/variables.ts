@@ -27,6 +27,8 @@ export interface Surroundings {
 
 export type Variables = Record<string, () => unknown>;
 
+type Output = (...where: Parameters<Reads['output']>) => unknown;
+
 /** n8n's `$` names for one item. Each is read when it is used, and once, so that code can change what it gets. */
 export function variablesFor(reads: Reads, itemIndex: number): Variables {
   const inputs: (Item | undefined)[] = [];
@@ -35,29 +37,11 @@ export function variablesFor(reads: Reads, itemIndex: number): Variables {
   const all = (): unknown =>
     (list ??= Array.from({ length: reads.inputCount() }, (_, index) => input(index)));
   const outputs = new Map<string, readonly Item[]>();
-  const output = (...where: Parameters<Reads['output']>): unknown => {
+  const output: Output = (...where) => {
     const key = JSON.stringify(where);
     if (!outputs.has(key)) outputs.set(key, reads.output(...where));
     return outputs.get(key);
   };
-
-  const nodeNamed = (name: string): object => ({
-    isExecuted: reads.hasRun(name),
-    get item() {
-      return reads.ancestor(name, itemIndex);
-    },
-    itemMatching: (index: number) => reads.ancestor(name, index),
-    pairedItem: (index = itemIndex) => reads.ancestor(name, index),
-    first: (branch?: number, run?: number) => reads.outputItem(name, 0, branch, run),
-    last: (branch?: number, run?: number) => reads.outputItem(name, -1, branch, run),
-    all: (branch?: number, run?: number) => output(name, branch, run),
-    get context() {
-      return reads.context(name);
-    },
-    get params() {
-      return reads.unsupported("$('…').params");
-    },
-  });
 
   const olderNodes = (index: number): object =>
     new Proxy({}, { get: (_, name) => olderNode(reads, String(name), index) });
@@ -65,7 +49,8 @@ export function variablesFor(reads: Reads, itemIndex: number): Variables {
   return {
     $json: () => input(itemIndex)?.json,
     $data: () => input(itemIndex)?.json,
-    $: () => (name?: string) => nodeNamed(name || reads.surroundings().prevNode.name!),
+    $: () => (name?: string) =>
+      new NamedNode(reads, name || reads.surroundings().prevNode.name!, itemIndex, output),
     $input: () => ({
       get item() {
         return input(itemIndex);
@@ -100,6 +85,45 @@ export function variablesFor(reads: Reads, itemIndex: number): Variables {
       },
     }),
   };
+}
+
+/** What `$('Node')` gives. The getters of an object literal would keep the whole run alive until a full collection. */
+export class NamedNode {
+  readonly isExecuted: boolean;
+  readonly #reads: Reads;
+  readonly #name: string;
+  readonly #itemIndex: number;
+  readonly #output: Output;
+
+  constructor(reads: Reads, name: string, itemIndex: number, output: Output) {
+    this.isExecuted = reads.hasRun(name);
+    this.#reads = reads;
+    this.#name = name;
+    this.#itemIndex = itemIndex;
+    this.#output = output;
+  }
+
+  itemMatching = (index: number): unknown => this.#reads.ancestor(this.#name, index);
+  pairedItem = (index = this.#itemIndex): unknown => this.itemMatching(index);
+  first = (branch?: number, run?: number): unknown => this.#reads.outputItem(this.#name, 0, branch, run);
+  last = (branch?: number, run?: number): unknown => this.#reads.outputItem(this.#name, -1, branch, run);
+  all = (branch?: number, run?: number): unknown => this.#output(this.#name, branch, run);
+
+  get item(): unknown {
+    return this.pairedItem();
+  }
+
+  get context(): unknown {
+    return this.#reads.context(this.#name);
+  }
+
+  get params(): never {
+    return this.#reads.unsupported("$('…').params");
+  }
+
+  toJSON(): never {
+    return this.#reads.unsupported("$('…') as a value");
+  }
 }
 
 function olderNode(reads: Reads, name: string, index: number): object {
