@@ -4,7 +4,7 @@ import { format, resolveConfig } from 'prettier';
 import { RULES } from '../src/lint/rules/index.generated.ts';
 import { configSchema, toJsonSchema } from '../src/lint/schemas.ts';
 import { writeWhole } from '../src/project/files.ts';
-import { rulePage } from '../src/report/findings-rules.ts';
+import { rulePage } from '../src/report/rule-page.ts';
 
 const PAGES = 'docs/rules';
 const rows = RULES.map(

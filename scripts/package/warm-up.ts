@@ -12,6 +12,8 @@ const examples = RULES.flatMap(({ examples: { bad, good } }) => [bad, good].map(
 // Each run adds to the bytecode of those before it. What they find does not matter here.
 for (const args of [
   ['lint', '-', 'workflows'],
+  ['show', 'workflows/lab.json'],
+  ['diff', 'workflows/lab.json', 'workflows/company.json'],
   ['build', '--check'],
 ]) {
   spawnSync(process.execPath, ['--eval', SAVE_AT_EXIT, '--', ...args], { input: JSON.stringify(examples) });

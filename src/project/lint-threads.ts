@@ -5,8 +5,8 @@ import type { Linted } from './lint-file.ts';
 import { MOST_WAITING, REPORTED, take, TAKEN, type Done, type LintQueue } from './lint-queue.ts';
 import { restrainOptimiser } from './optimiser.ts';
 
-/** A thread takes about as long to start and warm up as this many files take to lint. */
-const FILES_PER_THREAD = 100;
+/** With fewer files than this, a thread saves little more than its start costs. */
+const FILES_PER_THREAD = 50;
 const MOST_THREADS = 4;
 
 /** Lints files on this thread, with `lintHere`, and on as many others as pay. The results come in order. */

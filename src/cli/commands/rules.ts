@@ -16,7 +16,7 @@ export default new Command('rules')
       return printJson({
         rules: rules.map(({ id, summary, severity, reason }) => ({ id, summary, severity, reason })),
       });
-    if (wanted) return print((await import('../../report/findings-rules.ts')).rulePage(rules[0]!));
+    if (wanted) return print((await import('../../report/rule-page.ts')).rulePage(rules[0]!));
     const rows = rules.map(({ id, severity, summary }) => row(id, severity.strict, severity.team, summary));
     print(row('rule', 'strict', 'team', 'finds') + rows.join(''));
   });
