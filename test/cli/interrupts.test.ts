@@ -38,7 +38,10 @@ describe.skipIf(process.platform === 'win32')('an interrupt', () => {
       .poll(() => readFileSync(join(cwd, 'in/1000.json'), 'utf8'), { timeout: 60_000 })
       .toBe(LESSON);
     child.kill('SIGINT');
-    expect(await ended).toMatchObject({ signal: 'SIGINT', stderr: '' });
+    expect(await ended).toMatchObject({
+      signal: 'SIGINT',
+      stderr: expect.stringMatching(/^(?:Repaired .*\n)*$/),
+    });
     const contents = filesIn(join(cwd, 'in')).map((name) => readFileSync(join(cwd, 'in', name), 'utf8'));
     expect(contents).toHaveLength(400);
     expect(new Set(contents)).toEqual(new Set([LESSON, BROKEN]));
