@@ -53,7 +53,12 @@ const ANY_SETTING = [...MODE_PARAMETERS, ...ALL_FIELDS_SWITCHES, 'columns'];
 
 function mappingSettings({ known, parameters }: WorkflowNode): MappingSettings {
   if (known) return settingsOfType(known);
-  return { modes: MODE_PARAMETERS, switches: ALL_FIELDS_SWITCHES, mappers: Object.keys(parameters), any: ANY_SETTING };
+  return {
+    modes: MODE_PARAMETERS,
+    switches: ALL_FIELDS_SWITCHES,
+    mappers: Object.keys(parameters),
+    any: ANY_SETTING,
+  };
 }
 
 /** The keys of the setting that makes a write take its columns from whatever fields arrive. */
@@ -89,7 +94,8 @@ function isWrite(node: WorkflowNode): boolean {
 export const writesRows: (node: WorkflowNode) => boolean = fact(
   (node) =>
     isWrite(node) &&
-    (!!automaticMapping(node) || mappingSettings(node).any.some((name) => parameter(node, name) !== undefined)),
+    (!!automaticMapping(node) ||
+      mappingSettings(node).any.some((name) => parameter(node, name) !== undefined)),
 );
 
 /** `{{ $json }}`, or an object that spreads it. */

@@ -2,14 +2,7 @@ import { fact } from '../../workflow/fact.ts';
 import { mainInputs, reach } from '../../workflow/graph.ts';
 import { groupBy } from '../../workflow/group-by.ts';
 import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
-import {
-  
-  
-  scriptsOf,
-  isInUse,
-  locationOf,
-  type Site,
-} from '../../workflow/script/sites.ts';
+import { scriptsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
 import { isTrigger } from '../../workflow/triggers.ts';
 import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../workflow/upstream.ts';
 import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';

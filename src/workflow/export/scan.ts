@@ -40,7 +40,7 @@ export function endOfValue(text: string, start: number): number {
   const opener = text[start];
   if (opener === '"') return endOfString(text, start);
   if (opener !== '{' && opener !== '[') return endOfScalar(text, start);
-  for (let at = start + 1, depth = 1; at < text.length; ) {
+  for (let at = start + 1, depth = 1; at < text.length;) {
     CONTENTS.lastIndex = 0;
     CONTENTS.test(text.slice(at, at + WINDOW));
     at += CONTENTS.lastIndex;

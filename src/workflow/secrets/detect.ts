@@ -135,7 +135,10 @@ export function secretsInText(text: string, label = ''): readonly Hit[] {
   const hasClue = PASSWORD_CLUE.test(text);
   if (stretches.length === 0 && !hasClue && !isNamed) return NONE;
   return merged(
-    tokensIn(text, stretches).concat(hasClue ? detect(PASSWORD_DETECTORS, text) : NONE, isNamed ? byLabel(text, label) : NONE),
+    tokensIn(text, stretches).concat(
+      hasClue ? detect(PASSWORD_DETECTORS, text) : NONE,
+      isNamed ? byLabel(text, label) : NONE,
+    ),
   );
 }
 

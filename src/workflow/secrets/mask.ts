@@ -43,7 +43,10 @@ export function maskFor({ text, documents }: Export): Mask {
 }
 
 function holdsSecret(document: ExportDocument): boolean {
-  return secretsAround(document).length > 0 || document.workflows.some(({ workflow }) => secretsIn(workflow).length > 0);
+  return (
+    secretsAround(document).length > 0 ||
+    document.workflows.some(({ workflow }) => secretsIn(workflow).length > 0)
+  );
 }
 
 function spellingsIn(text: string, document: ExportDocument): string[] {
@@ -53,7 +56,11 @@ function spellingsIn(text: string, document: ExportDocument): string[] {
     ),
     ...secretsAround(document),
   ];
-  const written = locate(text, document.start, secrets.filter(({ span }) => span));
+  const written = locate(
+    text,
+    document.start,
+    secrets.filter(({ span }) => span),
+  );
   return [...secrets.map(({ value }) => value), ...written.map(({ start, end }) => text.slice(start, end))];
 }
 

@@ -41,9 +41,9 @@ export function opaqueStretches(text: string): readonly Span[] {
 
 /** Most text has none, and probing where a run would end leaves most of it unread. */
 function nextOpaqueRun(text: string, from: number): number {
-  for (let start = from, last = text.length - RUN; start <= last; ) {
+  for (let start = from, last = text.length - RUN; start <= last;) {
     let at = start + RUN - 1;
-    for (let code; at >= start && (code = text.charCodeAt(at)) < ASCII && CLASSES[code] !== OTHER; ) at--;
+    for (let code; at >= start && (code = text.charCodeAt(at)) < ASCII && CLASSES[code] !== OTHER;) at--;
     if (at < start) at = endOfPlainRun(text, start);
     if (at === OPAQUE) return start;
     start = at + 1;

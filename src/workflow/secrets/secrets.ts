@@ -21,7 +21,9 @@ export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json
 
 /** The secrets outside of a document's workflows, such as in a template's description or a run's data. */
 export const secretsAround: (document: ExportDocument) => readonly Secret[] = fact((document) =>
-  document.workflows[0]?.workflow.json === document.json && document.workflows.length === 1 ? [] : secretsOutside(document),
+  document.workflows[0]?.workflow.json === document.json && document.workflows.length === 1
+    ? []
+    : secretsOutside(document),
 );
 
 function secretsOutside({ json, workflows }: ExportDocument): Secret[] {

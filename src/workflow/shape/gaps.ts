@@ -46,7 +46,8 @@ function mayMissField({ node, script: { text, plain } }: Site): boolean {
 }
 
 function isMissing(node: WorkflowNode, { nodeName, fields }: Glimpse): boolean {
-  if (nodeName === undefined) return !!gapIn(outlineArriving(node), fields) && !!gapIn(shapeArriving(node), fields);
+  if (nodeName === undefined)
+    return !!gapIn(outlineArriving(node), fields) && !!gapIn(shapeArriving(node), fields);
   const source = node.workflow.byName.get(nodeName);
   return !!source && !!gapIn(outlineLeaving(source), fields) && !!gapIn(shapeLeaving(source), fields);
 }

@@ -58,7 +58,11 @@ test.each([
   ['if a:\n  pass\nelse # :\n  pass', 'e', 3],
 ])('finds the slip in the Python %j', (source, marked, line) => {
   expect(found(python(source))).toMatchObject([
-    { message: expect.stringContaining('not valid Python'), marked: expect.stringContaining(marked), fix: `open the node and mend line ${line}` },
+    {
+      message: expect.stringContaining('not valid Python'),
+      marked: expect.stringContaining(marked),
+      fix: `open the node and mend line ${line}`,
+    },
   ]);
 });
 
