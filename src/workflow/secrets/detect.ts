@@ -116,7 +116,7 @@ const COOKIE_DETECTORS: readonly Detector[] = [
   },
 ];
 
-const UUID = /^\w{8}(?:-\w{4}){4}\w{8}$/;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/;
 const UUID_LENGTH = 36;
 /** Past this length, a text that is all base64 is a file. */
 const LONGEST_TEXT = 2000;
