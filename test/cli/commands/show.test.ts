@@ -56,6 +56,23 @@ test('gives the same as JSON', () => {
   });
 });
 
+test('lists the model of an agent that is a tool under that agent alone', () => {
+  const sketch = {
+    nodes: {
+      Hourly: nodes.Hourly,
+      Boss: 'agent',
+      Helper: 'agentTool',
+      Model: nodes.Model,
+      Other: 'lmChatGroq',
+    },
+    routes: ['Hourly > Boss', 'Model > Boss', 'Other > Helper > Boss'],
+  };
+  expect(JSON.parse(show(sketch, '--format', 'json').stdout).models).toMatchObject([
+    { node: 'Boss', models: [{ provider: 'OpenAI Chat Model' }] },
+    { node: 'Helper', models: [{ provider: 'Groq Chat Model' }] },
+  ]);
+});
+
 test('says why there is no bound', () => {
   expect(
     JSON.parse(show({ routes: [...routes, 'Save > Ask'] }, '--format', 'json', ...usage).stdout),
