@@ -21,7 +21,7 @@ const files = new Map([
 
 function refresh(path: string, write: () => void): void {
   if (!process.argv.includes('--check')) return write();
-  console.error(`${path} is stale: run npx jiti scripts/reference.ts`);
+  console.error(`${path} is stale: run npm run reference`);
   process.exitCode = 1;
 }
 

@@ -1,11 +1,9 @@
+import { unicodeEscape } from '../workflow/json.ts';
+
 const ESCAPES: Record<string, string> = { "'": "\\'", '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Two braces would end an expression even inside a string, and n8n refuses one that spells `.constructor`. */
 const UNSAFE = /['\\\p{Cc}\p{Cs}\u2028\u2029]|\{(?=\{)|\}(?=\})|c(?=onstructor)/gu;
-
-export function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
 
 /** A value as JavaScript, fit for a Code node and for the inside of `{{ }}`. */
 export function literal(value: string | number | boolean | null): string {

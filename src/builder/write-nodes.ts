@@ -1,5 +1,6 @@
 import type { JsonObject } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
+import { ON_ERROR } from '../workflow/workflow.ts';
 import { stableId } from './ids.ts';
 import { checkKeys } from './options.ts';
 import { Routes, sourcesFirst } from './routes.ts';
@@ -87,8 +88,6 @@ const SETTINGS = [
   'untypedParameters',
   'untypedSettings',
 ];
-
-const ON_ERROR = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'];
 
 /** n8n takes a setting of the wrong form for its default, so a slip would show only when it matters. */
 function checkSettings({ definition: { options = [], version, versions }, settings }: Step): void {

@@ -3,7 +3,7 @@ import { typeLabel } from '../workflow/catalog/type-label.ts';
 import { effectOf } from '../workflow/effects/effect.ts';
 import { fact } from '../workflow/fact.ts';
 import { guardKind } from '../workflow/flow/flow.ts';
-import { mainOutputs, reach, subNodes } from '../workflow/graph.ts';
+import { nodesAfter, reach, subNodes } from '../workflow/graph.ts';
 import { destinationsOf } from '../workflow/hosts.ts';
 import { callsModel } from '../workflow/models.ts';
 import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
@@ -19,10 +19,7 @@ export function concernsOf(matching: Matching): Concern[] {
 /** The nodes that a run can get to. Nodes copied from the canvas may come without a trigger, and then all count. */
 const reachable = fact(({ nodes }: Workflow): Set<WorkflowNode> => {
   const triggers = nodes.filter(isTrigger);
-  const next = (node: WorkflowNode): WorkflowNode[] => [
-    ...mainOutputs(node).map(({ to }) => to),
-    ...subNodes(node),
-  ];
+  const next = (node: WorkflowNode): WorkflowNode[] => [...nodesAfter(node), ...subNodes(node)];
   return reach(triggers.length > 0 ? triggers : nodes, next);
 });
 

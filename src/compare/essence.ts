@@ -1,6 +1,6 @@
 // What a workflow says, without the ways of writing it that make no difference to n8n.
 import { asDefault, defaultOf, type Parameter } from '../workflow/catalog/description.ts';
-import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
+import { declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
 import { fact } from '../workflow/fact.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
 import { inKeyOrder } from '../workflow/key-order.ts';
@@ -27,7 +27,7 @@ export const ownParameters: (node: WorkflowNode) => JsonObject = fact((node) => 
  */
 function isHidden({ version }: WorkflowNode, level: Level, name: string): boolean {
   const isSure = level.known.version === version && level.known.variant === 'node';
-  return isSure && byName(level.declared).has(name) && !declarationIn(level, name);
+  return isSure && level.named.has(name) && !declarationIn(level, name);
 }
 
 /** What n8n uses for a top-level parameter that is not written. */
@@ -41,7 +41,7 @@ export function defaultParameter(node: WorkflowNode, name: string): Json | undef
 function withoutDefaults(level: Level, isCollection = false): JsonObject {
   return mapValues(level.values, (written, name) => {
     const shown = declarationIn(level, name);
-    const declarations = shown ? [shown] : (byName(level.declared).get(name) ?? []);
+    const declarations = shown ? [shown] : (level.named.get(name) ?? []);
     const value = declarations[0] ? essenceOf(written, declarations[0], level) : bare(written, name);
     const isDefault = (declaration: Parameter): boolean =>
       fingerprint(asDefault(value)) === fingerprint(essenceOf(defaultOf(declaration), declaration, level));

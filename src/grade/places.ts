@@ -2,13 +2,13 @@
 import { pinOf } from '../run/start.ts';
 import { LESSON_TABLES } from '../run/tables/lesson.ts';
 import { fact } from '../workflow/fact.ts';
-import { mainInputs, mainOutputs, reach } from '../workflow/graph.ts';
+import { mainOutputs, nodesBefore, reach } from '../workflow/graph.ts';
 import { forEachString, isObject } from '../workflow/json.ts';
 import { repeatableOutputs } from '../workflow/loops.ts';
 import { callsModel } from '../workflow/models.ts';
 import { readsOf } from '../workflow/script/reads.ts';
 import { isExpression } from '../workflow/script/segments.ts';
-import { codeOf, expressionsOf } from '../workflow/script/sites.ts';
+import { codeOf, scriptsOf } from '../workflow/script/sites.ts';
 import { BASE, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 
 export interface Place {
@@ -71,8 +71,7 @@ export function straightAfter(starts: readonly WorkflowNode[], through = passes)
 }
 
 function straightBefore(ends: readonly WorkflowNode[]): Set<WorkflowNode> {
-  const previous = (node: WorkflowNode): WorkflowNode[] => mainInputs(node).map(({ from }) => from);
-  return reach(ends.flatMap(previous), (node) => (passes(node) ? previous(node) : []));
+  return reach(ends.flatMap(nodesBefore), (node) => (passes(node) ? nodesBefore(node) : []));
 }
 
 const REPLY_NAME = /(?:^|\.)(?:text|output|raw|reply|response|answer|content)$/i;
@@ -104,7 +103,7 @@ function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefin
 }
 
 function readsInput(node: WorkflowNode): boolean {
-  return [...codeOf(node), ...expressionsOf(node)].some(({ script }) => readsOf(script).length > 0);
+  return scriptsOf(node).some(({ script }) => readsOf(script).length > 0);
 }
 
 function returnsTypedText(node: WorkflowNode): boolean {

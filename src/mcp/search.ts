@@ -1,7 +1,7 @@
 import { SELECTORS } from '../builder/parameters/schema.ts';
-import { shortName } from '../builder/parameters/type-key.ts';
 import { builtInTypes, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
 import { byName } from '../workflow/catalog/parameters.ts';
+import { shortName } from '../workflow/catalog/type-label.ts';
 import { nameParts } from '../workflow/name-parts.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, LANGCHAIN } from '../workflow/workflow.ts';

@@ -5,9 +5,8 @@ import type { FileResult } from '../lint/finding.ts';
 import type { Baseline } from '../lint/schemas.ts';
 import { validateBaseline } from '../lint/validators.generated.ts';
 import { groupBy } from '../workflow/group-by.ts';
-import { writeWhole } from './files.ts';
 import { pathFrom } from './folders.ts';
-import { readStored } from './stored.ts';
+import { readStored, writeList } from './stored.ts';
 
 export const BASELINE_FILE = 'flowlatch.baseline.json';
 
@@ -35,11 +34,11 @@ export function record(baseline: BaselineFile, { path, findings }: FileResult): 
   baseline.entries.set(file, entries);
 }
 
-/** Drops the files that are gone. One sorted line for each finding keeps diffs and merges small. */
+/** Drops the files that are gone. */
 export function writeBaseline({ path, entries }: BaselineFile): void {
   const files = [...entries.keys()].filter((file) => existsSync(resolve(dirname(path), file))).sort();
   const lines = files
     .flatMap((file) => entries.get(file)!.toSorted((a, b) => (identityText(a) < identityText(b) ? -1 : 1)))
-    .map((entry) => `\n    ${JSON.stringify(entry)}`);
-  writeWhole(path, `{\n  "version": 1,\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
+    .map((entry) => JSON.stringify(entry));
+  writeList(path, 'findings', lines);
 }

@@ -3,7 +3,7 @@ import { TEXT_FORMS } from '../lint/config.ts';
 import { locate } from '../workflow/export/locate.ts';
 import { valueAt, type Json, type JsonPath } from '../workflow/json.ts';
 import { UserError } from '../workflow/user-error.ts';
-import { jsonIn, placeText, readText } from './files.ts';
+import { jsonIn, placeText, readText, writeWhole } from './files.ts';
 
 /** A schema as the build compiles it. */
 type Validator = ((json: Json) => boolean) & { errors?: ErrorObject[] | null };
@@ -29,6 +29,12 @@ export function readStored(path: string, validate: Validator): unknown {
   const spans = locate(text, 0, mistakes);
   const lines = mistakes.map(({ what }, at) => `${placeText(path, text, spans[at]!.start)}: ${what}`);
   throw new UserError(lines.join('\n'));
+}
+
+/** Writes a file that holds one list. A line for each entry, in a fixed order, keeps diffs and merges small. */
+export function writeList(path: string, key: string, entries: readonly string[]): void {
+  const lines = entries.map((entry) => `\n    ${entry}`);
+  writeWhole(path, `{\n  "version": 1,\n  "${key}": [${lines.join(',')}\n  ]\n}\n`);
 }
 
 function toMistake(json: Json, error: ErrorObject): { path: JsonPath; what: string } | undefined {

@@ -1,16 +1,6 @@
-import { isDisplayed, topLevel } from '../workflow/catalog/parameters.ts';
-import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
+import { credentialName, credentialsOf, requiredCredentials } from '../workflow/credentials.ts';
+import { valueAt, type Json, type JsonObject } from '../workflow/json.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
-
-function credentialsOf(node: WorkflowNode | undefined): [type: string, chosen: Json | undefined][] {
-  return Object.entries(isObject(node?.json.credentials) ? node.json.credentials : {});
-}
-
-/** Old exports have a plain string. */
-function nameOf(chosen: Json | undefined): string | undefined {
-  const name = isObject(chosen) ? chosen.name : chosen;
-  return typeof name === 'string' && name ? name : undefined;
-}
 
 function wish(type: string, name: string | undefined): string {
   return `${type}: ${name}`;
@@ -18,7 +8,7 @@ function wish(type: string, name: string | undefined): string {
 
 /** The credentials that a file names. */
 export function credentialWishes({ nodes }: Workflow): string[] {
-  const wishes = nodes.flatMap(credentialsOf).map(([type, chosen]) => wish(type, nameOf(chosen)));
+  const wishes = nodes.flatMap(credentialsOf).map(([type, chosen]) => wish(type, credentialName(chosen)));
   return [...new Set(wishes)];
 }
 
@@ -32,9 +22,9 @@ export function credentialsToSend(
   lastWishes: readonly string[],
 ): JsonObject | undefined {
   const twin = stored && twinOf(node, stored);
-  const credentials = new Map(credentialsOf(twin).filter(([, chosen]) => isBound(chosen)));
+  const credentials = new Map(twin && credentialsOf(twin).filter(([, chosen]) => isBound(chosen)));
   for (const [type, chosen] of credentialsOf(node)) {
-    const name = nameOf(chosen);
+    const name = credentialName(chosen);
     // n8n looks up `id: null` by name, and binds an entry with no id to any credential of its type.
     if (name && !(credentials.has(type) && lastWishes.includes(wish(type, name))))
       credentials.set(type, { id: null, name });
@@ -59,11 +49,8 @@ export function credentialAdvice(stored: Workflow): string[] {
     const given = credentialsOf(node);
     const unbound = given.find(([, chosen]) => !isBound(chosen));
     if (unbound)
-      return `choose a credential for "${node.name}": n8n has none, or several, called "${nameOf(unbound[1])}"`;
-    const level = topLevel(node);
-    const isNeeded = level?.known.description.credentials?.some(
-      (one) => one.required && isDisplayed(one, level),
-    );
+      return `choose a credential for "${node.name}": n8n has none, or several, called "${credentialName(unbound[1])}"`;
+    const isNeeded = requiredCredentials(node).length > 0;
     return isNeeded && given.length === 0 ? `choose a credential for "${node.name}"` : [];
   });
 }

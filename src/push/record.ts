@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { writeWhole } from '../project/files.ts';
 import { findInProject, pathFrom, repositoryRoot } from '../project/folders.ts';
-import { readJson } from '../project/stored.ts';
+import { readJson, writeList } from '../project/stored.ts';
 import { UserError } from '../workflow/user-error.ts';
 
 export const RECORD_FILE = 'flowlatch.pushed.json';
@@ -37,9 +36,7 @@ export function recordFor(instance: string, exportPath: string): RecordSlot {
     last: read(path).find(isThis),
     save(pushed) {
       const entries = [...read(path).filter((entry) => !isThis(entry)), { instance, file, ...pushed }];
-      // One sorted line for each keeps diffs and merges small.
-      const lines = entries.map((entry) => `\n    ${JSON.stringify(entry)}`).sort();
-      writeWhole(path, `{\n  "version": 1,\n  "pushed": [${lines.join(',')}\n  ]\n}\n`);
+      writeList(path, 'pushed', entries.map((entry) => JSON.stringify(entry)).sort());
     },
   };
 }

@@ -1,3 +1,5 @@
+import { unicodeEscape } from '../workflow/json.ts';
+
 /** Control characters, and the marks that reorder or hide text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
@@ -12,8 +14,7 @@ const UNESCAPED = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g;
 
 /** JSON that is safe for a terminal, and still parses to the same value. */
 export function printableJson(value: unknown, indent?: number): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(UNESCAPED, escape);
+  return JSON.stringify(value, null, indent).replace(UNESCAPED, unicodeEscape);
 }
 
 export type Style = 'red' | 'yellow' | 'green' | 'blue' | 'bold' | 'dim';

@@ -1,8 +1,8 @@
 // Given input is the output of the trigger. A workflow that starts from fixed data would never look at it.
-import { mainOutputs, reach } from '../workflow/graph.ts';
+import { nodesAfter, reach } from '../workflow/graph.ts';
 import { forEachString } from '../workflow/json.ts';
 import { passThrough } from '../workflow/mapping.ts';
-import { codeOf, expressionsOf } from '../workflow/script/sites.ts';
+import { scriptsOf } from '../workflow/script/sites.ts';
 import { isManualTrigger } from '../workflow/triggers.ts';
 import { UserError } from '../workflow/user-error.ts';
 import { BASE, type WorkflowNode } from '../workflow/workflow.ts';
@@ -19,24 +19,22 @@ export function namesAFieldOf(fixture: WorkflowNode, fields: ReadonlySet<string>
 const MAKERS = new Set([`${BASE}set`, `${BASE}code`]);
 const READS_ITEMS = /\$(?:json|input|items?|data|node)\b|\$\(|\bitems?\b/;
 
-const scriptsOf = (node: WorkflowNode): string[] =>
-  [...codeOf(node), ...expressionsOf(node)].map(({ script }) => script.text);
+const sourcesOf = (node: WorkflowNode): string[] => scriptsOf(node).map(({ script }) => script.text);
 
 /** Throws if each way from a Manual Trigger ends in data of the workflow's own, and no node reads the trigger by name. */
 export function refuseUnreadInput(trigger: WorkflowNode, isPinned: (node: WorkflowNode) => boolean): void {
   if (!isManualTrigger(trigger)) return;
-  const next = (node: WorkflowNode): WorkflowNode[] => mainOutputs(node).map(({ to }) => to);
   const onlyPasses = (node: WorkflowNode): boolean =>
-    node.disabled || (node.type === `${BASE}noOp` && !isPinned(node) && next(node).length > 0);
+    node.disabled || (node.type === `${BASE}noOp` && !isPinned(node) && nodesAfter(node).length > 0);
   const isFixed = (node: WorkflowNode): boolean =>
     isPinned(node) ||
-    (MAKERS.has(node.type) && !passThrough(node) && !scriptsOf(node).some((text) => READS_ITEMS.test(text)));
+    (MAKERS.has(node.type) && !passThrough(node) && !sourcesOf(node).some((text) => READS_ITEMS.test(text)));
 
-  const reached = [...reach(next(trigger), (node) => (onlyPasses(node) ? next(node) : []))];
+  const reached = [...reach(nodesAfter(trigger), (node) => (onlyPasses(node) ? nodesAfter(node) : []))];
   const receivers = reached.filter((node) => !onlyPasses(node));
   if (receivers.length === 0 || !receivers.every(isFixed)) return;
   const names = [trigger, ...reached.filter(onlyPasses)].map(({ name }) => name);
-  const scripts = trigger.workflow.nodes.flatMap(scriptsOf);
+  const scripts = trigger.workflow.nodes.flatMap(sourcesOf);
   if (scripts.some((text) => names.some((name) => text.includes(name)))) return;
   throw new UserError(
     `the input would not be used, since "${receivers[0]!.name}" puts fixed data in its place: ` +

@@ -1,5 +1,6 @@
 // Checks what a user gives to a run, in a file or in a test.
 import { isObject, type JsonObject } from '../workflow/json.ts';
+import { COLUMN_TYPES } from '../workflow/tables.ts';
 import { UserError } from '../workflow/user-error.ts';
 import type { RunnerOptions } from './state.ts';
 import type { Reply, RunOptions } from './types.ts';
@@ -32,7 +33,6 @@ export function checkedInput(given: unknown): JsonObject[] {
   return items.every(isWrapped) ? items.map(({ json }) => json as JsonObject) : items;
 }
 
-const COLUMN_TYPES: unknown[] = ['string', 'number', 'boolean', 'date'];
 const TABLE_EXAMPLE = '{ "Orders": { "columns": { "total": "number" }, "rows": [{ "total": 12 }] } }';
 
 const isNested = (cell: unknown): boolean =>
@@ -46,7 +46,9 @@ export function checkedTables(given: unknown): RunOptions['tables'] {
       throw new UserError(`the table "${name}" takes "columns" and "rows", as in ${TABLE_EXAMPLE}`);
     if (rows.some((row) => Object.values(row).some(isNested)))
       throw new UserError(`a row of the table "${name}" holds a list or an object, which no column can`);
-    const wrong = Object.keys(columns).find((column) => !COLUMN_TYPES.includes(columns[column]));
+    const wrong = Object.keys(columns).find(
+      (column) => !COLUMN_TYPES.some((type) => type === columns[column]),
+    );
     if (wrong !== undefined)
       throw new UserError(
         `the type of "${wrong}" in the table "${name}" must be one of ${COLUMN_TYPES.join(', ')}`,

@@ -1,6 +1,6 @@
 import { obstaclesOf } from '../workflow/catalog/obstacles.ts';
 import { fact } from '../workflow/fact.ts';
-import { mainOutputs, reach } from '../workflow/graph.ts';
+import { nodesAfter, reach } from '../workflow/graph.ts';
 import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import { budgetOf, DEFAULT_LIMITS, within } from './limits.ts';
 import { isModelled } from './nodes/index.ts';
@@ -83,7 +83,7 @@ function followRoute(run: Run, mostSteps: number): void {
 }
 
 const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {
-  const onTheWay = reach([trigger], (node) => mainOutputs(node).map(({ to }) => to));
+  const onTheWay = reach([trigger], nodesAfter);
   return [...onTheWay].filter((node) => !node.disabled && isModelled(node) && whyUnfinished(node));
 });
 

@@ -1,5 +1,5 @@
 import { fact } from '../workflow/fact.ts';
-import { mainInputs, mainOutputs, reach } from '../workflow/graph.ts';
+import { mainInputs, mainOutputs, nodesBefore, reach } from '../workflow/graph.ts';
 import { toNumber, valueAt } from '../workflow/json.ts';
 import type { Connection, Workflow, WorkflowNode } from '../workflow/workflow.ts';
 import { settingsOf } from './settings.ts';
@@ -30,8 +30,7 @@ const stackingOrder = fact((node: WorkflowNode): Connection[] => {
 });
 
 function upstreamOf(node: WorkflowNode): Set<WorkflowNode> {
-  const parents = (child: WorkflowNode): WorkflowNode[] => mainInputs(child).map(({ from }) => from);
-  return reach(parents(node), parents);
+  return reach(nodesBefore(node), nodesBefore);
 }
 
 /** Decides which node runs next. n8n finishes one branch before the next; its legacy order takes turns. */

@@ -1,5 +1,5 @@
 import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
-import { byName, declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
+import { declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
 import { fact } from '../workflow/fact.ts';
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
 import type { WorkflowNode } from '../workflow/workflow.ts';
@@ -41,7 +41,7 @@ export function asText(value: unknown): string {
 
 function fill(level: Level, onlyWritten = false): JsonObject {
   const filled: JsonObject = {};
-  for (const name of byName(level.declared).keys()) {
+  for (const name of level.named.keys()) {
     const written = valueAt(level.values, [name]);
     if (written === undefined && onlyWritten) continue;
     const declaration = declarationIn(level, name);

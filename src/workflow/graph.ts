@@ -10,6 +10,16 @@ export const mainInputs: Follow = fact((node) => node.incoming.filter(({ kind })
 /** The connections that carry items away from a node. */
 export const mainOutputs: Follow = fact((node) => node.outgoing.filter(({ kind }) => kind === 'main'));
 
+/** The nodes that bring items to a node, once for each connection. */
+export function nodesBefore(node: WorkflowNode): WorkflowNode[] {
+  return mainInputs(node).map(({ from }) => from);
+}
+
+/** The nodes that take items from a node, once for each connection. */
+export function nodesAfter(node: WorkflowNode): WorkflowNode[] {
+  return mainOutputs(node).map(({ to }) => to);
+}
+
 /** The models, tools, memories and parsers attached to a node, or only those of one connection kind. */
 export function subNodes(node: WorkflowNode, kind?: string): WorkflowNode[] {
   return node.incoming.filter((c) => (kind ? c.kind === kind : c.kind !== 'main')).map(({ from }) => from);

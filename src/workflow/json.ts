@@ -11,7 +11,7 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 /** Reads own properties only, so that `constructor` is a key like any other. It is also the quick way to miss. */
-export function own(object: JsonObject, key: string | number): Json | undefined {
+export function own<Value>(object: Readonly<Record<string, Value>>, key: string | number): Value | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
@@ -31,6 +31,11 @@ export function tryParse(text: string): Json | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** One UTF-16 unit, as both JSON and JavaScript escape it. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Zero for what is no number. `Number` itself throws on an object that has a key named `toString`. */

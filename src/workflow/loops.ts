@@ -1,7 +1,7 @@
 import { outputsOf } from './catalog/ports.ts';
 import { effectOf } from './effects/effect.ts';
 import { fact } from './fact.ts';
-import { components, flowOrder, isCycle, mainOutputs, reach, type Follow } from './graph.ts';
+import { components, flowOrder, isCycle, mainOutputs, nodesAfter, reach, type Follow } from './graph.ts';
 import { groupBy } from './group-by.ts';
 import { valueAt } from './json.ts';
 import { isExpression } from './script/segments.ts';
@@ -36,7 +36,7 @@ function isDecidedInside(loop: WorkflowNode, reset: string): boolean {
   const firstSteps = mainOutputs(loop).filter(({ output }) => output === batchOutput(loop));
   const body = reach(
     firstSteps.map(({ to }) => to),
-    (node) => (node === loop ? [] : mainOutputs(node).map(({ to }) => to)),
+    (node) => (node === loop ? [] : nodesAfter(node)),
   );
   const users = usersByWord(loop.workflow)
     .get(field)!

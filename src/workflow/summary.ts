@@ -2,9 +2,10 @@ import { callsOfNode, maxModelCalls, summarisesInPieces } from './calls/model-ca
 import { modelLoopsOf } from './calls/model-loops.ts';
 import { repeatsOf, repeatText } from './calls/repeats.ts';
 import { typeLabel } from './catalog/type-label.ts';
-import { isDisplayed, parameter, topLevel } from './catalog/parameters.ts';
+import { parameter, topLevel } from './catalog/parameters.ts';
+import { credentialName, credentialsOf, requiredCredentials } from './credentials.ts';
 import { effectOf, type Effect } from './effects/effect.ts';
-import { mainInputs, reach } from './graph.ts';
+import { nodesBefore, reach } from './graph.ts';
 import { groupBy } from './group-by.ts';
 import { destinationsOf } from './hosts.ts';
 import { isObject, type Json } from './json.ts';
@@ -74,7 +75,7 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     actions: having('act'),
     unknown: having('unknown'),
     hosts: needs(nodes, (node) => destinationsOf(node).map(({ host }) => ({ host: host ?? null }))),
-    credentials: needs(nodes, credentialsOf),
+    credentials: needs(nodes, credentialNeeds),
     tables: everyWorkflow
       .flatMap(tablesOf)
       .map((table) => ({ ...table, nodes: table.nodes.map(({ name }) => name) })),
@@ -151,29 +152,18 @@ function needs<T>(nodes: readonly WorkflowNode[], needsOf: (node: WorkflowNode) 
 }
 
 /** Those that the export names, or else those that the node's type asks for. */
-function credentialsOf(node: WorkflowNode): { type: string; name: string | null }[] {
-  const named = Object.entries(isObject(node.json.credentials) ? node.json.credentials : {}).map(
-    ([type, chosen]) => {
-      const name = isObject(chosen) ? chosen.name : chosen;
-      return { type, name: typeof name === 'string' && name ? name : null };
-    },
-  );
-  const level = topLevel(node);
-  if (named.length > 0 || !level) return named;
-  const required = (level.known.description.credentials ?? []).filter(
-    (one) => one.required && isDisplayed(one, level),
-  );
+function credentialNeeds(node: WorkflowNode): { type: string; name: string | null }[] {
+  const named = credentialsOf(node).map(([type, chosen]) => ({ type, name: credentialName(chosen) ?? null }));
+  if (named.length > 0 || !topLevel(node)) return named;
   const chosen = [parameter(node, 'nodeCredentialType'), parameter(node, 'genericAuthType')];
-  const types = [...chosen, ...required.map(({ name }) => name)].filter(
-    (type) => typeof type === 'string' && type,
-  );
+  const types = [...chosen, ...requiredCredentials(node)].filter((type) => typeof type === 'string' && type);
   return [...new Set(types as string[])].map((type) => ({ type, name: null }));
 }
 
 function callNotesOf(workflow: Workflow): string[] {
   const loops = modelLoopsOf(workflow).filter(({ isBounded }) => !isBounded);
   const models = workflow.nodes.filter(callsModel);
-  const beforeModel = reach(models, (node) => mainInputs(node).map(({ from }) => from));
+  const beforeModel = reach(models, nodesBefore);
   const noteOn = (node: WorkflowNode): string | undefined => {
     if (node.disabled) return undefined;
     if (summarisesInPieces(node)) return 'calls the model for each piece of its text, however long that is';
@@ -187,6 +177,9 @@ function callNotesOf(workflow: Workflow): string[] {
     ...loops.map(
       ({ model }) => `"${model.name}" is called on every turn of a loop that nothing provably ends`,
     ),
-    ...workflow.nodes.flatMap((node) => (noteOn(node) ? [`"${node.name}" ${noteOn(node)}`] : [])),
+    ...workflow.nodes.flatMap((node) => {
+      const note = noteOn(node);
+      return note ? `"${node.name}" ${note}` : [];
+    }),
   ];
 }

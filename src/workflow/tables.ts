@@ -4,7 +4,9 @@ import { isObject, objectsIn, valueAt, type Json } from './json.ts';
 import { isExpression } from './script/segments.ts';
 import { BASE, type Workflow, type WorkflowNode } from './workflow.ts';
 
-export type ColumnType = 'string' | 'number' | 'boolean' | 'date';
+export const COLUMN_TYPES = ['string', 'number', 'boolean', 'date'] as const;
+
+export type ColumnType = (typeof COLUMN_TYPES)[number];
 
 export interface Column {
   readonly name: string;

@@ -141,12 +141,19 @@ export function isStickyNote({ type }: WorkflowNode): boolean {
   return type === STICKY_NOTE;
 }
 
+/** The catalog can speak for a node only up to the version that it has. */
+export function isInCatalog({ version, known }: WorkflowNode): boolean {
+  return version <= (known?.version ?? -1);
+}
+
 /** The path of a parameter, from the workflow. */
 export function parameterPath(node: WorkflowNode, ...keys: JsonPath): JsonPath {
   return node.path.concat('parameters', keys);
 }
 
-export type OnError = 'stopWorkflow' | 'continueRegularOutput' | 'continueErrorOutput';
+export const ON_ERROR = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as const;
+
+export type OnError = (typeof ON_ERROR)[number];
 
 /** The node's On Error setting, which older exports spell `continueOnFail`. */
 export function onError({ json }: WorkflowNode): OnError {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { lint, type LintOptions } from '../../src/lint/lint.ts';
 import { isObject } from '../../src/workflow/json.ts';
 import { fromSketch } from '../../src/workflow/sketch.ts';
+import { nodeNamed } from './builder.ts';
 
 /** Small edits of the lesson's workflow, of the kind that a student or a teammate makes. */
 export type Edit = (workflow) => void;
@@ -16,8 +17,6 @@ export function reportedInLab(rule: string, edits: Edit[], options?: LintOptions
   if (error) throw new Error(error);
   return findings.filter((finding) => finding.rule === rule).map(({ node }) => node);
 }
-
-const nodeIn = (workflow, name: string) => workflow.nodes.find((node) => node.name === name);
 
 /** Adds nodes as a sketch writes them. One with the name of an old node takes its place. */
 export const put =
@@ -46,7 +45,7 @@ export const attach =
 export const set =
   (name: string, { parameters, ...settings }: Record<string, unknown>): Edit =>
   (workflow) => {
-    const node = Object.assign(nodeIn(workflow, name), settings);
+    const node = Object.assign(nodeNamed(workflow, name), settings);
     if (isObject(parameters)) Object.assign(node.parameters, parameters);
   };
 

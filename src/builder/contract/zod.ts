@@ -1,3 +1,4 @@
+import { own } from '../../workflow/json.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import type { Literal } from '../expression.ts';
 import { checkKeys } from '../options.ts';
@@ -85,11 +86,6 @@ export function contract<Parsed extends object>(
   }));
   checkContract({ fields, rules });
   return { fields, rules };
-}
-
-/** A field can be named `constructor`. */
-function own<Value>(table: Readonly<Record<string, Value>>, name: string): Value | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
 const ADVICE: Record<string, string> = {

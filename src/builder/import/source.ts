@@ -1,4 +1,5 @@
-import { propertyKey, unicodeEscape } from '../javascript.ts';
+import { unicodeEscape } from '../../workflow/json.ts';
+import { propertyKey } from '../javascript.ts';
 
 /** A piece of TypeScript, with the names that it needs: the DSL's, and `item` and `$`. */
 export class Source {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../workflow/json.ts';
-import type { ColumnType } from '../../workflow/tables.ts';
+import { COLUMN_TYPES, type ColumnType } from '../../workflow/tables.ts';
 import { UserError } from '../../workflow/user-error.ts';
 import { BASE } from '../../workflow/workflow.ts';
 import {
@@ -16,8 +16,6 @@ import type { Versioned } from '../settings.ts';
 import { typeOf, type Fields, type Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
 import type { Described, Flat, IfUntyped, Mistake } from '../types.ts';
-
-const COLUMN_TYPES: readonly ColumnType[] = ['string', 'number', 'boolean', 'date'];
 
 export type Columns = Readonly<Record<string, ColumnType>>;
 

@@ -1,13 +1,9 @@
 import { lookUp, type KnownType } from '../../workflow/catalog/catalog.ts';
+import { shortName } from '../../workflow/catalog/type-label.ts';
 import { BASE, LANGCHAIN } from '../../workflow/workflow.ts';
 
 /** For the two names that both of n8n's packages have. */
 const PREFIX = 'langchain.';
-
-/** A type without its package. */
-export function shortName(type: string): string {
-  return type.slice(type.lastIndexOf('.') + 1);
-}
 
 /** The DSL's name for a type at a version that the catalog has, such as `gmail@2.1`. */
 export function keyOf(type: string, version: number): string | undefined {

@@ -5,6 +5,7 @@ import { groupBy } from '../../workflow/group-by.ts';
 import { valueAt, type JsonObject } from '../../workflow/json.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import {
+  isInCatalog,
   onError,
   type Connection,
   type LooseConnection,
@@ -74,11 +75,6 @@ function missingEnds({ looseConnections, byName }: Workflow, { preset }: Context
   });
 }
 
-/** The catalog can speak for a node's ports only up to the version that it has. */
-function isKnown(node: WorkflowNode): boolean {
-  return node.version <= (node.known?.version ?? -1);
-}
-
 function misfit(connection: Connection): Problem | undefined {
   const { from, to, path } = connection;
   const cause = outputFault(connection) ?? inputFault(connection);
@@ -103,7 +99,7 @@ function remedyFor({ from, to, kind, output }: Connection): string {
 
 function outputFault({ from, kind, output }: Connection): string | undefined {
   const { ports, open } = outputsOf(from);
-  if (open || !isKnown(from)) return undefined;
+  if (open || !isInCatalog(from)) return undefined;
   const count = countOf(ports, kind);
   if (count === 0) return `"${from.name}" has no output for ${kindText(kind)}`;
   return output < count
@@ -115,7 +111,7 @@ function inputFault({ to, kind, input, path }: Connection): string | undefined {
   const entered = (valueAt(to.workflow.json, path) as JsonObject).type ?? kind;
   if (entered !== kind) return `it leaves as ${kindText(kind)}, and enters as something else`;
   const { ports, open } = inputsOf(to);
-  if (open || !isKnown(to)) return undefined;
+  if (open || !isInCatalog(to)) return undefined;
   const count = countOf(ports, kind);
   if (count === 0) return `"${to.name}" has no input for ${kindText(kind)}`;
   return input < count || kind !== 'main'
@@ -135,7 +131,7 @@ function isRequiredSubNode({ required, kind }: Port): boolean {
 
 function missingSubNodes(node: WorkflowNode): Problem[] {
   const required = inputsOf(node).ports.filter(isRequiredSubNode);
-  if (required.length === 0 || node.disabled || !isKnown(node)) return [];
+  if (required.length === 0 || node.disabled || !isInCatalog(node)) return [];
   if (isSubNode(node) && node.outgoing.length === 0) return [];
 
   return [...groupBy(required, ({ kind }) => kind)].flatMap(([kind, ports]) => {

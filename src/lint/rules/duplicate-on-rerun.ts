@@ -1,7 +1,7 @@
 import { parameter } from '../../workflow/catalog/parameters.ts';
 import { effectOf } from '../../workflow/effects/effect.ts';
 import { fact } from '../../workflow/fact.ts';
-import { mainOutputs, reach } from '../../workflow/graph.ts';
+import { nodesAfter, reach } from '../../workflow/graph.ts';
 import { isObject, valueAt, type Json } from '../../workflow/json.ts';
 import { isExpression } from '../../workflow/script/segments.ts';
 import { scriptsOf } from '../../workflow/script/sites.ts';
@@ -88,14 +88,10 @@ const uncertainAfter = fact(({ nodes }: Workflow) =>
   reach(
     nodes
       .filter((node) => looksForRows(node) || effectOf(node).kind === 'act' || usesClockOrChance(node))
-      .flatMap(nextOf),
-    nextOf,
+      .flatMap(nodesAfter),
+    nodesAfter,
   ),
 );
-
-function nextOf(node: WorkflowNode): WorkflowNode[] {
-  return mainOutputs(node).map(({ to }) => to);
-}
 
 function looksForRows(node: WorkflowNode): boolean {
   if (node.type === `${BASE}removeDuplicates` || node.type === `${BASE}compareDatasets`) return true;

@@ -1,6 +1,6 @@
 import { parameterIssuesOf, type ParameterIssue } from '../../workflow/catalog/issues.ts';
 import { obstaclesOf, type Obstacle } from '../../workflow/catalog/obstacles.ts';
-import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { isInCatalog, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const request = (parameters: Record<string, string>) => ({
@@ -24,7 +24,7 @@ alone lists that n8n fetches from a service, names of models, and versions that 
   },
   *check({ steps }) {
     for (const node of steps) {
-      if (node.disabled || node.version > (node.known?.version ?? -1)) continue;
+      if (node.disabled || !isInCatalog(node)) continue;
       for (const obstacle of obstaclesOf(node)) yield blocked(node, obstacle);
       const issues = parameterIssuesOf(node);
       if (issues.length === 0) continue;

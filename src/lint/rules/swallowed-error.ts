@@ -84,7 +84,7 @@ function isNoticed(failing: WorkflowNode): boolean {
 
 /** The nodes whose `error` is read by name, as in `$('Ask').item.json.error`. */
 const namesAskedForError = fact(({ nodes }: Workflow) => {
-  const sites = nodes.flatMap((node) => scriptsOf(node));
+  const sites = nodes.flatMap(scriptsOf);
   const reads = sites.flatMap(({ script }) => (/json\??\.error/.test(script.text) ? readsOf(script) : []));
   return new Set(
     reads.filter(({ fields }) => fields?.[0] === 'error').map(({ reference }) => reference?.name),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ON_ERROR } from '../../workflow/workflow.ts';
 import { exitLabel, nodeNamed } from '../draft.ts';
 import { connectNodes, disconnectNodes } from '../edit-connections.ts';
 import { addNode, removeNode, renameNode, updateNode } from '../edit-nodes.ts';
@@ -8,7 +9,7 @@ const name = z.string().trim().min(1).max(128);
 
 const settings = z
   .strictObject({
-    onError: z.enum(['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput']).nullable(),
+    onError: z.enum(ON_ERROR).nullable(),
     retryOnFail: z.boolean().nullable(),
     maxTries: z.int().min(2).max(5).nullable(),
     executeOnce: z.boolean().nullable(),

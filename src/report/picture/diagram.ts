@@ -1,6 +1,6 @@
 import { outputLabel, outputsOf } from '../../workflow/catalog/ports.ts';
 import { typeLabel } from '../../workflow/catalog/type-label.ts';
-import { flowOrder, hostsOf, mainInputs, mainOutputs } from '../../workflow/graph.ts';
+import { flowOrder, hostsOf, mainOutputs, nodesBefore } from '../../workflow/graph.ts';
 import { isSubNode } from '../../workflow/models.ts';
 import type { Mask } from '../../workflow/secrets/mask.ts';
 import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
@@ -92,7 +92,7 @@ function pointsByFlow(workflow: Workflow): (node: WorkflowNode) => Point | undef
   const placed = (nodes: WorkflowNode[]): Point[] => nodes.flatMap((node) => points.get(node) ?? []);
   const order = flowOrder(workflow).flat();
   for (const node of order.filter((node) => !isSubNode(node))) {
-    const feeders = placed(mainInputs(node).map(({ from }) => from));
+    const feeders = placed(nodesBefore(node));
     const last = feeders.reduce((a, b) => (b.x > a.x ? b : a), { x: -Infinity, y: 0 });
     points.set(node, writtenPoint(node) ?? { x: feeders.length > 0 ? last.x + STEP : 0, y: last.y });
   }

@@ -1,4 +1,4 @@
-import { mainInputs, shortestRoute, type Follow } from '../graph.ts';
+import { mainInputs, nodesBefore, shortestRoute, type Follow } from '../graph.ts';
 import { repeatableOutputs } from '../loops.ts';
 import { readsOf, type Read } from '../script/reads.ts';
 import { constantOf, type Tree } from '../script/tree.ts';
@@ -139,7 +139,7 @@ function followRead(
   if (!fields)
     return !!source && rest.length === 1 && rest[0]!.key === 'runIndex' && followRuns(trace, source, added);
   if (fields.length !== 1 || rest.length > 0) return false;
-  const sources = source ? [source] : mainInputs(node).map(({ from }) => from);
+  const sources = source ? [source] : nodesBefore(node);
   return sources.every((from) => followField(trace, from, String(fields[0]), added, hasDefault));
 }
 

@@ -4,6 +4,7 @@ import packed from './nodes.json' with { type: 'json' };
 
 /** A node's type as the catalog knows it. */
 export interface KnownType extends Subject {
+  /** The type as an export names it. */
   readonly written: string;
   /** The type that it derives from: `n8n-nodes-base.gmail` for `n8n-nodes-base.gmailTool`. */
   readonly type: string;

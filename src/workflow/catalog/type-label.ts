@@ -1,6 +1,11 @@
 import type { WorkflowNode } from '../workflow.ts';
 
+/** A type without its package. */
+export function shortName(type: string): string {
+  return type.slice(type.lastIndexOf('.') + 1);
+}
+
 /** What the editor calls the node's type. A type that the catalog lacks goes by its name without its package. */
 export function typeLabel(node: WorkflowNode): string {
-  return node.known?.description.label ?? node.type.slice(node.type.lastIndexOf('.') + 1);
+  return node.known?.description.label ?? shortName(node.type);
 }

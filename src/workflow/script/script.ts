@@ -30,7 +30,7 @@ export function expressionScript(source: string): Script {
     // n8n reads a leading brace as an object, and `\}}` as `}}`. The space keeps every position.
     const code = source.replace('\\}}', '}} ');
     const lead = /^\s*\{/.test(code) ? 1 : 0;
-    script = { language: 'expression', text: lead ? `(${code})` : code, lead, plain, facts: [] };
+    script = { language: 'expression', text: lead ? `(${code})` : code, lead, plain: undefined, facts: [] };
     if (expressions.size === MOST_SHARED) expressions.clear();
     expressions.set(source, script);
   }

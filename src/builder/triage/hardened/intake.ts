@@ -1,8 +1,8 @@
-import { isObject } from '../../../workflow/json.ts';
+import { isObject, unicodeEscape } from '../../../workflow/json.ts';
 import { UserError } from '../../../workflow/user-error.ts';
 import { Chain } from '../../chain.ts';
 import type { Contract } from '../../contract/contract.ts';
-import { access, literal, propertyKey, unicodeEscape } from '../../javascript.ts';
+import { access, literal, propertyKey } from '../../javascript.ts';
 import { manual } from '../../starts.ts';
 import type { Untyped } from '../../types.ts';
 import type { Source } from '../prompts.ts';
