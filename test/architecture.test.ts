@@ -6,17 +6,22 @@ import { ROOT } from './support/cli.ts';
 
 /** A folder may import from the layers before its own, and from nothing beside or after it. */
 const LAYERS = [
-  ['workflow'],
+  ['common'],
+  ['export'],
+  ['script'],
+  ['nodes'],
+  ['analysis', 'lesson'],
   ['lint', 'run'],
-  ['compare', 'project'],
+  ['compare', 'scenario'],
+  ['project'],
   ['builder', 'grade'],
-  ['push'],
+  ['triage', 'instance'],
   ['report'],
   ['page', 'mcp'],
   ['cli', 'index.ts'],
 ];
 
-const IN_BROWSER = ['workflow', 'lint', 'compare', 'page'];
+const IN_BROWSER = ['common', 'export', 'script', 'nodes', 'analysis', 'lint', 'compare', 'page'];
 
 const SRC = join(ROOT, 'src');
 const folderOf = (path: string) => relative(SRC, path).split(sep)[0]!;

@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../src/cli/commands/index.generated.ts';
 import * as library from '../src/index.ts';
-import { fakeN8n } from './push/fake-n8n.ts';
+import { fakeN8n } from './instance/fake-n8n.ts';
 import { CLI, flowlatch, folderWith, ROOT } from './support/cli.ts';
 import { executionData } from './support/execution.ts';
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromSketch, type Sketch } from '../../src/workflow/sketch.ts';
+import { fromSketch, type Sketch } from '../../src/nodes/sketch.ts';
 import { ROOT } from './measure.ts';
 
 export const LAB = join(ROOT, 'workflows/lab.json');

@@ -1,11 +1,11 @@
-// Writes src/workflow/catalog/nodes.json from the node descriptions in n8n's packages.
+// Writes src/nodes/catalog/nodes.json from the node descriptions in n8n's packages.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { INodeTypeDescription } from 'n8n-workflow';
-import { condense } from '../../src/workflow/catalog/condense.ts';
-import type { NodeDescription } from '../../src/workflow/catalog/description.ts';
+import { condense } from '../../src/nodes/catalog/condense.ts';
+import type { NodeDescription } from '../../src/nodes/catalog/description.ts';
 import { tabulatePorts } from './ports.ts';
 
 /** The versions that n8n 2.40.7 ships. */
@@ -33,6 +33,6 @@ for (const [name, version] of Object.entries(PACKAGES)) {
 
 // Each type is JSON inside a string, so that a run parses only the types that it meets.
 const entries = [...types.keys()].sort().map((type) => [type, JSON.stringify(types.get(type))]);
-const file = new URL('../../src/workflow/catalog/nodes.json', import.meta.url);
+const file = new URL('../../src/nodes/catalog/nodes.json', import.meta.url);
 writeFileSync(file, `${JSON.stringify(Object.fromEntries(entries), null, 1)}\n`);
 console.log(`${types.size} node types`);

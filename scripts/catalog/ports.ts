@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
 import type * as N8n from 'n8n-workflow';
-import { toPort, type ResolvePorts } from '../../src/workflow/catalog/condense.ts';
-import type { Conditions, Port } from '../../src/workflow/catalog/description.ts';
+import { toPort, type ResolvePorts } from '../../src/nodes/catalog/condense.ts';
+import type { Conditions, Port } from '../../src/nodes/catalog/description.ts';
 
 const { NodeHelpers } = createRequire(import.meta.url)('n8n-workflow') as typeof N8n;
 

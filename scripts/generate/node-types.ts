@@ -12,13 +12,13 @@ import {
 } from '../../src/builder/parameters/schema.ts';
 import { slotsFor } from '../../src/builder/parameters/slots.ts';
 import { keyOf } from '../../src/builder/parameters/type-key.ts';
-import { builtInTypes, descriptionsOf, lookUp, type KnownType } from '../../src/workflow/catalog/catalog.ts';
-import type { JsonObject } from '../../src/workflow/json.ts';
+import type { JsonObject } from '../../src/common/json.ts';
+import { builtInTypes, descriptionsOf, lookUp, type KnownType } from '../../src/nodes/catalog/catalog.ts';
 
 const OUTPUT = 'src/builder/parameters/nodes.generated.ts';
 const SOURCES = [
   fileURLToPath(import.meta.url),
-  'src/workflow/catalog/nodes.json',
+  'src/nodes/catalog/nodes.json',
   ...['schema', 'slots', 'type-key'].map((name) => `src/builder/parameters/${name}.ts`),
 ];
 

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isObject, type JsonObject } from '../../src/common/json.ts';
+import { readExport } from '../../src/export/read.ts';
+import { LANGCHAIN, toWorkflow } from '../../src/export/workflow.ts';
+import { LESSON_TABLES } from '../../src/lesson/tables.ts';
 import { executionsIn } from '../../src/run/execution.ts';
 import { startOf } from '../../src/run/start.ts';
-import { LESSON_TABLES } from '../../src/run/tables/lesson.ts';
 import { withoutSystemColumns } from '../../src/run/tables/table.ts';
 import type { Row, Step, TableSetup } from '../../src/run/types.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
-import { isObject, type JsonObject } from '../../src/workflow/json.ts';
-import { LANGCHAIN, toWorkflow } from '../../src/workflow/workflow.ts';
 import { startModel, type Script, type ScriptedModel } from './model.ts';
 import { rest, send, type Access } from './server.ts';
 

@@ -45,7 +45,9 @@ await build({
     chunkFileNames: '[name]-[hash].cjs',
     comments: false,
     // Every command needs these, and each file more costs Node half a millisecond to find.
-    codeSplitting: { groups: [{ name: 'core', test: /[\\/]src[\\/](?:workflow|lint)[\\/]/ }] },
+    codeSplitting: {
+      groups: [{ name: 'core', test: /[\\/]src[\\/](?:common|export|script|nodes|analysis|lint)[\\/]/ }],
+    },
   },
 });
 chmodSync('dist/cli.cjs', 0o755);

@@ -1,7 +1,7 @@
-// Runs the built command, and saves the bytecode of all that it came to compile, for src/project/code-cache.ts.
+// Runs the built command, and saves the bytecode of all that it came to compile, for src/cli/code-cache.ts.
 import { spawnSync } from 'node:child_process';
 import { RULES } from '../../src/lint/rules/index.generated.ts';
-import { fromSketch } from '../../src/workflow/sketch.ts';
+import { fromSketch } from '../../src/nodes/sketch.ts';
 
 const SAVE_AT_EXIT = `
   const { scripts } = require('./dist/cli.cjs');

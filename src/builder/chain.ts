@@ -1,5 +1,5 @@
-import { UserError } from '../workflow/user-error.ts';
-import type { OnError } from '../workflow/workflow.ts';
+import { UserError } from '../common/user-error.ts';
+import type { OnError } from '../export/workflow.ts';
 import type { Contract } from './contract/contract.ts';
 import type { Value } from './expression.ts';
 import { append, enter, leadTo, leavingBy, together, type Flow, type SettingsWith } from './flow.ts';

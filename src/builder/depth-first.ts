@@ -1,5 +1,5 @@
-import { mainOutputs } from '../workflow/graph.ts';
-import type { Connection, WorkflowNode } from '../workflow/workflow.ts';
+import { mainOutputs } from '../export/graph.ts';
+import type { Connection, WorkflowNode } from '../export/workflow.ts';
 
 export interface Ordering {
   /** Each after the nodes that lead to it, but for the connections in `back`. */

@@ -1,4 +1,4 @@
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 import { literal } from './javascript.ts';
 import type { FieldType, Shape } from './shape.ts';
 import type { Described, Untyped } from './types.ts';

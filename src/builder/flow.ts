@@ -1,5 +1,5 @@
-import { UserError } from '../workflow/user-error.ts';
-import type { OnError } from '../workflow/workflow.ts';
+import { UserError } from '../common/user-error.ts';
+import type { OnError } from '../export/workflow.ts';
 import { SLOTS, type NodeSettings, type Slot } from './settings.ts';
 import { trail, unroll, type End, type Link, type Step, type Trail } from './step.ts';
 

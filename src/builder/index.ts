@@ -10,6 +10,5 @@ export { table, type Table } from './nodes/table.ts';
 export type { SubNode } from './settings.ts';
 export { connect, join, manual, merge, note, start } from './starts.ts';
 export { chatModel, subNode } from './sub-nodes.ts';
-export { triage, type TriageOptions } from './triage/triage.ts';
 export type { Ran } from './types.ts';
 export { workflow, type BuiltWorkflow } from './workflow.ts';

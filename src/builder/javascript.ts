@@ -1,4 +1,4 @@
-import { unicodeEscape } from '../workflow/json.ts';
+import { unicodeEscape } from '../common/json.ts';
 
 const ESCAPES: Record<string, string> = { "'": "\\'", '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 

@@ -1,6 +1,6 @@
-import { components, flowOrder, hostsOf, mainInputs, subNodes } from '../workflow/graph.ts';
-import { toNumber } from '../workflow/json.ts';
-import { isStickyNote, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { toNumber } from '../common/json.ts';
+import { components, flowOrder, hostsOf, mainInputs, subNodes } from '../export/graph.ts';
+import { isStickyNote, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { depthFirst } from './depth-first.ts';
 
 export type Position = readonly [x: number, y: number];

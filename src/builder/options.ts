@@ -1,4 +1,4 @@
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 
 /** `build` runs a template without its types, and a misspelt key would otherwise be dropped in silence. */
 export function checkKeys(given: object, known: readonly string[], refusal: string): void {

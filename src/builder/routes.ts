@@ -1,4 +1,4 @@
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 import { commonShape, type Shape } from './shape.ts';
 import type { End } from './step.ts';
 

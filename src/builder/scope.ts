@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
+import type { Json, JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
 import {
   CONTENT,
   expression,

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../workflow/json.ts';
-import type { OnError } from '../workflow/workflow.ts';
+import type { JsonObject } from '../common/json.ts';
+import type { OnError } from '../export/workflow.ts';
 import type { Trail } from './step.ts';
 
 /** The Settings tab of a node, by n8n's own keys. */

@@ -1,4 +1,4 @@
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 
 export type FieldType = 'string' | 'number' | 'boolean' | 'date' | 'array' | 'object';
 

@@ -1,4 +1,4 @@
-import { STICKY_NOTE } from '../workflow/workflow.ts';
+import { STICKY_NOTE } from '../export/workflow.ts';
 import { add, Chain, type Settings } from './chain.ts';
 import { NOTHING, together, type Flow } from './flow.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';

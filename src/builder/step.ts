@@ -1,5 +1,5 @@
-import { reach } from '../workflow/graph.ts';
-import type { JsonObject } from '../workflow/json.ts';
+import type { JsonObject } from '../common/json.ts';
+import { reach } from '../export/graph.ts';
 import type { Scope } from './scope.ts';
 import type { NodeSettings } from './settings.ts';
 import type { Shape } from './shape.ts';

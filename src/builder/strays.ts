@@ -1,7 +1,7 @@
 // A chain that one workflow() leaves out may belong to the next, so only a whole template shows what is lost.
-import { reach } from '../workflow/graph.ts';
-import { isObject } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
+import { isObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { reach } from '../export/graph.ts';
 import type { Trail } from './step.ts';
 
 /** Only while a template runs: its calls that no workflow holds yet, by their serial numbers. */

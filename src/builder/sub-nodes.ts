@@ -1,7 +1,7 @@
-import { builtInTypes, lookUp } from '../workflow/catalog/catalog.ts';
-import { declarationIn, isDisplayed, levelOf } from '../workflow/catalog/parameters.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { LANGCHAIN } from '../workflow/workflow.ts';
+import { UserError } from '../common/user-error.ts';
+import { LANGCHAIN } from '../export/workflow.ts';
+import { builtInTypes, lookUp } from '../nodes/catalog/catalog.ts';
+import { declarationIn, isDisplayed, levelOf } from '../nodes/catalog/parameters.ts';
 import { append, NOTHING } from './flow.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
 import { checkKeys } from './options.ts';

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../workflow/json.ts';
-import type { ConnectionsJson } from '../workflow/connections.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { toWorkflow } from '../workflow/workflow.ts';
+import type { JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import type { ConnectionsJson } from '../export/connections.ts';
+import { toWorkflow } from '../export/workflow.ts';
 import { sortTargets, toConnections } from './connections.ts';
 import { placeNodes } from './layout.ts';
 import { checkKeys } from './options.ts';

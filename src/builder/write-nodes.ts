@@ -1,6 +1,6 @@
-import type { JsonObject } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { ON_ERROR } from '../workflow/workflow.ts';
+import type { JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { ON_ERROR } from '../export/workflow.ts';
 import { stableId } from './ids.ts';
 import { checkKeys } from './options.ts';
 import { Routes, sourcesFirst } from './routes.ts';

@@ -1,5 +1,9 @@
 import { utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { maskFor } from '../analysis/secrets/mask.ts';
+import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
+import { loaderFor, type Load } from '../builder/templates/load.ts';
+import { newerSource } from '../builder/templates/staleness.ts';
 import {
   buildTemplate,
   checkReplaceable,
@@ -7,22 +11,18 @@ import {
   isCurrent,
   type Template,
 } from '../builder/templates/templates.ts';
-import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
-import { loaderFor, type Load } from '../builder/templates/load.ts';
-import { newerSource } from '../builder/templates/staleness.ts';
+import { UserError } from '../common/user-error.ts';
+import { readExport, workflowsIn, type Export } from '../export/read.ts';
 import { isError, type Finding } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
+import { tablesOf } from '../nodes/tables.ts';
 import { writeWhole } from '../project/files.ts';
 import { pathFrom } from '../project/folders.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { CONFIG_FILE, readSettings } from '../project/settings.ts';
 import { findingText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
-import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
-import { tablesOf } from '../workflow/tables.ts';
-import { UserError } from '../workflow/user-error.ts';
 import { warnOfIdleSettings } from './idle-settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';

@@ -1,11 +1,11 @@
+import { UserError } from '../common/user-error.ts';
 import { compare, NO_EXPORT, type Compared } from '../compare/compare.ts';
+import { readExport, type Export } from '../export/read.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { readInput } from '../project/files.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { faultText } from '../report/findings-text.ts';
-import { readExport, type Export } from '../workflow/export/read.ts';
-import { UserError } from '../workflow/user-error.ts';
 
 /** Git's name, on every system, for the side on which a file does not exist. */
 export const NO_FILE = '/dev/null';

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { findSources, isCurrent, type FoundSource } from '../builder/templates/templates.ts';
+import { maskFor } from '../analysis/secrets/mask.ts';
 import { toTemplate } from '../builder/import/import.ts';
+import { findSources, isCurrent, type FoundSource } from '../builder/templates/templates.ts';
+import { UserError } from '../common/user-error.ts';
+import { readExport, workflowsIn } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { causeOf, readBytes, unreadable, writeWhole } from '../project/files.ts';
 import { checkLetters } from '../project/letters.ts';
 import { printable } from '../report/terminal.ts';
-import { readExport, workflowsIn } from '../workflow/export/read.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, print, tell } from './output.ts';
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { refusalOf } from '../workflow/user-error.ts';
-import { COMMANDS } from './commands/index.generated.ts';
+import { refusalOf } from '../common/user-error.ts';
 import { causeOf } from '../project/files.ts';
+import { COMMANDS } from './commands/index.generated.ts';
 import { EXIT, exitWith, tell } from './output.ts';
 
 const program = new Command('flowlatch')

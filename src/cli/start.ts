@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { useCodeCache } from '../project/code-cache.ts';
+import { useCodeCache } from './code-cache.ts';
 
 /** The build saves their bytecode. */
 export const scripts = useCodeCache();

@@ -1,9 +1,10 @@
-import { byName } from '../workflow/catalog/parameters.ts';
-import { typeLabel } from '../workflow/catalog/type-label.ts';
-import { flowOrder } from '../workflow/graph.ts';
-import { valueAt, type JsonObject } from '../workflow/json.ts';
-import type { Mask } from '../workflow/secrets/mask.ts';
-import type { WorkflowNode } from '../workflow/workflow.ts';
+import type { Mask } from '../analysis/secrets/mask.ts';
+import { valueAt, type JsonObject } from '../common/json.ts';
+import { flowOrder } from '../export/graph.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
+import { knownType } from '../nodes/catalog/catalog.ts';
+import { byName } from '../nodes/catalog/parameters.ts';
+import { typeLabel } from '../nodes/catalog/type-label.ts';
 import type { Change, FieldChange } from './comparison.ts';
 import { defaultParameter, nodeSettings, ownParameters, ownSettings, workflowSettings } from './essence.ts';
 import { changedFields, type Reading } from './fields.ts';
@@ -57,7 +58,7 @@ function isSet({ after }: FieldChange): boolean {
 /** Compares what n8n would use. A new version of a node can change a default that neither file writes out. */
 function changedParameters(old: WorkflowNode, current: WorkflowNode, reading: Reading): FieldChange[] {
   if (writtenForm(old) === writtenForm(current)) return [];
-  const declared = byName(current.known?.description.parameters ?? []).keys();
+  const declared = byName(knownType(current)?.description.parameters ?? []).keys();
   const hasDefaults = (name: string): boolean =>
     [old, current].every((node) => defaultParameter(node, name) !== undefined);
   const names = new Set([

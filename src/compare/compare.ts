@@ -1,11 +1,11 @@
+import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { anyMask } from '../analysis/secrets/masked.ts';
+import { UserError } from '../common/user-error.ts';
+import { workflowsIn, type Export } from '../export/read.ts';
+import { toWorkflow, type Workflow } from '../export/workflow.ts';
 import { findingsByWorkflow } from '../lint/by-workflow.ts';
 import type { Finding } from '../lint/finding.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
-import { workflowsIn, type Export } from '../workflow/export/read.ts';
-import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
-import { anyMask } from '../workflow/secrets/masked.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { toWorkflow, type Workflow } from '../workflow/workflow.ts';
 import { changesOf } from './changes.ts';
 import type { Comparison } from './comparison.ts';
 import { concernsOf } from './concerns.ts';

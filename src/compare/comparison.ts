@@ -1,5 +1,5 @@
+import type { Json } from '../common/json.ts';
 import type { Finding } from '../lint/finding.ts';
-import type { Json } from '../workflow/json.ts';
 
 /** How one workflow differs from its earlier self. It is plain data, and the secrets of both files are masked. */
 export interface Comparison {

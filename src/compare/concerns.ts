@@ -1,13 +1,13 @@
-import { maxModelCalls } from '../workflow/calls/model-calls.ts';
-import { typeLabel } from '../workflow/catalog/type-label.ts';
-import { effectOf } from '../workflow/effects/effect.ts';
-import { fact } from '../workflow/fact.ts';
-import { guardKind } from '../workflow/flow/flow.ts';
-import { nodesAfter, reach, subNodes } from '../workflow/graph.ts';
-import { destinationsOf } from '../workflow/hosts.ts';
-import { callsModel } from '../workflow/models.ts';
-import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { maxModelCalls } from '../analysis/calls/model-calls.ts';
+import { guardKind } from '../analysis/flow/flow.ts';
+import { destinationsOf } from '../analysis/hosts.ts';
+import { fact } from '../common/fact.ts';
+import { nodesAfter, reach, subNodes } from '../export/graph.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { typeLabel } from '../nodes/catalog/type-label.ts';
+import { effectOf } from '../nodes/effects/effect.ts';
+import { callsModel } from '../nodes/models.ts';
+import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import type { Concern } from './comparison.ts';
 import { currentName, type Matching } from './match.ts';
 

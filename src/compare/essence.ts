@@ -1,10 +1,10 @@
 // What a workflow says, without the ways of writing it that make no difference to n8n.
-import { asDefault, defaultOf, type Parameter } from '../workflow/catalog/description.ts';
-import { declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
-import { fact } from '../workflow/fact.ts';
-import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
-import { inKeyOrder } from '../workflow/key-order.ts';
-import { isStickyNote, maxTries, onError, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import { inKeyOrder } from '../common/key-order.ts';
+import { isStickyNote, maxTries, onError, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { asDefault, defaultOf, type Parameter } from '../nodes/catalog/description.ts';
+import { declarationIn, levelInside, topLevel, type Level } from '../nodes/catalog/parameters.ts';
 
 /** Equal for values that differ only in the order of their keys. */
 export function fingerprint(value: Json | undefined): string {

@@ -1,6 +1,6 @@
-import { isObject, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
-import type { Mask } from '../workflow/secrets/mask.ts';
-import { masked } from '../workflow/secrets/masked.ts';
+import type { Mask } from '../analysis/secrets/mask.ts';
+import { masked } from '../analysis/secrets/masked.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../common/json.ts';
 import type { FieldChange } from './comparison.ts';
 import { align, changedLines } from './lines.ts';
 import type { SameText } from './references.ts';

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
-import type { Mask } from '../workflow/secrets/mask.ts';
+import type { Mask } from '../analysis/secrets/mask.ts';
 import type { Line } from './comparison.ts';
 import type { SameText } from './references.ts';
 

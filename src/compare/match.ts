@@ -1,8 +1,8 @@
-import { fact } from '../workflow/fact.ts';
-import { forEachString, type Json } from '../workflow/json.ts';
-import { inKeyOrder } from '../workflow/key-order.ts';
-import type { Mask } from '../workflow/secrets/mask.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { Mask } from '../analysis/secrets/mask.ts';
+import { fact } from '../common/fact.ts';
+import { forEachString, type Json } from '../common/json.ts';
+import { inKeyOrder } from '../common/key-order.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { ownParameters } from './essence.ts';
 import { pairUp, type Clue, type Pairs } from './pair-up.ts';
 import { withReferencesRenamed } from './references.ts';

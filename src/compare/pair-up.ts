@@ -1,4 +1,4 @@
-import { groupBy } from '../workflow/group-by.ts';
+import { groupBy } from '../common/group-by.ts';
 
 /** Old things by the new things that they have become, and the other way round. */
 export interface Pairs<T> {

@@ -1,7 +1,7 @@
 // What a workflow does with replies other than prose: valid ones, and each kind of bad one.
-import { valueAt, type JsonObject } from '../workflow/json.ts';
-import { tableOf } from '../workflow/tables.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import { valueAt, type JsonObject } from '../common/json.ts';
+import type { Workflow } from '../export/workflow.ts';
+import { tableOf } from '../nodes/tables.ts';
 import { attemptsText, endOf, remarkOn } from './exit-check.ts';
 import type { Outcome } from './outcome.ts';
 import { decides, straightAfter, typedFieldsOf } from './places.ts';

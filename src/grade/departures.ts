@@ -1,8 +1,8 @@
 // The departures from the lesson that show without a run.
-import { activeSubNodes, repeatsOf, repeatText } from '../workflow/calls/repeats.ts';
-import { callsModel } from '../workflow/models.ts';
-import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { activeSubNodes, repeatsOf, repeatText } from '../analysis/calls/repeats.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { callsModel } from '../nodes/models.ts';
+import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import type { Remark, TopicId } from './remarks.ts';
 
 const ATTACHMENTS = { ai_memory: 'memory', ai_tool: 'tool' };

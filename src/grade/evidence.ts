@@ -1,10 +1,10 @@
 // Reads what one student handed in.
 import { basename } from 'node:path';
+import type { Mask } from '../analysis/secrets/mask.ts';
+import { UserError } from '../common/user-error.ts';
+import { readExport, type Export } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { executionsIn, type SavedExecution } from '../run/execution.ts';
-import { readExport, type Export } from '../workflow/export/read.ts';
-import type { Mask } from '../workflow/secrets/mask.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { leaksIn } from './leaks.ts';
 import { personalRemarks } from './personal.ts';
 import type { Remark } from './remarks.ts';

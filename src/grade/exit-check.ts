@@ -1,5 +1,5 @@
 // Section 9 of the lesson: prose twice ends, unattended, in one complete row of the review table.
-import { CANDIDATE_QUEUE } from '../run/tables/lesson.ts';
+import { CANDIDATE_QUEUE } from '../lesson/tables.ts';
 import type { Outcome } from './outcome.ts';
 import type { Remark, TopicId } from './remarks.ts';
 import { faultsOf, queueIn, reviewRow, rowsIn } from './rows.ts';

@@ -1,10 +1,10 @@
 // The rules that fail a workflow, whatever it does in a run. The one about secrets is in `leaks.ts`.
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import type { Context, Problem } from '../lint/rule.ts';
 import autoMapping from '../lint/rules/auto-mapping.ts';
 import externalAction from '../lint/rules/external-action.ts';
 import modelLoop from '../lint/rules/model-loop.ts';
-import { effectOf } from '../workflow/effects/effect.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { effectOf } from '../nodes/effects/effect.ts';
 import type { Remark, TopicId } from './remarks.ts';
 
 const isUnknown = (node: WorkflowNode): boolean => effectOf(node).kind === 'unknown';

@@ -1,5 +1,5 @@
+import type { Workflow } from '../export/workflow.ts';
 import { triggerOf } from '../run/start.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import {
   badRemarks,
   candidateTableOf,

@@ -1,9 +1,9 @@
 // A secret counts in every file, also in one whose workflow is not the one to be judged.
+import { secretsInText } from '../analysis/secrets/detect.ts';
+import { maskFor, maskOf, type Mask } from '../analysis/secrets/mask.ts';
+import { anyMask } from '../analysis/secrets/masked.ts';
+import { workflowsIn, type Export } from '../export/read.ts';
 import leakedCredential from '../lint/rules/leaked-credential.ts';
-import { workflowsIn, type Export } from '../workflow/export/read.ts';
-import { secretsInText } from '../workflow/secrets/detect.ts';
-import { maskFor, maskOf, type Mask } from '../workflow/secrets/mask.ts';
-import { anyMask } from '../workflow/secrets/masked.ts';
 import { remarksOn } from './gate.ts';
 import type { Remark } from './remarks.ts';
 

@@ -1,6 +1,6 @@
+import type { JsonObject } from '../common/json.ts';
+import { BASE, type Workflow } from '../export/workflow.ts';
 import type { RunResult } from '../run/types.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import { BASE, type Workflow } from '../workflow/workflow.ts';
 
 /** What one execution did, whether it ran here or in the student's n8n. */
 export interface Outcome extends Pick<RunResult, 'status' | 'error' | 'unsupported' | 'route'> {

@@ -1,7 +1,7 @@
 // Our valid replies follow the lesson's contract, and say nothing about a validator that was written for another.
-import { callsModel } from '../workflow/models.ts';
-import { codeOf } from '../workflow/script/sites.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import type { Workflow } from '../export/workflow.ts';
+import { callsModel } from '../nodes/models.ts';
+import { codeOf } from '../nodes/sites.ts';
 import { quoted } from './remarks.ts';
 import { isLessonProfile, validReplies } from './replies.ts';
 import type { Source } from './source.ts';

@@ -1,15 +1,15 @@
 // Where a model's reply enters a workflow. The lesson has students put Edit Fields in a model's place, or just after it.
+import { repeatableOutputs } from '../analysis/loops.ts';
+import { fact } from '../common/fact.ts';
+import { forEachString, isObject } from '../common/json.ts';
+import { mainOutputs, nodesBefore, reach } from '../export/graph.ts';
+import { BASE, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { LESSON_TABLES } from '../lesson/tables.ts';
+import { callsModel } from '../nodes/models.ts';
+import { codeOf, scriptsOf } from '../nodes/sites.ts';
 import { pinOf } from '../run/start.ts';
-import { LESSON_TABLES } from '../run/tables/lesson.ts';
-import { fact } from '../workflow/fact.ts';
-import { mainOutputs, nodesBefore, reach } from '../workflow/graph.ts';
-import { forEachString, isObject } from '../workflow/json.ts';
-import { repeatableOutputs } from '../workflow/loops.ts';
-import { callsModel } from '../workflow/models.ts';
-import { readsOf } from '../workflow/script/reads.ts';
-import { isExpression } from '../workflow/script/segments.ts';
-import { codeOf, scriptsOf } from '../workflow/script/sites.ts';
-import { BASE, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { readsOf } from '../script/reads.ts';
+import { isExpression } from '../script/segments.ts';
 
 export interface Place {
   /** The field that holds a typed-in reply. A model has none. */

@@ -1,17 +1,17 @@
 // Runs one student's workflow again and again, with our replies in place of theirs.
+import { activeSubNodes } from '../analysis/calls/repeats.ts';
+import { asksPerson } from '../analysis/flow/roles.ts';
+import { isObject, type JsonObject } from '../common/json.ts';
+import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { LESSON_TABLES } from '../lesson/tables.ts';
+import { parameter } from '../nodes/catalog/parameters.ts';
+import { tableOf } from '../nodes/tables.ts';
+import { isManualTrigger } from '../nodes/triggers.ts';
 import { DEFAULT_LIMITS } from '../run/limits.ts';
 import { runWorkflow } from '../run/runner.ts';
 import { pinOf, triggerOf } from '../run/start.ts';
-import { LESSON_TABLES } from '../run/tables/lesson.ts';
 import { listedColumnsOf } from '../run/tables/tables.ts';
 import type { ModelRequest, TableSetup } from '../run/types.ts';
-import { activeSubNodes } from '../workflow/calls/repeats.ts';
-import { parameter } from '../workflow/catalog/parameters.ts';
-import { asksPerson } from '../workflow/flow/roles.ts';
-import { isObject, type JsonObject } from '../workflow/json.ts';
-import { tableOf } from '../workflow/tables.ts';
-import { isManualTrigger } from '../workflow/triggers.ts';
-import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
 import { endsOnPurpose, type Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';
 

@@ -1,7 +1,7 @@
 // What the rows of the two queues must hold. Tables and columns may have other names, so both are also known by their values.
-import { CANDIDATE_QUEUE, REVIEW_QUEUE } from '../run/tables/lesson.ts';
-import type { Json, JsonObject } from '../workflow/json.ts';
-import { SYSTEM_COLUMNS } from '../workflow/tables.ts';
+import type { Json, JsonObject } from '../common/json.ts';
+import { CANDIDATE_QUEUE, REVIEW_QUEUE } from '../lesson/tables.ts';
+import { SYSTEM_COLUMNS } from '../nodes/tables.ts';
 import type { Outcome } from './outcome.ts';
 import { quoted } from './remarks.ts';
 import { PROSE, type TriageRecord } from './replies.ts';

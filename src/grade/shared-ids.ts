@@ -1,6 +1,6 @@
 // n8n gives each new node a random id, which survives export and import. Two uploads that share one have one origin.
-import { groupBy } from '../workflow/group-by.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import { groupBy } from '../common/group-by.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { OWN_NODE_IDS } from './own-ids.generated.ts';
 
 export interface SharedIds {

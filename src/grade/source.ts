@@ -1,6 +1,6 @@
+import { isObject, type JsonObject } from '../common/json.ts';
+import type { Workflow } from '../export/workflow.ts';
 import type { Step } from '../run/types.ts';
-import { isObject, type JsonObject } from '../workflow/json.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { placesOf } from './places.ts';
 
 /** The record that a workflow gives to its model. */

@@ -1,7 +1,7 @@
 // A node that works its reply out, in code or in an expression, shows itself only in a run.
+import type { JsonObject } from '../common/json.ts';
+import { BASE, type Workflow } from '../export/workflow.ts';
 import { fixtureOf, startOf } from '../run/start.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import { BASE, type Workflow } from '../workflow/workflow.ts';
 import type { Outcome } from './outcome.ts';
 import { looksLikeReply, placesOf, withStandIn } from './places.ts';
 import { isAbout } from './rows.ts';

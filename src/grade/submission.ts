@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { groupBy } from '../workflow/group-by.ts';
-import { maskOfSecretsIn, type Mask } from '../workflow/secrets/mask.ts';
-import { anyMask } from '../workflow/secrets/masked.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import { maskOfSecretsIn, type Mask } from '../analysis/secrets/mask.ts';
+import { anyMask } from '../analysis/secrets/masked.ts';
+import { groupBy } from '../common/group-by.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { evidenceIn, type Evidence, type FileAccount, type Found } from './evidence.ts';
 import { judge, type Judgement } from './judge.ts';
 import type { Outcome } from './outcome.ts';

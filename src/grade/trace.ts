@@ -1,12 +1,12 @@
 // Reads an execution that a student saved from n8n as an outcome, so that it meets the same check as our own runs.
+import { asksPerson } from '../analysis/flow/roles.ts';
+import { valueAt, type JsonObject } from '../common/json.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
+import { parameter } from '../nodes/catalog/parameters.ts';
+import { tableOf } from '../nodes/tables.ts';
 import type { SavedExecution } from '../run/execution.ts';
 import { jsonErrorOf } from '../run/json-error.ts';
 import type { Step } from '../run/types.ts';
-import { parameter } from '../workflow/catalog/parameters.ts';
-import { asksPerson } from '../workflow/flow/roles.ts';
-import { valueAt, type JsonObject } from '../workflow/json.ts';
-import { tableOf } from '../workflow/tables.ts';
-import type { WorkflowNode } from '../workflow/workflow.ts';
 import { attemptsText, exitRemarks } from './exit-check.ts';
 import { endsOnPurpose, type Outcome } from './outcome.ts';
 import { fromFirstModel, placesOf } from './places.ts';

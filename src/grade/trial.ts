@@ -1,8 +1,8 @@
 // The run on prose twice, made again until it is known where the replies go and which record is meant.
+import type { JsonObject } from '../common/json.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { pinOf } from '../run/start.ts';
 import type { Step } from '../run/types.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { exitRemarks } from './exit-check.ts';
 import type { Outcome } from './outcome.ts';
 import { personalRemarks } from './personal.ts';

@@ -1,5 +1,5 @@
-import { digest } from '../workflow/digest.ts';
-import { valueAt, type Json } from '../workflow/json.ts';
+import { digest } from '../common/digest.ts';
+import { valueAt, type Json } from '../common/json.ts';
 import type { Finding } from './finding.ts';
 import type { Problem } from './rule.ts';
 

@@ -1,7 +1,7 @@
-import { locate, positionsIn, type Position } from '../workflow/export/locate.ts';
-import type { Export } from '../workflow/export/read.ts';
-import { groupBy } from '../workflow/group-by.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import { groupBy } from '../common/group-by.ts';
+import { locate, positionsIn, type Position } from '../export/locate.ts';
+import type { Export } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from './finding.ts';
 
 /**

@@ -1,10 +1,10 @@
-import { locate } from '../workflow/export/locate.ts';
-import type { ExportDocument } from '../workflow/export/read.ts';
-import { skipSpace } from '../workflow/export/scan.ts';
-import { groupBy } from '../workflow/group-by.ts';
-import { isObject, valueAt, type Json, type JsonPath } from '../workflow/json.ts';
-import type { Edit } from '../workflow/script/edits.ts';
-import type { Span } from '../workflow/script/script.ts';
+import { groupBy } from '../common/group-by.ts';
+import { isObject, valueAt, type Json, type JsonPath } from '../common/json.ts';
+import { locate } from '../export/locate.ts';
+import type { Span } from '../export/location.ts';
+import type { ExportDocument } from '../export/read.ts';
+import { skipSpace } from '../export/scan.ts';
+import type { Edit } from '../script/edits.ts';
 import type { Change } from './rule.ts';
 
 /** How a document is laid out. Both are empty for one that is written on a single line. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../workflow/json.ts';
+import type { JsonObject } from '../common/json.ts';
 
 /** The nodes that the examples of the rules about model output share. */
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../workflow/json.ts';
+import type { JsonObject } from '../common/json.ts';
 
 /** An Edit Fields node with one field, for the examples of rules. */
 export function settingField(name: string, value: string): JsonObject & { type: string } {

@@ -1,4 +1,4 @@
-import type { Position } from '../workflow/export/locate.ts';
+import type { Position } from '../export/locate.ts';
 import type { Ignore } from './config.ts';
 import type { Severity } from './rule.ts';
 

@@ -1,9 +1,9 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { utf16fromString } from '@exodus/bytes/utf16.js';
-import { decode, readExport, type ExportDocument } from '../workflow/export/read.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { applyEdits } from '../workflow/script/edits.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
+import { maskFor } from '../analysis/secrets/mask.ts';
+import { UserError } from '../common/user-error.ts';
+import { decode, readExport, type ExportDocument } from '../export/read.ts';
+import { applyEdits } from '../script/edits.ts';
 import { editsFor } from './edit.ts';
 import type { Finding } from './finding.ts';
 import { findProblems, type LintOptions } from './lint.ts';

@@ -1,5 +1,5 @@
-import type { Span } from '../workflow/script/script.ts';
-import { maskOpaque, type Mask } from '../workflow/secrets/mask.ts';
+import { maskOpaque, type Mask } from '../analysis/secrets/mask.ts';
+import type { Span } from '../export/location.ts';
 import type { Frame } from './finding.ts';
 
 const BEFORE = 48;

@@ -1,16 +1,10 @@
-import { outputLabel } from '../workflow/catalog/ports.ts';
-import { locate, positionsIn } from '../workflow/export/locate.ts';
-import {
-  readExport,
-  workflowsIn,
-  type Export,
-  type ExportDocument,
-  type Fault,
-} from '../workflow/export/read.ts';
-import { NestingError, valueAt, type JsonPath } from '../workflow/json.ts';
-import type { Span } from '../workflow/script/script.ts';
-import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
-import type { Connection, WorkflowNode } from '../workflow/workflow.ts';
+import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { NestingError, valueAt, type JsonPath } from '../common/json.ts';
+import { locate, positionsIn } from '../export/locate.ts';
+import type { Span } from '../export/location.ts';
+import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
+import type { Connection, WorkflowNode } from '../export/workflow.ts';
+import { outputLabel } from '../nodes/catalog/ports.ts';
 import { markOf, newFindings, type Identity } from './baseline.ts';
 import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';

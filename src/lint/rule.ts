@@ -1,8 +1,8 @@
-import type { ExportDocument } from '../workflow/export/read.ts';
-import type { Json, JsonPath } from '../workflow/json.ts';
-import type { Location } from '../workflow/script/sites.ts';
-import type { Sketch } from '../workflow/sketch.ts';
-import type { Connection, Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { Json, JsonPath } from '../common/json.ts';
+import type { Location } from '../export/location.ts';
+import type { ExportDocument } from '../export/read.ts';
+import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
+import type { Sketch } from '../nodes/sketch.ts';
 
 export const PRESETS = ['strict', 'team'] as const;
 export type Preset = (typeof PRESETS)[number];

@@ -1,7 +1,7 @@
-import { parameter } from '../workflow/catalog/parameters.ts';
-import { objectsIn, valueAt, type JsonObject } from '../workflow/json.ts';
-import { SYSTEM_COLUMNS } from '../workflow/tables.ts';
-import { BASE, parameterPath, type WorkflowNode } from '../workflow/workflow.ts';
+import { objectsIn, valueAt, type JsonObject } from '../common/json.ts';
+import { BASE, parameterPath, type WorkflowNode } from '../export/workflow.ts';
+import { parameter } from '../nodes/catalog/parameters.ts';
+import { SYSTEM_COLUMNS } from '../nodes/tables.ts';
 import type { Change } from './rule.ts';
 
 interface Field {

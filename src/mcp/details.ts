@@ -5,16 +5,16 @@ import {
   type Accepted,
   type Members,
 } from '../builder/parameters/schema.ts';
-import { descriptionsOf, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
-import { fullType } from '../workflow/catalog/full-type.ts';
-import { defaultOf, type Parameter, type Port } from '../workflow/catalog/description.ts';
-import { byName, declarationIn, topLevel } from '../workflow/catalog/parameters.ts';
-import { inputsOf, outputsOf } from '../workflow/catalog/ports.ts';
-import { effectOf, type Effect } from '../workflow/effects/effect.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import { isExpression } from '../workflow/script/segments.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { toWorkflow, type WorkflowNode } from '../workflow/workflow.ts';
+import type { JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { toWorkflow, type WorkflowNode } from '../export/workflow.ts';
+import { descriptionsOf, knownType, lookUp, type KnownType } from '../nodes/catalog/catalog.ts';
+import { defaultOf, type Parameter, type Port } from '../nodes/catalog/description.ts';
+import { fullType } from '../nodes/catalog/full-type.ts';
+import { byName, declarationIn, topLevel } from '../nodes/catalog/parameters.ts';
+import { inputsOf, outputsOf } from '../nodes/catalog/ports.ts';
+import { effectOf, type Effect } from '../nodes/effects/effect.ts';
+import { isExpression } from '../script/segments.ts';
 import { unknownType } from './search.ts';
 
 /** One line for a list of search results. */
@@ -97,7 +97,7 @@ function parameterLine(node: WorkflowNode, name: string, accepted: readonly Acce
   const shown = declarationIn(level, name);
   // The editor locks a field whose default is an expression, such as a chain's prompt from a chat trigger.
   const usable = shown && !isExpression(shown.default) ? shown : undefined;
-  const declaration = usable ?? byName(node.known!.description.parameters).get(name)!.at(-1)!;
+  const declaration = usable ?? byName(knownType(node)!.description.parameters).get(name)!.at(-1)!;
   const byDefault = defaultOf(declaration);
   const notes = [
     declaration.required && 'required',

@@ -1,12 +1,12 @@
 import { placeNodes } from '../builder/layout.ts';
 import { exportText } from '../builder/templates/templates.ts';
 import { workflow } from '../builder/workflow.ts';
-import { outputLabel } from '../workflow/catalog/ports.ts';
-import { connectionsJson, type Wire } from '../workflow/connections.ts';
-import { readExport, type Export } from '../workflow/export/read.ts';
-import { fact } from '../workflow/fact.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { UserError } from '../common/user-error.ts';
+import { connectionsJson, type Wire } from '../export/connections.ts';
+import { readExport, type Export } from '../export/read.ts';
+import { toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { outputLabel } from '../nodes/catalog/ports.ts';
 
 // A draft is a `Workflow` that is never changed: each edit makes a new one, so a refused edit leaves no trace.
 

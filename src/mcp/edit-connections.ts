@@ -1,8 +1,9 @@
-import type { Port } from '../workflow/catalog/description.ts';
-import { inputsOf, outputLabel, outputsOf } from '../workflow/catalog/ports.ts';
-import type { Wire } from '../workflow/connections.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { UserError } from '../common/user-error.ts';
+import type { Wire } from '../export/connections.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { knownType } from '../nodes/catalog/catalog.ts';
+import type { Port } from '../nodes/catalog/description.ts';
+import { inputsOf, outputLabel, outputsOf } from '../nodes/catalog/ports.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
 import { typesThatTake } from './search.ts';
 
@@ -55,7 +56,7 @@ function sharedKind(from: WorkflowNode, to: WorkflowNode): string | undefined {
   const gives = outputs.open && outputs.ports.length === 0 ? ['main'] : kindsOf(outputs.ports);
   return gives.find(
     (kind) =>
-      kindsOf(inputs.ports).includes(kind) || (inputs.open && (!to.known || inputs.ports.length === 0)),
+      kindsOf(inputs.ports).includes(kind) || (inputs.open && (!knownType(to) || inputs.ports.length === 0)),
   );
 }
 
@@ -66,7 +67,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
   const kind = subKind(sub);
   if (!kind) {
     if (outputsOf(from).ports.length === 0) return `"${from.name}" has no output`;
-    return `"${to.name}" takes no items${to.known?.description.trigger ? ', since it is a trigger: connect it the other way' : ''}`;
+    return `"${to.name}" takes no items${knownType(to)?.description.trigger ? ', since it is a trigger: connect it the other way' : ''}`;
   }
   const takes = kindsOf(inputsOf(host).ports).join(', ') || 'nothing';
   const setting = settingThatAdds(host, kind);
@@ -78,7 +79,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
 
 /** The one change of a parameter that gives a node an input of this kind. */
 function settingThatAdds(node: WorkflowNode, kind: string): string | undefined {
-  const { known } = node;
+  const known = knownType(node);
   const candidates = known?.description.parameters.flatMap(({ name, type, options }) =>
     (type === 'boolean' ? [true] : (options ?? [])).map((value) => ({ name, value })),
   );

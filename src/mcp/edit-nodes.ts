@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { misfitsOf } from '../builder/parameters/fit.ts';
+import { isObject, type Json, type JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
 import { withReferencesRenamed } from '../compare/references.ts';
-import { lookUp } from '../workflow/catalog/catalog.ts';
-import { fullType } from '../workflow/catalog/full-type.ts';
-import { isObject, type Json, type JsonObject } from '../workflow/json.ts';
-import { isExpression } from '../workflow/script/segments.ts';
-import { codeOf } from '../workflow/script/sites.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { knownType, lookUp } from '../nodes/catalog/catalog.ts';
+import { fullType } from '../nodes/catalog/full-type.ts';
+import { codeOf } from '../nodes/sites.ts';
+import { isExpression } from '../script/segments.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
 import { unknownType } from './search.ts';
 
@@ -46,7 +46,7 @@ export function updateNode(
   });
 
   const node = nodeNamed(next, name);
-  const { known } = node;
+  const known = knownType(node);
   if (known && version !== undefined && known.version !== version) {
     throw new UserError(`"${name}": its type has no version ${version}. The nearest is ${known.version}`);
   }

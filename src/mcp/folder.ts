@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { UserError } from '../common/user-error.ts';
 import { leadsOut } from '../project/folders.ts';
-import { UserError } from '../workflow/user-error.ts';
 
 /** The real path of an export inside the working folder. A link that leads out of it is refused like `..`. */
 export function exportPath(given: string): string {

@@ -1,10 +1,10 @@
 import { SELECTORS } from '../builder/parameters/schema.ts';
-import { builtInTypes, lookUp, type KnownType } from '../workflow/catalog/catalog.ts';
-import { byName } from '../workflow/catalog/parameters.ts';
-import { shortName } from '../workflow/catalog/type-label.ts';
-import { nameParts } from '../workflow/name-parts.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { BASE, LANGCHAIN } from '../workflow/workflow.ts';
+import { nameParts } from '../common/name-parts.ts';
+import { UserError } from '../common/user-error.ts';
+import { BASE, LANGCHAIN } from '../export/workflow.ts';
+import { builtInTypes, lookUp, type KnownType } from '../nodes/catalog/catalog.ts';
+import { byName } from '../nodes/catalog/parameters.ts';
+import { shortName } from '../nodes/catalog/type-label.ts';
 
 /** What people call the core nodes, whose own names say little. */
 const KEYWORDS = new Map([

@@ -1,12 +1,12 @@
+import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { UserError } from '../common/user-error.ts';
 import { compare } from '../compare/compare.ts';
+import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from '../lint/finding.ts';
 import { lint, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { routeText } from '../report/findings-text.ts';
-import { maskFor, type Mask } from '../workflow/secrets/mask.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { asExport } from './draft.ts';
 import { exportPath } from './folder.ts';
 

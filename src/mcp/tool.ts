@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../workflow/json.ts';
+import type { JsonObject } from '../common/json.ts';
 import type { Session } from './session.ts';
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {

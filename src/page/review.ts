@@ -1,3 +1,5 @@
+import { summarize } from '../analysis/summary.ts';
+import { readExport, type Export } from '../export/read.ts';
 import type { FileResult } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -7,8 +9,6 @@ import { summaryHtml } from '../report/html/summary.ts';
 import { drawWorkflows, type DrawnWorkflow } from '../report/html/workflows.ts';
 import { sizeText } from '../report/summary-text.ts';
 import { count } from '../report/terminal.ts';
-import { readExport, type Export } from '../workflow/export/read.ts';
-import { summarize } from '../workflow/summary.ts';
 
 /** Something that the user dropped, chose or pasted. It has no content if the browser could not open it. */
 export interface Source {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { groupBy } from '../common/group-by.ts';
 import { identityText } from '../lint/baseline.ts';
 import type { FileResult } from '../lint/finding.ts';
 import type { Baseline } from '../lint/schemas.ts';
 import { validateBaseline } from '../lint/validators.generated.ts';
-import { groupBy } from '../workflow/group-by.ts';
 import { pathFrom } from './folders.ts';
 import { readStored, writeList } from './stored.ts';
 

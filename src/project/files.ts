@@ -14,13 +14,13 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { decode, readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
-import { MOST_BYTES, TOO_LARGE } from '../workflow/export/limits.ts';
-import { positionsIn } from '../workflow/export/locate.ts';
-import { parseOne, type Flaw } from '../workflow/export/parse.ts';
-import type { Json } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import type { Json } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { MOST_BYTES, TOO_LARGE } from '../export/limits.ts';
+import { positionsIn } from '../export/locate.ts';
+import { parseOne, type Flaw } from '../export/parse.ts';
+import { decode, readExport, workflowsIn, type Export } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
 
 /** The cause of a failed file operation in words, such as "no such file or directory". */
 export function causeOf(error: unknown): string {

@@ -1,12 +1,12 @@
 // A setting that can never apply is most likely misspelt. It is no error, since it may be for a newer n8n.
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { readExport, workflowsIn } from '../export/read.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
 import type { Allowance } from '../lint/schemas.ts';
-import { lookUp } from '../workflow/catalog/catalog.ts';
-import { operationOf } from '../workflow/effects/effect.ts';
-import { operationsOf } from '../workflow/effects/offered.ts';
-import { readExport, workflowsIn } from '../workflow/export/read.ts';
-import type { WorkflowNode } from '../workflow/workflow.ts';
+import { lookUp } from '../nodes/catalog/catalog.ts';
+import { operationOf } from '../nodes/effects/effect.ts';
+import { operationsOf } from '../nodes/effects/offered.ts';
 import { findFiles, readText } from './files.ts';
 import { applyingTo, baseOf, type Settings } from './settings.ts';
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 
 export const MISREAD = 'its letters would be misread: save it as UTF-8';
 

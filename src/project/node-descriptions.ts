@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import type { INodeTypeDescription } from 'n8n-workflow';
-import { addType, descriptionsOf, lookUp } from '../workflow/catalog/catalog.ts';
-import { condense } from '../workflow/catalog/condense.ts';
-import type { NodeDescription } from '../workflow/catalog/description.ts';
-import { groupBy } from '../workflow/group-by.ts';
-import { valueAt, type Json } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
+import { groupBy } from '../common/group-by.ts';
+import { valueAt, type Json } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { addType, descriptionsOf, lookUp } from '../nodes/catalog/catalog.ts';
+import { condense } from '../nodes/catalog/condense.ts';
+import type { NodeDescription } from '../nodes/catalog/description.ts';
 import { readJson } from './stored.ts';
 
 /** When each loaded file was last changed. An instance's descriptions are too large to read for every export. */

@@ -1,13 +1,13 @@
+import { maskFor, maskOfSecretsIn } from '../analysis/secrets/mask.ts';
+import { anyMask, masked } from '../analysis/secrets/masked.ts';
+import { UserError } from '../common/user-error.ts';
+import { decode } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { checkedInput, checkedReplies, checkedTables } from '../run/options.ts';
 import { replaying } from '../run/replay.ts';
 import { runWorkflow } from '../run/runner.ts';
 import type { RunnerOptions } from '../run/state.ts';
 import type { RunResult } from '../run/types.ts';
-import { decode } from '../workflow/export/read.ts';
-import { maskFor, maskOfSecretsIn } from '../workflow/secrets/mask.ts';
-import { anyMask, masked } from '../workflow/secrets/masked.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { jsonIn, readInput, readWorkflow } from './files.ts';
 
 /** The paths of the files that a run takes beside its workflow. */

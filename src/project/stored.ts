@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
+import { valueAt, type Json, type JsonPath } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { locate } from '../export/locate.ts';
 import { TEXT_FORMS } from '../lint/config.ts';
-import { locate } from '../workflow/export/locate.ts';
-import { valueAt, type Json, type JsonPath } from '../workflow/json.ts';
-import { UserError } from '../workflow/user-error.ts';
 import { jsonIn, placeText, readText, writeWhole } from './files.ts';
 
 /** A schema as the build compiles it. */

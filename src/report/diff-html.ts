@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff/lib/diff/word.js';
+import { groupBy } from '../common/group-by.ts';
 import type { Compared } from '../compare/compare.ts';
 import type { Line } from '../compare/comparison.ts';
-import { groupBy } from '../workflow/group-by.ts';
 import {
   clearedText,
   isEmpty,

@@ -1,7 +1,7 @@
 // What every format of a comparison says, and in which order. The formats only decide how it looks.
+import { groupBy } from '../common/group-by.ts';
+import type { Json } from '../common/json.ts';
 import type { Change, Comparison, End, FieldChange, Line, Rewiring } from '../compare/comparison.ts';
-import { groupBy } from '../workflow/group-by.ts';
-import type { Json } from '../workflow/json.ts';
 import { count } from './terminal.ts';
 
 export type Shift = 'added' | 'removed' | 'changed';

@@ -1,6 +1,6 @@
+import type { Export } from '../export/read.ts';
 import type { FileResult } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
-import type { Export } from '../workflow/export/read.ts';
 import type { Paint } from './terminal.ts';
 
 /** Gives a report piece by piece and keeps no file, so that memory follows the largest file and not their number. */

@@ -1,6 +1,6 @@
+import type { Export } from '../export/read.ts';
 import type { FileResult } from '../lint/finding.ts';
 import { SEVERITIES } from '../lint/rule.ts';
-import type { Export } from '../workflow/export/read.ts';
 import type { Reporter } from './findings-reporter.ts';
 import { totalsText } from './findings-text.ts';
 import { documentAround, masthead } from './html/document.ts';

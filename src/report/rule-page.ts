@@ -1,12 +1,13 @@
+import { maskFor } from '../analysis/secrets/mask.ts';
+import { isObject, type Json } from '../common/json.ts';
+import { readExport, workflowsIn } from '../export/read.ts';
+import type { Connection, WorkflowNode } from '../export/workflow.ts';
 import type { Finding } from '../lint/finding.ts';
 import { lint } from '../lint/lint.ts';
 import type { Rule } from '../lint/rule.ts';
-import { outputLabel } from '../workflow/catalog/ports.ts';
-import { readExport, workflowsIn } from '../workflow/export/read.ts';
-import { isObject, type Json } from '../workflow/json.ts';
-import { maskFor } from '../workflow/secrets/mask.ts';
-import { fromSketch, type Sketch } from '../workflow/sketch.ts';
-import type { Connection, WorkflowNode } from '../workflow/workflow.ts';
+import { knownType } from '../nodes/catalog/catalog.ts';
+import { outputLabel } from '../nodes/catalog/ports.ts';
+import { fromSketch, type Sketch } from '../nodes/sketch.ts';
 import { explanationText } from './findings-text.ts';
 
 /** A rule's page, in Markdown that also reads well in a terminal. */
@@ -58,7 +59,7 @@ function nodeText(node: WorkflowNode): string {
     ...rest
   } = node.json;
   const settings = [...settingLines('', parameters), ...settingLines('', rest)];
-  const heading = `"${node.name}" (${node.known?.description.label ?? node.type})`;
+  const heading = `"${node.name}" (${knownType(node)?.description.label ?? node.type})`;
   return [heading, ...settings].join('\n').replaceAll('\n', '\n    ');
 }
 

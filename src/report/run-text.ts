@@ -1,6 +1,6 @@
+import type { Workflow } from '../export/workflow.ts';
+import { outputLabel } from '../nodes/catalog/ports.ts';
 import type { ModelCall, Row, RunResult, Step } from '../run/types.ts';
-import { outputLabel } from '../workflow/catalog/ports.ts';
-import type { Workflow } from '../workflow/workflow.ts';
 import { count, printable, type Paint, type Style } from './terminal.ts';
 
 /** An endless loop makes thousands of each. */

@@ -1,4 +1,4 @@
-import type { Ceiling, Summary } from '../workflow/summary.ts';
+import type { Ceiling, Summary } from '../analysis/summary.ts';
 import { htmlDocument, masthead } from './html/document.ts';
 import { html } from './html/html.ts';
 import { summaryHtml } from './html/summary.ts';

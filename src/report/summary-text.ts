@@ -1,4 +1,4 @@
-import type { Ceiling, ModelStep, Step, Summary } from '../workflow/summary.ts';
+import type { Ceiling, ModelStep, Step, Summary } from '../analysis/summary.ts';
 import { count, plain, printable, type Paint } from './terminal.ts';
 
 /** A heading, and the lines beside it. */

@@ -1,4 +1,4 @@
-import { unicodeEscape } from '../workflow/json.ts';
+import { unicodeEscape } from '../common/json.ts';
 
 /** Control characters, and the marks that reorder or hide text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;

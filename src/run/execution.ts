@@ -1,9 +1,9 @@
 import { parse } from 'flatted';
-import type { Export, ExportDocument } from '../workflow/export/read.ts';
-import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
-import { callsModel } from '../workflow/models.ts';
-import { UserError } from '../workflow/user-error.ts';
-import type { Workflow } from '../workflow/workflow.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import type { Export, ExportDocument } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
+import { callsModel } from '../nodes/models.ts';
 import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
 import type { Reply, Step } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { isObject, objectsIn, type Json, type JsonObject } from '../workflow/json.ts';
+import { isObject, objectsIn, type Json, type JsonObject } from '../common/json.ts';
 import { loadN8nLogic } from './n8n-logic.ts';
 import { asInN8n, NodeError } from './stops.ts';
 

@@ -1,4 +1,4 @@
-import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../workflow/json.ts';
+import { isObject, valueAt, type Json, type JsonObject, type JsonPath } from '../common/json.ts';
 
 /** n8n writes to none of these. */
 const UNSAFE = new Set<unknown>(['__proto__', 'constructor', 'prototype']);

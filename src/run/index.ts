@@ -1,5 +1,5 @@
-import { readExport, workflowsIn, type Export } from '../workflow/export/read.ts';
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
+import { readExport, workflowsIn, type Export } from '../export/read.ts';
 import { loadN8nLogic } from './n8n-logic.ts';
 import { checkedOptions } from './options.ts';
 import type { RunOptions, RunResult, ExportSource } from './types.ts';

@@ -1,11 +1,11 @@
 // Given input is the output of the trigger. A workflow that starts from fixed data would never look at it.
-import { nodesAfter, reach } from '../workflow/graph.ts';
-import { forEachString } from '../workflow/json.ts';
-import { passThrough } from '../workflow/mapping.ts';
-import { scriptsOf } from '../workflow/script/sites.ts';
-import { isManualTrigger } from '../workflow/triggers.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { BASE, type WorkflowNode } from '../workflow/workflow.ts';
+import { forEachString } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { nodesAfter, reach } from '../export/graph.ts';
+import { BASE, type WorkflowNode } from '../export/workflow.ts';
+import { passThrough } from '../nodes/mapping.ts';
+import { scriptsOf } from '../nodes/sites.ts';
+import { isManualTrigger } from '../nodes/triggers.ts';
 
 export function namesAFieldOf(fixture: WorkflowNode, fields: ReadonlySet<string>): boolean {
   let shared = false;

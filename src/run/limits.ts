@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { MAX_NESTING, type JsonObject } from '../workflow/json.ts';
+import { MAX_NESTING, type JsonObject } from '../common/json.ts';
 import { LimitError, tooDeep } from './stops.ts';
 import type { Limits } from './types.ts';
 

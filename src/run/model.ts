@@ -1,4 +1,4 @@
-import { UserError } from '../workflow/user-error.ts';
+import { UserError } from '../common/user-error.ts';
 import { setField } from './fields.ts';
 import { loadN8nLogic } from './n8n-logic.ts';
 import type { Execute, Item, Turn } from './state.ts';

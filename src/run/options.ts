@@ -1,7 +1,7 @@
 // Checks what a user gives to a run, in a file or in a test.
-import { isObject, type JsonObject } from '../workflow/json.ts';
-import { COLUMN_TYPES } from '../workflow/tables.ts';
-import { UserError } from '../workflow/user-error.ts';
+import { isObject, type JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { COLUMN_TYPES } from '../nodes/tables.ts';
 import type { RunnerOptions } from './state.ts';
 import type { Reply, RunOptions } from './types.ts';
 

@@ -1,5 +1,5 @@
-import { NodeError } from './stops.ts';
 import type { Item, Link, Ports, Run, Source, Task } from './state.ts';
+import { NodeError } from './stops.ts';
 
 export function linksOf({ pairedItem }: Item): Link[] {
   if (pairedItem == null) return [];

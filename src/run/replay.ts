@@ -1,7 +1,7 @@
-import type { Export } from '../workflow/export/read.ts';
-import type { JsonObject } from '../workflow/json.ts';
-import { callsModel } from '../workflow/models.ts';
-import { UserError } from '../workflow/user-error.ts';
+import type { JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import type { Export } from '../export/read.ts';
+import { callsModel } from '../nodes/models.ts';
 import { executionsIn, type SavedExecution } from './execution.ts';
 import { fixtureOf } from './start.ts';
 import type { RunnerOptions } from './state.ts';

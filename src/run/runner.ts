@@ -1,7 +1,7 @@
-import { obstaclesOf } from '../workflow/catalog/obstacles.ts';
-import { fact } from '../workflow/fact.ts';
-import { nodesAfter, reach } from '../workflow/graph.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { nodesAfter, reach } from '../export/graph.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { obstaclesOf } from '../nodes/catalog/obstacles.ts';
 import { budgetOf, DEFAULT_LIMITS, within } from './limits.ts';
 import { isModelled } from './nodes/index.ts';
 import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';

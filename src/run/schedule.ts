@@ -1,7 +1,7 @@
-import { fact } from '../workflow/fact.ts';
-import { mainInputs, mainOutputs, nodesBefore, reach } from '../workflow/graph.ts';
-import { toNumber, valueAt } from '../workflow/json.ts';
-import type { Connection, Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { toNumber, valueAt } from '../common/json.ts';
+import { mainInputs, mainOutputs, nodesBefore, reach } from '../export/graph.ts';
+import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 import { settingsOf } from './settings.ts';
 import type { Item, Ports, Source, Task } from './state.ts';
 import { Unsupported } from './stops.ts';

@@ -1,8 +1,8 @@
-import { defaultOf, type Parameter } from '../workflow/catalog/description.ts';
-import { declarationIn, levelInside, topLevel, type Level } from '../workflow/catalog/parameters.ts';
-import { fact } from '../workflow/fact.ts';
-import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../workflow/json.ts';
-import type { WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
+import { defaultOf, type Parameter } from '../nodes/catalog/description.ts';
+import { declarationIn, levelInside, topLevel, type Level } from '../nodes/catalog/parameters.ts';
 import { evaluate } from './expression/evaluate.ts';
 import type { Turn } from './state.ts';
 

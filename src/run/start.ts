@@ -1,11 +1,11 @@
-import { fact } from '../workflow/fact.ts';
-import { mainInputs, mainOutputs } from '../workflow/graph.ts';
-import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../workflow/json.ts';
-import { passThrough } from '../workflow/mapping.ts';
-import { isExpression, segmentsOf } from '../workflow/script/segments.ts';
-import { isManualTrigger, isTrigger } from '../workflow/triggers.ts';
-import { UserError } from '../workflow/user-error.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../workflow/workflow.ts';
+import { fact } from '../common/fact.ts';
+import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { mainInputs, mainOutputs } from '../export/graph.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { passThrough } from '../nodes/mapping.ts';
+import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
+import { isExpression, segmentsOf } from '../script/segments.ts';
 import { namesAFieldOf, refuseUnreadInput } from './input.ts';
 import type { Item, RunnerOptions } from './state.ts';
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../workflow/json.ts';
-import type { Workflow, WorkflowNode } from '../workflow/workflow.ts';
+import type { JsonObject } from '../common/json.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import type { Spend } from './limits.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import type { NodeError } from './stops.ts';

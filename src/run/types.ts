@@ -1,5 +1,5 @@
-import type { JsonObject } from '../workflow/json.ts';
-import type { ColumnType } from '../workflow/tables.ts';
+import type { JsonObject } from '../common/json.ts';
+import type { ColumnType } from '../nodes/tables.ts';
 
 /** What a model answers: its text, or the HTTP status of a failed call. */
 export type Reply = string | { readonly status: number };

@@ -15,7 +15,7 @@ import {
   untyped,
   workflow,
 } from '../../src/builder/index.ts';
-import { builtInTypes } from '../../src/workflow/catalog/catalog.ts';
+import { builtInTypes } from '../../src/nodes/catalog/catalog.ts';
 import { nodeNamed, routesOf } from '../support/builder.ts';
 
 const input = manual('T').set('In', { n: 1, ok: true, word: 'a' });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { placeNodes } from '../../src/builder/layout.ts';
-import { fromSketch } from '../../src/workflow/sketch.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
+import { toWorkflow } from '../../src/export/workflow.ts';
+import { fromSketch } from '../../src/nodes/sketch.ts';
 
 function placed(sketch, kept: string[] = []) {
   const json = fromSketch(sketch);

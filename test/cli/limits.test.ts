@@ -1,9 +1,9 @@
 import { existsSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LIMITS, MOST_BYTES } from '../../src/workflow/export/limits.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
-import { MAX_NESTING } from '../../src/workflow/json.ts';
+import { MAX_NESTING } from '../../src/common/json.ts';
+import { LIMITS, MOST_BYTES } from '../../src/export/limits.ts';
+import { readExport } from '../../src/export/read.ts';
 import { capped } from '../support/capped.ts';
 import { folderWith } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { stringify } from 'flatted';
 import { expect, test } from 'vitest';
 import { chain, flow, node, set } from '../run/support/nodes.ts';
-import { executionData } from '../support/execution.ts';
 import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
+import { executionData } from '../support/execution.ts';
 
 const LAB = join(ROOT, 'workflows/lab.json');
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { toWorkflow } from '../../src/export/workflow.ts';
 import { IdRegister, nodeIdsOf } from '../../src/grade/shared-ids.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
 import { lab } from './support.ts';
 
 test('uploads are grouped through any id that they share', () => {

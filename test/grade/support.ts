@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'flatted';
+import { toWorkflow } from '../../src/export/workflow.ts';
 import { grade } from '../../src/grade/submission.ts';
 import { runWorkflow } from '../../src/run/runner.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
 import { ROOT } from '../support/cli.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { readExport } from '../../src/export/read.ts';
 import { whyNotShown } from '../../src/grade/trace.ts';
 import { executionsIn } from '../../src/run/execution.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
 import { lab, LESSON_PROSE, traceOf } from './support.ts';
 
 test.each([

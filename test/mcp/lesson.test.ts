@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { toWorkflow } from '../../src/export/workflow.ts';
 import lab from '../../workflows/lab.json' with { type: 'json' };
-import { toWorkflow } from '../../src/workflow/workflow.ts';
 import { flowlatch } from '../support/cli.ts';
 import { startServer } from './client.ts';
 

@@ -7,9 +7,9 @@ import { triage } from 'flowlatch';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rest } from '../../scripts/n8n/server.ts';
 import { inbox } from '../../templates/inbox.ts';
-import { CANDIDATES, hardenedScenarios, mail, model, REVIEW, SUMMARY } from '../builder/triage/scenarios.ts';
 import { nodeNamed } from '../support/builder.ts';
 import { flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
+import { CANDIDATES, hardenedScenarios, mail, model, REVIEW, SUMMARY } from '../triage/scenarios.ts';
 import { useN8n } from './support/n8n.ts';
 
 const n8n = await useN8n();

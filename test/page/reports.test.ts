@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { summarize } from '../../src/analysis/summary.ts';
+import { readExport } from '../../src/export/read.ts';
 import { lintExport } from '../../src/lint/lint.ts';
 import { diffHtml } from '../../src/report/diff-html.ts';
 import { addToTotals, emptyTotals } from '../../src/report/findings-reporter.ts';
 import { htmlReporter } from '../../src/report/lint-html.ts';
 import { diagramOf } from '../../src/report/picture/diagram.ts';
 import { showHtml } from '../../src/report/summary-html.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
-import { summarize } from '../../src/workflow/summary.ts';
 import { useBrowser } from '../support/browser.ts';
 import { folderWith } from '../support/cli.ts';
 import { compared } from '../support/compare.ts';

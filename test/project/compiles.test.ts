@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { compiles } from '../../src/project/compiles.ts';
-import { codeScript } from '../../src/workflow/script/script.ts';
-import { lendCompiler, syntaxErrorOf } from '../../src/workflow/script/soundness.ts';
+import { codeScript } from '../../src/script/script.ts';
+import { lendCompiler, syntaxErrorOf } from '../../src/script/soundness.ts';
 
 const verdictOn = (source) => syntaxErrorOf(codeScript(source, 'javascript'));
 

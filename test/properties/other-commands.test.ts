@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { fakeN8n } from '../instance/fake-n8n.ts';
 import { startServer } from '../mcp/client.ts';
-import { fakeN8n } from '../push/fake-n8n.ts';
 import { flowlatch, flowlatchAsync, folderWith } from '../support/cli.ts';
 import { openAiKey } from '../support/secrets.ts';
 import { namesIn, renamed } from './support/renaming.ts';

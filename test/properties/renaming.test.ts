@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { maxModelCalls } from '../../src/analysis/calls/model-calls.ts';
 import { compare } from '../../src/compare/compare.ts';
+import { readExport } from '../../src/export/read.ts';
+import { toWorkflow } from '../../src/export/workflow.ts';
 import { lint } from '../../src/lint/lint.ts';
 import { PRESETS } from '../../src/lint/rule.ts';
-import { maxModelCalls } from '../../src/workflow/calls/model-calls.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
 import { lab } from '../grade/support.ts';
 import { gradeText } from './support/commands.ts';
 import { AWKWARD_NAMES } from './support/mutations.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { readExport } from '../../src/export/read.ts';
 import { run } from '../../src/index.ts';
 import { executionsIn } from '../../src/run/execution.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
 import workflow from '../../workflows/lab.json' with { type: 'json' };
 import { lab, traceOf } from '../grade/support.ts';
 import { executionData } from '../support/execution.ts';

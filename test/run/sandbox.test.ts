@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { toWorkflow } from '../../src/export/workflow.ts';
 import { run } from '../../src/run/index.ts';
 import { runWorkflow } from '../../src/run/runner.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
 import { code, codeForEach, CONTINUE, flow, node, set, when } from './support/nodes.ts';
 
 const ONE = { items: [{ text: `${'a'.repeat(50)}!` }] };

@@ -1,7 +1,7 @@
 import { compare } from '../../src/compare/compare.ts';
+import { readExport } from '../../src/export/read.ts';
 import type { LintOptions } from '../../src/lint/lint.ts';
-import { readExport } from '../../src/workflow/export/read.ts';
-import type { Sketch } from '../../src/workflow/sketch.ts';
+import type { Sketch } from '../../src/nodes/sketch.ts';
 import { exportText } from './lint.ts';
 
 export const compared = (before: Sketch, after: Sketch, options?: LintOptions) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { isObject } from '../../src/common/json.ts';
 import { lint, type LintOptions } from '../../src/lint/lint.ts';
-import { isObject } from '../../src/workflow/json.ts';
-import { fromSketch } from '../../src/workflow/sketch.ts';
+import { fromSketch } from '../../src/nodes/sketch.ts';
 import { nodeNamed } from './builder.ts';
 
 /** Small edits of the lesson's workflow, of the kind that a student or a teammate makes. */

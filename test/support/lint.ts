@@ -1,6 +1,6 @@
+import { toWorkflow } from '../../src/export/workflow.ts';
 import { lint, type LintOptions } from '../../src/lint/lint.ts';
-import { fromSketch, type Sketch } from '../../src/workflow/sketch.ts';
-import { toWorkflow } from '../../src/workflow/workflow.ts';
+import { fromSketch, type Sketch } from '../../src/nodes/sketch.ts';
 
 export const exportText = (sketch: Sketch) => JSON.stringify(fromSketch(sketch), null, 2);
 

@@ -1,5 +1,5 @@
 import type { Plugin } from 'rolldown';
-import { unicodeEscape } from '../../../src/workflow/json.ts';
+import { unicodeEscape } from '../../../src/common/json.ts';
 
 /** One character beyond ASCII makes V8 hold a whole file at two bytes a character, which slows every start. */
 export const oneByte: Plugin = {

@@ -1,4 +1,4 @@
-import { UserError } from '../../workflow/user-error.ts';
+import { UserError } from '../../common/user-error.ts';
 import type { Literal } from '../expression.ts';
 import { checkKeys } from '../options.ts';
 import type { Fields, Shape } from '../shape.ts';

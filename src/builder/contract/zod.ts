@@ -1,5 +1,5 @@
-import { own } from '../../workflow/json.ts';
-import { UserError } from '../../workflow/user-error.ts';
+import { own } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
 import type { Literal } from '../expression.ts';
 import { checkKeys } from '../options.ts';
 import {

@@ -1,4 +1,4 @@
-import { objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
+import { objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { isBuiltExpression } from '../expression.ts';
 import { conditionNode, IF_VERSIONS, loopNode, SWITCH_VERSIONS, switchNode } from '../nodes/branching.ts';
 import { OPERATORS, type Comparison, type FilterOptions } from '../nodes/conditions.ts';

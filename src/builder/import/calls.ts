@@ -1,14 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { mainOutputs } from '../../workflow/graph.ts';
-import type { JsonObject } from '../../workflow/json.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import {
-  BASE,
-  isStickyNote,
-  LANGCHAIN,
-  type Connection,
-  type WorkflowNode,
-} from '../../workflow/workflow.ts';
+import type { JsonObject } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import { mainOutputs } from '../../export/graph.ts';
+import { BASE, isStickyNote, LANGCHAIN, type Connection, type WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
 import { outputNames } from '../connections.ts';
 import { misfitsOf } from '../parameters/fit.ts';
 import { SELECTORS } from '../parameters/schema.ts';
@@ -105,7 +100,7 @@ function mergeCall(node: WorkflowNode, inputs: readonly Connection[], sight: Sig
 }
 
 export function anyCall(method: 'start' | 'node' | 'subNode', node: WorkflowNode, sight: Sight): Call {
-  const { known } = node;
+  const known = knownType(node);
   const canBeTyped = method !== 'subNode' || (known && slotsFor(known).length > 0);
   const typed = canBeTyped ? typedParameters(node, sight) : undefined;
   if (typed) {
@@ -125,11 +120,11 @@ function typedParameters(
 ): { key: string; parameters: object; untypedParameters: unknown } | undefined {
   const key = node.json.typeVersion === node.version && keyOf(node.type, node.version);
   if (!key) return undefined;
-  const misfits = new Set(misfitsOf(node.known!, node.parameters).map(({ name }) => name));
+  const misfits = new Set(misfitsOf(knownType(node)!, node.parameters).map(({ name }) => name));
   const part = (isMisfit: boolean): JsonObject =>
     Object.fromEntries(Object.entries(node.parameters).filter(([name]) => misfits.has(name) === isMisfit));
   // The other parameters are judged by the resource and the operation, and not at all under an unknown one.
-  if (SELECTORS.some((name) => misfits.has(name)) && misfitsOf(node.known!, part(false)).length > 0)
+  if (SELECTORS.some((name) => misfits.has(name)) && misfitsOf(knownType(node)!, part(false)).length > 0)
     return undefined;
   const parameters = parametersOf(part(false), sight) as object;
   return {

@@ -1,5 +1,5 @@
-import { isObject, objectsIn, valueAt, type JsonObject } from '../../workflow/json.ts';
-import { columnsOf } from '../../workflow/tables.ts';
+import { isObject, objectsIn, valueAt, type JsonObject } from '../../common/json.ts';
+import { columnsOf } from '../../nodes/tables.ts';
 import { cast, contentOf, type Literal } from '../expression.ts';
 import { CODE_VERSIONS, codeNode } from '../nodes/code.ts';
 import { LLM_VERSIONS, llmNode } from '../nodes/llm.ts';

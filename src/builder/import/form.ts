@@ -1,4 +1,4 @@
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
 import type { RowMarks } from '../scope.ts';
 import type { Definition } from '../step.ts';
 import type { Source } from './source.ts';

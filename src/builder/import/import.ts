@@ -2,8 +2,8 @@ import * as estree from 'prettier/plugins/estree';
 import * as meriyah from 'prettier/plugins/meriyah';
 import { format } from 'prettier/standalone';
 import { Project, StructureKind, VariableDeclarationKind, type StatementStructures } from 'ts-morph';
-import { UserError } from '../../workflow/user-error.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
+import { UserError } from '../../common/user-error.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { programOf, type Program } from './program.ts';
 import { checkImportable } from './refusals.ts';
 

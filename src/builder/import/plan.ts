@@ -1,7 +1,8 @@
-import { components, hostsOf, mainInputs, mainOutputs } from '../../workflow/graph.ts';
-import { batchOutput, isBatchLoop } from '../../workflow/loops.ts';
-import { isSubNode } from '../../workflow/models.ts';
-import type { Connection, Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { batchOutput, isBatchLoop } from '../../analysis/loops.ts';
+import { components, hostsOf, mainInputs, mainOutputs } from '../../export/graph.ts';
+import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
+import { isSubNode } from '../../nodes/models.ts';
 import { depthFirst, type Ordering } from '../depth-first.ts';
 import { slotsFor } from '../parameters/slots.ts';
 import { SLOTS, type Slot } from '../settings.ts';
@@ -54,7 +55,7 @@ function attachments(
 }
 
 function slotOf({ from, kind }: Connection): Slot | undefined {
-  const { known } = from;
+  const known = knownType(from);
   const offered = known && slotsFor(known);
   return (offered?.length ? offered : (Object.keys(SLOTS) as Slot[])).find((slot) => SLOTS[slot] === kind);
 }

@@ -1,11 +1,11 @@
-import { mainInputs, mainOutputs } from '../../workflow/graph.ts';
-import type { Connection, Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { mainInputs, mainOutputs } from '../../export/graph.ts';
+import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { Routes } from '../routes.ts';
 import { anyCall, callFor, outputName, type Call } from './calls.ts';
 import { Declarations } from './declarations.ts';
 import { fanOrders, LONGEST_CHAIN, loopLine, planOf, type Plan } from './plan.ts';
-import { argumentList, code, listed, named, Source, toSource } from './source.ts';
 import { optionsOf, placementOf, settingsOf } from './settings.ts';
+import { argumentList, code, listed, named, Source, toSource } from './source.ts';
 import type { Sight } from './values.ts';
 
 export interface Program {

@@ -1,7 +1,7 @@
-import { isObject, type Json } from '../../workflow/json.ts';
-import { secretsIn } from '../../workflow/secrets/secrets.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
+import { secretsIn } from '../../analysis/secrets/secrets.ts';
+import { isObject, type Json } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import type { Workflow } from '../../export/workflow.ts';
 
 /** Refuses a workflow that holds a secret, or that n8n would not accept either. */
 export function checkImportable(workflow: Workflow): void {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
-import { onError, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { stableId } from '../ids.ts';
 import type { RowMarks } from '../scope.ts';
 import { TAB_SETTINGS } from '../settings.ts';

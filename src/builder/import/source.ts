@@ -1,4 +1,4 @@
-import { unicodeEscape } from '../../workflow/json.ts';
+import { unicodeEscape } from '../../common/json.ts';
 import { propertyKey } from '../javascript.ts';
 
 /** A piece of TypeScript, with the names that it needs: the DSL's, and `item` and `$`. */

@@ -1,7 +1,7 @@
-import { isObject, type Json } from '../../workflow/json.ts';
-import { readsOf } from '../../workflow/script/reads.ts';
-import { expressionScript } from '../../workflow/script/script.ts';
-import { isExpression, segmentsOf } from '../../workflow/script/segments.ts';
+import { isObject, type Json } from '../../common/json.ts';
+import { readsOf } from '../../script/reads.ts';
+import { expressionScript } from '../../script/script.ts';
+import { isExpression, segmentsOf } from '../../script/segments.ts';
 import { concat, contentOf, expr, expression, text, toParameter, type Expression } from '../expression.ts';
 import { access, literal } from '../javascript.ts';
 import { fieldOf, type FieldType, type Shape } from '../shape.ts';

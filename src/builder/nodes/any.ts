@@ -1,4 +1,4 @@
-import { UserError } from '../../workflow/user-error.ts';
+import { UserError } from '../../common/user-error.ts';
 import { misfitsOf } from '../parameters/fit.ts';
 import type { Loose, NodeTypes } from '../parameters/nodes.generated.ts';
 import { resolveKey } from '../parameters/type-key.ts';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../workflow/json.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import { BASE } from '../../workflow/workflow.ts';
+import type { JsonObject } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import { BASE } from '../../export/workflow.ts';
 import { isIndex } from '../javascript.ts';
 import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';

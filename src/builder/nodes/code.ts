@@ -1,5 +1,5 @@
-import { UserError } from '../../workflow/user-error.ts';
-import { BASE } from '../../workflow/workflow.ts';
+import { UserError } from '../../common/user-error.ts';
+import { BASE } from '../../export/workflow.ts';
 import { inputsRead, recordShape, type Contract } from '../contract/contract.ts';
 import { validatorFor } from '../contract/validator.ts';
 import type { Versioned } from '../settings.ts';

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../workflow/json.ts';
-import { UserError } from '../../workflow/user-error.ts';
+import type { JsonObject } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
 import { contentOf, isBuiltExpression, toParameter, type Expression, type Value } from '../expression.ts';
 import type { Scope } from '../scope.ts';
 import { typeOf } from '../shape.ts';

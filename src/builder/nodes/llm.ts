@@ -1,5 +1,5 @@
-import { UserError } from '../../workflow/user-error.ts';
-import { LANGCHAIN } from '../../workflow/workflow.ts';
+import { UserError } from '../../common/user-error.ts';
+import { LANGCHAIN } from '../../export/workflow.ts';
 import { toParameter } from '../expression.ts';
 import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';

@@ -1,6 +1,6 @@
-import { reach } from '../../workflow/graph.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import { BASE } from '../../workflow/workflow.ts';
+import { UserError } from '../../common/user-error.ts';
+import { reach } from '../../export/graph.ts';
+import { BASE } from '../../export/workflow.ts';
 import {
   contentOf,
   expression,

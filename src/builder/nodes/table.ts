@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../workflow/json.ts';
-import { COLUMN_TYPES, type ColumnType } from '../../workflow/tables.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import { BASE } from '../../workflow/workflow.ts';
+import type { JsonObject } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import { BASE } from '../../export/workflow.ts';
+import { COLUMN_TYPES, type ColumnType } from '../../nodes/tables.ts';
 import {
   contentOf,
   isBuiltExpression,

@@ -1,6 +1,6 @@
-import type { KnownType } from '../../workflow/catalog/catalog.ts';
-import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
-import { isExpression } from '../../workflow/script/segments.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import type { KnownType } from '../../nodes/catalog/catalog.ts';
+import { isExpression } from '../../script/segments.ts';
 import {
   membersOf,
   selectorOf,

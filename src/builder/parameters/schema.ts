@@ -1,8 +1,8 @@
-import type { KnownType } from '../../workflow/catalog/catalog.ts';
-import { defaultOf, type Conditions, type Parameter } from '../../workflow/catalog/description.ts';
-import { byName, isDisplayed, levelOf } from '../../workflow/catalog/parameters.ts';
-import { fact } from '../../workflow/fact.ts';
-import type { JsonObject } from '../../workflow/json.ts';
+import { fact } from '../../common/fact.ts';
+import type { JsonObject } from '../../common/json.ts';
+import type { KnownType } from '../../nodes/catalog/catalog.ts';
+import { defaultOf, type Conditions, type Parameter } from '../../nodes/catalog/description.ts';
+import { byName, isDisplayed, levelOf } from '../../nodes/catalog/parameters.ts';
 
 export type Choice = string | number | boolean;
 

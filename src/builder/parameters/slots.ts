@@ -1,4 +1,4 @@
-import type { KnownType } from '../../workflow/catalog/catalog.ts';
+import type { KnownType } from '../../nodes/catalog/catalog.ts';
 import { SLOTS, type Slot } from '../settings.ts';
 
 /** The places where a type can be attached to another node, under any of its settings. */

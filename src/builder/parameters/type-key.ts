@@ -1,6 +1,6 @@
-import { lookUp, type KnownType } from '../../workflow/catalog/catalog.ts';
-import { shortName } from '../../workflow/catalog/type-label.ts';
-import { BASE, LANGCHAIN } from '../../workflow/workflow.ts';
+import { BASE, LANGCHAIN } from '../../export/workflow.ts';
+import { lookUp, type KnownType } from '../../nodes/catalog/catalog.ts';
+import { shortName } from '../../nodes/catalog/type-label.ts';
 
 /** For the two names that both of n8n's packages have. */
 const PREFIX = 'langchain.';

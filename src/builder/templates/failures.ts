@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
-import { groupBy } from '../../workflow/group-by.ts';
-import { maskOfSecretsIn } from '../../workflow/secrets/mask.ts';
-import { UserError } from '../../workflow/user-error.ts';
+import { maskOfSecretsIn } from '../../analysis/secrets/mask.ts';
+import { groupBy } from '../../common/group-by.ts';
+import { UserError } from '../../common/user-error.ts';
 import { LoadError } from './load.ts';
 
 export interface Failure {

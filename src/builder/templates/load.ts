@@ -4,9 +4,9 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import type { createJiti, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
+import { UserError } from '../../common/user-error.ts';
+import { decode } from '../../export/read.ts';
 import { MISREAD } from '../../project/letters.ts';
-import { decode } from '../../workflow/export/read.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import { refusingStrays } from '../strays.ts';
 
 const ownRequire = createRequire(import.meta.url);

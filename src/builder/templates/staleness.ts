@@ -1,8 +1,8 @@
 // Only a run of a template gives its export for certain. The files' dates, as `make` uses them, need no one's code.
 import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { reach } from '../../export/graph.ts';
 import { readText } from '../../project/files.ts';
-import { reach } from '../../workflow/graph.ts';
 import { isFile } from './templates.ts';
 
 /** The template that `build`, with its usual folders, makes this export from. */

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve } from 'node:path';
+import { isObject, type JsonObject } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import { readExport } from '../../export/read.ts';
 import { findFiles, readText, type FoundFile } from '../../project/files.ts';
-import { readExport } from '../../workflow/export/read.ts';
-import { isObject, type JsonObject } from '../../workflow/json.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import type { Load } from './load.ts';
 
 export interface Template {

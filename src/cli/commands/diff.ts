@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
+import { UserError } from '../../common/user-error.ts';
 import type { Compared } from '../../compare/compare.ts';
 import type { Preset } from '../../lint/rule.ts';
 import { printable } from '../../report/terminal.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import { EXIT, exitWith, paint, print, printJson } from '../output.ts';
 import { presetOption } from '../preset-option.ts';
 

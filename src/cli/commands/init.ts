@@ -6,6 +6,6 @@ export default new Command('init')
   .option('--lesson', "start from the lesson's workflow, in place of the hardened one")
   .addHelpText('after', '\nExample:\n  flowlatch init my-triage')
   .action(async (folder: string, { lesson }: { lesson?: boolean }) => {
-    const { init } = await import('../init.ts');
+    const { init } = await import('../init/report.ts');
     await init(folder, lesson ? 'lesson' : 'hardened');
   });

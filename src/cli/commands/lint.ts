@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { FORMATS } from '../../report/findings-formats.ts';
 import { sheltered } from '../interrupts.ts';
-import type { LintFlags } from '../lint-run.ts';
+import type { LintFlags } from '../lint/report.ts';
 import { presetOption } from '../preset-option.ts';
 
 const EXAMPLES = `
@@ -33,7 +33,7 @@ export default new Command('lint')
   .option('--skip-other-json', 'skip a named file that is no workflow, as in a folder')
   .addHelpText('after', EXAMPLES)
   .action(async (paths: string[], flags: LintFlags) => {
-    const { recordBaseline, report } = await import('../lint-run.ts');
+    const { recordBaseline, report } = await import('../lint/report.ts');
     const lint = (): Promise<void> => (flags.writeBaseline ? recordBaseline : report)(paths, flags);
     await (flags.fix ? sheltered(lint) : lint());
   });

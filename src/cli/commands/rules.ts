@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { UserError } from '../../workflow/user-error.ts';
+import { UserError } from '../../common/user-error.ts';
 import { print, printJson } from '../output.ts';
 
 export default new Command('rules')

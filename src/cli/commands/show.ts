@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Mask } from '../../analysis/secrets/mask.ts';
+import type { Ceiling, Summary } from '../../analysis/summary.ts';
+import { UserError } from '../../common/user-error.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { readWorkflow } from '../../project/files.ts';
 import type { Diagram } from '../../report/picture/diagram.ts';
-import type { Mask } from '../../workflow/secrets/mask.ts';
-import type { Ceiling, Summary } from '../../workflow/summary.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
 import { paint, print, printJson } from '../output.ts';
 
 /** What a format has to work with. Only `summary` and `ceiling` are already masked. */
@@ -50,8 +50,8 @@ export default new Command('show')
   .addHelpText('after', '\nExample:\n  flowlatch show triage.json --items-per-day 200 --tokens-per-call 1500')
   .action(async (path: string, { format, itemsPerDay, tokensPerCall }: Options) => {
     if (tokensPerCall && !itemsPerDay) throw new UserError('--tokens-per-call needs --items-per-day as well');
-    const { maskFor } = await import('../../workflow/secrets/mask.ts');
-    const { summarize, usageCeiling } = await import('../../workflow/summary.ts');
+    const { maskFor } = await import('../../analysis/secrets/mask.ts');
+    const { summarize, usageCeiling } = await import('../../analysis/summary.ts');
 
     const { read, workflow } = await readWorkflow(path);
     const mask = maskFor(read);

@@ -1,12 +1,12 @@
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
+import { UserError } from '../../common/user-error.ts';
 import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { loadN8nLogic } from '../../run/n8n-logic.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
 import { delaySandboxOptimiser } from '../sandbox-tuning.ts';

@@ -10,6 +10,7 @@ import {
   rmSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { UserError } from '../../common/user-error.ts';
 import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
@@ -17,7 +18,6 @@ import { causeOf, writeWhole } from '../../project/files.ts';
 import { feedbackText, gradescopeResults } from '../../report/class/feedback.ts';
 import { GRADEBOOK_HEADER, gradebookLine } from '../../report/class/gradebook.ts';
 import { classFrame, headingHtml, studentHtml, VERDICTS } from '../../report/class/page.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import type { Output } from './output.ts';
 
 /** The files under `--out`. The two that grow with the class are drafts until it is all graded. */

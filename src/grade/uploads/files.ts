@@ -1,5 +1,5 @@
+import { mostValuesIn } from '../../export/limits.ts';
 import { causeOf } from '../../project/files.ts';
-import { mostValuesIn } from '../../workflow/export/limits.ts';
 import { isFolder, type Entry, type File } from './entry.ts';
 import { LIMITS, megabytes, OverLimit } from './limits.ts';
 import { isPicture, isSystemFile } from './names.ts';

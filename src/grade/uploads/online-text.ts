@@ -1,5 +1,5 @@
 // Moodle saves what a student pastes into its text box as a web page.
-import { decode } from '../../workflow/export/read.ts';
+import { decode } from '../../export/read.ts';
 
 export const isOnlineText = (path: string): boolean => /onlinetext\.html?$/i.test(path);
 

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
+import { groupBy } from '../../common/group-by.ts';
+import { UserError } from '../../common/user-error.ts';
 import { causeOf } from '../../project/files.ts';
-import { groupBy } from '../../workflow/group-by.ts';
-import { UserError } from '../../workflow/user-error.ts';
 import { entryAt, isFolder, type Entry, type Folder } from './entry.ts';
 import { LIMITS } from './limits.ts';
 import {

@@ -1,8 +1,8 @@
-import { mainInputs } from '../../workflow/graph.ts';
-import { automaticMapping, passThrough, writesRows } from '../../workflow/mapping.ts';
-import { passesItemsOn } from '../../workflow/shape/passing.ts';
-import { knownFields } from '../../workflow/shape/shape.ts';
-import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { passesItemsOn } from '../../analysis/shape/passing.ts';
+import { knownFields } from '../../analysis/shape/shape.ts';
+import { mainInputs } from '../../export/graph.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { automaticMapping, passThrough, writesRows } from '../../nodes/mapping.ts';
 import type { Rule } from '../rule.ts';
 import { writtenMapping } from '../written-mapping.ts';
 

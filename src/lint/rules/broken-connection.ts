@@ -1,17 +1,17 @@
-import type { Port } from '../../workflow/catalog/description.ts';
-import { parameter } from '../../workflow/catalog/parameters.ts';
-import { inputsOf, outputsOf } from '../../workflow/catalog/ports.ts';
-import { groupBy } from '../../workflow/group-by.ts';
-import { valueAt, type JsonObject } from '../../workflow/json.ts';
-import { isSubNode } from '../../workflow/models.ts';
+import { groupBy } from '../../common/group-by.ts';
+import { valueAt, type JsonObject } from '../../common/json.ts';
 import {
-  isInCatalog,
   onError,
   type Connection,
   type LooseConnection,
   type Workflow,
   type WorkflowNode,
-} from '../../workflow/workflow.ts';
+} from '../../export/workflow.ts';
+import { isInCatalog } from '../../nodes/catalog/catalog.ts';
+import type { Port } from '../../nodes/catalog/description.ts';
+import { parameter } from '../../nodes/catalog/parameters.ts';
+import { inputsOf, outputsOf } from '../../nodes/catalog/ports.ts';
+import { isSubNode } from '../../nodes/models.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 
 const nodes = {

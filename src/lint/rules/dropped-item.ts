@@ -1,12 +1,12 @@
-import { outputsOf } from '../../workflow/catalog/ports.ts';
-import { exitsOf, NOWHERE, type Exit } from '../../workflow/flow/conditions.ts';
-import { isDeadEnd, isOpen } from '../../workflow/flow/ends.ts';
-import { flowOf } from '../../workflow/flow/flow.ts';
-import { routeOf } from '../../workflow/flow/route.ts';
-import { testsAt, type Test } from '../../workflow/flow/guards.ts';
-import { leavesChoiceOut } from '../../workflow/flow/choices.ts';
-import type { Arrival } from '../../workflow/flow/state.ts';
-import { BASE, onError, type WorkflowNode } from '../../workflow/workflow.ts';
+import { leavesChoiceOut } from '../../analysis/flow/choices.ts';
+import { exitsOf, NOWHERE, type Exit } from '../../analysis/flow/conditions.ts';
+import { isDeadEnd, isOpen } from '../../analysis/flow/ends.ts';
+import { flowOf } from '../../analysis/flow/flow.ts';
+import { testsAt, type Test } from '../../analysis/flow/guards.ts';
+import { routeOf } from '../../analysis/flow/route.ts';
+import type { Arrival } from '../../analysis/flow/state.ts';
+import { BASE, onError, type WorkflowNode } from '../../export/workflow.ts';
+import { outputsOf } from '../../nodes/catalog/ports.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 

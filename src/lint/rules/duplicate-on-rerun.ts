@@ -1,11 +1,11 @@
-import { parameter } from '../../workflow/catalog/parameters.ts';
-import { effectOf } from '../../workflow/effects/effect.ts';
-import { fact } from '../../workflow/fact.ts';
-import { nodesAfter, reach } from '../../workflow/graph.ts';
-import { isObject, valueAt, type Json } from '../../workflow/json.ts';
-import { isExpression } from '../../workflow/script/segments.ts';
-import { scriptsOf } from '../../workflow/script/sites.ts';
-import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { fact } from '../../common/fact.ts';
+import { isObject, valueAt, type Json } from '../../common/json.ts';
+import { nodesAfter, reach } from '../../export/graph.ts';
+import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { parameter } from '../../nodes/catalog/parameters.ts';
+import { effectOf } from '../../nodes/effects/effect.ts';
+import { scriptsOf } from '../../nodes/sites.ts';
+import { isExpression } from '../../script/segments.ts';
 import type { Rule } from '../rule.ts';
 
 const write = (parameters: { operation: string; filters?: Json }) => ({

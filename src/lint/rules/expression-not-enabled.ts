@@ -1,11 +1,12 @@
-import type { Parameter } from '../../workflow/catalog/description.ts';
-import { declarationAt } from '../../workflow/catalog/parameters.ts';
-import { valueAt, type JsonPath } from '../../workflow/json.ts';
-import { referencesOf } from '../../workflow/script/references.ts';
-import { syntaxErrorOf } from '../../workflow/script/soundness.ts';
-import { segmentsOf } from '../../workflow/script/segments.ts';
-import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../workflow/script/sites.ts';
-import { parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { valueAt, type JsonPath } from '../../common/json.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
+import type { Parameter } from '../../nodes/catalog/description.ts';
+import { declarationAt } from '../../nodes/catalog/parameters.ts';
+import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
+import { referencesOf } from '../../script/references.ts';
+import { segmentsOf } from '../../script/segments.ts';
+import { syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -67,7 +68,7 @@ function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined
   );
   if (!segment || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return undefined;
   const declaration = declarationAt(node, keys);
-  const isKnown = !!node.known;
+  const isKnown = !!knownType(node);
   if (isKnown && !takesExpression(declaration, keys)) return undefined;
   // A community node may fill in its own query or code.
   if (!isKnown && keys.some((key) => /query|sql|code|script|template/i.test(String(key)))) return undefined;

@@ -1,4 +1,4 @@
-import { effectOf } from '../../workflow/effects/effect.ts';
+import { effectOf } from '../../nodes/effects/effect.ts';
 import type { Rule } from '../rule.ts';
 
 export default {

@@ -1,6 +1,6 @@
-import { repeatsOf, repeatText, type Repeat } from '../../workflow/calls/repeats.ts';
-import { asksModel, callsModel } from '../../workflow/models.ts';
-import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
+import { repeatsOf, repeatText, type Repeat } from '../../analysis/calls/repeats.ts';
+import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
+import { asksModel, callsModel } from '../../nodes/models.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const asking = (settings: { retryOnFail?: true }) => ({

@@ -1,6 +1,7 @@
-import { parameterIssuesOf, type ParameterIssue } from '../../workflow/catalog/issues.ts';
-import { obstaclesOf, type Obstacle } from '../../workflow/catalog/obstacles.ts';
-import { isInCatalog, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { isInCatalog } from '../../nodes/catalog/catalog.ts';
+import { parameterIssuesOf, type ParameterIssue } from '../../nodes/catalog/issues.ts';
+import { obstaclesOf, type Obstacle } from '../../nodes/catalog/obstacles.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const request = (parameters: Record<string, string>) => ({

@@ -1,6 +1,6 @@
-import { flowOf } from '../../workflow/flow/flow.ts';
-import { routeOf } from '../../workflow/flow/route.ts';
-import { fishingAt } from '../../workflow/flow/fishing.ts';
+import { fishingAt } from '../../analysis/flow/fishing.ts';
+import { flowOf } from '../../analysis/flow/flow.ts';
+import { routeOf } from '../../analysis/flow/route.ts';
 import { asked, ASKING, code } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 

@@ -1,6 +1,6 @@
-import type { JsonPath } from '../../workflow/json.ts';
-import { secretsAround, secretsIn, type Secret } from '../../workflow/secrets/secrets.ts';
-import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { secretsAround, secretsIn, type Secret } from '../../analysis/secrets/secrets.ts';
+import type { JsonPath } from '../../common/json.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const request = (authorization: string) => ({

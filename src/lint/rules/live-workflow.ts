@@ -1,4 +1,4 @@
-import { isManualTrigger, isTrigger } from '../../workflow/triggers.ts';
+import { isManualTrigger, isTrigger } from '../../nodes/triggers.ts';
 import type { Rule } from '../rule.ts';
 
 export default {

@@ -1,11 +1,11 @@
-import { fact } from '../../workflow/fact.ts';
-import { mainInputs, reach } from '../../workflow/graph.ts';
-import { groupBy } from '../../workflow/group-by.ts';
-import { mentionsOnly, referencesOf, type NodeReference } from '../../workflow/script/references.ts';
-import { scriptsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
-import { isTrigger } from '../../workflow/triggers.ts';
-import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../workflow/upstream.ts';
-import type { Workflow, WorkflowNode } from '../../workflow/workflow.ts';
+import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../analysis/upstream.ts';
+import { fact } from '../../common/fact.ts';
+import { groupBy } from '../../common/group-by.ts';
+import { mainInputs, reach } from '../../export/graph.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { scriptsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
+import { isTrigger } from '../../nodes/triggers.ts';
+import { mentionsOnly, referencesOf, type NodeReference } from '../../script/references.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 

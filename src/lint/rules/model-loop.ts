@@ -1,7 +1,7 @@
-import { modelLoopsOf, type ModelLoop } from '../../workflow/calls/model-loops.ts';
-import { alwaysResets, batchOutput, isBatchLoop } from '../../workflow/loops.ts';
-import { inlineWorkflow, runsSubWorkflow } from '../../workflow/sub-workflow.ts';
-import { parameterPath, type Workflow } from '../../workflow/workflow.ts';
+import { modelLoopsOf, type ModelLoop } from '../../analysis/calls/model-loops.ts';
+import { alwaysResets, batchOutput, isBatchLoop } from '../../analysis/loops.ts';
+import { parameterPath, type Workflow } from '../../export/workflow.ts';
+import { inlineWorkflow, runsSubWorkflow } from '../../nodes/sub-workflow.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 
 const nodes = {

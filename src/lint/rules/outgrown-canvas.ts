@@ -1,5 +1,5 @@
-import { valueAt } from '../../workflow/json.ts';
-import { codeOf, type Site } from '../../workflow/script/sites.ts';
+import { valueAt } from '../../common/json.ts';
+import { codeOf, type Site } from '../../nodes/sites.ts';
 import type { Rule } from '../rule.ts';
 
 const MOST_NODES = 30;

@@ -1,10 +1,10 @@
-import { sinkKind } from '../../workflow/flow/actions.ts';
-import { lacksChatInput, promptersOf, promptExpressions, promptKeys } from '../../workflow/flow/prompts.ts';
-import { mainInputs, subNodes } from '../../workflow/graph.ts';
-import { valueAt } from '../../workflow/json.ts';
-import { bracedValuesOf } from '../../workflow/script/sites.ts';
-import { passesItemsOn } from '../../workflow/shape/passing.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../../workflow/workflow.ts';
+import { sinkKind } from '../../analysis/flow/actions.ts';
+import { lacksChatInput, promptersOf, promptExpressions, promptKeys } from '../../analysis/flow/prompts.ts';
+import { passesItemsOn } from '../../analysis/shape/passing.ts';
+import { valueAt } from '../../common/json.ts';
+import { mainInputs, subNodes } from '../../export/graph.ts';
+import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { bracedValuesOf } from '../../nodes/sites.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 

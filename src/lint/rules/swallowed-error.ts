@@ -1,13 +1,13 @@
-import { effectOf } from '../../workflow/effects/effect.ts';
-import { fact } from '../../workflow/fact.ts';
-import { exitsOf } from '../../workflow/flow/conditions.ts';
-import { mainOutputs } from '../../workflow/graph.ts';
-import { writesRows } from '../../workflow/mapping.ts';
-import { callsModel } from '../../workflow/models.ts';
-import { readsOf } from '../../workflow/script/reads.ts';
-import { codeOf, expressionsOf, scriptsOf } from '../../workflow/script/sites.ts';
-import { passesItemsOn } from '../../workflow/shape/passing.ts';
-import { BASE, onError, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { exitsOf } from '../../analysis/flow/conditions.ts';
+import { passesItemsOn } from '../../analysis/shape/passing.ts';
+import { fact } from '../../common/fact.ts';
+import { mainOutputs } from '../../export/graph.ts';
+import { BASE, onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { effectOf } from '../../nodes/effects/effect.ts';
+import { writesRows } from '../../nodes/mapping.ts';
+import { callsModel } from '../../nodes/models.ts';
+import { codeOf, expressionsOf, scriptsOf } from '../../nodes/sites.ts';
+import { readsOf } from '../../script/reads.ts';
 import { asked, ASKING, ifTrue, save } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 

@@ -1,7 +1,7 @@
-import { declarationAt } from '../../workflow/catalog/parameters.ts';
-import type { Slip } from '../../workflow/script/script.ts';
-import { syntaxErrorOf } from '../../workflow/script/soundness.ts';
-import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../workflow/script/sites.ts';
+import { declarationAt } from '../../nodes/catalog/parameters.ts';
+import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
+import type { Slip } from '../../script/script.ts';
+import { syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 

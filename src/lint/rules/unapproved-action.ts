@@ -1,5 +1,5 @@
-import { routeOf } from '../../workflow/flow/route.ts';
-import { sinksOf, unapprovedUse } from '../../workflow/flow/sinks.ts';
+import { routeOf } from '../../analysis/flow/route.ts';
+import { sinksOf, unapprovedUse } from '../../analysis/flow/sinks.ts';
 import { asked, ASKING, ifTrue } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 

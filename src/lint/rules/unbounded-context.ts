@@ -1,10 +1,10 @@
-import { promptersOf, promptExpressions } from '../../workflow/flow/prompts.ts';
-import { subNodes } from '../../workflow/graph.ts';
-import { readsOf, type Read } from '../../workflow/script/reads.ts';
-import { locationOf, type Site } from '../../workflow/script/sites.ts';
-import { spanOf, type Place } from '../../workflow/script/tree.ts';
-import { glanceAt } from '../../workflow/shape/glance.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { promptersOf, promptExpressions } from '../../analysis/flow/prompts.ts';
+import { glanceAt } from '../../analysis/shape/glance.ts';
+import { subNodes } from '../../export/graph.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { locationOf, type Site } from '../../nodes/sites.ts';
+import { readsOf, type Read } from '../../script/reads.ts';
+import { spanOf, type Place } from '../../script/tree.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 

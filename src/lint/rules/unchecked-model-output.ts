@@ -1,11 +1,11 @@
-import { sinkKind } from '../../workflow/flow/actions.ts';
-import { routeOf } from '../../workflow/flow/route.ts';
-import { sinksOf, unapprovedUse, type Sink, type Use } from '../../workflow/flow/sinks.ts';
-import { answersStarter } from '../../workflow/flow/starter.ts';
-import { isText } from '../../workflow/flow/value.ts';
-import { writesRows } from '../../workflow/mapping.ts';
-import { tableOf } from '../../workflow/tables.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { sinkKind } from '../../analysis/flow/actions.ts';
+import { routeOf } from '../../analysis/flow/route.ts';
+import { sinksOf, unapprovedUse, type Sink, type Use } from '../../analysis/flow/sinks.ts';
+import { answersStarter } from '../../analysis/flow/starter.ts';
+import { isText } from '../../analysis/flow/value.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { writesRows } from '../../nodes/mapping.ts';
+import { tableOf } from '../../nodes/tables.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Context, Rule } from '../rule.ts';
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../../workflow/group-by.ts';
-import { locationOf } from '../../workflow/script/sites.ts';
-import { spanOf } from '../../workflow/script/tree.ts';
-import { missingFieldsAt, type MissingField } from '../../workflow/shape/gaps.ts';
+import { missingFieldsAt, type MissingField } from '../../analysis/shape/gaps.ts';
+import { groupBy } from '../../common/group-by.ts';
+import { locationOf } from '../../nodes/sites.ts';
+import { spanOf } from '../../script/tree.ts';
 import { asked, ASKING, save } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { z } from 'zod';
+import { UserError } from '../../common/user-error.ts';
+import { readExport, workflowsIn } from '../../export/read.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
 import { isError } from '../../lint/finding.ts';
 import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
 import { checkLetters } from '../../project/letters.ts';
-import { readExport, workflowsIn } from '../../workflow/export/read.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
 import { asExport, emptyDraft, exitLabel, nodeNamed } from '../draft.ts';
 import { exportPath } from '../folder.ts';
 import { findingLine, type Session } from '../session.ts';

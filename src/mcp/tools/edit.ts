@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ON_ERROR } from '../../workflow/workflow.ts';
+import { ON_ERROR } from '../../export/workflow.ts';
 import { exitLabel, nodeNamed } from '../draft.ts';
 import { connectNodes, disconnectNodes } from '../edit-connections.ts';
 import { addNode, removeNode, renameNode, updateNode } from '../edit-nodes.ts';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { ContractOptions } from '../../builder/contract/zod.ts';
-import { chatModel, contract, triage } from '../../builder/index.ts';
+import { chatModel, contract } from '../../builder/index.ts';
 import type { Provider } from '../../builder/sub-nodes.ts';
-import { toWorkflow } from '../../workflow/workflow.ts';
+import { toWorkflow } from '../../export/workflow.ts';
+import { triage } from '../../triage/triage.ts';
 import { tool, type Tool } from '../tool.ts';
 import { futurePath, overview } from './drafts.ts';
 

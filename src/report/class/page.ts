@@ -1,9 +1,9 @@
 // The page for a class. Each student's part is drawn as they are graded, so that no workflow is kept until the end.
+import { groupBy } from '../../common/group-by.ts';
+import { mainOutputs } from '../../export/graph.ts';
 import { TOPICS, type Level, type Verdict } from '../../grade/remarks.ts';
 import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
-import { mainOutputs } from '../../workflow/graph.ts';
-import { groupBy } from '../../workflow/group-by.ts';
 import { documentAround, masthead } from '../html/document.ts';
 import { html, type Content, type Html } from '../html/html.ts';
 import { badge, type Tone } from '../html/tone.ts';

@@ -1,7 +1,7 @@
+import { groupBy } from '../../common/group-by.ts';
 import { TOPICS, type Verdict } from '../../grade/remarks.ts';
 import type { Submission } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
-import { groupBy } from '../../workflow/group-by.ts';
 import { count, printable, type Paint, type Style } from '../terminal.ts';
 import { gistOf, PASSED, sharingText, someOf, totalsText } from './wording.ts';
 

@@ -1,10 +1,10 @@
 // What the terminal, the feedback and the class page all say in the same words.
+import { groupBy } from '../../common/group-by.ts';
 import type { FileAccount } from '../../grade/evidence.ts';
 import { TOPICS, type Topic, type Verdict } from '../../grade/remarks.ts';
 import type { SharedIds } from '../../grade/shared-ids.ts';
 import type { Graded, Reason, Submission } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
-import { groupBy } from '../../workflow/group-by.ts';
 import { count } from '../terminal.ts';
 
 export const PASSED = 'prose twice ends in one complete review row';

@@ -1,5 +1,5 @@
-import type { Ceiling, Summary } from '../../workflow/summary.ts';
-import { groupBy } from '../../workflow/group-by.ts';
+import type { Ceiling, Summary } from '../../analysis/summary.ts';
+import { groupBy } from '../../common/group-by.ts';
 import { summarySections } from '../summary-text.ts';
 import { html, tight, type Html } from './html.ts';
 

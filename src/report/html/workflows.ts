@@ -1,8 +1,8 @@
+import { maskFor, type Mask } from '../../analysis/secrets/mask.ts';
+import { workflowsIn, type Export } from '../../export/read.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { findingsByWorkflow } from '../../lint/by-workflow.ts';
 import type { Finding } from '../../lint/finding.ts';
-import { workflowsIn, type Export } from '../../workflow/export/read.ts';
-import { maskFor, type Mask } from '../../workflow/secrets/mask.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
 import { diagramOf } from '../picture/diagram.ts';
 import { highlightOf } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';

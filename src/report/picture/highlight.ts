@@ -1,5 +1,5 @@
+import { groupBy } from '../../common/group-by.ts';
 import type { Finding } from '../../lint/finding.ts';
-import { groupBy } from '../../workflow/group-by.ts';
 import { TONES, type Tone } from '../html/tone.ts';
 import type { Diagram, Link } from './diagram.ts';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../workflow/group-by.ts';
+import { groupBy } from '../../common/group-by.ts';
 import type { Diagram, DiagramNode, Link, Point } from './diagram.ts';
 import { widthOf, wrapped } from './text.ts';
 

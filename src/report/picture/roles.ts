@@ -1,10 +1,11 @@
-import { outputsOf } from '../../workflow/catalog/ports.ts';
-import { declaredEffect, effectOf } from '../../workflow/effects/effect.ts';
-import { guardKind } from '../../workflow/flow/flow.ts';
-import { callsModel } from '../../workflow/models.ts';
-import { codeOf } from '../../workflow/script/sites.ts';
-import { isTrigger } from '../../workflow/triggers.ts';
-import { BASE, type WorkflowNode } from '../../workflow/workflow.ts';
+import { guardKind } from '../../analysis/flow/flow.ts';
+import { BASE, type WorkflowNode } from '../../export/workflow.ts';
+import { baseType } from '../../nodes/catalog/catalog.ts';
+import { outputsOf } from '../../nodes/catalog/ports.ts';
+import { declaredEffect, effectOf } from '../../nodes/effects/effect.ts';
+import { callsModel } from '../../nodes/models.ts';
+import { codeOf } from '../../nodes/sites.ts';
+import { isTrigger } from '../../nodes/triggers.ts';
 
 export type Role = keyof typeof ROLES;
 
@@ -16,7 +17,7 @@ export const ROLES = {
   action: { label: 'Outside action', fits: (node) => effectOf(node).kind === 'act' },
   unknown: { label: 'Unknown node', fits: (node) => effectOf(node).kind === 'unknown' },
   check: { label: 'Check', fits: (node) => guardKind(node) === 'check' },
-  queue: { label: 'Queue or table', fits: (node) => node.baseType === `${BASE}dataTable` },
+  queue: { label: 'Queue or table', fits: (node) => baseType(node) === `${BASE}dataTable` },
   read: { label: 'Outside read', fits: (node) => effectOf(node).kind === 'read' },
   code: { label: 'Code', fits: (node) => codeOf(node).length > 0 },
   branch: { label: 'Branch', fits: branches },

@@ -1,4 +1,4 @@
-import { groupBy } from '../../workflow/group-by.ts';
+import { groupBy } from '../../common/group-by.ts';
 import { tight, type Html } from '../html/html.ts';
 import { TONES } from '../html/tone.ts';
 import { count } from '../terminal.ts';

@@ -1,8 +1,8 @@
 import type { ESTree } from 'meriyah';
-import { fact } from '../../workflow/fact.ts';
-import { applyEdits, type Edit } from '../../workflow/script/edits.ts';
-import { syntaxOf, type Script } from '../../workflow/script/script.ts';
-import { constantOf, keyOf, spanOf, walk, type Tree } from '../../workflow/script/tree.ts';
+import { fact } from '../../common/fact.ts';
+import { applyEdits, type Edit } from '../../script/edits.ts';
+import { syntaxOf, type Script } from '../../script/script.ts';
+import { constantOf, keyOf, spanOf, walk, type Tree } from '../../script/tree.ts';
 import { LONGEST_QUOTE, withoutArguments } from '../sandbox/wording.ts';
 import { NodeError } from '../stops.ts';
 

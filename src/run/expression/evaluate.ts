@@ -1,8 +1,8 @@
-import { fact } from '../../workflow/fact.ts';
-import { isObject, type Json } from '../../workflow/json.ts';
-import { expressionScript, type Script } from '../../workflow/script/script.ts';
-import { isExpression, segmentsOf } from '../../workflow/script/segments.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
+import { fact } from '../../common/fact.ts';
+import { isObject, type Json } from '../../common/json.ts';
+import type { Workflow } from '../../export/workflow.ts';
+import { expressionScript, type Script } from '../../script/script.ts';
+import { isExpression, segmentsOf } from '../../script/segments.ts';
 import type { Turn } from '../state.ts';
 import { compileExpression, type PlainPath } from './compile.ts';
 import { readsFor } from './reads.ts';

@@ -1,7 +1,7 @@
-import { mainInputs } from '../../workflow/graph.ts';
-import type { JsonObject } from '../../workflow/json.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
-import { fact } from '../../workflow/fact.ts';
+import { fact } from '../../common/fact.ts';
+import type { JsonObject } from '../../common/json.ts';
+import { mainInputs } from '../../export/graph.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
 import { ancestorOf } from '../pairing.ts';
 import type { Item, Loop, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';

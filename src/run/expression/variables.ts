@@ -1,5 +1,5 @@
 // This file runs on both sides of the sandbox's wall, so it imports only types.
-import type { JsonObject } from '../../workflow/json.ts';
+import type { JsonObject } from '../../common/json.ts';
 import type { Item } from '../state.ts';
 
 /** All that an expression or a Code node can learn about its run. Only JSON goes in and out. */

@@ -1,6 +1,6 @@
-import { activeSubNodes } from '../../workflow/calls/repeats.ts';
-import { isObject, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
-import { LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
+import { activeSubNodes } from '../../analysis/calls/repeats.ts';
+import { isObject, valueAt, type Json, type JsonObject } from '../../common/json.ts';
+import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { ask, textOf, type Question } from '../model.ts';
 import { asText, entries, setting, settingsOf } from '../settings.ts';

@@ -1,7 +1,7 @@
-import { fact } from '../../workflow/fact.ts';
-import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
-import { codeScript } from '../../workflow/script/script.ts';
-import type { WorkflowNode } from '../../workflow/workflow.ts';
+import { fact } from '../../common/fact.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { codeScript } from '../../script/script.ts';
 import { compileCode } from '../expression/compile.ts';
 import type { Job } from '../sandbox/protocol.ts';
 import { asText, settingsOf } from '../settings.ts';

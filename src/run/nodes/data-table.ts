@@ -1,4 +1,4 @@
-import { objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
+import { objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { converted } from '../field-types.ts';
 import { asText, entries, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';

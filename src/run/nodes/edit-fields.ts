@@ -1,5 +1,5 @@
-import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../../workflow/json.ts';
-import { isExpression } from '../../workflow/script/segments.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
+import { isExpression } from '../../script/segments.ts';
 import { evaluate, evaluateAsJson } from '../expression/evaluate.ts';
 import { converted, repairedJson } from '../field-types.ts';
 import { fieldOf, removeField, setField } from '../fields.ts';

@@ -1,5 +1,6 @@
-import { isTrigger } from '../../workflow/triggers.ts';
-import { BASE, LANGCHAIN, type WorkflowNode } from '../../workflow/workflow.ts';
+import { BASE, LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
+import { isTrigger } from '../../nodes/triggers.ts';
 import { standingIn } from '../model.ts';
 import type { Execute, RunnerOptions } from '../state.ts';
 import { Unsupported } from '../stops.ts';
@@ -43,7 +44,7 @@ export function isModelled(node: WorkflowNode): boolean {
 
 export function executorOf(node: WorkflowNode, { replyField }: RunnerOptions): Execute {
   if (node.disabled) return passOn;
-  const { known } = node;
+  const known = knownType(node);
   const execute = NODES.get(node.type);
   const label = known ? `the ${known.description.label} node` : `the node type ${node.type}`;
   if (!execute)

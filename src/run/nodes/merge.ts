@@ -1,6 +1,6 @@
-import { groupBy } from '../../workflow/group-by.ts';
-import { isObject, type Json, type JsonObject } from '../../workflow/json.ts';
-import { inKeyOrder } from '../../workflow/key-order.ts';
+import { groupBy } from '../../common/group-by.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { inKeyOrder } from '../../common/key-order.ts';
 import { fieldOf } from '../fields.ts';
 import { linksOf } from '../pairing.ts';
 import { asText, entries, group, names, setting } from '../settings.ts';

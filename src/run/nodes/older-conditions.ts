@@ -1,5 +1,5 @@
 // The comparisons of If 1, Filter 1, and Switch 1 and 2, from before n8n had one kind of condition for all of them.
-import type { Json } from '../../workflow/json.ts';
+import type { Json } from '../../common/json.ts';
 import { asText } from '../settings.ts';
 import { asInN8n, modelled, NodeError } from '../stops.ts';
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../workflow/json.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
 import { fieldOf, removeField } from '../fields.ts';
 import { names, setting } from '../settings.ts';
 import type { Execute, Turn } from '../state.ts';

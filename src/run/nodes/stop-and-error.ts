@@ -1,4 +1,4 @@
-import { valueAt, type Json } from '../../workflow/json.ts';
+import { valueAt, type Json } from '../../common/json.ts';
 import { asText, setting } from '../settings.ts';
 import type { Execute } from '../state.ts';
 import { asInN8n, NodeError } from '../stops.ts';

@@ -1,5 +1,5 @@
-import { outputsOf } from '../../workflow/catalog/ports.ts';
-import { onError } from '../../workflow/workflow.ts';
+import { onError } from '../../export/workflow.ts';
+import { outputsOf } from '../../nodes/catalog/ports.ts';
 import { conditionsHold } from '../field-types.ts';
 import { asText, entries, group, setting } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';

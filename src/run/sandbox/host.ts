@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { isObject, valueAt } from '../../workflow/json.ts';
+import { isObject, valueAt } from '../../common/json.ts';
 import { readsFor } from '../expression/reads.ts';
 import type { Reads } from '../expression/variables.ts';
 import { jsonErrorOf } from '../json-error.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../workflow/json.ts';
+import type { JsonObject } from '../../common/json.ts';
 import type { Reads } from '../expression/variables.ts';
 
 /** The one way out of the sandbox. Only JSON crosses, and none of these has an effect outside the run. */

@@ -7,8 +7,8 @@ import {
   type QuickJSHandle,
   type QuickJSWASMModule,
 } from 'quickjs-emscripten';
-import type { Json } from '../../workflow/json.ts';
-import type { Workflow } from '../../workflow/workflow.ts';
+import type { Json } from '../../common/json.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, NodeError, tooDeep, Unsupported } from '../stops.ts';
 import { GUEST } from './guest.generated.ts';

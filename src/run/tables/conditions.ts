@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../workflow/json.ts';
+import type { JsonObject } from '../../common/json.ts';
 import { asText } from '../settings.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../../workflow/json.ts';
-import { SYSTEM_COLUMNS, type ColumnType } from '../../workflow/tables.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
+import { SYSTEM_COLUMNS, type ColumnType } from '../../nodes/tables.ts';
 import { converted } from '../field-types.ts';
 import { attempt, NodeError } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';

@@ -1,13 +1,13 @@
-import { fact } from '../../workflow/fact.ts';
-import { objectsIn, valueAt, type Json } from '../../workflow/json.ts';
-import { isExpression } from '../../workflow/script/segments.ts';
-import type { ColumnType } from '../../workflow/tables.ts';
-import { UserError } from '../../workflow/user-error.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../../workflow/workflow.ts';
+import { fact } from '../../common/fact.ts';
+import { objectsIn, valueAt, type Json } from '../../common/json.ts';
+import { UserError } from '../../common/user-error.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { LESSON_TABLES } from '../../lesson/tables.ts';
+import type { ColumnType } from '../../nodes/tables.ts';
+import { isExpression } from '../../script/segments.ts';
 import { asText } from '../settings.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
 import type { Row, TableSetup } from '../types.ts';
-import { LESSON_TABLES } from './lesson.ts';
 import { Table, withoutSystemColumns } from './table.ts';
 
 type Columns = ReadonlyMap<string, ColumnType>;

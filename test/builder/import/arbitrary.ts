@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { BASE, LANGCHAIN } from '../../../src/workflow/workflow.ts';
+import { BASE, LANGCHAIN } from '../../../src/export/workflow.ts';
 
 const NAMES = [
   'A',

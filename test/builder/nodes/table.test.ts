@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { manual, table, workflow } from '../../../src/builder/index.ts';
-import { tablesOf } from '../../../src/workflow/tables.ts';
-import { toWorkflow } from '../../../src/workflow/workflow.ts';
+import { toWorkflow } from '../../../src/export/workflow.ts';
+import { tablesOf } from '../../../src/nodes/tables.ts';
 
 const queue = table('Queue', { key: 'string', tries: 'number', seen: 'date' });
 const input = manual().set('In', { key: 'a', tries: 1, seen: '2024-01-01' });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fromSketch } from '../../../src/workflow/sketch.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
 import { CLI, flowlatch, folderWith } from '../../support/cli.ts';
 import { exportText } from '../../support/lint.ts';
 import { opaque, openAiKey } from '../../support/secrets.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Sketch } from '../../../src/workflow/sketch.ts';
+import type { Sketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { editFields, insertRow } from '../../support/nodes.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fromSketch, type Sketch } from '../../../src/workflow/sketch.ts';
+import { fromSketch, type Sketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
 
 type Node = Sketch['nodes'][string];

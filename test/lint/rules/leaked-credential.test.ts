@@ -1,7 +1,7 @@
 import { stringify } from 'flatted';
 import { describe, expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
-import { fromSketch, type Sketch } from '../../../src/workflow/sketch.ts';
+import { fromSketch, type Sketch } from '../../../src/nodes/sketch.ts';
 import { exportText, findingsOf } from '../../support/lint.ts';
 import { opaque, openAiKey } from '../../support/secrets.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
-import { fromSketch } from '../../../src/workflow/sketch.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { batches, chain, chainWith, code, condition, ifNode, runsWorkflow } from '../../support/nodes.ts';
 

@@ -2,8 +2,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { maskFor } from '../../../src/analysis/secrets/mask.ts';
+import { summarize } from '../../../src/analysis/summary.ts';
 import { toTemplate } from '../../../src/builder/import/import.ts';
+import { UserError } from '../../../src/common/user-error.ts';
 import { compare } from '../../../src/compare/compare.ts';
+import { readExport, workflowsIn } from '../../../src/export/read.ts';
 import { grade } from '../../../src/grade/submission.ts';
 import { fix } from '../../../src/lint/fix.ts';
 import { lintExport } from '../../../src/lint/lint.ts';
@@ -26,10 +30,6 @@ import { runText } from '../../../src/report/run-text.ts';
 import { showHtml } from '../../../src/report/summary-html.ts';
 import { summaryText } from '../../../src/report/summary-text.ts';
 import { plain, printable, printableJson } from '../../../src/report/terminal.ts';
-import { readExport, workflowsIn } from '../../../src/workflow/export/read.ts';
-import { maskFor } from '../../../src/workflow/secrets/mask.ts';
-import { summarize } from '../../../src/workflow/summary.ts';
-import { UserError } from '../../../src/workflow/user-error.ts';
 
 /** The text of each format. */
 export type Outputs = Record<string, string>;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { JsonObject } from '../../../src/workflow/json.ts';
+import type { JsonObject } from '../../../src/common/json.ts';
 
 /** The holder and key of every value in some JSON. */
 export function placesIn(root): [holder: JsonObject, key: string][] {

@@ -1,6 +1,5 @@
 // Exports that are within the limits, and that a careless algorithm would never finish.
-import { fromSketch } from '../../../src/workflow/sketch.ts';
-import { openAiKey } from '../../support/secrets.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
 import {
   agent,
   batches,
@@ -12,6 +11,7 @@ import {
   runsWorkflow,
   sendMail,
 } from '../../support/nodes.ts';
+import { openAiKey } from '../../support/secrets.ts';
 
 const range = (size: number) => [...Array(size).keys()];
 const named = (size: number, node) => Object.fromEntries(range(size).map((at) => [`N${at}`, node(at)]));

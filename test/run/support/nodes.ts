@@ -1,5 +1,5 @@
 // Short ways to write the nodes that the runner models, for `fromSketch`.
-import { fromSketch } from '../../../src/workflow/sketch.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
 
 export const node = (type, parameters = {}, settings = {}) => ({ type, parameters, ...settings });
 

@@ -1,5 +1,5 @@
 // This folder runs inside QuickJS. The build bundles it into one string.
-import type { JsonObject } from '../../../workflow/json.ts';
+import type { JsonObject } from '../../../common/json.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { DATE_VARIABLES } from './dates.ts';

@@ -1,0 +1,185 @@
+import { groupBy } from '../common/group-by.ts';
+import { isObject, type Json } from '../common/json.ts';
+import { nodesBefore, reach } from '../export/graph.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { parameter, topLevel } from '../nodes/catalog/parameters.ts';
+import { typeLabel } from '../nodes/catalog/type-label.ts';
+import { credentialName, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
+import { effectOf, type Effect } from '../nodes/effects/effect.ts';
+import { asksModel, calledWorkflow, callsModel, isSubNode, modelsOf } from '../nodes/models.ts';
+import { inlineWorkflow, runsSubWorkflow } from '../nodes/sub-workflow.ts';
+import { tablesOf, type Table } from '../nodes/tables.ts';
+import { isTrigger } from '../nodes/triggers.ts';
+import { callsOfNode, maxModelCalls, summarisesInPieces } from './calls/model-calls.ts';
+import { modelLoopsOf } from './calls/model-loops.ts';
+import { repeatsOf, repeatText } from './calls/repeats.ts';
+import { destinationsOf } from './hosts.ts';
+import type { Mask } from './secrets/mask.ts';
+
+/** What a reviewer asks about a workflow. It is plain data, with nodes by name and every secret masked. */
+export interface Summary {
+  readonly name: string | null;
+  readonly active: boolean;
+  /** Without sticky notes. */
+  readonly nodeCount: number;
+  readonly triggers: readonly Step[];
+  readonly models: readonly ModelStep[];
+  readonly reads: readonly Step[];
+  readonly actions: readonly Step[];
+  /** Nodes of which flowlatch cannot tell what they do. */
+  readonly unknown: readonly Step[];
+  /** Null stands for an address that is worked out at run time. */
+  readonly hosts: readonly Needed<{ host: string | null }>[];
+  readonly credentials: readonly Needed<{ type: string; name: string | null }>[];
+  readonly tables: readonly Needed<Omit<Table, 'nodes'>>[];
+  /** For one item. Null where nothing bounds it. */
+  readonly maxModelCalls: number | null;
+  /** Why there is no bound, and what the number leaves out. */
+  readonly callNotes: readonly string[];
+}
+
+export interface Step {
+  readonly node: string;
+  readonly does: string;
+  readonly disabled: boolean;
+}
+
+export interface ModelStep {
+  readonly node: string;
+  readonly models: readonly { readonly provider: string; readonly model: string | null }[];
+  /** For one run of this node on one item. */
+  readonly maxCalls: number | null;
+  /** The settings that multiply its calls. */
+  readonly repeats: readonly string[];
+}
+
+type Needed<T> = Readonly<T> & { readonly nodes: readonly string[] };
+
+/** Takes the `maskFor` of the file that the workflow came from. */
+export function summarize(workflow: Workflow, mask: Mask): Summary {
+  const everyWorkflow = [
+    ...reach([workflow], ({ nodes }) => nodes.flatMap((node) => inlineWorkflow(node) ?? [])),
+  ];
+  const nodes = everyWorkflow.flatMap(({ nodes }) => nodes);
+  const having = (kind: Effect['kind']): Step[] =>
+    nodes
+      .filter((node) => effectOf(node).kind === kind && !isTrigger(node) && !inlineWorkflow(node))
+      .map((node) => toStep(node, effectOf(node).does));
+  const summary: Summary = {
+    name: workflow.name ?? null,
+    active: workflow.json.active === true,
+    nodeCount: workflow.steps.length,
+    triggers: workflow.nodes.filter(isTrigger).map((node) => toStep(node, typeLabel(node))),
+    models: nodes.filter((node) => asksModel(node) && (!isSubNode(node) || isTool(node))).map(toModelStep),
+    reads: having('read'),
+    actions: having('act'),
+    unknown: having('unknown'),
+    hosts: needs(nodes, (node) => destinationsOf(node).map(({ host }) => ({ host: host ?? null }))),
+    credentials: needs(nodes, credentialNeeds),
+    tables: everyWorkflow
+      .flatMap(tablesOf)
+      .map((table) => ({ ...table, nodes: table.nodes.map(({ name }) => name) })),
+    maxModelCalls: finite(maxModelCalls(workflow)),
+    callNotes: everyWorkflow.flatMap(callNotesOf),
+  };
+  return JSON.parse(JSON.stringify(summary), (_, value: Json) =>
+    typeof value === 'string' ? mask(value) : value,
+  ) as Summary;
+}
+
+/** The lesson's ceiling on a day's usage. A figure is null where the calls have no bound. */
+export interface Ceiling {
+  readonly itemsPerDay: number;
+  readonly tokensPerCall?: number;
+  readonly callsPerDay: number | null;
+  readonly tokensPerDay?: number | null;
+}
+
+export function usageCeiling(
+  { maxModelCalls }: Summary,
+  itemsPerDay: number,
+  tokensPerCall?: number,
+): Ceiling {
+  const callsPerDay = maxModelCalls === null ? null : itemsPerDay * maxModelCalls;
+  if (tokensPerCall === undefined) return { itemsPerDay, callsPerDay };
+  return {
+    itemsPerDay,
+    tokensPerCall,
+    callsPerDay,
+    tokensPerDay: callsPerDay === null ? null : callsPerDay * tokensPerCall,
+  };
+}
+
+function toStep({ name, disabled }: WorkflowNode, does: string): Step {
+  return { node: name, does, disabled };
+}
+
+function isTool({ outgoing }: WorkflowNode): boolean {
+  return outgoing.some(({ kind }) => kind === 'ai_tool');
+}
+
+function finite(amount: number): number | null {
+  return Number.isFinite(amount) ? amount : null;
+}
+
+function toModelStep(node: WorkflowNode): ModelStep {
+  const attached = modelsOf(node).filter((model) => !model.disabled && modelsOf(model).length === 0);
+  const models = (attached.length > 0 ? attached : [node]).map((model) => ({
+    provider: destinationsOf(model)[0]?.host ?? typeLabel(model),
+    model: modelNameOf(model),
+  }));
+  return {
+    node: node.name,
+    models: [...new Map(models.map((model) => [JSON.stringify(model), model])).values()],
+    maxCalls: finite(callsOfNode(node)),
+    repeats: repeatsOf(node).map(repeatText),
+  };
+}
+
+function modelNameOf(node: WorkflowNode): string | null {
+  const chosen = parameter(node, 'model') ?? parameter(node, 'modelName') ?? parameter(node, 'modelId');
+  const name = isObject(chosen) ? chosen.value : chosen;
+  return typeof name === 'string' && name ? name.replace(/^=/, '') : null;
+}
+
+/** Gathers what the nodes need, with the nodes that need each. */
+function needs<T>(nodes: readonly WorkflowNode[], needsOf: (node: WorkflowNode) => T[]): Needed<T>[] {
+  const all = nodes.flatMap((node) => needsOf(node).map((need) => ({ need, user: node.name })));
+  return [...groupBy(all, ({ need }) => JSON.stringify(need)).values()].map((same) => ({
+    ...same[0]!.need,
+    nodes: [...new Set(same.map(({ user }) => user))],
+  }));
+}
+
+/** Those that the export names, or else those that the node's type asks for. */
+function credentialNeeds(node: WorkflowNode): { type: string; name: string | null }[] {
+  const named = credentialsOf(node).map(([type, chosen]) => ({ type, name: credentialName(chosen) ?? null }));
+  if (named.length > 0 || !topLevel(node)) return named;
+  const chosen = [parameter(node, 'nodeCredentialType'), parameter(node, 'genericAuthType')];
+  const types = [...chosen, ...requiredCredentials(node)].filter((type) => typeof type === 'string' && type);
+  return [...new Set(types as string[])].map((type) => ({ type, name: null }));
+}
+
+function callNotesOf(workflow: Workflow): string[] {
+  const loops = modelLoopsOf(workflow).filter(({ isBounded }) => !isBounded);
+  const models = workflow.nodes.filter(callsModel);
+  const beforeModel = reach(models, nodesBefore);
+  const noteOn = (node: WorkflowNode): string | undefined => {
+    if (node.disabled) return undefined;
+    if (summarisesInPieces(node)) return 'calls the model for each piece of its text, however long that is';
+    if (runsSubWorkflow(node) && !calledWorkflow(node))
+      return 'runs a workflow that is not in this file, whose calls are not counted';
+    return node.type === `${BASE}splitOut` && beforeModel.has(node)
+      ? 'makes several items of one, and each of them can cause these calls'
+      : undefined;
+  };
+  return [
+    ...loops.map(
+      ({ model }) => `"${model.name}" is called on every turn of a loop that nothing provably ends`,
+    ),
+    ...workflow.nodes.flatMap((node) => {
+      const note = noteOn(node);
+      return note ? `"${node.name}" ${note}` : [];
+    }),
+  ];
+}

@@ -1,0 +1,124 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { Subject } from '../common/fact.ts';
+import { isObject, own, type Json, type JsonObject, type JsonPath } from '../common/json.ts';
+import { excessOfNesting, excessOfText, excessOfWorkflow, MOST_BYTES, TOO_LARGE } from './limits.ts';
+import { isSettingsFile, parseAll, type Flaw } from './parse.ts';
+import { toWorkflow, type Workflow } from './workflow.ts';
+
+/** What a file holds. It can hold workflows and a fault at once, such as text after the JSON. */
+export interface Export {
+  readonly text: string;
+  readonly documents: readonly ExportDocument[];
+  readonly fault?: Fault;
+}
+
+/** One top-level JSON value. */
+export interface ExportDocument extends Subject {
+  readonly json: Json;
+  /** Where it starts in the text. */
+  readonly start: number;
+  readonly workflows: readonly { readonly workflow: Workflow; readonly path: JsonPath }[];
+}
+
+export interface Fault extends Flaw {
+  /** `other` is sound JSON of another kind, which a folder may well hold. */
+  readonly kind: 'unreadable' | 'other';
+}
+
+/** Honours a byte-order mark, so UTF-16 from PowerShell reads like UTF-8. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+/** Reads a download, copied nodes, a list, an API page, a template or an execution. It does not throw. */
+export function readExport(source: Uint8Array | string): Export {
+  if (source.length > MOST_BYTES) return refused(TOO_LARGE);
+  const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decode(source);
+  const tooMuch = excessOfText(text);
+  if (tooMuch) return refused(tooMuch);
+
+  const { values, flaw } = parseAll(text);
+  if (values.length === 0 && isSettingsFile(text)) return { text, documents: [], fault: lackOfWorkflows([]) };
+  const documents: ExportDocument[] = [];
+  let fault: Fault | undefined = flaw && { kind: 'unreadable', ...flaw };
+  for (const { json, start } of values) {
+    const { found, damaged } = findWorkflows(json);
+    const workflows = found.map(([json, path]) => ({ workflow: toWorkflow(json), path }));
+    const excess =
+      excessOfNesting(json) ?? workflows.map(({ workflow }) => excessOfWorkflow(workflow)).find(Boolean);
+    if (excess) return refused(excess);
+    documents.push({ json, start, workflows, facts: [] });
+    if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
+  }
+  return { text, documents, fault: fault ?? lackOfWorkflows(documents) };
+}
+
+/** No part of a file that is over a limit is kept, so no later step meets it. */
+function refused(cause: string): Export {
+  return { text: '', documents: [], fault: { kind: 'unreadable', cause } };
+}
+
+function lackOfWorkflows(documents: readonly ExportDocument[]): Fault | undefined {
+  if (documents.some(({ workflows }) => workflows.length > 0)) return undefined;
+  return {
+    kind: 'other',
+    cause: documents.some(({ json }) => holdsCredentials(json)) ? CREDENTIALS : NO_WORKFLOW,
+  };
+}
+
+export function workflowsIn({ documents }: Export): Workflow[] {
+  const all: Workflow[] = [];
+  for (const { workflows } of documents) for (const { workflow } of workflows) all.push(workflow);
+  return all;
+}
+
+const NO_WORKFLOW = 'it is JSON, but not an n8n workflow: it has no list of nodes';
+const CREDENTIALS =
+  'it is an export of credentials, not of a workflow: keep it private, and out of version control';
+
+const WRAPPERS = ['data', 'workflow', 'workflows', 'workflowData'];
+const DEEPEST_WRAPPER = 6;
+
+interface Search {
+  readonly found: [JsonObject, JsonPath][];
+  damaged?: string;
+}
+
+function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Search = { found: [] }): Search {
+  if (typeof json !== 'object' || json === null || path.length > DEEPEST_WRAPPER) return search;
+  if (Array.isArray(json)) {
+    json.forEach((entry, index) => findWorkflows(entry, [...path, index], search));
+    return search;
+  }
+  const before = search.found.length;
+  for (const key of WRAPPERS) if (own(json, key)) findWorkflows(json[key], [...path, key], search);
+  // The template library lists node types beside the workflow, under the same `nodes` key.
+  if ((search.found.length > before && !json.connections) || !hasOutline(json)) return search;
+  const damage = damageOf(json);
+  if (damage) search.damaged ??= damage;
+  else search.found.splice(before, 0, [json, path]);
+  return search;
+}
+
+function hasOutline({ nodes, connections }: JsonObject): boolean {
+  if (nodes === undefined) return false;
+  if (connections !== undefined) return true;
+  return (
+    Array.isArray(nodes) &&
+    nodes.some((node) => isObject(node) && ('typeVersion' in node || 'parameters' in node))
+  );
+}
+
+function damageOf({ nodes, connections }: JsonObject): string | undefined {
+  if (!Array.isArray(nodes)) return 'its "nodes" is not a list';
+  const typeless = nodes.findIndex((node) => !isObject(node) || typeof node.type !== 'string');
+  if (typeless >= 0) return `entry ${typeless + 1} of its "nodes" is not a node: it has no "type"`;
+  const isEmpty = connections == null || (Array.isArray(connections) && connections.length === 0);
+  return isEmpty || isObject(connections) ? undefined : 'its "connections" is not an object';
+}
+
+function holdsCredentials(json: Json): boolean {
+  return [json]
+    .flat()
+    .some((entry) => isObject(entry) && 'name' in entry && 'type' in entry && 'data' in entry);
+}

@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { maskOf } from '../analysis/secrets/mask.ts';
+import { tryParse, valueAt } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+
+type Method = 'GET' | 'POST' | 'PUT';
+
+/** n8n's public API, on one instance. */
+export interface Api {
+  /** The instance's address, in one spelling. */
+  readonly url: string;
+  /** An answer that does not fit `schema` is refused: whatever stands in front of n8n can answer in its place. */
+  request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T>;
+  /** Every entry of a paged list. */
+  list<T>(schema: z.ZodType<T>, path: string): Promise<T[]>;
+}
+
+export class ApiError extends UserError {
+  /** Undefined if n8n itself did not answer, and then the request may or may not have been carried out. */
+  readonly status: number | undefined;
+
+  constructor(message: string, status?: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface Access {
+  readonly url: string | undefined;
+  readonly key: string | undefined;
+  readonly allowHttp?: boolean;
+}
+
+const TIME_LIMIT_SECONDS = 60;
+const PAGE_SIZE = 250;
+
+export function connect(access: Access): Api {
+  const url = instanceUrl(access);
+  const key = access.key?.trim();
+  if (!key) throw new UserError('set N8N_API_KEY to a key from Settings > n8n API in n8n');
+  if (/[^!-~]/.test(key))
+    throw new UserError('N8N_API_KEY holds a space or a character that no key has: copy it again');
+  const mask = maskOf([key]);
+
+  async function request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T> {
+    const { response, text } = await exchange(`${url}/api/v1${path}`, {
+      method,
+      headers: { 'x-n8n-api-key': key!, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+    }).catch((error: unknown) => {
+      throw new ApiError(
+        mask(`no answer from ${url}: ${networkCause(error)}. Check N8N_URL, and that n8n is running`),
+      );
+    });
+    const json = tryParse(text);
+    const answer = schema.safeParse(json);
+    if (response.ok && answer.success) return answer.data;
+    const message = valueAt(json, ['message']);
+    const isFromN8n = response.status >= 400 && typeof message === 'string';
+    const refusal = isFromN8n ? refusalText(response, message) : strangerText(response);
+    throw new ApiError(
+      mask(`${method} ${url}/api/v1${path.split('?')[0]}: ${refusal}`),
+      isFromN8n ? response.status : undefined,
+    );
+  }
+
+  async function list<T>(schema: z.ZodType<T>, path: string): Promise<T[]> {
+    const pageSchema = z.object({ data: z.array(schema), nextCursor: z.string().nullish() });
+    const entries: T[] = [];
+    const cursors = new Set(['']);
+    for (const cursor of cursors) {
+      const query = cursor ? `cursor=${encodeURIComponent(cursor)}` : `limit=${PAGE_SIZE}`;
+      const { data, nextCursor } = await request(pageSchema, 'GET', `${path}?${query}`);
+      entries.push(...data);
+      if (nextCursor) cursors.add(nextCursor);
+    }
+    return entries;
+  }
+
+  return { url, request, list };
+}
+
+/** A redirect is not followed, since the key would go with it. */
+async function exchange(url: string, init: RequestInit): Promise<{ response: Response; text: string }> {
+  const response = await fetch(url, {
+    ...init,
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000),
+  });
+  return { response, text: await response.text() };
+}
+
+const THIS_MACHINE = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+/** Takes the address as people copy it: of the API, or of a page of the editor. */
+function instanceUrl({ url = '', allowHttp }: Access): string {
+  const parsed = URL.canParse(url.trim()) ? new URL(url.trim()) : undefined;
+  if (parsed?.protocol !== 'https:' && parsed?.protocol !== 'http:') {
+    throw new UserError('set N8N_URL to the address of your n8n, such as https://n8n.example.com');
+  }
+  if (parsed.username || parsed.password)
+    throw new UserError('take the user and password out of N8N_URL: the key is the login');
+  if (parsed.protocol === 'http:' && !allowHttp && !THIS_MACHINE.test(parsed.hostname)) {
+    throw new UserError(
+      'N8N_URL starts with http://, so the key would travel in the clear: use https://, or add --allow-http on a network that you trust',
+    );
+  }
+  return (
+    parsed.origin +
+    parsed.pathname.replace(/\/(?:api\/v1|home|workflow|projects|settings)(?:\/.*)?$|\/+$/, '')
+  );
+}
+
+function networkCause(error: unknown): string {
+  const { name, message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+  if (name === 'TimeoutError') return `it took over ${TIME_LIMIT_SECONDS} seconds`;
+  return cause?.message || cause?.code || message;
+}
+
+function refusalText({ status }: Response, message: string): string {
+  if (status === 401) return 'n8n does not accept N8N_API_KEY. Make a new key under Settings > n8n API';
+  if (status === 403)
+    return 'the key is not allowed to do this. It needs the scopes for workflows and Data Tables';
+  return `n8n answered ${status}, ${message}`;
+}
+
+function strangerText({ status, headers }: Response): string {
+  if (headers.has('location'))
+    return `it redirects to ${headers.get('location')}. Set N8N_URL to where n8n itself answers`;
+  return `the answer (${status}) is not from n8n's API. ${strangerAdvice(status)}`;
+}
+
+function strangerAdvice(status: number): string {
+  if (status === 401 || status === 403) return 'A login or firewall in front of n8n must let /api/v1 through';
+  if (status === 413) return 'A proxy in front of n8n must allow larger uploads';
+  if (status === 429 || status >= 500) return 'n8n may be down or busy: try again';
+  return 'Check N8N_URL, and that the public API is on';
+}

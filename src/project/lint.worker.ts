@@ -1,6 +1,0 @@
-import { workerData } from 'node:worker_threads';
-import { useCodeCache } from './code-cache.ts';
-
-useCodeCache();
-
-void import('./lint-helper.ts').then(({ help }) => help(...(workerData as Parameters<typeof help>)));

@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { chatModel, contract, text, triage } from '../../src/index.ts';
+import { lint } from '../../src/lint/lint.ts';
+import { run } from '../../src/run/index.ts';
+import company from '../../templates/company.ts';
+import lab from '../../templates/lab.ts';
+import { nodeNamed } from '../support/builder.ts';
+
+const input = { profile: 'ticket', item_id: 'T-1', source_text: '={{ $env.HOME }} \\ "quoted"' };
+const ticket = contract(
+  z.object({ item_id: z.string(), team: z.string(), urgency: z.int(), tags: z.array(z.string()) }),
+  {
+    copied: ['item_id'],
+    byProfile: { team: { ticket: ['billing', "it's {{ odd }}"] } },
+  },
+);
+const own = {
+  contract: ticket,
+  input,
+  model: chatModel('Anthropic', 'some-model'),
+  tables: { candidates: 'Tickets', review: 'Doubts' },
+};
+
+test.each(Object.entries({ lab, company }))(
+  'workflows/%s.json is what its template builds',
+  (name, built) => {
+    expect(JSON.parse(readFileSync(`workflows/${name}.json`, 'utf8'))).toEqual(built);
+    expect([built.nodes.length, built.active]).toEqual([15, false]);
+    expect(JSON.stringify(built)).not.toContain('"credentials"');
+  },
+);
+
+test("a user's own contract lints clean", () => {
+  expect(lint(JSON.stringify(triage(own))).findings.filter(({ severity }) => severity !== 'info')).toEqual(
+    [],
+  );
+});
+
+test('a mended reply fills a column for each field of the contract', async () => {
+  const reply = { item_id: 'T-1', team: "it's {{ odd }}", urgency: 2, tags: ['a'] };
+  const { rows } = await run(triage(own), { replies: ['prose', JSON.stringify(reply)] });
+  expect(rows.Tickets).toMatchObject([
+    { ...input, ...reply, tags: '["a"]', queue_id: 'T-1-candidate', attempt_count: 2 },
+  ]);
+});
+
+test('prose twice goes to a person', async () => {
+  const { rows } = await run(triage(own), { replies: ['one', 'two'] });
+  expect(rows.Doubts).toMatchObject([{ status: 'human_review', raw_attempt_1: 'one', raw_attempt_2: 'two' }]);
+  expect(rows.Tickets ?? []).toEqual([]);
+});
+
+test("a user's wording is in both prompts", () => {
+  const built = triage({ ...own, prompts: { first: ({ source }) => text`Sortiere ${source.source_text}` } });
+  for (const name of ['Model Attempt 1', 'Model Attempt 2'])
+    expect(nodeNamed(built, name).parameters.text).toMatch(
+      /Sortiere {{ \$\('Synthetic Input'\).item.json.source_text }}$/,
+    );
+});
+
+test.each([
+  [{ input: { ...input, profile: 'other' } }, 'no team for the profile "other"'],
+  [{ contract: contract(z.object({ status: z.string() })) }, '"status" would overwrite'],
+  [{ tables: { candidates: 'Queue', review: 'Review queue' } }, 'is part of the name'],
+  [{ tables: undefined }, 'has no string column "team": give triage() tables of your own'],
+  [{ whenUnsur: '' }, 'no option "whenUnsur"'],
+])('refuses options that cannot work (%#)', (options, message) => {
+  expect(() => triage({ ...own, ...options })).toThrow(message);
+});
