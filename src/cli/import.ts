@@ -7,7 +7,7 @@ import { UserError } from '../common/user-error.ts';
 import { readExport, workflowsIn } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { causeOf, readBytes, unreadable, writeWhole } from '../project/files.ts';
-import { checkLetters } from '../project/letters.ts';
+import { checkEncoding } from '../project/encoding.ts';
 import { printable } from '../report/terminal.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, print, tell } from './output.ts';
@@ -42,7 +42,7 @@ async function importFile({ path, inFolder, subfolder }: FoundSource, session: S
   const read = readExport(bytes);
   if (read.fault?.kind === 'other' && inFolder) return;
   if (read.fault) return fail(unreadable(path, read.text, read.fault).message);
-  checkLetters(path, bytes);
+  checkEncoding(path, bytes);
   const mask = maskFor(read);
   const workflows = workflowsIn(read);
   const isAlone = workflows.length === 1;

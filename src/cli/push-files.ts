@@ -8,7 +8,7 @@ import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { readWorkflow } from '../project/files.ts';
-import { checkLetters } from '../project/letters.ts';
+import { checkEncoding } from '../project/encoding.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { fileText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
@@ -62,7 +62,7 @@ async function check(path: string, { preset, allowStale }: PushOptions): Promise
   if (path === '-')
     throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
   const { bytes, read, workflow } = await readWorkflow(path);
-  checkLetters(path, bytes);
+  checkEncoding(path, bytes);
   const result = lintExport(read, lintOptionsFor(path, preset));
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
   const findings = result.findings.filter(({ severity }) => severity !== 'info');

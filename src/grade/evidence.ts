@@ -10,7 +10,7 @@ import { personalRemarks } from './personal.ts';
 import type { Remark } from './remarks.ts';
 import { stepsBeforeReply } from './source.ts';
 import { whyNotShown } from './trace.ts';
-import type { Entry } from './uploads/entry.ts';
+import type { Entry } from '../project/entry.ts';
 import { uploadsIn, type Upload } from './uploads/files.ts';
 import { LIMITS, OverLimit } from './uploads/limits.ts';
 import { isOnlineText, pastedText } from './uploads/online-text.ts';

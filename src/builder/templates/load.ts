@@ -6,7 +6,7 @@ import type { createJiti, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
 import { UserError } from '../../common/user-error.ts';
 import { decode } from '../../export/read.ts';
-import { MISREAD } from '../../project/letters.ts';
+import { MISREAD } from '../../project/encoding.ts';
 import { refusingStrays } from '../strays.ts';
 
 const ownRequire = createRequire(import.meta.url);

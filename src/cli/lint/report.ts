@@ -15,7 +15,7 @@ import {
   type Settings,
   type SettingsChoice,
 } from '../../project/settings.ts';
-import { upkeepOf } from '../../project/upkeep.ts';
+import { trackStaleEntries } from '../../project/stale-entries.ts';
 import { FORMATS, type Format } from '../../report/findings-formats.ts';
 import { addToTotals, emptyTotals, type Totals } from '../../report/findings-reporter.ts';
 import { faultText, totalsText } from '../../report/findings-text.ts';
@@ -43,15 +43,15 @@ export async function report(paths: string[], flags: LintFlags): Promise<void> {
     version: manifest.version,
     inRepository: (path) => (path === '-' ? 'stdin' : pathFrom(root ?? '.', path)),
   });
-  const upkeep = upkeepOf(settings, paths);
+  const stale = trackStaleEntries(settings, paths);
   const output = batchedOutput();
 
   await output.add(reporter.start);
   const totals = await lintEach(paths, flags, settings, (file, read) => {
-    upkeep.see(file);
+    stale.see(file);
     return output.add(reporter.file(file, read));
   });
-  const notices = upkeep.notices();
+  const notices = stale.notices();
   await output.add(reporter.end({ totals, notices }));
   await output.flush();
 

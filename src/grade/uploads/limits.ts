@@ -1,3 +1,5 @@
+export { OverLimit } from '../../project/zip.ts';
+
 const MB = 2 ** 20;
 
 /** The largest public export has 1.2 MB, so honest work stays far below these. */
@@ -17,9 +19,6 @@ export const LIMITS = {
   /** The entries of a whole class's zip. */
   classEntries: 100_000,
 } as const;
-
-/** Its message completes "not read: ". */
-export class OverLimit extends Error {}
 
 export function megabytes(bytes: number): string {
   return `${bytes / MB} MB`;

@@ -1,5 +1,5 @@
 // What `grade` writes, which a later run may find among the uploads.
-import { isFolder, type Entry } from './entry.ts';
+import { isFolder, type Entry } from '../../project/entry.ts';
 import { isSystemFile } from './names.ts';
 
 export const RESULTS = {

@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { groupBy } from '../../common/group-by.ts';
 import { UserError } from '../../common/user-error.ts';
 import { causeOf } from '../../project/files.ts';
-import { entryAt, isFolder, type Entry, type Folder } from './entry.ts';
+import { entryAt, isFolder, type Entry, type Folder } from '../../project/entry.ts';
 import { LIMITS } from './limits.ts';
 import {
   isClassPaperwork,
@@ -16,7 +16,7 @@ import {
   type Owner,
 } from './names.ts';
 import { holdsOnlyResults, resultsAmong } from './results.ts';
-import { isZip, unzip } from './zip.ts';
+import { isZip, unzip } from '../../project/zip.ts';
 
 export interface Student extends Owner {
   /** The name, with what tells two of one name apart. */

@@ -6,7 +6,7 @@ import { readExport, workflowsIn } from '../../export/read.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { isError } from '../../lint/finding.ts';
 import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
-import { checkLetters } from '../../project/letters.ts';
+import { checkEncoding } from '../../project/encoding.ts';
 import { asExport, emptyDraft, exitLabel, nodeNamed } from '../draft.ts';
 import { exportPath } from '../folder.ts';
 import { findingLine, type Session } from '../session.ts';
@@ -52,7 +52,7 @@ export const DRAFT_TOOLS: readonly Tool[] = [
     input: { path: z.string() },
     async answer({ path }, session) {
       const { bytes, read, workflow } = await readWorkflow(exportPath(path));
-      checkLetters(path, bytes);
+      checkEncoding(path, bytes);
       // Saving over a template or an execution would lose what is around its workflow.
       const isPlain = read.documents.length === 1 && read.documents[0]!.json === workflow.json;
       session.begin(workflow, path, isPlain ? read.text : undefined);

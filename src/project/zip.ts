@@ -4,7 +4,12 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type * as Yauzl from 'yauzl';
 import { isFolder, type Entry, type File, type Folder } from './entry.ts';
-import { LIMITS, megabytes, OverLimit } from './limits.ts';
+
+/** Its message completes "not read: ". */
+export class OverLimit extends Error {}
+
+/** A zip inside another has to be held in memory. */
+const MOST_INNER_MEGABYTES = 64;
 
 export function isZip(entry: Entry): boolean {
   return !isFolder(entry) && /\.zip$/i.test(entry.name);
@@ -38,8 +43,8 @@ export async function unzip(file: File, mostEntries: number): Promise<Folder> {
 const OPTIONS = { autoClose: false, decodeStrings: false, lazyEntries: true };
 
 async function open(yauzl: typeof Yauzl, file: File): Promise<Yauzl.ZipFile> {
-  if (!file.onDisk && file.size > LIMITS.upload)
-    throw new OverLimit(`it is a zip of over ${megabytes(LIMITS.upload)} inside another`);
+  if (!file.onDisk && file.size > MOST_INNER_MEGABYTES * 2 ** 20)
+    throw new OverLimit(`it is a zip of over ${MOST_INNER_MEGABYTES} MB inside another`);
   const opening = file.onDisk
     ? yauzl.fromRandomAccessReaderPromise(readerOf(yauzl, file.onDisk), file.size, OPTIONS)
     : yauzl.fromBufferPromise(await file.read(), OPTIONS);

@@ -6,13 +6,13 @@ import { idleSettings } from './idle-settings.ts';
 import { applyingTo, baseOf, type Settings } from './settings.ts';
 
 /** Watches a run for ignores and baseline entries that have outlived their findings, and for settings that fit nothing. */
-export interface Upkeep {
+export interface StaleEntries {
   see(file: FileResult): void;
   notices(): string[];
 }
 
 /** `paths` are those that the run was given. An ignore is judged only if they cover all of its files. */
-export function upkeepOf(settings: Settings, paths: readonly string[]): Upkeep {
+export function trackStaleEntries(settings: Settings, paths: readonly string[]): StaleEntries {
   const { config, configPath = '', baseline } = settings;
   // By value, since a result from another thread holds copies.
   const needed = new Set<string>();
