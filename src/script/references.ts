@@ -1,5 +1,5 @@
 import type { Span } from '../export/location.ts';
-import { pythonCode } from './python.ts';
+import { readPython } from './python/python.ts';
 import { readsOf, type Read } from './reads.ts';
 import type { Script } from './script.ts';
 import { spanOf, type Place } from './tree.ts';
@@ -14,7 +14,8 @@ export interface NodeReference {
 }
 
 export function referencesOf(script: Script): NodeReference[] {
-  if (script.language === 'python') return pythonReferences(script.text);
+  if (script.language === 'python')
+    return readPython(script).references.map((reference) => ({ ...reference, access: 'one' }));
   const asksIfRun = script.text.includes('isExecuted');
   return readsOf(script).flatMap(({ reference, access, place }) => {
     if (!reference?.name) return [];
@@ -28,20 +29,6 @@ function isInTry(place: Place): boolean {
   for (let outer: Place | undefined = place; outer; outer = outer.parent)
     if (outer.key === 'block') return true;
   return false;
-}
-
-const PYTHON_REFERENCE = /(?<![\w.])(?:_\(|_items\(|_node\[)\s*(['"])([^'"\\\n]+)\1\s*[)\],]/dg;
-
-function pythonReferences(source: string): NodeReference[] {
-  const code = pythonCode(source);
-  if (/\bdef _\(|\bas _\b|^_ ?=|gettext/m.test(code)) return [];
-  const isGuarded = /\btry:|isExecuted/.test(code);
-  return [...source.matchAll(PYTHON_REFERENCE)]
-    .filter(({ index }) => code[index] === '_')
-    .map(({ 2: name, indices }) => {
-      const [start, end] = indices![2]!;
-      return { name: name!, span: { start, end }, access: 'one', isGuarded };
-    });
 }
 
 const MENTION = /\$(?:(?:items)?\s*\(|node\b)(?:\s*(?:\[\s*)?(?:'([^'\\]*)'|"([^"\\]*)")|\.(\w+))?/g;

@@ -1,5 +1,5 @@
 import { isSimple } from './plain.ts';
-import { pythonSlip } from './python-syntax.ts';
+import { readPython } from './python/python.ts';
 import { syntaxOf, type Script, type Slip } from './script.ts';
 
 let hostCompiles: ((text: string) => boolean) | undefined;
@@ -11,7 +11,7 @@ export function lendCompiler(compiles: typeof hostCompiles): void {
 
 /** Why n8n will refuse the script. */
 export function syntaxErrorOf(script: Script): Slip | undefined {
-  if (script.language === 'python') return pythonSlip(script.text);
+  if (script.language === 'python') return readPython(script).error;
   return script.language === 'javascript' ? codeSlip(script) : expressionSlip(script);
 }
 

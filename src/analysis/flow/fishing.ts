@@ -1,6 +1,7 @@
 import type { Location } from '../../export/location.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { codeOf, expressionsOf, locationOf, type Site } from '../../nodes/sites.ts';
+import { readPython } from '../../script/python/python.ts';
 import { spanOf } from '../../script/tree.ts';
 import type { Visit } from './flow.ts';
 import type { Arrival } from './state.ts';
@@ -30,20 +31,12 @@ function inTrace(site: Site, { fished }: Trace): Fishing | undefined {
   return fished && { model: fished.mark.source, location: locationOf(site, spanOf(fished.tree)) };
 }
 
-const PYTHON_CUT =
-  /\.(?:r?find|r?index)\(['"]\{|\.(?:search|findall|sub|replace|split)\(r?['"]\^?\(?(?:```|\\?\{(?:\.|\[\\s))/;
-const PYTHON_PARSE = 'json.loads';
-
-/** Python is not parsed, so this takes code that reads a field with a reply in it, cuts, and then parses. */
+/** Values are not followed through Python, so this takes code that reads a field with a reply in it, and cuts JSON. */
 function inPython(site: Site, { item }: Arrival): Fishing | undefined {
-  const { text } = site.script;
-  const cut = text.search(PYTHON_CUT);
-  const start = cut < 0 ? -1 : text.indexOf(PYTHON_PARSE, text.lastIndexOf('\n', cut));
-  if (start < 0) return undefined;
+  const { cutsJson, fieldsRead } = readPython(site.script);
+  if (!cutsJson) return undefined;
   const mark = [...(item.fields ?? [])]
-    .flatMap(([name, field]) => (text.includes(name) ? marksIn(field) : []))
+    .flatMap(([name, field]) => (fieldsRead.has(name) ? marksIn(field) : []))
     .find(({ kind }) => kind === 'text');
-  return (
-    mark && { model: mark.source, location: locationOf(site, { start, end: start + PYTHON_PARSE.length }) }
-  );
+  return mark && { model: mark.source, location: locationOf(site, cutsJson) };
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../../export/location.ts';
 import { usesOf } from '../../script/globals.ts';
-import { pythonCode, pythonImports } from '../../script/python.ts';
+import { readPython } from '../../script/python/python.ts';
 import { syntaxOf, type Script } from '../../script/script.ts';
 import { constantOf, keyOf, spanOf, stepsAfter, walk, type Place, type Step } from '../../script/tree.ts';
 
@@ -72,7 +72,7 @@ function mayReachOut(text: string): boolean {
 
 /** The first way out of a Code node's sandbox. Code that does not parse cannot run, and has none. */
 export function wayOut(script: Script): WayOut | undefined {
-  if (script.language === 'python') return pythonWayOut(script.text);
+  if (script.language === 'python') return readPython(script).reaches[0];
   const tree = mayReachOut(script.text) ? syntaxOf(script).tree : undefined;
   if (!tree) return undefined;
 
@@ -140,26 +140,4 @@ function loads(module: string | number | undefined): string | undefined {
   const name = module.replace(/^node:/, '').split('/')[0]!;
   if (HARMLESS_MODULES.has(name) || HARMLESS_LANGCHAIN.test(module)) return undefined;
   return `loads the module "${module}", which can reach the network or the host`;
-}
-
-const HARMLESS_PYTHON = words(`__future__ abc array ast base64 binascii bisect bs4 calendar codecs collections
-  colorsys copy csv dataclasses datetime dateutil decimal difflib email enum fractions functools hashlib heapq hmac html
-  io itertools json logging math mimetypes numpy operator os.environ os.getenv os.path pandas pprint pytz random re scipy
-  secrets sklearn statistics string struct sys textwrap time traceback typing unicodedata urllib.parse uuid warnings xml
-  yaml zlib zoneinfo`);
-
-const PYTHON_CALLS =
-  /(?<![\w.]|def\s)(?:open|exec|eval|__import__)(?=\s*\()|\bio\.open\b|\.(?:read_(?:html|sql\w*)|to_(?:sql|pickle|excel))\b|\.(?:to|read)_(?:csv|json|parquet)(?=\(\s+[,)]|\(\s*\w*(?:url|path)\w*\s*[,)])|\bsys\.modules\b|\b__builtins__\b/;
-
-function pythonWayOut(source: string): WayOut | undefined {
-  const code = pythonCode(source);
-  const isHarmless = (module: string): boolean =>
-    module.split('.').some((_, at, parts) => at < 2 && HARMLESS_PYTHON.has(parts.slice(0, at + 1).join('.')));
-  const imported = pythonImports(code).find(({ module }) => !isHarmless(module));
-  if (imported)
-    return { does: `imports "${imported.module}", which can reach the network or the host`, span: imported };
-  const call = PYTHON_CALLS.exec(code);
-  if (!call) return undefined;
-  const does = /open$|^\./.test(call[0]) ? 'opens a file or an address' : BUILDS_CODE;
-  return { does, span: { start: call.index, end: call.index + call[0].length } };
 }
