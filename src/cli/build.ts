@@ -1,9 +1,8 @@
-import { utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { maskFor } from '../analysis/secrets/mask.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
 import { loaderFor, type Load } from '../builder/templates/load.ts';
-import { newerSource } from '../builder/templates/staleness.ts';
+import { stamp } from '../builder/templates/staleness.ts';
 import {
   buildTemplate,
   checkReplaceable,
@@ -83,18 +82,9 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     return exitWith(EXIT.rejected);
   }
   if (!isUpToDate) await sheltered(() => writeWhole(output, text));
-  // After an edit that changes nothing, such as a comment, `push` must still see that the export is current.
-  else if (!session.check && newerSource(path, output)) redate(output);
+  stamp(path, output);
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
-}
-
-function redate(output: string): void {
-  try {
-    utimesSync(output, new Date(), new Date());
-  } catch {
-    // Only a file's owner may set its date. The export is right all the same.
-  }
 }
 
 /** Prints the findings, and gives the errors among them. */

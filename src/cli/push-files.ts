@@ -1,5 +1,5 @@
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
-import { newerSource, templateOf } from '../builder/templates/staleness.ts';
+import { stalenessOf } from '../builder/templates/staleness.ts';
 import { UserError } from '../common/user-error.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { connect, type Api } from '../instance/api.ts';
@@ -29,6 +29,8 @@ interface Checked {
   readonly mask: Mask;
   readonly isRejected: boolean;
 }
+
+const ADVICE_TO_BUILD = 'run `flowlatch build` first, or add --allow-stale to push the export as it is';
 
 /** Every file is checked before anything is sent. */
 export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
@@ -68,17 +70,8 @@ async function check(path: string, { preset, allowStale }: PushOptions): Promise
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   print(fileText({ ...result, path, findings }, paint));
   const staleness = allowStale ? undefined : stalenessOf(path);
-  if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}\n`);
+  if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}: ${ADVICE_TO_BUILD}\n`);
   return { path, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
-}
-
-function stalenessOf(path: string): string | undefined {
-  const template = templateOf(path);
-  const source = template && newerSource(template, path);
-  return (
-    source &&
-    `${source} was saved after ${path} was built: run \`flowlatch build\` first, or add --allow-stale to push the export as it is`
-  );
 }
 
 async function pushFile(api: Api, { path, workflow, mask }: Checked, options: PushOptions): Promise<void> {

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../../src/instance/api.ts';
@@ -268,7 +268,7 @@ const PROJECT = {
 };
 
 test.each(Object.keys(PROJECT))(
-  'refuses an export that is older than %s, and runs no template',
+  'refuses an export that was built before a change to %s, whatever its date, and runs no template',
   async (source) => {
     const { n8n, cwd, push } = await setUp(PROJECT);
     const path = 'workflows/team/a.json';
@@ -278,9 +278,10 @@ test.each(Object.keys(PROJECT))(
     expect(await push([path, '--dry-run'])).toMatchObject({ code: 0 });
 
     appendFileSync(join(cwd, source), '\n// A remark.');
+    utimesSync(join(cwd, source), 0, 0);
     expect(await push(['lab.json', path])).toMatchObject({
       code: 1,
-      stdout: expect.stringContaining(`${join(source)} was saved after ${path} was built`),
+      stdout: expect.stringContaining('has changed since the last build'),
     });
     expect([n8n.workflows, existsSync(join(cwd, 'ran'))]).toEqual([[], false]);
     expect(await push([path, '--dry-run', '--allow-stale'])).toMatchObject({ code: 0 });
@@ -289,6 +290,20 @@ test.each(Object.keys(PROJECT))(
     expect(await push([path])).toMatchObject({ code: 0 });
   },
 );
+
+test('refuses an export that was committed stale or edited by hand, in whatever folder', async () => {
+  const { cwd, push } = await setUp({ ...PROJECT, 'workflows/team/a.json': lab });
+  expect(await push(['workflows/team/a.json'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('has not been built here'),
+  });
+  flowlatch(['build', '--out', 'out'], { cwd });
+  const path = join(cwd, 'out/team/a.json');
+  utimesSync(path, 0, 0);
+  expect(await push([path])).toMatchObject({ code: 0 });
+  writeFileSync(path, readFileSync(path, 'utf8').replace('"A"', '"B"'));
+  expect(await push([path])).toMatchObject({ code: 1, stdout: expect.stringContaining('has changed') });
+});
 
 test('refuses letters that it would lose', async () => {
   const { n8n, cwd, push } = await setUp();
