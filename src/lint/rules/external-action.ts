@@ -9,7 +9,8 @@ should end in n8n's own Data Tables.
 
 Any HTTP request counts, and so do sub-workflows that are not in the file, SQL that is not a plain \`SELECT\`, a
 model's built-in tools, and code that reaches the network or the host. A disabled or unconnected node counts too,
-since one click makes it live. A known read is not an action. A node type or operation that flowlatch does not
+since one click makes it live. A known read is not an action, unless it changes something, as a trigger that marks
+email as read or a vector store that creates its table does. A node type or operation that flowlatch does not
 know is an error until the config allows it.`,
   severity: { strict: 'error', team: 'off' },
   examples: {

@@ -4,12 +4,14 @@ import type { Span } from '../../export/location.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
 import { isBuiltIn, knownType, type KnownType } from '../catalog/catalog.ts';
 import { byName, declarationIn, parameter, topLevel } from '../catalog/parameters.ts';
+import { operationParameter } from '../operations/names.ts';
+import { operationEffect } from '../operations/operations.ts';
+import { TYPES_WITH_SIDE_EFFECTS } from '../operations/side-effects.ts';
+import type { EffectKind, Setting } from '../operations/table.ts';
+import { TYPE_EFFECTS } from '../operations/types.ts';
 import { codeOf, locationOf } from '../sites.ts';
 import { inlineWorkflow, runsSubWorkflow } from '../sub-workflow.ts';
 import { wayOut } from './code.ts';
-import { operationEffect, operationParameter } from './operations.ts';
-import { onlyReads } from './sql.ts';
-import { TYPE_EFFECTS, type EffectKind } from './types.ts';
 
 /** The furthest that a node reaches. */
 export interface Effect {
@@ -27,8 +29,20 @@ export const effectOf: (node: WorkflowNode) => Effect = fact((node): Effect => {
   const known = knownType(node);
   const added =
     known && !soleEffect(known) && (codeEffect(node) ?? builtInToolEffect(node, known) ?? inlineEffect(node));
-  return added || declaredEffect(node);
+  return added || (known && sideEffect(node, known)) || declaredEffect(node);
 });
+
+function settingOf(node: WorkflowNode): Setting {
+  return (name, ...keys) => valueAt(parameter(node, name), keys);
+}
+
+/** What a trigger or a read changes on the way. */
+function sideEffect(node: WorkflowNode, { type }: KnownType): Effect | undefined {
+  const effect = TYPES_WITH_SIDE_EFFECTS.has(type) ? operationEffect(type, settingOf(node)) : undefined;
+  if (!effect?.does) return undefined;
+  const isWritten = effect.keys && valueAt(node.parameters, effect.keys) !== undefined;
+  return { kind: 'act', does: effect.does, keys: isWritten ? ['parameters', ...effect.keys] : TYPE };
+}
 
 /** What the node's type and operation do, whatever its code, tools or inline workflow add to that. */
 export const declaredEffect: (node: WorkflowNode) => Effect = fact((node): Effect => {
@@ -138,9 +152,8 @@ const WORDING = new Map([
 
 const typeEffect = fact((known: KnownType): Effect | undefined => {
   const { type, description } = known;
-  // The first Discord node has no operations, and could only post.
-  const kind =
-    TYPE_EFFECTS.get(type) ?? (byName(description.parameters).has(selectorOf(known)) ? undefined : 'act');
+  const isChosen = !TYPE_EFFECTS.has(type) && byName(description.parameters).has(selectorOf(known));
+  const kind = isChosen ? undefined : operationEffect(type, () => undefined)?.kind;
   return kind && { kind, does: WORDING.get(type) ?? `uses ${description.label}`, keys: TYPE };
 });
 
@@ -150,18 +163,9 @@ function chosenEffect(node: WorkflowNode, known: KnownType): Effect {
   const declaration = declarationIn(topLevel(node)!, name);
   const operation = parameter(node, name);
   const offered = typeof operation === 'string' && (declaration?.options?.includes(operation) ?? true);
-  const kind = offered ? operationEffect(known.type, operation) : undefined;
+  const kind = offered ? operationEffect(known.type, settingOf(node))?.kind : undefined;
   const label = `${known.description.label} (${operationOf(node) ?? 'no operation'})`;
   if (!kind)
     return { kind: 'unknown', does: `uses an operation that flowlatch does not know, ${label}`, keys };
-  return { kind: kindOfQuery(node, operation as string) ?? kind, does: `uses ${label}`, keys };
-}
-
-/** Where the operation runs the user's own query, the query decides. */
-function kindOfQuery(node: WorkflowNode, operation: string): EffectKind | undefined {
-  if (operation !== 'executeQuery' && operation !== 'execute' && operation !== 'aggregate') return undefined;
-  const query = parameter(node, 'query') ?? parameter(node, 'sqlQuery');
-  if (typeof query !== 'string') return undefined;
-  const reads = operation === 'aggregate' ? !/\$out\b|\$merge\b|^=\s*\{\{/.test(query) : onlyReads(query);
-  return reads ? 'read' : 'act';
+  return { kind, does: `uses ${label}`, keys };
 }

@@ -1,6 +1,6 @@
 import { descriptionsOf, lookUp } from '../catalog/catalog.ts';
 import { defaultOf, type Parameter } from '../catalog/description.ts';
-import { operationParameter } from './operations.ts';
+import { operationParameter } from '../operations/names.ts';
 
 /** The operations of every version of a type, spelt as `operationOf` spells a node's. */
 export function operationsOf(written: string): string[] {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { builtInTypes, descriptionsOf } from '../../../src/nodes/catalog/catalog.ts';
 import { effectOf } from '../../../src/nodes/effects/effect.ts';
-import { operationEffect, operationParameter } from '../../../src/nodes/effects/operations.ts';
-import { TYPE_EFFECTS } from '../../../src/nodes/effects/types.ts';
+import { meaningOf, operationParameter } from '../../../src/nodes/operations/names.ts';
+import { TYPE_EFFECTS } from '../../../src/nodes/operations/types.ts';
 import { nodeOf } from '../../support/lint.ts';
 
 const descriptions = builtInTypes().flatMap((type) =>
@@ -20,7 +20,7 @@ test('every operation of every built-in type has an effect', () => {
         ),
     );
   expect(operations.length).toBeGreaterThan(3000);
-  expect(operations.filter(({ type, name }) => !operationEffect(type, name))).toEqual([]);
+  expect(operations.filter(({ type, name }) => !meaningOf(type, undefined, name))).toEqual([]);
 });
 
 test('every type has an effect of its own, or operations', () => {
@@ -40,6 +40,14 @@ test('the table names only types that exist', () => {
 
 test.each([
   ['set', {}, 'none'],
+  ['emailReadImap', {}, 'act'],
+  ['emailReadImap', { postProcessAction: 'nothing' }, 'none'],
+  ['postgresTrigger', {}, 'act'],
+  ['postgresTrigger', { triggerMode: 'listenTrigger' }, 'none'],
+  ['stravaTrigger', {}, 'none'],
+  ['stravaTrigger', { options: { deleteIfExist: true } }, 'act'],
+  ['vectorStorePGVector', { mode: 'load' }, 'act'],
+  ['vectorStorePinecone', { mode: 'load' }, 'read'],
   ['dataTable', {}, 'store'],
   ['dataTable', { operation: 'get' }, 'none'],
   ['airtable', { operation: 'search' }, 'read'],

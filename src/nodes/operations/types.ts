@@ -1,22 +1,5 @@
 import { BASE, LANGCHAIN } from '../../export/workflow.ts';
-
-/**
- * What running a node does beyond its own items:
- * nothing, `store` in n8n's own Data Tables, `read` an outside system, call a `model`, or `act` outside n8n.
- */
-export type EffectKind = 'none' | 'store' | 'read' | 'model' | 'act';
-
-/** A table from lists of words, which is how several hundred names stay readable. */
-export function effectTable(
-  lists: Partial<Record<EffectKind, string>>,
-  prefix = '',
-): Map<string, EffectKind> {
-  const table = new Map<string, EffectKind>();
-  for (const [kind, list] of Object.entries(lists)) {
-    for (const word of list.trim().split(/\s+/)) table.set(prefix + word, kind as EffectKind);
-  }
-  return table;
-}
+import { table, type Meaning } from './table.ts';
 
 const CORE = {
   none: `aggregate aiTransform code compareDatasets compression convertToFile crypto dateTime debugHelper
@@ -26,8 +9,10 @@ const CORE = {
     spreadsheetFile stickyNote stopAndError summarize switch timeSaved totp wait xml`,
   read: `quickChart readBinaryFile readBinaryFiles rssFeedRead`,
   model: `mistralAi openAi`,
-  act: `amqp emailSend executeCommand executeWorkflow graphql httpRequest kafka mailgun messageAnAgent mqtt
-    respondToWebhook uproc writeBinaryFile`,
+  send: `amqp emailSend kafka mailgun mqtt respondToWebhook`,
+  execute: `executeCommand`,
+  overwrite: `writeBinaryFile`,
+  other: `executeWorkflow graphql httpRequest messageAnAgent uproc`,
 };
 
 const AI = {
@@ -46,13 +31,14 @@ const AI = {
     lmChatGoogleGemini lmChatGoogleVertex lmChatGroq lmChatLemonade lmChatMinimax lmChatMistralCloud lmChatMoonshot
     lmChatNvidia lmChatOllama lmChatOpenAi lmChatOpenRouter lmChatVercelAiGateway lmChatXAiGrok lmCohere lmLemonade
     lmOllama lmOpenAi lmOpenHuggingFaceInference openAiAssistant rerankerCohere sentimentAnalysis textClassifier`,
-  act: `chat mcpClient mcpClientTool mcpRegistryClientTool memoryMongoDbChat memoryMotorhead memoryPostgresChat
-    memoryRedisChat memoryXata memoryZep retrieverWorkflow toolHttpRequest toolWorkflow vectorStorePineconeInsert
-    vectorStoreSupabaseInsert vectorStoreZepInsert`,
+  send: `chat`,
+  add: `memoryMongoDbChat memoryMotorhead memoryPostgresChat memoryRedisChat memoryXata memoryZep
+    vectorStorePineconeInsert vectorStoreSupabaseInsert vectorStoreZepInsert`,
+  other: `mcpClient mcpClientTool mcpRegistryClientTool retrieverWorkflow toolHttpRequest toolWorkflow`,
 };
 
 /** The types that have no operations, or whose operations all have one effect. */
-export const TYPE_EFFECTS: ReadonlyMap<string, EffectKind> = new Map([
-  ...effectTable(CORE, BASE),
-  ...effectTable(AI, LANGCHAIN),
+export const TYPE_EFFECTS: ReadonlyMap<string, Meaning> = new Map([
+  ...table(CORE, BASE),
+  ...table(AI, LANGCHAIN),
 ]);
