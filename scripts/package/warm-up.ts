@@ -3,9 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { RULES } from '../../src/lint/rules/index.generated.ts';
 import { fromSketch } from '../../src/nodes/sketch.ts';
 
-const SAVE_AT_EXIT = `
-  const { scripts } = require('./dist/cli.cjs');
-  process.on('exit', () => scripts.forEach((script, cache) => fs.writeFileSync(cache, script.createCachedData())));`;
+const SAVE_AT_EXIT = `process.on('exit', require('./dist/cli.cjs').saveBytecode);`;
 
 const examples = RULES.flatMap(({ examples: { bad, good } }) => [bad, good].map(fromSketch));
 

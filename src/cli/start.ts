@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { useCodeCache } from './code-cache.ts';
 
-/** The build saves their bytecode. */
-export const scripts = useCodeCache();
+/** The build calls this. */
+export const saveBytecode = useCodeCache();
 
 void import('./main.ts');
