@@ -1,7 +1,9 @@
+import { fact } from '../common/fact.ts';
 import { objectsIn, valueAt, type JsonObject } from '../common/json.ts';
-import { BASE, parameterPath, type WorkflowNode } from '../export/workflow.ts';
-import { parameter } from '../nodes/catalog/parameters.ts';
+import { nodesAfter, nodesBefore, reach } from '../export/graph.ts';
+import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { SYSTEM_COLUMNS } from '../nodes/tables.ts';
+import { FORBIDDEN_NAMES } from '../script/forbidden-names.ts';
 import type { Change } from './rule.ts';
 
 interface Field {
@@ -9,21 +11,40 @@ interface Field {
   readonly type?: string;
 }
 
-/** Names that an expression cannot spell, that n8n refuses to read, or that Sheets keeps for itself. */
-const UNMAPPABLE =
-  /[{}\\]|^__|^(?:constructor|prototype|getPrototypeOf|mainModule|binding|_load|caller|callee|arguments|row_number)$/;
+/** Braces and backslashes do not survive in an expression. */
+const isReadable = (name: string): boolean => !/[{}\\]/.test(name) && !FORBIDDEN_NAMES.has(name);
 
-/** The changes that map each arriving field by hand, where n8n is sure to write the same row. */
+/**
+ * A field with one of these types is there on every item. Any other can be `undefined`: n8n then drops it, so that
+ * automatic mapping keeps the stored value, where a mapping by hand would write `null` over it.
+ */
+const CERTAIN_TYPES = new Set<unknown>(['string', 'number', 'boolean']);
+
+/** The nodes that can get other items than the settings before them describe. */
+const afterSurprises = fact(({ steps, json }: Workflow) => {
+  const surprising = steps.filter(
+    (node) =>
+      node.json.alwaysOutputData === true ||
+      valueAt(node.parameters, ['options', 'ignoreConversionErrors']) ||
+      (nodesBefore(node).length > 0 && valueAt(json, ['pinData', node.name])),
+  );
+  return reach(surprising.flatMap(nodesAfter), nodesAfter);
+});
+
+/**
+ * The changes that map each arriving field by hand, where n8n is sure to write the same row. That is never so for a
+ * sheet: automatic mapping adds the columns that it lacks, and an export cannot show which those are.
+ */
 export function writtenMapping(node: WorkflowNode, arriving: readonly Field[] = []): Change[] | undefined {
-  const isTable = node.type === `${BASE}dataTable`;
-  const isSheet = node.type === `${BASE}googleSheets` && node.version >= 4;
-  if (!isTable && !(isSheet && parameter(node, 'operation') === 'append')) return undefined;
-  const fields = arriving.filter(({ name }) => !(isTable && SYSTEM_COLUMNS.has(name)));
-  if (fields.length === 0 || fields.some(({ name }) => UNMAPPABLE.test(name))) return undefined;
+  if (node.type !== `${BASE}dataTable` || afterSurprises(node.workflow).has(node)) return undefined;
+  const fields = arriving.filter(({ name }) => !SYSTEM_COLUMNS.has(name));
+  if (fields.length === 0 || !fields.every(({ name, type }) => isReadable(name) && CERTAIN_TYPES.has(type)))
+    return undefined;
 
   const listed = objectsIn(valueAt(node.parameters, ['columns', 'schema'])).map(([column]) => column);
-  // Automatic mapping adds the columns that a sheet lacks, so only its own list shows that none is missing.
-  const columns = listed.length === 0 && isTable ? fields.map(toColumn) : listed;
+  const columns = listed.length === 0 ? fields.map(toColumn) : listed;
+  // n8n stops at a required column that is mapped to nothing.
+  if (columns.some(({ required }) => required)) return undefined;
   if (!fields.every((field) => columns.some((column) => takesUnchanged(column, field)))) return undefined;
 
   const value = Object.fromEntries(fields.map(({ name }) => [name, expressionFor(name)]));
@@ -46,14 +67,13 @@ function takesUnchanged({ id, type = 'string' }: JsonObject, field: Field): bool
 }
 
 function toColumn({ name, type }: Field): JsonObject {
-  const columnType = type === 'number' || type === 'boolean' ? type : 'string';
   return {
     id: name,
     displayName: name,
     required: false,
     defaultMatch: false,
     display: true,
-    type: columnType,
+    type,
   };
 }
 

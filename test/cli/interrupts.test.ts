@@ -7,7 +7,18 @@ import { describe, expect, test } from 'vitest';
 import { LESSON } from '../properties/support/samples.ts';
 import { CLI, flowlatch, folderWith } from '../support/cli.ts';
 
-const BROKEN = LESSON.replace('={{', '{{');
+const withStop = (errorMessage: string) => {
+  const lesson = JSON.parse(LESSON);
+  lesson.nodes.push({
+    name: 'Stop',
+    type: 'n8n-nodes-base.stopAndError',
+    typeVersion: 1,
+    parameters: { errorMessage },
+  });
+  return JSON.stringify(lesson, null, 2);
+};
+const BROKEN = withStop('{{ $json.a }}');
+const REPAIRED = withStop('={{ $json.a }}');
 
 const copies = (length: number, content: string) =>
   Object.fromEntries(Array.from({ length }, (_, at) => [`in/${1000 + at}.json`, content]));
@@ -36,7 +47,7 @@ describe.skipIf(process.platform === 'win32')('an interrupt', () => {
     const { child, ended } = start('lint in --fix', cwd);
     await expect
       .poll(() => readFileSync(join(cwd, 'in/1000.json'), 'utf8'), { timeout: 60_000 })
-      .toBe(LESSON);
+      .toBe(REPAIRED);
     child.kill('SIGINT');
     expect(await ended).toMatchObject({
       signal: 'SIGINT',
@@ -44,7 +55,7 @@ describe.skipIf(process.platform === 'win32')('an interrupt', () => {
     });
     const contents = filesIn(join(cwd, 'in')).map((name) => readFileSync(join(cwd, 'in', name), 'utf8'));
     expect(contents).toHaveLength(400);
-    expect(new Set(contents)).toEqual(new Set([LESSON, BROKEN]));
+    expect(new Set(contents)).toEqual(new Set([REPAIRED, BROKEN]));
   });
 });
 

@@ -21,6 +21,11 @@ const writing = (fields, Save, Start = 'manualTrigger', parameters = {}) =>
     routes: ['Start > Fields > Save'],
   });
 
+const after = (Fields, rest = {}) => {
+  const nodes = { Start: 'manualTrigger', Fields, Save: table() };
+  return JSON.stringify({ ...JSON.parse(exportText({ nodes, routes: ['Start > Fields > Save'] })), ...rest });
+};
+
 const repaired = (text: string) => Buffer.from(fix(Buffer.from(text)).bytes).toString();
 const columnsOf = (text: string) => JSON.parse(repaired(text)).nodes[2].parameters.columns;
 
@@ -56,7 +61,7 @@ test('shows the listed columns that get a value, and hides the others', () => {
     { id: 'a', removed: true },
     { id: 'unused', type: 'number' },
   ];
-  expect(columnsOf(writing({ a: 'x' }, sheet(schema))).schema).toEqual([
+  expect(columnsOf(writing({ a: 'x' }, table(schema))).schema).toEqual([
     { id: 'a', removed: false },
     { id: 'unused', type: 'number', removed: true },
   ]);
@@ -68,7 +73,21 @@ test.each([
   ['a value that n8n would convert', writing({ a: '1' }, table([{ id: 'a', type: 'number' }]))],
   ['a name that no expression can read', writing({ constructor: 'x' }, table())],
   ['a name that would end the expression', writing({ 'a}}': 'x' }, table())],
-  ['a sheet with no list of columns', writing({ a: 'x' }, sheet())],
+  ['a name that n8n has come to forbid', writing({ dlopen: 'x' }, table())],
+  [
+    'a field that code may leave undefined',
+    after({ type: 'code', parameters: { jsCode: 'return [{ json: { phone: $json.phone } }];' } }),
+  ],
+  [
+    'a node with pinned data',
+    after(editFields({ a: 'x' }), { pinData: { Fields: [{ json: { a: 'x', b: 'y' } }] } }),
+  ],
+  ['a node that always gives an item', after({ ...editFields({ a: 'x' }), alwaysOutputData: true })],
+  [
+    'a value that may not have its type',
+    after(editFields({ a: 1 }, { options: { ignoreConversionErrors: true } })),
+  ],
+  ['a sheet, whose list of columns may be stale', writing({ a: 'x' }, sheet([{ id: 'a' }]))],
   ['a sheet that is updated', writing({ a: 'x' }, sheet([{ id: 'a' }], 'update'))],
   [
     'another database',

@@ -1,9 +1,13 @@
+import { fact } from '../../common/fact.ts';
 import { valueAt, type JsonPath } from '../../common/json.ts';
-import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { hostsOf, reach } from '../../export/graph.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
 import type { Parameter } from '../../nodes/catalog/description.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
+import { effectOf } from '../../nodes/effects/effect.ts';
 import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
+import { subWorkflowTriggers } from '../../nodes/sub-workflow.ts';
 import { referencesOf } from '../../script/references.ts';
 import { segmentsOf } from '../../script/segments.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
@@ -23,7 +27,8 @@ left alone. So are notes, code, settings that the editor hides, and the fields t
 queries, the HTML node's template, a form's HTML and LDAP searches.
 
 \`--fix\` adds the \`=\` where every pair of braces in the field is a sound expression and the rest of the text
-stays as it is. It leaves a shell command, and a read of \`$env\` or \`$secrets\`, for a person to decide.`,
+stays as it is. It leaves for a person to decide a read of \`$env\` or \`$secrets\`, and any field that can change
+what is written or sent: one in or before a node that uses a table or an outside system, or in a sub-workflow.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row('{{ $json.id }}'), good: row('={{ $json.id }}') },
   *check({ steps }) {
@@ -104,16 +109,25 @@ const CHANGED_TEXT = /\\\\|\\\{\{|(?:^|["'\s])=\s*\{\{|^\s+=/;
 /** The first three would send a secret to wherever the field goes. `$parameter` is mostly a mistake for `$fromAI`. */
 const NEEDS_A_DECISION = /\$(?:env|secrets|credentials|parameter)\b/;
 
+/**
+ * The nodes whose settings can change what is written or sent. Once it is evaluated, a field can store `null`, or
+ * make a filter that matched nothing delete rows. A sub-workflow's caller can write whatever it returns.
+ */
+const decidingWrites = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
+  if (subWorkflowTriggers(workflow).length > 0) return new Set(workflow.steps);
+  const reaching = workflow.steps.filter((node) => !['none', 'model'].includes(effectOf(node).kind));
+  return reach(reaching, (node) => [...node.incoming.map(({ from }) => from), ...hostsOf(node)]);
+});
+
 function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
   const isSound = ({ script }: Site): boolean =>
     N8N_NAME.test(script.text) &&
     !NEEDS_A_DECISION.test(script.text) &&
     !syntaxErrorOf(script) &&
     referencesOf(script).every(({ name }) => node.workflow.byName.has(name));
-  const { keys, value } = braced;
-  // A command would start to run whatever the item holds.
-  if (keys[0] === 'command') return false;
+  const { value } = braced;
   return (
+    !decidingWrites(node.workflow).has(node) &&
     !CHANGED_TEXT.test(value) &&
     segmentsOf(value).every(({ closed }) => closed) &&
     sitesIn(node, braced).every(isSound)

@@ -39,3 +39,14 @@ test.each([
   'a\\\\b {{ $json.x }}',
   '{{ $env.KEY }}',
 ])('leaves %s for a person', (x) => expect(repairOf(editFields({ x }))).toBeUndefined());
+
+const Fields = editFields({ phone: '{{ $json.phone }}' });
+
+test.each([
+  ['in a write', { Save: column('{{ $json.phone }}') }, []],
+  ['before a write', { Fields, Pass: 'noOp', Save: column('x') }, ['Fields > Pass > Save']],
+  ['before a request', { Fields, Call: 'httpRequest' }, ['Fields > Call']],
+  ['in a sub-workflow', { Start: 'executeWorkflowTrigger', Fields }, ['Start > Fields']],
+])('offers no repair %s', (_, nodes, routes) => {
+  expect([...rule.check(workflowOf({ nodes, routes }))].map(({ repair }) => repair)).toEqual([undefined]);
+});
