@@ -26,6 +26,6 @@ runs:
       run: |
         paths=()
         while IFS= read -r path; do if [ -n "$path" ]; then paths+=("$path"); fi; done <<< "$PATHS"
-        lint() { node "$GITHUB_ACTION_PATH/dist/cli.cjs" lint ${PRESET:+--preset "$PRESET"} --format "$1" -- "${paths[@]}"; }
+        lint() { node "$GITHUB_ACTION_PATH/dist/cli.cjs" lint --trust ${PRESET:+--preset "$PRESET"} --format "$1" -- "${paths[@]}"; }
         if [ -n "$SARIF_FILE" ]; then lint sarif > "$SARIF_FILE" || true; fi
         lint github

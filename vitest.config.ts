@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/n8n/**'],
+    // The tests' own configs count as the user's. test/project/trust.test.ts turns this off.
+    env: { FLOWLATCH_TRUST: '.' },
     isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,

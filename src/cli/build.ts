@@ -89,7 +89,9 @@ async function buildOne(template: Template, session: Session): Promise<void> {
 
 /** Prints the findings, and gives the errors among them. */
 function lintErrors(read: Export, output: string, preset?: Preset): Finding[] {
-  const { findings, error } = lintExport(read, lintOptionsFor(output, preset));
+  // The project's code has just run, so its config can do no more harm.
+  const settings = readSettings({ trust: true });
+  const { findings, error } = lintExport(read, lintOptionsFor(output, preset, settings));
   if (error) throw new UserError(`its export cannot be checked: ${error}`);
   // Notes are left to `lint`: a build is run too often to repeat them.
   for (const finding of findings)

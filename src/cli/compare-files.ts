@@ -5,6 +5,7 @@ import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { readInput } from '../project/files.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
+import { readSettings, type SettingsChoice } from '../project/settings.ts';
 import { faultText } from '../report/findings-text.ts';
 
 /** Git's name, on every system, for the side on which a file does not exist. */
@@ -19,9 +20,10 @@ interface Side {
 export async function compareFiles(
   old: Side,
   current: Side,
-  preset: Preset | undefined,
+  options: SettingsChoice & { readonly preset?: Preset },
 ): Promise<Compared[]> {
-  return compare(await readSide(old), await readSide(current), lintOptionsFor(current.name, preset));
+  const lintOptions = lintOptionsFor(current.name, options.preset, readSettings(options));
+  return compare(await readSide(old), await readSide(current), lintOptions);
 }
 
 async function readSide({ path, name }: Side): Promise<Export> {

@@ -100,3 +100,17 @@ export function positionsIn(text: string): (offset: number) => Position {
     return { line, column: offset - lineStart + 1 };
   };
 }
+
+/** Like `positionsIn`, in the file as it was saved, where an export's text can be the value of a JSON string. */
+export function positionsInFile({
+  text,
+  encodedIn,
+}: {
+  text: string;
+  encodedIn?: string;
+}): (offset: number) => Position {
+  if (!encodedIn) return positionsIn(text);
+  const positionAt = positionsIn(encodedIn);
+  const string: Wanted = { found: { start: skipSpace(encodedIn, 0), end: encodedIn.length } };
+  return (offset) => positionAt(insideString(encodedIn, string, { start: offset, end: offset }).start);
+}

@@ -43,12 +43,28 @@ export function isSettingsFile(text: string): boolean {
   return /^\s*[{[/]/.test(text) && !text.includes('"nodes"') && !firstSyntaxError(text, true);
 }
 
+/** Whether a text has n8n's nodes in it, however they are quoted, escaped or wrapped. */
+export function looksLikeWorkflow(text: string): boolean {
+  return (
+    text.includes('typeVersion') &&
+    /\btype(?:\W|&quot;){1,12}(?:[\w-]{1,80}\\*\/)?n8n-nodes-[\w-]+\.\w/.test(text)
+  );
+}
+
+const DOWNLOAD = "in n8n, open the workflow's ... menu, choose Download, and give that file";
+
+export const IS_A_LINK = `it is a link, and not the workflow itself: ${DOWNLOAD}`;
+
 const OTHER_FORMATS: [RegExp, string][] = [
+  // The first bytes of PNG, JPEG, GIF, WebP and HEIC files, as UTF-8 reads them.
+  [/^(?:\uFFFDPNG|\uFFFD{3}|GIF8[79]a|RIFF[^]{1,4}WEBP|[^]{0,4}ftyp)/, `it is a picture: ${DOWNLOAD}`],
+  [/^%PDF-/, `it is a PDF: ${DOWNLOAD}`],
+  [/^(?:https?:\/\/\S+\s*$|\[InternetShortcut\])/, IS_A_LINK],
   [/^$/, 'it is empty'],
   [/^```/, 'it starts with a Markdown fence: delete the ``` lines around the JSON'],
   [/^\{\\rtf/, 'it was saved as rich text: save it again as plain text'],
   [/^</, 'it is a web page or XML, not JSON: download the raw file'],
-  [/^PK/, 'it is a zip archive or an Office document, not JSON'],
+  [/^PK/, 'it is a zip archive or an Office document, not JSON: unpack it, and give the export in it'],
   [/^[{[]\s*[“”]/, 'its quotes are curly, as a word processor saves them: download it from n8n again'],
 ];
 
@@ -58,6 +74,20 @@ function explain(text: string, start: number, afterJson: boolean): Flaw {
     return { cause: 'text follows the JSON, and n8n will refuse it: delete it', offset: start };
   const format = OTHER_FORMATS.find(([pattern]) => pattern.test(rest));
   if (format) return { cause: format[1] };
+  if (rest.startsWith('\uFFFD'))
+    return {
+      cause:
+        'it is not text: if it is an n8n package or another archive, unpack it, and give the export in it',
+    };
+  if (!/^[{["/]/.test(rest)) {
+    const opening = rest.search(/\{\s*"/);
+    if (opening < 0) return { cause: `it is text, with no JSON in it: ${DOWNLOAD}` };
+    return {
+      cause:
+        'it has text around the JSON, as a chat answer does: keep only the JSON, from its first { to its last }',
+      offset: start + opening,
+    };
+  }
   if (/^[{[]/.test(rest) && endOfValue(rest, 0) > rest.length && !/[}\]]\s*$/.test(rest.slice(-100))) {
     return { cause: 'it ends before its JSON does, so it was probably cut short', offset: text.length };
   }

@@ -1,13 +1,16 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Subject } from '../common/fact.ts';
-import { isObject, own, type Json, type JsonObject, type JsonPath } from '../common/json.ts';
+import { isObject, own, tryParse, type Json, type JsonObject, type JsonPath } from '../common/json.ts';
 import { excessOfNesting, excessOfText, excessOfWorkflow, MOST_BYTES, TOO_LARGE } from './limits.ts';
-import { isSettingsFile, parseAll, type Flaw } from './parse.ts';
+import { isSettingsFile, looksLikeWorkflow, parseAll, type Flaw } from './parse.ts';
+import { skipSpace } from './scan.ts';
 import { toWorkflow, type Workflow } from './workflow.ts';
 
 /** What a file holds. It can hold workflows and a fault at once, such as text after the JSON. */
 export interface Export {
   readonly text: string;
+  /** The file's own text, where that is one JSON string and `text` is its value. */
+  readonly encodedIn?: string;
   readonly documents: readonly ExportDocument[];
   readonly fault?: Fault;
 }
@@ -23,6 +26,8 @@ export interface ExportDocument extends Subject {
 export interface Fault extends Flaw {
   /** `other` is sound JSON of another kind, which a folder may well hold. */
   readonly kind: 'unreadable' | 'other';
+  /** It is `other`, but holds decrypted credentials or what looks like a workflow, so it may not be skipped. */
+  readonly mustBeReported?: true;
 }
 
 /** Honours a byte-order mark, so UTF-16 from PowerShell reads like UTF-8. */
@@ -30,27 +35,40 @@ export function decode(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
-/** Reads a download, copied nodes, a list, an API page, a template or an execution. It does not throw. */
+/** Reads a download, copied nodes, a list, an API page, a template, an execution or n8n's items. It does not throw. */
 export function readExport(source: Uint8Array | string): Export {
   if (source.length > MOST_BYTES) return refused(TOO_LARGE);
   const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decode(source);
+  const inner = text[skipSpace(text, 0)] === '"' ? tryParse(text) : undefined;
+  // JSON.stringify was applied twice.
+  return typeof inner === 'string' && /^\s*[{[]/.test(inner)
+    ? { ...readText(inner), encodedIn: text }
+    : readText(text);
+}
+
+function readText(text: string): Export {
   const tooMuch = excessOfText(text);
   if (tooMuch) return refused(tooMuch);
 
   const { values, flaw } = parseAll(text);
-  if (values.length === 0 && isSettingsFile(text)) return { text, documents: [], fault: lackOfWorkflows([]) };
+  if (values.length === 0 && isSettingsFile(text))
+    return { text, documents: [], fault: lackOfWorkflows(text) };
   const documents: ExportDocument[] = [];
+  const held = new Set<Credentials>();
   let fault: Fault | undefined = flaw && { kind: 'unreadable', ...flaw };
   for (const { json, start } of values) {
-    const { found, damaged } = findWorkflows(json);
+    const { found, damaged, encoded, credentials } = findWorkflows(json);
+    if (credentials) held.add(credentials);
     const workflows = found.map(([json, path]) => ({ workflow: toWorkflow(json), path }));
     const excess =
       excessOfNesting(json) ?? workflows.map(({ workflow }) => excessOfWorkflow(workflow)).find(Boolean);
     if (excess) return refused(excess);
     documents.push({ json, start, workflows, facts: [] });
+    if (encoded && found.length > 0) fault ??= { kind: 'unreadable', cause: WRAPPED };
     if (damaged) fault ??= { kind: 'unreadable', cause: damaged };
   }
-  return { text, documents, fault: fault ?? lackOfWorkflows(documents) };
+  if (!documents.some(({ workflows }) => workflows.length > 0)) fault ??= lackOfWorkflows(text, held);
+  return { text, documents, fault };
 }
 
 /** No part of a file that is over a limit is kept, so no later step meets it. */
@@ -58,12 +76,10 @@ function refused(cause: string): Export {
   return { text: '', documents: [], fault: { kind: 'unreadable', cause } };
 }
 
-function lackOfWorkflows(documents: readonly ExportDocument[]): Fault | undefined {
-  if (documents.some(({ workflows }) => workflows.length > 0)) return undefined;
-  return {
-    kind: 'other',
-    cause: documents.some(({ json }) => holdsCredentials(json)) ? CREDENTIALS : NO_WORKFLOW,
-  };
+function lackOfWorkflows(text: string, held?: ReadonlySet<Credentials>): Fault {
+  if (held?.has('decrypted')) return { kind: 'other', cause: DECRYPTED, mustBeReported: true };
+  if (looksLikeWorkflow(text)) return { kind: 'other', cause: WRAPPED, mustBeReported: true };
+  return { kind: 'other', cause: held?.has('encrypted') ? CREDENTIALS : NO_WORKFLOW };
 }
 
 export function workflowsIn({ documents }: Export): Workflow[] {
@@ -76,20 +92,32 @@ const NO_WORKFLOW = 'it is JSON, but not an n8n workflow: it has no list of node
 const CREDENTIALS =
   'it is an export of credentials, not of a workflow: keep it private, and out of version control';
 
-const WRAPPERS = ['data', 'workflow', 'workflows', 'workflowData'];
+const DECRYPTED =
+  'it is an export of decrypted credentials, and anyone who has it can use them: remove it, and revoke them if it was shared';
+const WRAPPED =
+  'it seems to hold a workflow, inside text or other JSON, and that was not checked: save the workflow as a file of its own';
+
+const WRAPPERS = ['data', 'json', 'workflow', 'workflows', 'workflowData'];
 const DEEPEST_WRAPPER = 6;
 
 interface Search {
   readonly found: [JsonObject, JsonPath][];
   damaged?: string;
+  /** Some workflow is there only as text. */
+  encoded?: true;
+  credentials?: Credentials;
 }
 
 function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Search = { found: [] }): Search {
+  // An execution's `data` is a string, and can hold the nodes of a workflow that the run fetched.
+  if (typeof json === 'string' && path.length > 0 && path.at(-1) !== 'data' && looksLikeWorkflow(json))
+    search.encoded = true;
   if (typeof json !== 'object' || json === null || path.length > DEEPEST_WRAPPER) return search;
   if (Array.isArray(json)) {
     json.forEach((entry, index) => findWorkflows(entry, [...path, index], search));
     return search;
   }
+  if (search.credentials !== 'decrypted') search.credentials = credentialsIn(json) ?? search.credentials;
   const before = search.found.length;
   for (const key of WRAPPERS) if (own(json, key)) findWorkflows(json[key], [...path, key], search);
   // The template library lists node types beside the workflow, under the same `nodes` key.
@@ -117,8 +145,17 @@ function damageOf({ nodes, connections }: JsonObject): string | undefined {
   return isEmpty || isObject(connections) ? undefined : 'its "connections" is not an object';
 }
 
-function holdsCredentials(json: Json): boolean {
-  return [json]
-    .flat()
-    .some((entry) => isObject(entry) && 'name' in entry && 'type' in entry && 'data' in entry);
+type Credentials = 'encrypted' | 'decrypted';
+
+/** An entry of `n8n export:credentials`. Other JSON has a name, a type and data too, so it takes one sign more. */
+function credentialsIn(json: JsonObject): Credentials | undefined {
+  const { name, type, data } = json;
+  if (typeof name !== 'string' || typeof type !== 'string') return undefined;
+  if (!isObject(data)) return typeof data === 'string' ? 'encrypted' : undefined;
+  const isCredential =
+    'isManaged' in json ||
+    'nodesAccess' in json ||
+    /[a-z\d](?:Api|Auth)$/.test(type) ||
+    Object.keys(data).some((key) => /(?:password|secret|token|[a-z]key|connectionString)$/i.test(key));
+  return isCredential ? 'decrypted' : undefined;
 }

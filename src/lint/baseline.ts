@@ -1,26 +1,56 @@
 import { digest } from '../common/digest.ts';
-import { valueAt, type Json } from '../common/json.ts';
+import { groupBy } from '../common/group-by.ts';
+import { isObject, valueAt, type Json } from '../common/json.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
 import type { Finding } from './finding.ts';
 import type { Problem } from './rule.ts';
 
 /** What tells a finding from the others in its file. It holds no line and no wording, since those shift. */
-export type Identity = Pick<Finding, 'workflow' | 'rule' | 'node' | 'mark'>;
+export type Identity = Pick<Finding, 'workflow' | 'rule' | 'node' | 'mark' | 'digest'>;
 
 export function identityText({ workflow, rule, node, mark }: Identity): string {
   return JSON.stringify([workflow ?? null, rule, node, mark]);
 }
 
-/** The findings that are not known. A known one stands for one finding only, so a second of its kind is new. */
-export function newFindings(findings: readonly Finding[], known: readonly Identity[]): readonly Finding[] {
+/**
+ * The findings that are not known. A known one stands for one finding only, so a second of its kind is new.
+ * One with a digest stands only for a finding whose node has that digest.
+ */
+export function newFindings(
+  findings: readonly Finding[],
+  known: readonly Identity[],
+  digestAt: (index: number) => string | undefined,
+): readonly Finding[] {
   if (known.length === 0) return findings;
-  const left = new Map<string, number>();
-  for (const key of known.map(identityText)) left.set(key, (left.get(key) ?? 0) + 1);
-  return findings.filter((finding) => {
-    const key = identityText(finding);
-    const amount = left.get(key) ?? 0;
-    left.set(key, amount - 1);
-    return amount <= 0;
-  });
+  const keyOf = (identity: Identity, settings = ''): string => identityText(identity) + settings;
+  const left = groupBy(known, (entry) => keyOf(entry, entry.digest));
+  return findings.filter(
+    (finding, at) => !(left.get(keyOf(finding, digestAt(at)))?.pop() ?? left.get(keyOf(finding))?.pop()),
+  );
+}
+
+/**
+ * A digest of all that decides what a node does, so that a GET which becomes a DELETE, or goes to another host, is a
+ * new finding. Baselines store it, so it must never change.
+ */
+export function digestOf({ version, parameters, json }: WorkflowNode): string {
+  const credentials = Object.entries(isObject(json.credentials) ? json.credentials : {}).map(
+    ([type, credential]) => [type, isObject(credential) ? credential.name : credential],
+  );
+  const settings = canonical({ version, parameters, credentials: Object.fromEntries(credentials) });
+  return digest(JSON.stringify(settings)).toString(16).padStart(8, '0');
+}
+
+/** Without what the editor changes by itself on saving: the order of keys, cached names and empty groups of options. */
+function canonical(json: Json | undefined): unknown {
+  if (Array.isArray(json)) return json.map(canonical);
+  if (!isObject(json)) return json;
+  const entries = Object.keys(json)
+    .filter((key) => !key.startsWith('cachedResult'))
+    .sort()
+    .map((key) => [key, canonical(json[key])])
+    .filter(([, value]) => value !== undefined);
+  return entries.length > 0 ? { entries } : undefined;
 }
 
 const LONGEST_MARKED = 256;

@@ -1,5 +1,5 @@
 import { groupBy } from '../common/group-by.ts';
-import { locate, positionsIn, type Position } from '../export/locate.ts';
+import { locate, positionsInFile, type Position } from '../export/locate.ts';
 import type { Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from './finding.ts';
@@ -9,10 +9,11 @@ import type { Finding } from './finding.ts';
  * A finding outside of them all goes to the one before it, or else to the first.
  */
 export function findingsByWorkflow(
-  { text, documents }: Export,
+  read: Export,
   findings: readonly Finding[],
 ): Map<Workflow | undefined, Finding[]> {
-  const positionAt = positionsIn(text);
+  const { text, documents } = read;
+  const positionAt = positionsInFile(read);
   const starts = documents
     .flatMap(({ start, workflows }) =>
       locate(text, start, workflows).map((span, at) => ({

@@ -18,6 +18,8 @@ export interface Finding extends Position {
   readonly route?: readonly Stop[];
   /** With the rule and the node, this recognises the finding after edits elsewhere in the file. */
   readonly mark: string;
+  /** Of the node's settings. It is only for a baseline, and no report has it. */
+  readonly digest?: string;
   /** `--fix` repairs it. */
   readonly fixable?: true;
 }
@@ -44,6 +46,8 @@ export interface LintResult {
   readonly ignored?: readonly Ignore[];
   /** How many findings are left out because the baseline has them. */
   readonly baselined?: number;
+  /** How many errors are reported although a config or baseline that is not trusted accepts them. */
+  readonly overruled?: number;
   /** Why some or all of the file was not read. */
   readonly error?: string;
   readonly errorPosition?: Position;

@@ -29,8 +29,8 @@ export function fix(
   const repaired: Repaired[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const read = readExport(text);
-    const { documents, fault } = read;
-    const repairs = fault ? [] : documents.map((document) => repairsOf(document, options));
+    const { documents, fault, encodedIn } = read;
+    const repairs = fault || encodedIn ? [] : documents.map((document) => repairsOf(document, options));
     if (repairs.flat().length === 0) break;
     const mask = maskFor(read);
     for (const { rule, node } of repairs.flat()) repaired.push({ rule, node: node && mask(node) });

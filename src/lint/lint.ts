@@ -1,16 +1,17 @@
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
 import { NestingError, valueAt, type JsonPath } from '../common/json.ts';
-import { locate, positionsIn } from '../export/locate.ts';
+import { locate, positionsIn, positionsInFile } from '../export/locate.ts';
 import type { Span } from '../export/location.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
 import type { Connection, WorkflowNode } from '../export/workflow.ts';
 import { outputLabel } from '../nodes/catalog/ports.ts';
-import { markOf, newFindings, type Identity } from './baseline.ts';
+import { digestOf, markOf, newFindings, type Identity } from './baseline.ts';
 import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';
 import { frameOf } from './frame.ts';
 import type { Context, Preset, Problem, Rule, Severity } from './rule.ts';
 import { RULES } from './rules/index.generated.ts';
+import { keepingErrors } from './untrusted.ts';
 
 export interface LintOptions {
   /** `strict` unless given. */
@@ -22,6 +23,10 @@ export interface LintOptions {
   readonly ignores?: readonly Ignore[];
   /** The findings that this file is known to have. */
   readonly baseline?: readonly Identity[];
+  /** Gives each finding the `digest` that a baseline stores. */
+  readonly withDigests?: boolean;
+  /** Where some of these options may not hide an error: the options without them, and how to opt in. */
+  readonly untrusted?: { readonly without: LintOptions; readonly advice: string };
 }
 
 /** Lints the bytes or text of one file. It does not throw: what it could not read is in `error`. */
@@ -31,8 +36,10 @@ export function lint(source: Uint8Array | string, options: LintOptions = {}): Li
 
 export function lintExport(read: Export, options: LintOptions = {}): LintResult {
   try {
-    const result = check(read, options);
-    return read.fault ? { ...result, ...faultOf(read.fault, read.text) } : result;
+    const { untrusted } = options;
+    let result = check(read, options);
+    if (untrusted) result = keepingErrors(result, check(read, untrusted.without), untrusted.advice);
+    return read.fault ? { ...result, ...faultOf(read.fault, read) } : result;
   } catch (error) {
     if (error instanceof NestingError) return { workflows: 0, findings: [], error: error.message };
     if (error instanceof RangeError)
@@ -51,8 +58,14 @@ function check(read: Export, options: LintOptions): LintResult {
     for (const { ignoredBy } of reported) if (ignoredBy) ignored.push(ignoredBy);
     for (const one of place(reported.filter(stands), document, read.text)) placed.push(one);
   }
-  const found = toFindings(placed, read, workflows > 1);
-  const findings = newFindings(found, options.baseline ?? []);
+  placed.sort((a, b) => a.span.start - b.span.start);
+  const digestAt = (at: number): string | undefined => {
+    const { node } = placed[at]!.reported.problem;
+    return node && digestOf(node);
+  };
+  let found = toFindings(placed, read, workflows > 1);
+  if (options.withDigests) found = found.map((finding, at) => ({ ...finding, digest: digestAt(at) }));
+  const findings = newFindings(found, options.baseline ?? [], digestAt);
   return {
     workflows,
     findings,
@@ -61,11 +74,11 @@ function check(read: Export, options: LintOptions): LintResult {
   };
 }
 
-function faultOf(fault: Fault, text: string): Partial<LintResult> {
+function faultOf(fault: Fault, read: Export): Partial<LintResult> {
   return {
     error: fault.cause,
-    errorPosition: fault.offset === undefined ? undefined : positionsIn(text)(fault.offset),
-    notAWorkflow: fault.kind === 'other' || undefined,
+    errorPosition: fault.offset === undefined ? undefined : positionsInFile(read)(fault.offset),
+    notAWorkflow: (fault.kind === 'other' && !fault.mustBeReported) || undefined,
   };
 }
 
@@ -140,28 +153,27 @@ function place(all: readonly Reported[], { json, start }: ExportDocument, text: 
 function toFindings(placed: Placed[], read: Export, isOneOfSeveral: boolean): Finding[] {
   if (placed.length === 0) return [];
   const mask = maskFor(read);
-  const positionAt = positionsIn(read.text);
-  return placed
-    .sort((a, b) => a.span.start - b.span.start)
-    .map(({ reported: { rule, severity, problem, workflowName }, span, mark }) => {
-      const { line, column } = positionAt(span.start);
-      const frame = frameOf(read.text, span, column, mask);
-      return {
-        rule: rule.id,
-        severity,
-        message: mask(problem.message),
-        fix: mask(problem.fix),
-        node: problem.node?.name ? mask(problem.node.name) : null,
-        workflow: isOneOfSeveral && workflowName ? mask(workflowName) : undefined,
-        line,
-        column,
-        endColumn: column + frame.end - frame.start,
-        frame,
-        route: problem.route?.length ? toStops(problem.route, mask) : undefined,
-        mark,
-        fixable: problem.repair && !read.fault ? true : undefined,
-      };
-    });
+  const positionAt = positionsInFile(read);
+  const positionInText = positionsIn(read.text);
+  return placed.map(({ reported: { rule, severity, problem, workflowName }, span, mark }) => {
+    const { line, column } = positionAt(span.start);
+    const frame = frameOf(read.text, span, read.encodedIn ? positionInText(span.start).column : column, mask);
+    return {
+      rule: rule.id,
+      severity,
+      message: mask(problem.message),
+      fix: mask(problem.fix),
+      node: problem.node?.name ? mask(problem.node.name) : null,
+      workflow: isOneOfSeveral && workflowName ? mask(workflowName) : undefined,
+      line,
+      column,
+      endColumn: column + frame.end - frame.start,
+      frame,
+      route: problem.route?.length ? toStops(problem.route, mask) : undefined,
+      mark,
+      fixable: problem.repair && !read.fault && !read.encodedIn ? true : undefined,
+    };
+  });
 }
 
 function toStops(route: readonly Connection[], mask: Mask): Stop[] {

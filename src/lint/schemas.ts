@@ -74,6 +74,7 @@ export const baselineSchema = z.strictObject({
       rule: z.string(),
       node: z.string().nullable(),
       mark: z.string(),
+      digest: z.string().optional(),
     }),
   ),
 });

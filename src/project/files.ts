@@ -18,7 +18,7 @@ import type { Json } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { MOST_BYTES, TOO_LARGE } from '../export/limits.ts';
 import { positionsIn } from '../export/locate.ts';
-import { parseOne, type Flaw } from '../export/parse.ts';
+import { IS_A_LINK, parseOne, type Flaw } from '../export/parse.ts';
 import { decode, readExport, workflowsIn, type Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 
@@ -37,7 +37,7 @@ const MISTAKEN = [
   },
   {
     form: /^https?:\/\//,
-    cause: "it is an address: in n8n, open the workflow's ... menu, choose Download, and give that file",
+    cause: IS_A_LINK,
   },
 ];
 
@@ -90,7 +90,8 @@ export async function readWorkflow(
 ): Promise<{ bytes: Uint8Array; read: Export; workflow: Workflow }> {
   const bytes = await readInput(path);
   const read = readExport(bytes);
-  if (read.fault) throw unreadable(path, read.text, read.fault);
+  if (read.fault)
+    throw unreadable(path, read.text, read.encodedIn ? { cause: read.fault.cause } : read.fault);
   const workflows = workflowsIn(read);
   if (workflows.length > 1)
     throw new UserError(`${path} holds ${workflows.length} workflows: give a file with one`);
@@ -121,7 +122,14 @@ export interface FoundFile {
 }
 
 /** Hidden files include the `._` copies that macOS adds to archives and shared drives. */
-const PASSED_OVER = /^\.|^node_modules$|^__MACOSX$/;
+export function isPassedOver(name: string): boolean {
+  return /^\.|^node_modules$|^__MACOSX$/.test(name);
+}
+
+/** A zip, or a package that n8n exported. */
+export function isArchive(path: string): boolean {
+  return /\.(?:zip|n8np)$/i.test(path);
+}
 
 /** The named files, and the files in the named folders whose names match. A path that cannot be listed is kept. */
 export function* findFiles(
@@ -147,7 +155,7 @@ export function* findFiles(
     if (seen.has(real)) continue;
     seen.add(real);
     for (const entry of entries
-      .filter(({ name }) => !PASSED_OVER.test(name))
+      .filter(({ name }) => !isPassedOver(name))
       .sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const inner = join(path, entry.name);
       if (entry.isDirectory() || entry.isSymbolicLink()) yield* findFiles([inner], wanted, true, seen);

@@ -44,7 +44,7 @@ function wayTo(folder: string, other: string): string {
   return way.replaceAll(sep, '/');
 }
 
-function realFolder(folder: string): string {
+export function realFolder(folder: string): string {
   return existsSync(folder) ? realpathSync(folder) : resolve(folder);
 }
 

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { isAllowed } from '../lint/config.ts';
 import type { LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -13,6 +14,22 @@ export function lintOptionsFor(
   preset?: Preset,
   settings: Settings = readSettings(),
 ): LintOptions {
+  const { config, configPath = '', baseline, untrusted } = settings;
+  const options = optionsUnder(settings, path, preset);
+  if (untrusted.length === 0) return options;
+  const trusted = {
+    ...settings,
+    config: untrusted.includes(configPath) ? {} : config,
+    baseline: baseline && untrusted.includes(baseline.path) ? undefined : baseline,
+  };
+  const folder = dirname(untrusted[0]!);
+  const advice =
+    `The settings in ${untrusted.join(' and ')} accept this, but may have come with the export. If they are yours, ` +
+    `run the project's own copy (npx flowlatch), or set FLOWLATCH_TRUST=${folder}`;
+  return { ...options, untrusted: { without: optionsUnder(trusted, path, preset), advice } };
+}
+
+function optionsUnder(settings: Settings, path: string, preset: Preset | undefined): LintOptions {
   const { config, baseline } = settings;
   const layers = [config, ...applyingTo(path, config.overrides, settings)];
   const allowances = layers.flatMap(({ allow }) => allow ?? []);
@@ -22,5 +39,6 @@ export function lintOptionsFor(
     allows: allowances.length > 0 ? (node) => isAllowed(node, allowances) : undefined,
     ignores: applyingTo(path, config.ignore, settings),
     baseline: baseline && entriesFor(baseline, path),
+    withDigests: settings.choice.writeBaseline,
   };
 }

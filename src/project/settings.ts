@@ -7,6 +7,7 @@ import { BASELINE_FILE, readBaseline, type BaselineFile } from './baseline.ts';
 import { findInProject, leadsOut, pathFrom } from './folders.ts';
 import { loadNodeDescriptions } from './node-descriptions.ts';
 import { readStored } from './stored.ts';
+import { isTrusted } from './trust.ts';
 
 export const CONFIG_FILE = 'flowlatch.config.json';
 
@@ -15,21 +16,37 @@ export interface Settings {
   readonly config: Config;
   readonly configPath?: string;
   readonly baseline?: BaselineFile;
+  /** The paths of those two that may not hide an error. */
+  readonly untrusted: readonly string[];
+  /** What they were read by, so that another thread can read the same. */
+  readonly choice: SettingsChoice;
 }
 
 /** A path in place of the usual file, or `false` for none. */
 export interface SettingsChoice {
   readonly config?: string | false;
   readonly baseline?: string | false;
+  /** Those that are found may hide errors, whichever copy of flowlatch this is. */
+  readonly trust?: boolean;
+  /** The findings are to be written to a baseline. */
+  readonly writeBaseline?: boolean;
 }
 
 /** Reads the settings of the working folder. Those beside an export are never looked at: its author wrote them. */
 export function readSettings(choice: SettingsChoice = {}): Settings {
-  const configPath = (choice.config ?? nearest(CONFIG_FILE)) || undefined;
-  const config = configPath ? readConfig(configPath) : {};
-  const usual = choice.config !== false && usualBaselinePath(configPath);
-  const baselinePath = choice.baseline ?? (usual && existsSync(usual) && usual);
-  return { config, configPath, baseline: baselinePath ? readBaseline(baselinePath) : undefined };
+  const { config: namedConfig, baseline: namedBaseline, trust } = choice;
+  const configPath = (namedConfig ?? nearest(CONFIG_FILE)) || undefined;
+  const usual = namedConfig !== false && usualBaselinePath(configPath);
+  const baselinePath = namedBaseline ?? (usual && existsSync(usual) && usual);
+  const found = trust ? [] : [!namedConfig && configPath, !namedBaseline && baselinePath];
+  const untrusted = found.flatMap((path) => (path && !isTrusted(path) ? path : []));
+  return {
+    config: configPath ? readConfig(configPath, !untrusted.includes(configPath)) : {},
+    configPath,
+    baseline: baselinePath ? readBaseline(baselinePath) : undefined,
+    untrusted,
+    choice,
+  };
 }
 
 export function usualBaselinePath(configPath: string | undefined): string {
@@ -41,9 +58,11 @@ function nearest(name: string): string | undefined {
   return path && relative('.', path);
 }
 
-function readConfig(path: string): Config {
+function readConfig(path: string, mayHideErrors: boolean): Config {
   const config = readStored(path, validateConfig) as Config;
-  for (const file of config.nodeDescriptions ?? []) loadNodeDescriptions(join(dirname(path), file));
+  // A description can hide an error too, such as by giving a node another default operation.
+  if (mayHideErrors)
+    for (const file of config.nodeDescriptions ?? []) loadNodeDescriptions(join(dirname(path), file));
   return config;
 }
 

@@ -21,12 +21,13 @@ export function trackStaleEntries(settings: Settings, paths: readonly string[]):
   const isCovered = (pattern: string): boolean =>
     paths.some((path) => !leadsOut(relative(path, baseOf(pattern, configPath))));
   return {
-    see({ path, error, ignored = [], baselined = 0 }) {
+    see({ path, error, overruled, ignored = [], baselined = 0 }) {
       seen.push(path);
-      // A file that was not read may still need its ignores.
-      for (const ignore of error ? applyingTo(path, config.ignore, settings) : ignored)
+      // A file that was not read, or was judged without these settings, may still need them.
+      const isUnknown = error || overruled;
+      for (const ignore of isUnknown ? applyingTo(path, config.ignore, settings) : ignored)
         needed.add(JSON.stringify(ignore));
-      if (baseline && !error) mended += entriesFor(baseline, path).length - baselined;
+      if (baseline && !isUnknown) mended += entriesFor(baseline, path).length - baselined;
     },
     notices() {
       const notices = (config.ignore ?? [])

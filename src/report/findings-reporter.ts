@@ -27,19 +27,38 @@ export interface Summary {
 }
 
 export type Totals = Record<
-  Severity | 'workflows' | 'unreadable' | 'skipped' | 'ignored' | 'baselined' | 'fixed' | 'fixable',
+  | Severity
+  | 'workflows'
+  | 'unreadable'
+  | 'skipped'
+  | 'ignored'
+  | 'baselined'
+  | 'overruled'
+  | 'fixed'
+  | 'fixable',
   number
 >;
 
 export function emptyTotals(): Totals {
   const files = { workflows: 0, unreadable: 0, skipped: 0 };
-  return { ...files, error: 0, warning: 0, info: 0, ignored: 0, baselined: 0, fixed: 0, fixable: 0 };
+  return {
+    ...files,
+    error: 0,
+    warning: 0,
+    info: 0,
+    ignored: 0,
+    baselined: 0,
+    overruled: 0,
+    fixed: 0,
+    fixable: 0,
+  };
 }
 
 export function addToTotals(totals: Totals, file: FileResult): void {
   totals.workflows += file.workflows;
   totals.ignored += file.ignored?.length ?? 0;
   totals.baselined += file.baselined ?? 0;
+  totals.overruled += file.overruled ?? 0;
   totals.fixed += file.fixed ?? 0;
   if (file.error) totals.unreadable++;
   for (const { severity, fixable } of file.findings) {

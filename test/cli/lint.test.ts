@@ -168,6 +168,17 @@ test('a baseline survives a new layout, but not a new key', () => {
   expect(flowlatch(['lint', '.'], { cwd }).code).toBe(1);
 });
 
+test.each([
+  [{ url: 'https://api.example.com/', method: 'DELETE' }, 1],
+  [{ url: 'https://crm.example.org/' }, 1],
+  [{ options: {}, url: 'https://api.example.com/' }, 0],
+])('a request in the baseline that becomes %j exits %i', (parameters, code) => {
+  const cwd = folderWith({ 'a.json': request() });
+  flowlatch(['lint', '.', '--write-baseline'], { cwd });
+  writeFileSync(join(cwd, 'a.json'), after({ type: 'httpRequest', parameters }));
+  expect(flowlatch(['lint', '.'], { cwd }).code).toBe(code);
+});
+
 const awkward = { 'a b,c.json': request(undefined, '<b&\n::stop'), 'cut.json': '{"nodes": [' };
 
 test('SARIF fits its schema', () => {
@@ -181,7 +192,22 @@ test('SARIF fits its schema', () => {
   validate(log);
   expect(validate.errors).toBeNull();
   expect(log.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('a%20b%2Cc.json');
-  expect(log.runs[0].invocations[0].executionSuccessful).toBe(false);
+  expect(log.runs[0].invocations[0].executionSuccessful).toBe(true);
+  expect(log.runs[0].results.at(-1)).toMatchObject({ ruleId: 'unreadable-file', level: 'error' });
+});
+
+test('SARIF doubles braces, and its fingerprints survive a new layout', () => {
+  const text = request(undefined, 'Call {0}');
+  const resultsOf = (content) =>
+    JSON.parse(lintIn({ 'a.json': content }, '.', '--format', 'sarif').stdout).runs[0].results;
+  const [result] = resultsOf(text);
+  expect(result.message.text).toContain('"Call {{0}}"');
+  expect(result.partialFingerprints).toEqual({
+    primaryLocationLineHash: expect.stringMatching(/^[\da-f]{16}:1$/),
+  });
+  expect(resultsOf(JSON.stringify(JSON.parse(text)))[0].partialFingerprints).toEqual(
+    result.partialFingerprints,
+  );
 });
 
 test('names stay text in annotations and JUnit', () => {

@@ -73,3 +73,13 @@ test('reads the workflow before trailing text, and points at that text', () => {
   expect(workflowsIn(read)).toHaveLength(1);
   expect(read.fault).toMatchObject({ kind: 'unreadable', offset: text.length + 1 });
 });
+
+test.each([
+  ['a chat answer', `Here is your workflow:\n\n${text}\n\nEnjoy!`, 'as a chat answer does'],
+  ['a PNG', Buffer.from('89504e470d0a1a0a', 'hex'), 'a picture'],
+  ['a JPEG', Buffer.from('ffd8ffe000104a464946', 'hex'), 'a picture'],
+  ['a link', 'https://n8n.example.com/workflow/12\n', 'a link'],
+  ['prose', 'See my e-mail.', 'no JSON in it'],
+])('names %s in plain words', (_, source, words) => {
+  expect(readExport(source).fault?.cause).toContain(words);
+});

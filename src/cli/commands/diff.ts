@@ -2,9 +2,11 @@ import { Command, Option } from 'commander';
 import { UserError } from '../../common/user-error.ts';
 import type { Compared } from '../../compare/compare.ts';
 import type { Preset } from '../../lint/rule.ts';
+import type { SettingsChoice } from '../../project/settings.ts';
 import { printable } from '../../report/terminal.ts';
 import { EXIT, exitWith, paint, print, printJson } from '../output.ts';
 import { presetOption } from '../preset-option.ts';
+import { withSettingsOptions } from '../settings-options.ts';
 
 const comparisonsOf = (all: readonly Compared[]): Compared['comparison'][] =>
   all.map(({ comparison }) => comparison);
@@ -18,7 +20,7 @@ const FORMATS = {
   html: async (title, all) => print((await import('../../report/diff-html.ts')).diffHtml(title, all)),
 } satisfies Record<string, (title: string, all: readonly Compared[]) => Promise<void>>;
 
-interface Options {
+interface Options extends SettingsChoice {
   readonly preset?: Preset;
   readonly format: keyof typeof FORMATS;
 }
@@ -32,7 +34,7 @@ To make git diff use it:
   git config diff.n8n.command "flowlatch diff --"
   echo "workflows/*.json diff=n8n" >> .gitattributes`;
 
-export default new Command('diff')
+export default withSettingsOptions(new Command('diff'))
   .description('show what changed between two exports')
   .usage('[options] <old> <new>')
   .argument('<file...>', 'the old export and the new one; either can be - for stdin')
@@ -47,7 +49,7 @@ export default new Command('diff')
     if (!old || !current || others.length > 0)
       throw new UserError(`diff takes two files, the old and the new, and was given ${args.length}`);
     const { compareFiles } = await import('../compare-files.ts');
-    const all = await compareFiles(old, current, options.preset);
+    const all = await compareFiles(old, current, options);
     await FORMATS[options.format](`${old.name} → ${current.name}`, all);
     if (all.some(({ comparison }) => comparison.changes.length > 0)) exitWith(EXIT.rejected);
   });
@@ -59,16 +61,16 @@ function isFromGit(args: readonly string[]): boolean {
 }
 
 /** Git gives up on the remaining files at any exit code but 0, so a file that cannot be compared is only a note. */
-async function diffForGit(args: readonly string[], { preset, format }: Options): Promise<void> {
+async function diffForGit(args: readonly string[], options: Options): Promise<void> {
   const { compareFiles, NO_FILE } = await import('../compare-files.ts');
   const [name = '', old, , , current, , , newName = name] = args;
   const state = (old === NO_FILE && ' (new file)') || (current === NO_FILE && ' (deleted)') || '';
   const title = (newName === name ? name : `${name} → ${newName}`) + state;
   try {
     if (!old || !current) throw new UserError('it has a merge conflict');
-    await FORMATS[format](
+    await FORMATS[options.format](
       title,
-      await compareFiles({ path: old, name }, { path: current, name: newName }, preset),
+      await compareFiles({ path: old, name }, { path: current, name: newName }, options),
     );
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -3,27 +3,24 @@ import { FORMATS } from '../../report/findings-formats.ts';
 import { sheltered } from '../interrupts.ts';
 import type { LintFlags } from '../lint/report.ts';
 import { presetOption } from '../preset-option.ts';
+import { withSettingsOptions } from '../settings-options.ts';
 
 const EXAMPLES = `
 Examples:
-  flowlatch lint download.json --no-config
+  flowlatch lint download.json
   flowlatch lint workflows --preset team --fix
   flowlatch lint workflows --format sarif > flowlatch.sarif
 
 Exit code 0: no error was found. 1: an error was found. 2: a file could not be checked.`;
 
-export default new Command('lint')
+export default withSettingsOptions(new Command('lint'))
   .description('check exports before they are imported')
-  .argument('<path...>', 'files, folders, or - for stdin')
+  .argument('<path...>', 'files, folders, zips, n8n packages, or - for stdin')
   .addOption(presetOption('the rules to apply'))
   .addOption(
     new Option('--format <name>', 'how to print the findings').choices(Object.keys(FORMATS)).default('text'),
   )
   .option('--fix', 'make the safe repairs, in place')
-  .option('--config <file>', 'use this config, and not flowlatch.config.json')
-  .option('--no-config', "use neither the project's config nor its baseline")
-  .option('--baseline <file>', 'use this baseline, and not flowlatch.baseline.json')
-  .option('--no-baseline', 'report old findings too')
   .addOption(
     new Option(
       '--write-baseline',

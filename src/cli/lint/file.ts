@@ -21,7 +21,11 @@ export interface Linted {
   readonly unfixed?: string;
 }
 
-function lintBytes(path: string, bytes: Uint8Array, options: LintOptions): Linted {
+export function unread(path: string, error: string): Linted {
+  return { file: { path, workflows: 0, findings: [], error } };
+}
+
+export function lintBytes(path: string, bytes: Uint8Array, options: LintOptions): Linted {
   const read = readExport(bytes);
   return { file: { path, ...lintExport(read, options) }, read };
 }
@@ -33,7 +37,7 @@ export async function lintFile(path: string, options: LintOptions): Promise<Lint
     if (bytes.length > LARGE_FILE) (await import('./optimiser.ts')).restrainOptimiser();
     return lintBytes(path, bytes, options);
   } catch (error) {
-    return { file: { path, workflows: 0, findings: [], error: causeOf(error) } };
+    return unread(path, causeOf(error));
   }
 }
 

@@ -23,11 +23,7 @@ export async function* lintFiles(paths: readonly string[], run: LintRun): AsyncG
     return;
   }
   const { lintInThreads } = await import('./threads.ts');
-  const choice = {
-    config: settings.configPath ?? false,
-    baseline: settings.baseline?.path ?? false,
-  } as const;
-  yield* lintInThreads({ paths, preset, settings: choice }, async (path) => ({
+  yield* lintInThreads({ paths, preset, settings: settings.choice }, async (path) => ({
     file: (await lintHere(path)).file,
   }));
 }

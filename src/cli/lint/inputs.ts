@@ -1,0 +1,45 @@
+import { kindOf } from '../../project/file-kinds.ts';
+import { findFiles, isArchive } from '../../project/files.ts';
+import { lintOptionsFor } from '../../project/lint-options.ts';
+import { lintBytes, unread, type Linted } from './file.ts';
+import { lintFiles, type LintRun } from './files.ts';
+
+/** A result, with whether its file has to be a workflow, or the path of a file that may hold one and was not checked. */
+export type Input = (Linted & { readonly isNamed: boolean }) | { readonly unchecked: string };
+
+/** Lints the named files, and what the named folders and archives hold. `asFound` treats them all as in a folder. */
+export async function* lintInputs(
+  paths: readonly string[],
+  run: LintRun,
+  asFound: boolean,
+): AsyncGenerator<Input> {
+  const exports = new Map<string, boolean>();
+  const archives = new Set<string>();
+  for (const { path, inFolder } of findFiles(paths, /^/)) {
+    const isNamed = !inFolder && !asFound;
+    const kind = (isNamed || path === '-') && !isArchive(path) ? 'export' : kindOf(path);
+    if (kind === 'export') exports.set(path, isNamed || !!exports.get(path));
+    else if (kind === 'archive') archives.add(path);
+    else if (kind === 'unchecked') yield { unchecked: path };
+  }
+  for await (const linted of lintFiles([...exports.keys()], run))
+    yield { ...linted, isNamed: exports.get(linted.file.path)! };
+  for (const path of archives) yield* lintArchive(path, run);
+}
+
+async function* lintArchive(archive: string, { preset, settings }: LintRun): AsyncGenerator<Input> {
+  const { membersOf } = await import('../../project/archive.ts');
+  for await (const member of membersOf(archive)) {
+    const { path } = member;
+    if ('error' in member) {
+      yield { ...unread(path, member.error), isNamed: false };
+      continue;
+    }
+    const kind = kindOf(path, (most) => member.bytes.subarray(0, most));
+    if (kind === 'unchecked') yield { unchecked: path };
+    if (kind !== 'export') continue;
+    const { file, read } = lintBytes(path, member.bytes, lintOptionsFor(path, preset, settings));
+    const findings = file.findings.map((finding) => ({ ...finding, fixable: undefined }));
+    yield { file: { ...file, findings }, read, isNamed: false };
+  }
+}

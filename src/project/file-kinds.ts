@@ -1,0 +1,52 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { MOST_BYTES } from '../export/limits.ts';
+import { looksLikeWorkflow } from '../export/parse.ts';
+import { decode, readExport, workflowsIn } from '../export/read.ts';
+import { isArchive } from './files.ts';
+
+/**
+ * What to do with a file that was found, and not named: check it, open it as an archive, or say that it may hold a
+ * workflow and was not checked. Undefined for a file that has nothing to do with n8n.
+ */
+export type FileKind = 'export' | 'archive' | 'unchecked' | undefined;
+
+const TEXT_FILE = /\.(?:ndjson|jsonl|txt)$/i;
+const OTHER_ARCHIVE = /\.(?:tar|tgz|gz|bz2|xz|7z|rar)$/i;
+
+/** Templates, whose exports are what is checked, and the package that `init` puts in a project. */
+const OURS = /\.[cm]?ts$|(?:^|[\\/])flowlatch[^\\/]*\.(?:tgz|html)$/;
+
+/** A workflow's first node is this near to the start of a file. */
+const SNIFFED_BYTES = 2 ** 18;
+
+/** `start` gives at most so many of the file's first bytes. A `.json` file is never read here. */
+export function kindOf(path: string, start = (most: number) => startOfFile(path, most)): FileKind {
+  if (/\.json$/i.test(path)) return 'export';
+  if (isArchive(path)) return 'archive';
+  if (OURS.test(path)) return undefined;
+  if (OTHER_ARCHIVE.test(path)) return 'unchecked';
+  try {
+    if (TEXT_FILE.test(path)) return concernsN8n(decode(start(MOST_BYTES))) ? 'export' : undefined;
+    return looksLikeWorkflow(decode(start(SNIFFED_BYTES))) ? 'unchecked' : undefined;
+  } catch {
+    // A folder that cannot be listed may hold anything, and reading it gives the error that says so.
+    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    return isFolder || TEXT_FILE.test(path) ? 'export' : undefined;
+  }
+}
+
+function concernsN8n(text: string): boolean {
+  if (looksLikeWorkflow(text)) return true;
+  const read = readExport(text);
+  return workflowsIn(read).length > 0 || !!read.fault?.mustBeReported;
+}
+
+function startOfFile(path: string, most: number): Uint8Array {
+  const descriptor = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(Math.min(most, statSync(path).size));
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}
