@@ -19,6 +19,8 @@ export interface Names {
   readonly uses: ReadonlyMap<string, readonly Tree[]>;
   /** What is assigned to a name. For a function that is its definition, and for a loop's variable what it runs over. */
   readonly values: ReadonlyMap<string, readonly Tree[]>;
+  /** The names that a value is assigned to. */
+  readonly holders: ReadonlyMap<Tree, readonly string[]>;
 }
 
 export function namesOf(trees: readonly Tree[]): Names {
@@ -30,8 +32,10 @@ export function namesOf(trees: readonly Tree[]): Names {
     !isKeyword(tree) &&
     tree.parent?.type !== 'ImportStatement';
   const values = [...groupBy(bindings, ([target]) => nameOf(target))];
+  const holders = [...groupBy(bindings, ([, value]) => value)];
   return {
     trees,
+    holders: new Map(holders.map(([value, pairs]) => [value, pairs.map(([target]) => nameOf(target))])),
     imports: trees.filter(({ type }) => type === 'ImportStatement').flatMap(importsIn),
     uses: groupBy(trees.filter(isUse), nameOf),
     values: new Map(values.map(([name, pairs]) => [name, pairs.map(([, value]) => value)])),
@@ -80,12 +84,27 @@ function bindingsIn(tree: Tree): Binding[] {
 
 /** Every tree that a value is made from, through the names that it reads. */
 export function partsOf(roots: readonly Tree[], { values }: Names): Tree[] {
-  const parts = new Set(roots);
+  const parts = new Set<Tree | string>(roots);
   for (const part of parts) {
-    const sources = part.type === 'VariableName' ? (values.get(nameOf(part)) ?? []) : part.children;
-    for (const source of sources) parts.add(source);
+    const isName = typeof part === 'string';
+    const sources = isName ? values.get(part) : part.type === 'VariableName' ? [nameOf(part)] : part.children;
+    for (const source of sources ?? []) parts.add(source);
   }
-  return [...parts];
+  return [...parts].filter((part) => typeof part !== 'string');
+}
+
+/** Every tree that is made from one of these, through the names that it is assigned to. */
+export function madeFrom(
+  roots: readonly Tree[],
+  { uses, holders }: Names,
+): ReadonlySet<Tree | string | undefined> {
+  const made = new Set<Tree | string>(roots);
+  for (const part of made) {
+    const users =
+      typeof part === 'string' ? (uses.get(part) ?? []) : [part.parent, ...(holders.get(part) ?? [])];
+    for (const user of users) if (user) made.add(user);
+  }
+  return made;
 }
 
 function isKeyword(tree: Tree): boolean {

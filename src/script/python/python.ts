@@ -1,7 +1,7 @@
 import { fact, type Fact } from '../../common/fact.ts';
 import type { Span } from '../../export/location.ts';
 import type { Script, Slip } from '../script.ts';
-import { namesOf, partsOf, type Names } from './names.ts';
+import { madeFrom, namesOf, type Names } from './names.ts';
 import { reachesIn, type Reach } from './reaches.ts';
 import { slipIn } from './slips.ts';
 import {
@@ -89,18 +89,18 @@ const CUTTERS = new Set(
 const JSON_EDGE = /```|^`+$|^[{}]$|^\^?\(?\\?\{(?:\.|\[[\\^])/;
 
 function cutJsonIn(names: Names): Span | undefined {
+  const edges = madeFrom(
+    names.trees.filter((tree) => JSON_EDGE.test(stringOf(tree) ?? '')),
+    names,
+  );
   const isCut = (tree: Tree): boolean =>
     tree.type === 'CallExpression' &&
     CUTTERS.has(attributeOf(tree.children[0]) ?? '') &&
-    partsOf(
-      argumentsOf(tree)
-        .slice(0, 1)
-        .map(({ value }) => value),
-      names,
-    ).some((part) => JSON_EDGE.test(stringOf(part) ?? ''));
+    edges.has(argumentsOf(tree)[0]?.value);
+  const cut = madeFrom(names.trees.filter(isCut), names);
   const parse = names.trees.find((tree) => {
     const call = (attributeOf(tree) ?? tree.text) === 'loads' ? callOn(tree) : undefined;
-    return call && partsOf(call.children.slice(1), names).some(isCut);
+    return call && cut.has(call.children[1]);
   });
   return parse && spanOf(parse);
 }

@@ -78,17 +78,14 @@ function* throughModules(names: Names): Generator<Found> {
   // A snippet may leave out its imports.
   if (!names.values.has('pd') && !names.imports.some(({ name }) => name === 'pd')) bind('pd', 'pandas');
 
-  const holders = new Map(
-    [...names.values].flatMap(([name, values]) => values.map((value) => [value, name] as const)),
-  );
   for (const [use, path] of bound) {
     let [tree, name] = [use, path];
     for (let next = memberOn(tree); next && attributeOf(next); next = memberOn(tree))
       [tree, name] = [next, `${name}.${attributeOf(next)}`];
     const call = callOn(tree);
     if (!name.endsWith('.__dict__') && isHarmlessUse(name, call, names)) continue;
-    const holder = holders.get(call && MAKES_CLIENT.test(name) ? call : tree);
-    if (holder) bind(holder, name);
+    for (const holder of names.holders.get(call && MAKES_CLIENT.test(name) ? call : tree) ?? [])
+      bind(holder, name);
     yield { does: canReach('uses', name), name, tree };
   }
 }

@@ -1,4 +1,4 @@
-import { partsOf, type Names } from './names.ts';
+import type { Names } from './names.ts';
 import { ancestorsOf, argumentsOf, callOn, entriesOf, nameOf, type Tree } from './tree.ts';
 
 export interface Repeats {
@@ -66,11 +66,13 @@ function loopedOver({ type, children }: Tree, inner: Tree): (Tree | undefined)[]
 }
 
 const INPUT_ITEMS = new Set(['_items', '_input.all()', 'items']);
+const MOST_WRAPPERS = 10;
 const KEEPS_LENGTH = new Set(['enumerate', 'len', 'list', 'reversed', 'sorted']);
 
-function lengthOf(iterable: Tree | undefined, names: Names): Repeats {
+function lengthOf(iterable: Tree | undefined, names: Names, depth = 0): Repeats {
   const tree = soleValue(iterable, names);
-  if (!tree) return UNBOUNDED;
+  // `a = list(a)` is made from itself, and following it would never end.
+  if (!tree || depth > MOST_WRAPPERS) return UNBOUNDED;
   if (INPUT_ITEMS.has(tree.text) && !names.values.has(tree.text)) return { ...ONCE, isPerItem: true };
   if (tree.type === 'ArrayExpression' || tree.type === 'TupleExpression') {
     const entries = entriesOf(tree);
@@ -83,8 +85,7 @@ function lengthOf(iterable: Tree | undefined, names: Names): Repeats {
   const values = argumentsOf(tree).map(({ value }) => value);
   if (names.values.has(callee)) return UNBOUNDED;
   const wraps = KEEPS_LENGTH.has(callee) || (callee === 'range' && values[0]?.text.startsWith('len('));
-  // `a = list(a)` is made from itself, and following it would never end.
-  if (wraps) return partsOf(values, names).includes(tree) ? UNBOUNDED : lengthOf(values[0], names);
+  if (wraps) return lengthOf(values[0], names, depth + 1);
   if (callee !== 'range') return UNBOUNDED;
   const numbers = values.map((value) => numberOf(value, names));
   const [from = NaN, to = NaN, step = 1] = numbers.length === 1 ? [0, ...numbers] : numbers;
