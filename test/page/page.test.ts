@@ -146,3 +146,11 @@ test('the policy stops requests, and scripts other than its own', async () => {
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   expect(received).toEqual([]);
 });
+
+test("Python's parser is in the page", async () => {
+  const { page, incidents } = await open(PAGE);
+  const parameters = { language: 'pythonNative', pythonCode: 'import os\nos.remove(a)' };
+  await choose(page, { 'python.json': exportText({ nodes: { Tidy: { type: 'code', parameters } } }) });
+  expect(await rulesShown(page)).toContain('external-action');
+  expect(incidents).toEqual([]);
+});
