@@ -3,6 +3,7 @@ import { compare, NO_EXPORT, type Compared } from '../compare/compare.ts';
 import { readExport, type Export } from '../export/read.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
+import { checkEncoding } from '../project/encoding.ts';
 import { readInput } from '../project/files.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { readSettings, type SettingsChoice } from '../project/settings.ts';
@@ -28,7 +29,10 @@ export async function compareFiles(
 
 async function readSide({ path, name }: Side): Promise<Export> {
   if (path === NO_FILE) return NO_EXPORT;
-  const read = readExport(await readInput(path));
+  const bytes = await readInput(path);
+  const read = readExport(bytes);
   if (read.fault) throw new UserError(faultText({ path: name, ...lintExport(read) }));
+  // All misread letters look the same, so a change between two of them would be missed.
+  checkEncoding(name, bytes);
   return read;
 }

@@ -26,13 +26,15 @@ export async function* membersOf(path: string): AsyncGenerator<Member> {
       else {
         if (depth > 0 || !isZip(entry)) left.bytes -= entry.size;
         if (left.bytes < 0) throw new Error(TOO_LARGE);
-        if (!isArchive(entry.name)) return yield { path: entry.path, bytes: await entry.read() };
+        // macOS adds a hidden `._a.zip` for each `a.zip`, which is no archive.
+        if (!isArchive(entry.name) || (depth > 0 && isPassedOver(entry.name)))
+          return yield { path: entry.path, bytes: await entry.read() };
         if (depth++ >= DEEPEST) throw new Error(`it is more than ${DEEPEST} archives deep`);
         inner = isZip(entry) ? (await unzip(entry, MOST_ENTRIES)).list() : await unpackPackage(entry, left);
       }
       if ((left.entries -= inner.length) < 0) throw new Error(TOO_MANY);
       for (const one of inner.sort((a, b) => (a.path < b.path ? -1 : 1)))
-        if (!isPassedOver(one.name)) yield* walk(one, depth);
+        if (!(isFolder(one) && isPassedOver(one.name))) yield* walk(one, depth);
     } catch (error) {
       if (isOverLimit()) throw error;
       yield { path: entry.path, error: causeOf(error) };
@@ -66,7 +68,7 @@ async function unpackPackage(file: File, left: { bytes: number }): Promise<File[
   // nanotar reads the whole of a view's buffer, which Node shares between small views.
   const files = parseTar(new Uint8Array(tar), { filter }).flatMap(({ name, size, data = [] }) => {
     const steps = name.split('/').filter((step) => !/^\.{0,2}$/.test(step));
-    if (steps.length === 0 || steps.some(isPassedOver)) return [];
+    if (steps.length === 0 || steps.slice(0, -1).some(isPassedOver)) return [];
     const path = [file.path, ...steps].join('/');
     return { name: steps.at(-1)!, path, size, read: async () => Buffer.from(data) };
   });

@@ -1,8 +1,9 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { MOST_BYTES } from '../export/limits.ts';
 import { looksLikeWorkflow } from '../export/parse.ts';
 import { decode, readExport, workflowsIn } from '../export/read.ts';
-import { isArchive } from './files.ts';
+import { isArchive, isPassedOver } from './files.ts';
 
 /**
  * What to do with a file that was found, and not named: check it, open it as an archive, or say that it may hold a
@@ -19,24 +20,28 @@ const OURS = /\.[cm]?ts$|(?:^|[\\/])flowlatch[^\\/]*\.(?:tgz|html)$/;
 /** A workflow's first node is this near to the start of a file. */
 const SNIFFED_BYTES = 2 ** 18;
 
-/** `start` gives at most so many of the file's first bytes. A `.json` file is never read here. */
+/** `start` gives at most so many of the file's first bytes. A usual `.json` file is not read here. */
 export function kindOf(path: string, start = (most: number) => startOfFile(path, most)): FileKind {
-  if (/\.json$/i.test(path)) return 'export';
-  if (isArchive(path)) return 'archive';
+  const isHidden = isPassedOver(basename(path));
+  if (!isHidden && /\.json$/i.test(path)) return 'export';
+  if (!isHidden && isArchive(path)) return 'archive';
   if (OURS.test(path)) return undefined;
-  if (OTHER_ARCHIVE.test(path)) return 'unchecked';
+  if (!isHidden && OTHER_ARCHIVE.test(path)) return 'unchecked';
+  const isText = !isHidden && TEXT_FILE.test(path);
   try {
-    if (TEXT_FILE.test(path)) return concernsN8n(decode(start(MOST_BYTES))) ? 'export' : undefined;
+    if (isText) return concernsN8n(decode(start(MOST_BYTES))) ? 'export' : undefined;
     return looksLikeWorkflow(decode(start(SNIFFED_BYTES))) ? 'unchecked' : undefined;
   } catch {
     // A folder that cannot be listed may hold anything, and reading it gives the error that says so.
     const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-    return isFolder || TEXT_FILE.test(path) ? 'export' : undefined;
+    return isFolder || isText ? 'export' : undefined;
   }
 }
 
 function concernsN8n(text: string): boolean {
   if (looksLikeWorkflow(text)) return true;
+  // A log of another kind is not worth parsing.
+  if (!/"(?:nodes|data)\\?"/.test(text)) return false;
   const read = readExport(text);
   return workflowsIn(read).length > 0 || !!read.fault?.mustBeReported;
 }

@@ -121,7 +121,7 @@ export interface FoundFile {
   readonly inFolder: boolean;
 }
 
-/** Hidden files include the `._` copies that macOS adds to archives and shared drives. */
+/** Hidden files and folders, and those that tools make. */
 export function isPassedOver(name: string): boolean {
   return /^\.|^node_modules$|^__MACOSX$/.test(name);
 }
@@ -135,6 +135,7 @@ export function isArchive(path: string): boolean {
 export function* findFiles(
   paths: readonly string[],
   wanted: RegExp,
+  withHiddenFiles = false,
   inFolder = false,
   seen = new Set<string>(),
 ): Generator<FoundFile> {
@@ -155,10 +156,11 @@ export function* findFiles(
     if (seen.has(real)) continue;
     seen.add(real);
     for (const entry of entries
-      .filter(({ name }) => !isPassedOver(name))
+      .filter((one) => !isPassedOver(one.name) || (withHiddenFiles && one.isFile()))
       .sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const inner = join(path, entry.name);
-      if (entry.isDirectory() || entry.isSymbolicLink()) yield* findFiles([inner], wanted, true, seen);
+      if (entry.isDirectory() || entry.isSymbolicLink())
+        yield* findFiles([inner], wanted, withHiddenFiles, true, seen);
       else if (entry.isFile() && wanted.test(entry.name)) yield { path: inner, inFolder: true };
     }
   }

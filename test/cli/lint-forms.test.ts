@@ -67,7 +67,7 @@ test.each([
   expect(stdout).not.toContain(openAiKey('a'));
 });
 
-test.each(['README.md', 'a.json.bak', 'a.7z'])('names %s as not checked', (name) => {
+test.each(['README.md', 'a.json.bak', '.a.json', 'a.7z'])('names %s as not checked', (name) => {
   expect(lintBeside(name, acting).notices).toEqual([expect.stringContaining(`${name} may hold a workflow`)]);
 });
 
@@ -79,6 +79,20 @@ test.each([
 ])('passes over %s, also for a hook', (name, content) => {
   expect(lintBeside(name, content)).toMatchObject({ code: 0, file: undefined, notices: [] });
   expect(lintBeside(name, content, name, '--skip-other-json').code).toBe(0);
+});
+
+test('an archive that is named must hold a workflow', () => {
+  expect(lintBeside('a.zip', zip('a.json', '{}'), 'clean.json', 'a.zip').code).toBe(2);
+});
+
+test('diff does not take two misread letters for the same', () => {
+  const saved = (errorMessage) =>
+    Buffer.from(after({ type: 'stopAndError', parameters: { errorMessage } }), 'latin1');
+  const cwd = folderWith({ 'a.json': saved('é'), 'b.json': saved('è') });
+  expect(flowlatch(['diff', 'a.json', 'b.json'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('UTF-8'),
+  });
 });
 
 test('a baseline covers the files in an archive', () => {

@@ -14,17 +14,25 @@ export async function* lintInputs(
   asFound: boolean,
 ): AsyncGenerator<Input> {
   const exports = new Map<string, boolean>();
-  const archives = new Set<string>();
-  for (const { path, inFolder } of findFiles(paths, /^/)) {
+  const archives = new Map<string, boolean>();
+  for (const { path, inFolder } of findFiles(paths, /^/, true)) {
     const isNamed = !inFolder && !asFound;
-    const kind = (isNamed || path === '-') && !isArchive(path) ? 'export' : kindOf(path);
+    const namedKind = isArchive(path) ? 'archive' : 'export';
+    const kind = isNamed || path === '-' ? namedKind : kindOf(path);
     if (kind === 'export') exports.set(path, isNamed || !!exports.get(path));
-    else if (kind === 'archive') archives.add(path);
+    else if (kind === 'archive') archives.set(path, isNamed || !!archives.get(path));
     else if (kind === 'unchecked') yield { unchecked: path };
   }
   for await (const linted of lintFiles([...exports.keys()], run))
     yield { ...linted, isNamed: exports.get(linted.file.path)! };
-  for (const path of archives) yield* lintArchive(path, run);
+  for (const [path, isNamed] of archives) {
+    let isEmpty = true;
+    for await (const input of lintArchive(path, run)) {
+      isEmpty &&= 'unchecked' in input || !!input.file.notAWorkflow;
+      yield input;
+    }
+    if (isEmpty && isNamed) yield { ...unread(path, 'it is an archive with no workflow in it'), isNamed };
+  }
 }
 
 async function* lintArchive(archive: string, { preset, settings }: LintRun): AsyncGenerator<Input> {

@@ -102,7 +102,7 @@ async function lintEach(
   for await (const input of lintInputs(paths, run, !!skipOtherJson)) {
     if ('unchecked' in input) {
       unchecked.push(
-        `${input.unchecked} may hold a workflow, and was not checked: save that as a .json file`,
+        `${input.unchecked} may hold a workflow, and was not checked: save it as a .json file, and give that`,
       );
       continue;
     }
@@ -146,7 +146,7 @@ function tellSettings({ config, configPath, baseline, untrusted }: Settings, { o
     );
   if (config.nodeDescriptions && untrusted.includes(configPath!))
     tell(`note: the node descriptions of ${configPath} were not used: if it is yours, add --trust`);
-  const loose = baseline ? countWithoutDigest(baseline) : 0;
+  const loose = baseline && !untrusted.includes(baseline.path) ? countWithoutDigest(baseline) : 0;
   if (loose > 0)
     tell(
       `note: ${baseline!.path} would not notice a changed node for ${count(loose, 'finding')}: review them with --no-baseline, then renew it with --write-baseline`,
