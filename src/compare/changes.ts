@@ -5,6 +5,7 @@ import type { WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
 import { byName } from '../nodes/catalog/parameters.ts';
 import { typeLabel } from '../nodes/catalog/type-label.ts';
+import { isTrigger } from '../nodes/triggers.ts';
 import type { Change, FieldChange } from './comparison.ts';
 import { defaultParameter, nodeSettings, ownParameters, ownSettings, workflowSettings } from './essence.ts';
 import { changedFields, type Reading } from './fields.ts';
@@ -43,12 +44,34 @@ function nodeChanges(old: WorkflowNode | undefined, current: WorkflowNode, readi
   }
   const fields = [
     ...changedFields(nodeSettings(old), nodeSettings(current), reading),
+    ...changedIds(old, current, reading),
     ...changedParameters(old, current, reading),
   ];
   const changes = fields.map((field): Change => ({ kind: 'changed', node, ...field }));
   return old.name === current.name
     ? changes
     : [{ kind: 'renamed', node, from: reading.mask(old.name) }, ...changes];
+}
+
+/**
+ * Ids differ from one instance to the next. Within one, a credential of the same name and another id is another
+ * account, and another `webhookId` gives a trigger that has no path of its own another address.
+ */
+function changedIds(old: WorkflowNode, current: WorkflowNode, reading: Reading): FieldChange[] {
+  const [before, after] = [old, current].map(({ workflow }) =>
+    valueAt(workflow.json, ['meta', 'instanceId']),
+  );
+  if (!before || before !== after) return [];
+  const isSame = (path: string[]): boolean => valueAt(old.json, path) === valueAt(current.json, path);
+  const paths = Object.keys(current.json.credentials ?? {})
+    .filter((type) => isSame(['credentials', type, 'name']))
+    .map((type) => ['credentials', type, 'id']);
+  if (isTrigger(current) && !current.parameters.path) paths.push(['webhookId']);
+  return paths.flatMap((path) => {
+    const [from, to] = [old, current].map(({ json }) => valueAt(json, path));
+    const field = path.length > 1 ? `${path[1]}CredentialId` : 'webhookId';
+    return from && to ? changedFields({ [field]: from }, { [field]: to }, reading) : [];
+  });
 }
 
 function isSet({ after }: FieldChange): boolean {

@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { compare } from '../../src/compare/compare.ts';
+import { readExport } from '../../src/export/read.ts';
 import { changesOf, nodeChanges } from '../support/compare.ts';
+import { exportText } from '../support/lint.ts';
 
 const request = (parameters = {}, settings = {}) => ({ type: 'httpRequest', parameters, ...settings });
 const fields = (...rows) => ({
@@ -214,4 +217,17 @@ describe('wiring', () => {
       { kind: 'removed', node: 'A', type: 'No Operation, do nothing' },
     ]);
   });
+});
+
+test.each([
+  ['credential', (id) => request({}, { credentials: { slackApi: { id, name: 'Slack' } } })],
+  ['address', (webhookId) => ({ type: 'formTrigger', webhookId })],
+])('another %s under the same name is a change within one instance', (_, nodeWith) => {
+  const saved = (id, instanceId) =>
+    readExport(
+      JSON.stringify({ ...JSON.parse(exportText({ nodes: { Node: nodeWith(id) } })), meta: { instanceId } }),
+    );
+  const changesTo = (instanceId) => compare(saved('1', 'a'), saved('2', instanceId))[0]!.comparison.changes;
+  expect(changesTo('a')).toMatchObject([{ kind: 'changed', before: '1', after: '2' }]);
+  expect(changesTo('b')).toEqual([]);
 });
