@@ -25,7 +25,7 @@ export function lintOptionsFor(
   const folder = dirname(untrusted[0]!);
   const advice =
     `The settings in ${untrusted.join(' and ')} accept this, but may have come with the export. If they are yours, ` +
-    `run the project's own copy (npx flowlatch), or set FLOWLATCH_TRUST=${folder}`;
+    `run the project's own copy (npx flowlatch), or set FLOWLATCH_TRUST=${folder} in the environment`;
   return { ...options, untrusted: { without: optionsUnder(trusted, path, preset), advice } };
 }
 

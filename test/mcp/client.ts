@@ -7,7 +7,14 @@ import { CLI, folderWith } from '../support/cli.ts';
 export async function startServer(files: Record<string, string> = {}) {
   const cwd = folderWith(files);
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd }));
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp'],
+      cwd,
+      env: { FLOWLATCH_TRUST: cwd },
+    }),
+  );
   onTestFinished(() => client.close());
 
   async function answer(name: string, input: object, isRefusal: boolean) {

@@ -8,6 +8,7 @@ export default defineConfig({
     globalSetup: 'test/n8n/support/setup.ts',
     // All files share one n8n, and with it the names of its tables.
     fileParallelism: false,
+    env: base.test?.env,
     isolate: false,
     testTimeout: 180_000,
     hookTimeout: 120_000,
