@@ -1,4 +1,5 @@
 import { UserError } from '../common/user-error.ts';
+import { defer, giving, refuse, type Question } from './guard/deferred.ts';
 import { literal } from './javascript.ts';
 import type { FieldType, Shape } from './shape.ts';
 import type { Described, Untyped } from './types.ts';
@@ -8,7 +9,12 @@ export type Literal = string | number | boolean | null;
 /** Text that stays text, JavaScript for one pair of `{{ }}`, n8n's own syntax, or a value that is not text. */
 export type Part =
   | string
-  | { readonly code: string; readonly compound?: true }
+  | {
+      readonly code: string;
+      readonly compound?: true;
+      /** A path with the `?.` that it was written with. Alone in its braces it needs none: n8n gives it no value. */
+      readonly optionalCode?: string;
+    }
   | { readonly raw: string }
   | { readonly constant: number | boolean | null };
 
@@ -42,14 +48,23 @@ function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }
 
-export function expression<Type>(parts: readonly Part[], shape: Shape): Expression<Type> {
-  const built = { [CONTENT]: { parts, shape }, [Symbol.toPrimitive]: refuseConversion };
-  return built;
-}
-
-function refuseConversion(): never {
-  throw new UserError(
-    'a field has no value until n8n runs the workflow: put it in text`…` to write it, or in js`…` to compute with it',
+export function expression<Type>(
+  parts: readonly Part[],
+  shape: Shape,
+  settled: readonly Question[] = [],
+): Expression<Type> {
+  const [first] = parts;
+  const name =
+    parts.length === 1 && typeof first === 'object' && 'code' in first ? first.code : 'an expression';
+  const description = { name, settled };
+  const built = {
+    [CONTENT]: { parts, shape },
+    [Symbol.toPrimitive]: () => refuse('a conversion', description),
+    [Symbol.iterator]: () => refuse('a loop', description),
+  };
+  return defer(
+    Object.defineProperty(built, 'toJSON', { value: built[Symbol.toPrimitive], configurable: true }),
+    description,
   );
 }
 
@@ -104,7 +119,7 @@ function operand(value: unknown): string {
     if (typeof part === 'string') return literal(part);
     if ('raw' in part) throw new UserError('expr() cannot go inside js`…` or concat(): write js`…` there');
     if ('constant' in part) return literal(part.constant);
-    return part.compound ? `(${part.code})` : part.code;
+    return part.compound ? `(${part.code})` : (part.optionalCode ?? part.code);
   });
   return operands.length > 1 ? `[${operands.join(', ')}].join('')` : (operands[0] ?? "''");
 }
@@ -121,12 +136,13 @@ export function text(
       ...inserted.map((part) => (typeof part === 'object' && 'constant' in part ? `${part.constant}` : part)),
     ];
   });
-  return expression(parts, 'string');
+  const isFilled = parts.some((part) => typeof part === 'string' && part !== '');
+  return expression(parts, 'string', isFilled ? ['presence', 'truth'] : ['presence']);
 }
 
 /** Joins strings in one pair of braces: `{{ $json.id + '-review' }}`. */
 export function concat(...values: readonly [Value<string>, ...Value<string>[]]): Expression<string> {
-  return expression([{ code: values.map(operand).join(' + '), compound: true }], 'string');
+  return expression([{ code: values.map(operand).join(' + '), compound: true }], 'string', ['presence']);
 }
 
 /** JavaScript for n8n to run, untyped. Fields and values go in as operands, never as code. */
@@ -159,3 +175,6 @@ export const cast = {
   array: castTo('array'),
   object: castTo('object'),
 };
+
+for (const make of [js, expr, ...Object.values(cast)]) giving({ name: 'an expression', settled: [] }, make);
+for (const make of [text, concat]) giving({ name: 'a text', settled: ['presence'] }, make);

@@ -1,4 +1,6 @@
 import { unicodeEscape } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
+import { FORBIDDEN_NAMES } from '../script/forbidden-names.ts';
 
 const ESCAPES: Record<string, string> = { "'": "\\'", '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
@@ -17,6 +19,13 @@ function isIdentifier(name: string): boolean {
 
 export function isIndex(key: string): boolean {
   return /^(?:0|[1-9]\d{0,8})$/.test(key);
+}
+
+export function checkReadable(field: string): void {
+  if (FORBIDDEN_NAMES.has(field))
+    throw new UserError(
+      `n8n stops the run when an expression reads a field named "${field}": give the field another name, in a Code node if it comes from outside`,
+    );
 }
 
 /** What follows an object to read one of its keys: `.a`, `[0]` or `['a b']`. */

@@ -9,8 +9,10 @@ import {
   wordsFor,
   type Expression,
 } from './expression.ts';
-import { access, literal } from './javascript.ts';
-import { requireField, type Shape } from './shape.ts';
+import { defer, refusal, refuse, rethrowingRefusals, type Deferred } from './guard/deferred.ts';
+import { checkSource, EARLIER, ITEM } from './guard/source.ts';
+import { access, checkReadable, literal } from './javascript.ts';
+import { fieldOf, requireField, type Shape } from './shape.ts';
 
 /** What the editor keeps on one row of fields or conditions, and a run ignores. */
 export interface RowMarks {
@@ -30,8 +32,11 @@ export interface Scope {
 /** Calls a function of `item` and `$`. Anything else is its own result. */
 export function read<Result>(given: unknown, scope: Scope): Result {
   if (typeof given !== 'function') return given as Result;
-  const $ = (name: string): Expression => pathTo(`$(${literal(name)}).item.json`, scope.earlier(name));
-  return given(pathTo('$json', scope.input), $) as Result;
+  const reader = given as (item: Expression, $: (name: string) => Expression) => Result;
+  const itemAt = (code: string, shape: Shape): Expression => pathTo({ code, shape, isItem: true });
+  const $ = (name: string): Expression => itemAt(`$(${literal(name)}).item.json`, scope.earlier(name));
+  checkSource(reader, [ITEM, EARLIER]);
+  return rethrowingRefusals(() => reader(itemAt('$json', scope.input), $));
 }
 
 /** Reads values by their names: an object, or a whole item. */
@@ -43,22 +48,58 @@ export function readFields(given: unknown, scope: Scope): Readonly<Record<string
   );
 }
 
-function pathTo(code: string, shape: Shape): Expression {
-  const field = (key: string): Expression => pathTo(code + access(key), requireField(shape, key, code));
-  // The fields are listed, so that `...item` copies them.
-  return new Proxy(expression([{ code }], shape), {
+interface Path {
+  readonly code: string;
+  readonly shape: Shape;
+  readonly isItem?: boolean;
+  /** The code with each `?.` that it was written with. */
+  readonly optionalCode?: string;
+  /** The next key is read with `?.`. */
+  readonly isOptional?: boolean;
+}
+
+function pathTo(path: Path): Expression {
+  const { code, shape, isItem, optionalCode, isOptional } = path;
+  const description: Deferred = isItem
+    ? { name: code, settled: ITEM.settled }
+    : { name: code, settled: [], optional: () => pathTo({ ...path, isOptional: true }) };
+
+  function field(key: string): Expression {
+    // JSON.stringify() asks for this key.
+    if (key === 'toJSON') refuse('JSON.stringify()', description);
+    if (
+      typeof shape === 'string' &&
+      !fieldOf(shape, key) &&
+      (key in Object('') || key in [] || key in Object(0))
+    )
+      refuse('a method', description);
+    checkReadable(key);
+    const step = access(key);
+    return pathTo({
+      code: code + step,
+      shape: requireField(shape, key, code),
+      optionalCode: (optionalCode ?? code) + (isOptional ? step.replace(/^\.?/, '?.') : step),
+    });
+  }
+
+  const proxy = new Proxy(expression([{ code, optionalCode }], shape), {
     get: (target, key) => (typeof key === 'symbol' ? target[key as typeof CONTENT] : field(key)),
+    has: () => refuse('in', description),
+    set: () => refuse('a change', description),
+    deleteProperty: () => refuse('a change', description),
+    // The fields are listed, so that `...item` copies them.
     ownKeys() {
       if (typeof shape === 'object') return Object.keys(shape);
-      throw new UserError(
-        `the fields of ${code} are not known, so they cannot be copied: name each one, declare them with \`returns\`, or give set() includeOtherFields`,
+      throw refusal(
+        `the fields of ${code} are not known, so they cannot be copied or listed: name each one, declare them with \`returns\`, give set() includeOtherFields, or work on them in js\`…\``,
       );
     },
-    getOwnPropertyDescriptor: (_, key) =>
-      typeof shape === 'object' && Object.hasOwn(shape, key)
-        ? { enumerable: true, configurable: true }
-        : undefined,
+    getOwnPropertyDescriptor(_, key) {
+      if (typeof shape !== 'object') refuse('Object.hasOwn()', description);
+      return Object.hasOwn(shape, key) ? { enumerable: true, configurable: true } : undefined;
+    },
   });
+  return defer(proxy, description);
 }
 
 /** Writes parameters as JSON, with each function and expression in them worked out. */

@@ -192,7 +192,9 @@ describe('nodes', () => {
         },
       ],
     });
-    expect(() => parametersOf(input.filter('F', (item) => item.word === 'a'))).toThrow('run at build time');
+    expect(() => parametersOf(input.filter('F', (item) => item.word === 'a'))).toThrow(
+      'cannot work on it during the build',
+    );
     expect(() => parametersOf(input.filter('F', (item) => item.word))).toThrow('is.string');
   });
 

@@ -1,4 +1,5 @@
 import { UserError } from '../../common/user-error.ts';
+import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
 import type { Literal } from '../expression.ts';
 import { checkKeys } from '../options.ts';
 import type { Fields, Shape } from '../shape.ts';
@@ -105,6 +106,11 @@ export function checkContract({ fields, rules }: Contract, subject = 'the contra
       throw fault(`names the value ${JSON.stringify(stray)}, which its field "${field.name}" cannot have`);
   };
   if (fields.every(({ optional }) => optional)) throw fault('needs at least one field that is not optional');
+  const forbidden = fields.flatMap(namesIn).find((name) => FORBIDDEN_NAMES.has(name));
+  if (forbidden)
+    throw fault(
+      `has a field named "${forbidden}", and n8n stops the run when an expression reads one: rename it`,
+    );
   for (const field of fields)
     checkValues({ ...field, byProfile: undefined }, Object.values(field.byProfile ?? {}).flat());
   for (const rule of rules) {
@@ -121,6 +127,12 @@ export function checkContract({ fields, rules }: Contract, subject = 'the contra
       checkValues(field, valuesIn(match));
     }
   }
+}
+
+/** The names of a field and of all the fields inside it. */
+function namesIn(value: ValueType & { readonly name?: string }): string[] {
+  const inner = value.type === 'array' ? [value.of] : value.type === 'object' ? value.fields : [];
+  return [...(value.name ? [value.name] : []), ...inner.flatMap(namesIn)];
 }
 
 function isMatch(match: Match | undefined, field: Field): match is Match {

@@ -1,4 +1,5 @@
 import { isObject, type Json } from '../../common/json.ts';
+import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
 import { readsOf } from '../../script/reads.ts';
 import { expressionScript } from '../../script/script.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
@@ -81,11 +82,17 @@ function segmentOf(javaScript: string, sight: Sight): Written | undefined {
 /** Longer code is no path, and is not worth parsing. */
 const LONGEST_PATH = 400;
 
+/** A path refuses these keys, so an export that reads one keeps its expression as it is. */
+function isPathKey(key: string): boolean {
+  return key !== 'toJSON' && !FORBIDDEN_NAMES.has(key);
+}
+
 function pathOf(javaScript: string, sight: Sight): Written | undefined {
   const [read] = javaScript.length > LONGEST_PATH ? [] : readsOf(expressionScript(javaScript));
   if (!read?.fields?.length) return undefined;
   const node = read.reference?.name;
   const keys = read.fields.map(String);
+  if (!keys.every(isPathKey)) return undefined;
   const shape = keys.reduce(
     (outer, key) => outer && fieldOf(outer, key),
     node === undefined ? sight.input : sight.earlier(node),

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
 import { contentOf, isBuiltExpression, toParameter, type Expression, type Value } from '../expression.ts';
+import { defer, giving, type Deferred } from '../guard/deferred.ts';
 import type { Scope } from '../scope.ts';
 import { typeOf } from '../shape.ts';
 
@@ -76,6 +77,8 @@ type Menu = {
     Record<Operators[Type]['two'][number], (left: Left<Type>, right: Value<Operands[Type][1]>) => Comparison>;
 };
 
+const CONDITION: Deferred = { name: 'a condition', settled: ['presence'], isCondition: true };
+
 /** A condition as the editor offers it: `is.number.lt(item.confidence, 0.85)`. */
 export const is = Object.fromEntries(
   Object.entries(OPERATORS).map(([type, { one, two }]) => [
@@ -83,19 +86,21 @@ export const is = Object.fromEntries(
     Object.fromEntries(
       [...one, ...two].map((operation) => [
         operation,
-        (...operands: unknown[]) => ({ type, operation, operands }),
+        giving(CONDITION, (...operands: unknown[]) => defer({ type, operation, operands }, CONDITION)),
       ]),
     ),
   ]),
 ) as unknown as Menu;
 
 export function allOf(...tests: Combination['tests']): Combination {
-  return { combinator: 'and', tests };
+  return defer({ combinator: 'and', tests }, CONDITION);
 }
 
 export function anyOf(...tests: Combination['tests']): Combination {
-  return { combinator: 'or', tests };
+  return defer({ combinator: 'or', tests }, CONDITION);
 }
+
+for (const join of [allOf, anyOf]) giving(CONDITION, join);
 
 export interface FilterOptions {
   readonly ignoreCase?: boolean;

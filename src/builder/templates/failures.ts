@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path';
 import { maskOfSecretsIn } from '../../analysis/secrets/mask.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { UserError } from '../../common/user-error.ts';
+import { Refusal } from '../guard/deferred.ts';
 import { LoadError } from './load.ts';
 
 export interface Failure {
@@ -15,16 +16,37 @@ export interface Failure {
 }
 
 export function failureOf(template: string, thrown: unknown): Failure {
-  const { file, cause } = thrown instanceof LoadError ? thrown : { file: template, cause: thrown };
+  const {
+    cause,
+    file: running,
+    loaded = [],
+  } = thrown instanceof LoadError ? thrown : { file: template, cause: thrown };
   const { message = String(cause), stack = '' } = cause instanceof Error ? cause : {};
-  const line =
-    cause instanceof UserError ? undefined : stack.split(`${resolve(file)}:`)[1]?.match(/^\d+/)?.[0];
+  const refused = refusedAt(cause, loaded);
+  const file = refused?.file ?? running;
+  const line = refused?.line ?? (cause instanceof UserError ? undefined : lineIn(stack, file));
   return {
     template,
     isImported: resolve(file) !== resolve(template),
     place: [relative('.', file), line].filter(Boolean).join(':'),
     message: maskOfSecretsIn(message)(message.split('\nRequire stack:')[0]!.trim()),
   };
+}
+
+function lineIn(stack: string, file: string): string | undefined {
+  return stack.split(`${resolve(file)}:`)[1]?.match(/^\d+/)?.[0];
+}
+
+/** The innermost line of the user's own files that misused a field. */
+function refusedAt(error: unknown, files: readonly string[]): { file: string; line: string } | undefined {
+  if (!(error instanceof Refusal)) return error instanceof Error ? refusedAt(error.cause, files) : undefined;
+  const frames = (error.stack ?? '').split('\n');
+  return frames.flatMap((frame) =>
+    files.flatMap((file) => {
+      const line = lineIn(frame, file);
+      return line ? { file, line } : [];
+    }),
+  )[0];
 }
 
 /** Each fault once, however many templates share it. */

@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
-import type { createJiti, ModuleCache } from 'jiti';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { createJiti, JitiOptions, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
 import { UserError } from '../../common/user-error.ts';
 import { decode } from '../../export/read.ts';
 import { MISREAD } from '../../project/encoding.ts';
+import { installGuards } from '../guard/guards.ts';
+import { instrument } from '../guard/instrument.ts';
 import { refusingStrays } from '../strays.ts';
 
 const ownRequire = createRequire(import.meta.url);
@@ -17,10 +19,13 @@ export type Load = (path: string) => Promise<unknown>;
 /** What a template threw, as `cause`, and the file that was running: the template, or one that it imports. */
 export class LoadError extends Error {
   readonly file: string;
+  /** The template, and the files that it had imported. */
+  readonly loaded: readonly string[];
 
-  constructor(file: string, cause: unknown) {
+  constructor(file: string, cause: unknown, loaded: readonly string[] = []) {
     super(`${file} failed`, { cause });
     this.file = file;
+    this.loaded = loaded;
   }
 }
 
@@ -38,7 +43,7 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   };
   // Each template runs its helpers afresh, so that it builds the same alone as after any other.
   const options = { virtualModules, interopDefault: false, moduleCache: false };
-  const jiti = (ownRequire('jiti') as typeof createJiti)(project, options);
+  const jiti = instrumentingJiti(project, options);
   return async (path) => {
     const modules: ModuleCache = {};
     const source = decode(readFileSync(path));
@@ -51,11 +56,24 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
     )
       .catch((error: unknown) => {
         const running = Object.values(modules).findLast(({ loaded }) => !loaded);
-        throw new LoadError(running?.filename ?? path, error);
+        throw new LoadError(running?.filename ?? path, error, Object.keys(modules));
       })
       .finally(checkImports);
     return (exports as { default?: unknown }).default;
   };
+}
+
+function instrumentingJiti(project: string, options: JitiOptions): ReturnType<typeof createJiti> {
+  installGuards();
+  const create = ownRequire('jiti') as typeof createJiti;
+  const plain = create(project, { ...options, fsCache: false });
+  // jiti's cache knows nothing of `transform`. This file's name in the package has a hash of its code.
+  const { fsCache } = create(project).options;
+  return create(project, {
+    ...options,
+    fsCache: typeof fsCache === 'string' && join(fsCache, `flowlatch-${basename(import.meta.url)}`),
+    transform: (file) => ({ code: instrument(plain.transform(file)) }),
+  });
 }
 
 /** A letter in another encoding would reach n8n as U+FFFD. */

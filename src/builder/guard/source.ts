@@ -1,0 +1,163 @@
+// Code that `build` did not instrument, such as a template in a test runner or a helper from a package, is read instead.
+import type { Variable } from 'eslint-scope';
+import type { ESTree } from 'meriyah';
+import { keyOf } from '../../script/tree.ts';
+import { COMPARING, TESTING } from './built-ins.ts';
+import { variableOf } from './closure.ts';
+import { refuse, resultOf, type Deferred } from './deferred.ts';
+import { isFunction, parseFunction, type FunctionTree, type ParsedFunction } from './parse-function.ts';
+import type { Asked } from './questions.ts';
+
+/** Stands for the `$` of `(item, $)`, whose calls give items. */
+export const EARLIER: Deferred = { name: '$', settled: ['presence', 'truth', 'value'] };
+export const ITEM: Deferred = { name: 'the item', settled: ['presence', 'truth'] };
+const FIELD: Deferred = { name: 'a field', settled: [] };
+
+type Arguments = readonly (Deferred | undefined)[];
+type Tree = ESTree.Node | null | undefined;
+
+/** Refuses a function that looks at one of these arguments or at a field of one, or hands it to a helper that does. */
+export function checkSource(callee: object, values: Arguments, callers: readonly object[] = []): void {
+  const parsed = callers.includes(callee) || resultOf(callee) ? undefined : parseFunction(callee);
+  if (parsed) new Reading(callee, parsed, new Map([[parsed.root, values]]), [...callers, callee]).check();
+}
+
+/** One function's text, with what is known of its arguments and of those of the functions inside it. */
+class Reading {
+  readonly #callee: object;
+  readonly #parsed: ParsedFunction;
+  readonly #arguments: ReadonlyMap<ESTree.Node, Arguments>;
+  readonly #callers: readonly object[];
+  readonly #open = new Set<Variable>();
+
+  constructor(
+    callee: object,
+    parsed: ParsedFunction,
+    given: ReadonlyMap<ESTree.Node, Arguments>,
+    callers: readonly object[],
+  ) {
+    this.#callee = callee;
+    this.#parsed = parsed;
+    this.#arguments = given;
+    this.#callers = callers;
+  }
+
+  check(within: ESTree.Node = this.#parsed.root): void {
+    const isWithin = (tree: ESTree.Node): boolean => holds(within, tree);
+    for (const asked of this.#parsed.asked) if (isWithin(asked.operand)) this.#ask(asked);
+    for (const call of this.#parsed.calls.filter(isWithin)) this.#checkCall(call);
+  }
+
+  #ask({ operand, question, use }: Asked): void {
+    const description = this.#describe(operand);
+    if (!description || description.settled.includes(question)) return;
+    const { code, root } = this.#parsed;
+    const [line] = code.slice(code.lastIndexOf('\n', operand.start) + 1 || root.start, root.end).split('\n');
+    refuse(use, {
+      ...description,
+      name: `in \`${line!.trim()}\`, ${code.slice(operand.start, operand.end)}`,
+    });
+  }
+
+  #checkCall({ callee, arguments: operands }: ESTree.CallExpression): void {
+    const tree = callee as ESTree.Node;
+    const list =
+      tree.type === 'MemberExpression' && tree.object.type === 'ArrayExpression' ? tree.object.elements : [];
+    const entries = list.filter((entry) => this.#describe(entry)?.isCondition === undefined) as ESTree.Node[];
+    if (tree.type === 'MemberExpression' && this.#describe(tree.object))
+      this.#ask({ operand: tree.object, question: 'value', use: 'a method' });
+    const values = operands.map((operand) => this.#describe(operand));
+    if (!values.some(Boolean) && !entries.some((entry) => this.#describe(entry))) return;
+
+    const inner = this.#innerFunction(tree);
+    if (inner) return this.#enter(inner, values);
+    const helper = this.#valueOf(tree);
+    if (typeof helper !== 'function') return;
+    const use = `${helper.name}()`;
+    const askEach = (trees: readonly Tree[], question: Asked['question']): void =>
+      trees.forEach((operand) => operand && this.#ask({ operand, question, use }));
+    if (helper === Boolean) askEach(operands.slice(0, 1), 'truth');
+    else if (COMPARING.has(helper)) askEach([operands[0], ...entries], 'value');
+    else if (TESTING.has(helper) && this.#valueOf(operands[0]) === Boolean) askEach(entries, 'truth');
+    else if (list.length > 0)
+      for (const entry of entries) this.#enter(this.#innerFunction(operands[0]), [this.#describe(entry)]);
+    else checkSource(helper, values, this.#callers);
+  }
+
+  #enter(inner: FunctionTree | undefined, values: Arguments): void {
+    if (!inner || this.#arguments.has(inner)) return;
+    new Reading(
+      this.#callee,
+      this.#parsed,
+      new Map([...this.#arguments, [inner, values]]),
+      this.#callers,
+    ).check(inner);
+  }
+
+  #innerFunction(tree: Tree): FunctionTree | undefined {
+    const definition = this.#parsed.variables.get(tree)?.defs[0];
+    if (definition?.type === 'Parameter') return undefined;
+    const declared = definition?.node as Tree;
+    const value = declared?.type === 'VariableDeclarator' ? declared.init : (declared ?? tree);
+    return value && isFunction(value) ? value : undefined;
+  }
+
+  /** The value of a name from outside the function, or of a path from one. */
+  #valueOf(tree: Tree): unknown {
+    if (tree?.type === 'ArrayExpression') return [];
+    // A compiled import is called as `(0, module.name)`.
+    if (tree?.type === 'SequenceExpression') return this.#valueOf(tree.expressions.at(-1));
+    if (tree?.type === 'Identifier')
+      return this.#parsed.variables.get(tree) ? undefined : variableOf(this.#callee, tree.name);
+    if (tree?.type !== 'MemberExpression') return undefined;
+    const key = keyOf(tree);
+    return key === undefined
+      ? undefined
+      : (this.#valueOf(tree.object) as Record<PropertyKey, unknown> | undefined)?.[key];
+  }
+
+  /** Undefined unless the expression gives something that has no value during the build. */
+  #describe(tree: Tree): Deferred | undefined {
+    switch (tree?.type) {
+      case 'ChainExpression':
+        return this.#describe(tree.expression);
+      case 'MemberExpression':
+        return this.#describe(tree.object) && FIELD;
+      case 'ConditionalExpression':
+        return this.#describe(tree.consequent) ?? this.#describe(tree.alternate);
+      case 'CallExpression':
+        return this.#describe(tree.callee as Tree) === EARLIER
+          ? ITEM
+          : resultOf(this.#valueOf(tree.callee as Tree));
+      case 'TaggedTemplateExpression': {
+        const result = resultOf(this.#valueOf(tree.tag));
+        const isFilledText =
+          result?.settled.includes('presence') && tree.quasi.quasis.some(({ value }) => value.raw);
+        return isFilledText ? { ...result!, settled: ['presence', 'truth'] } : result;
+      }
+      default:
+        return this.#describeVariable(this.#parsed.variables.get(tree));
+    }
+  }
+
+  #describeVariable(variable: Variable | null | undefined): Deferred | undefined {
+    const definition = variable?.defs[0];
+    if (!definition || this.#open.has(variable)) return undefined;
+    const owner = definition.node as ESTree.Node;
+    const parameters = isFunction(owner) ? owner.params : [];
+    const index = parameters.findIndex((one) => holds(one, definition.name as ESTree.Node));
+    this.#open.add(variable);
+    const [pattern, whole] =
+      owner.type === 'VariableDeclarator'
+        ? [owner.id, this.#describe(owner.init)]
+        : [parameters[index], this.#arguments.get(owner)?.[index]];
+    this.#open.delete(variable);
+    if (!whole || pattern?.type === 'RestElement') return undefined;
+    const target = pattern?.type === 'AssignmentPattern' ? pattern.left : pattern;
+    return target?.type === 'Identifier' ? whole : FIELD;
+  }
+}
+
+function holds(outer: ESTree.Node, inner: ESTree.Node): boolean {
+  return outer.start! <= inner.start! && inner.end! <= outer.end!;
+}

@@ -1,0 +1,204 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { contract, is, js, manual, table, text, workflow } from 'flowlatch';
+import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { instrument, withoutGuards } from '../../src/builder/guard/instrument.ts';
+import { FORBIDDEN_NAMES } from '../../src/script/forbidden-names.ts';
+import { flowlatch, folderWith } from '../support/cli.ts';
+
+/** The value is on line 5. */
+const template = (
+  value: string,
+  imports = '',
+) => `import { allOf, concat, is, js, manual, text, workflow } from 'flowlatch';
+${imports}
+const items = manual().code('In', 'return [];');
+export default workflow('W', items.set('Out', (i: any, $: any) => ({
+  v: ${value},
+})));
+`;
+
+const inside = (statements: string) => `(() => { ${statements} })()`;
+
+const MISUSES = [
+  "i.vip ? 'gold' : 'basic'",
+  '!i.vip',
+  "i.name ?? 'none'",
+  "i.name || 'none'",
+  'i.vip && i.name',
+  "i.kind === 'a'",
+  'i.a != null',
+  'i.a === i.b',
+  "$('In').vip ? 1 : 2",
+  'typeof i.name',
+  "'name' in i",
+  "Object.hasOwn(i, 'name')",
+  'i.when instanceof Date',
+  'i.count + 1',
+  'i.count > 1',
+  '`Hi ${i.name}`',
+  'i.name.toUpperCase()',
+  'i.name.trim?.()',
+  "i.tags.map((tag) => tag).join(', ')",
+  '[...i.tags].length',
+  'Object.keys(i.body).length',
+  'JSON.stringify(i.body)',
+  'JSON.stringify({ a: text`${i.a}` })',
+  "({ a: 'x' })[i.kind]",
+  'Boolean(i.vip)',
+  'Array.isArray(i.tags)',
+  'Number.isInteger(i.count)',
+  "['a', 'b'].includes(i.kind)",
+  "[i.a, i.b].includes('x')",
+  "new Set(['a']).has(i.kind)",
+  "new Map([['a', 1]]).get(i.kind) ?? 0",
+  'new Set([i.a, i.b]).size',
+  '[i.a, i.b].filter(Boolean)[0]',
+  '[i.a, i.b].find((one) => one)',
+  "['a', 'b'].some((key) => i[key])",
+  "text`${i.name}` || 'none'",
+  "js`${i.count} > 1` ? 'many' : 'one'",
+  'is.number.gt(i.a, 1) && i.b',
+  inside("if (i.vip) return 'gold'; return 'basic';"),
+  inside("switch (i.kind) { case 'a': return 1; default: return 2; }"),
+  inside('while (i.more) return 1;'),
+  inside('for (const tag of i.tags) return tag;'),
+  inside("const { name = 'none' } = i; return name;"),
+  inside("let name; ({ name = 'none' } = i); return name;"),
+  inside("for (const { name = 'none' } of [i]) return name;"),
+  inside('const [first] = i.tags; return first;'),
+  inside("let name = i.name; name ||= 'none'; return name;"),
+  inside("i.name = 'x'; return i.name;"),
+  inside("try { return JSON.parse(i.raw); } catch { return 'none'; }"),
+  "((name = 'none') => name)(i.name)",
+  "(function ({ name = 'none' }) { return name; })(i)",
+];
+
+describe('build', () => {
+  test('refuses each misuse with its line and the js form, also from its cache', () => {
+    const cwd = folderWith(
+      Object.fromEntries(MISUSES.map((value, at) => [`templates/t${at}.ts`, template(value)])),
+    );
+    const { stdout, stderr } = flowlatch(['build', '--no-lint'], { cwd });
+    expect(MISUSES.filter((_, at) => !new RegExp(`t${at}\\.ts:5\\b.*js\``).test(stderr))).toEqual([]);
+    expect(stdout).toBe('');
+    expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toBe(stderr);
+  });
+
+  test.each([
+    [
+      'tier.ts',
+      "type Tier = string;\n\nexport const tier = (vip: unknown): Tier => (vip ? 'gold' : 'basic');",
+      'tier.ts:3',
+    ],
+    ['tier.mjs', "export const tier = (vip) => (vip ? 'gold' : 'basic');", 'a.ts:5'],
+    [
+      'tier.cjs',
+      "const pick = (vip) => (vip ? 'gold' : 'basic');\nexports.tier = (vip) => pick(vip);",
+      'a.ts:5',
+    ],
+  ])('refuses a helper in %s', (name, helper, place) => {
+    const source = template('tier(i.vip)', `import { tier } from '../lib/${name}';`);
+    const cwd = folderWith({ 'templates/a.ts': source, [`lib/${name}`]: helper });
+    const { code, stderr } = flowlatch(['build'], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`${place}: node "Out".*js\``))]);
+  });
+
+  test('leaves alone what is decided during the build', () => {
+    const values = {
+      'process.pid > 0 ? i.a : i.b': '={{ $json.a }}',
+      'text`Hi ${i.a}` ?? 1': '=Hi {{ $json.a }}',
+      "concat(...[false, text`#${i.a}`, 'x'].filter(Boolean))": "={{ ['#', $json.a].join('') + 'x' }}",
+      "[[1].length && is.number.gt(i.a, 1)].filter(Boolean).length + ''": '1',
+      "((given) => (typeof given === 'function' ? given() : given))(i.a)": '={{ $json.a }}',
+      "(({ a: { b } = {} }, mark = '!') => concat(b, mark))(i)": "={{ $json.a.b + '!' }}",
+      'i.a?.b': '={{ $json.a.b }}',
+      "js`${i.a?.b.c?.[0]} ?? 'none'`": "={{ $json.a?.b.c?.[0] ?? 'none' }}",
+      'typeof undeclared': 'undefined',
+      'String((a, b = 1) => (a ? a.f(b) : !b))': '(a, b = 1) => a ? a.f(b) : !b',
+    };
+    const sources = Object.keys(values).map((value, at) => [`templates/t${at}.ts`, template(value)]);
+    const cwd = folderWith(Object.fromEntries(sources));
+    expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toBe('');
+    const built = sources.map((_, at) =>
+      JSON.parse(readFileSync(join(cwd, `workflows/t${at}.json`), 'utf8')),
+    );
+    expect(built.map(({ nodes }) => nodes[2].parameters.assignments.assignments[0].value)).toEqual(
+      Object.values(values),
+    );
+  });
+});
+
+test.each([
+  'let n = 0; const next = () => [n++]; next().concat(next().concat(n)).join()',
+  'const a = null; [a?.b.c(1), a?.b().c(2), a?.(), ({ b: { f() { return this.x; }, x: 1 } })?.b.f()].join()',
+  'class A { #x = 1; #f() { return this.#x; } g() { return this.#f(); } } class B extends A { constructor() { super(); } g() { return super.g() + 1; } } new B().g()',
+  'const o = {}; o.a ??= 1; o.a &&= 2; const { a = 5, b = a } = o, c = b; let d; [d = 4] = []; [a, b, c, d].join()',
+  'let s = ""; for (const [k = "d"] of [[], ["e"]]) s += k; (0, 1) ? s : new Date',
+  'const f = (a = 1) => ({ a }); const g = function (b = 2) {}; [f.name, f().a, g(), f((1, 2),).a].join()',
+])('instrumented code does the same, and can be restored: %s', (code) => {
+  const __flowlatchGuards = { ask: (value) => value, optional: (value) => value, call: (...all) => all[2] };
+  expect(runInNewContext(instrument(code), { __flowlatchGuards })).toBe(runInNewContext(code));
+  expect(withoutGuards(instrument(code))).toBe(code);
+});
+
+const items = manual().code('In', 'return [];');
+const built = (fields) => () => workflow('W', items.set('Out', fields));
+
+describe('without build', () => {
+  const tier = (vip) => (vip ? 'gold' : 'basic');
+  const helpers = { tierOf: (item) => tier(item.vip), orNone: (name = 'none') => name };
+
+  test.each([
+    (i) => ({ v: i.vip ? 'gold' : 'basic' }),
+    (i) => ({ v: i.name ?? 'none' }),
+    ({ name = 'none' }) => ({ name }),
+    (_, $) => ({ v: $('In').kind === 'a' }),
+    (i) => {
+      const { vip } = i.body;
+      return { v: !vip };
+    },
+    (i) => ({ v: i.name.trim() }),
+    (i) => ({ v: 'name' in i }),
+    (i) => ({ v: tier(i.vip) }),
+    (i) => ({ v: helpers.tierOf(i) }),
+    (i) => ({ v: helpers.orNone(i.name) }),
+    (i) => ({ v: Boolean(i.vip) }),
+    (i) => ({ v: [i.a, i.b].filter(Boolean)[0] }),
+    (i) => ({ v: [i.a, i.b].map((one) => one ?? 0)[0] }),
+    (i) => {
+      const orZero = (count) => count ?? 0;
+      return { v: orZero(i.count) };
+    },
+    (i) => ({ v: ['a', 'b'].includes(i.kind) }),
+    (i) => ({ v: text`${i.name}` || 'none' }),
+    (i) => ({ v: js`${i.count} > 1` ? 'many' : 'one' }),
+    (i) => ({ v: is.number.gt(i.a, 1) && i.b }),
+  ])('refuses %s', (fields) => {
+    expect(built(fields)).toThrow(/node "Out": .*js`/);
+  });
+
+  test('leaves alone what is decided during the build', () => {
+    const greeting = (name, mark = '!') => text`Hi ${name}${mark || '.'}`;
+    expect(built((i) => ({ a: process.pid ? i.a : i.b, b: greeting(i.name) }))).not.toThrow();
+  });
+});
+
+test.each([...FORBIDDEN_NAMES])('a field named %s is neither read nor put in a contract', (name) => {
+  expect(built((i) => ({ v: i.body[name] }))).toThrow(`reads a field named "${name}"`);
+  const inner = z.object({ [name]: z.string() });
+  for (const schema of [inner, z.object({ list: z.array(inner) })])
+    expect(() => contract(schema)).toThrow(`has a field named "${name}"`);
+});
+
+test('a column with a forbidden name is not mapped from its namesake', () => {
+  const calls = table('Calls', { caller: 'string' });
+  expect(() =>
+    workflow(
+      'W',
+      items.insert('Save', calls, (item) => item),
+    ),
+  ).toThrow('a field named "caller"');
+});
