@@ -43,6 +43,7 @@ export async function startN8n(): Promise<Server> {
   const child = spawn(node, ['--require', guard, n8n, 'start'], {
     stdio: ['ignore', log, log],
     env: {
+      TZ: 'UTC',
       ...Object.fromEntries(TURNED_OFF.map((name) => [name, 'false'])),
       // n8n starts its runner for Code nodes with the first `node` that it finds.
       PATH: join(node, '..'),

@@ -1,6 +1,5 @@
 import { UserError } from '../common/user-error.ts';
 import { readExport, workflowsIn, type Export } from '../export/read.ts';
-import { loadN8nLogic } from './n8n-logic.ts';
 import { checkedOptions } from './options.ts';
 import type { RunOptions, RunResult, ExportSource } from './types.ts';
 
@@ -24,8 +23,6 @@ export async function run(source: ExportSource, { replay, ...options }: RunOptio
   const workflow = workflowsIn(readOne(source, 'the workflow'))[0]!;
   const given = checkedOptions(options);
   const { runWorkflow } = await import('./runner.ts');
-  // A test file runs many workflows in one process.
-  loadN8nLogic();
   if (replay === undefined) return runWorkflow(workflow, given);
   const { replaying } = await import('./replay.ts');
   return runWorkflow(workflow, replaying(readOne(replay, 'the replay'), 'the replay', given));

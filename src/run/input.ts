@@ -2,10 +2,11 @@
 import { forEachString } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { nodesAfter, reach } from '../export/graph.ts';
-import { BASE, type WorkflowNode } from '../export/workflow.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
 import { passThrough } from '../nodes/mapping.ts';
 import { scriptsOf } from '../nodes/sites.ts';
 import { isManualTrigger } from '../nodes/triggers.ts';
+import { isCode, isEditFields, isNoOperation } from './nodes/kinds.ts';
 
 export function namesAFieldOf(fixture: WorkflowNode, fields: ReadonlySet<string>): boolean {
   let shared = false;
@@ -16,7 +17,6 @@ export function namesAFieldOf(fixture: WorkflowNode, fields: ReadonlySet<string>
   return shared;
 }
 
-const MAKERS = new Set([`${BASE}set`, `${BASE}code`]);
 const READS_ITEMS = /\$(?:json|input|items?|data|node)\b|\$\(|\bitems?\b/;
 
 const sourcesOf = (node: WorkflowNode): string[] => scriptsOf(node).map(({ script }) => script.text);
@@ -25,10 +25,12 @@ const sourcesOf = (node: WorkflowNode): string[] => scriptsOf(node).map(({ scrip
 export function refuseUnreadInput(trigger: WorkflowNode, isPinned: (node: WorkflowNode) => boolean): void {
   if (!isManualTrigger(trigger)) return;
   const onlyPasses = (node: WorkflowNode): boolean =>
-    node.disabled || (node.type === `${BASE}noOp` && !isPinned(node) && nodesAfter(node).length > 0);
+    node.disabled || (isNoOperation(node) && !isPinned(node) && nodesAfter(node).length > 0);
   const isFixed = (node: WorkflowNode): boolean =>
     isPinned(node) ||
-    (MAKERS.has(node.type) && !passThrough(node) && !sourcesOf(node).some((text) => READS_ITEMS.test(text)));
+    ((isEditFields(node) || isCode(node)) &&
+      !passThrough(node) &&
+      !sourcesOf(node).some((text) => READS_ITEMS.test(text)));
 
   const reached = [...reach(nodesAfter(trigger), (node) => (onlyPasses(node) ? nodesAfter(node) : []))];
   const receivers = reached.filter((node) => !onlyPasses(node));

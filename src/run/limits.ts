@@ -1,4 +1,3 @@
-import { createContext, Script } from 'node:vm';
 import { MAX_NESTING, type JsonObject } from '../common/json.ts';
 import { LimitError, tooDeep } from './stops.ts';
 import type { Limits } from './types.ts';
@@ -28,23 +27,4 @@ export function budgetOf(characters: number): Spend {
     count(value, 0);
     return value;
   };
-}
-
-const watched = createContext({ work: undefined });
-const CALL = new Script('work()');
-
-/**
- * `node:vm` is here only for its watchdog, which stops any loop: also one inside a QuickJS built-in, where QuickJS
- * never looks at a deadline, or in a condition's regular expression. It is given none of the workflow's code.
- */
-export function within<T>(seconds: number, work: () => T): T {
-  watched.work = work;
-  try {
-    return CALL.runInContext(watched, { timeout: Math.ceil(seconds * 1000) }) as T;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new LimitError('time', `the run was still going after ${seconds} s, as in an endless loop`);
-  } finally {
-    watched.work = undefined;
-  }
 }

@@ -1,5 +1,6 @@
 // What the runner takes from n8n's own package. Loading it takes longer than a run, and most runs need none of it.
 import { createRequire } from 'node:module';
+import type { Settings } from 'luxon';
 
 type Logic = typeof import('n8n-workflow/dist/cjs/errors/node-api.error.js') &
   typeof import('n8n-workflow/dist/cjs/node-parameters/filter-parameter.js') &
@@ -9,10 +10,50 @@ type Logic = typeof import('n8n-workflow/dist/cjs/errors/node-api.error.js') &
 /** The package's own entry takes twice as long to load as these, and brings its evaluator with it. */
 const MODULES = ['errors/node-api.error', 'node-parameters/filter-parameter', 'type-validation', 'utils'];
 
-let loaded: Logic | undefined;
+let loaded: { logic: Logic; luxon: typeof Settings } | undefined;
+let zone: string | undefined;
 
-/** A run's time limit can cut the loading short for good, so a process that runs several workflows calls it first. */
+function fromN8n(name: string): unknown {
+  return createRequire(createRequire(import.meta.url).resolve('n8n-workflow/dist/cjs/utils.js'))(name);
+}
+
+function load(): NonNullable<typeof loaded> {
+  return {
+    logic: Object.assign({}, ...MODULES.map((name) => fromN8n(`./${name}.js`) as object)) as Logic,
+    luxon: (fromN8n('luxon') as typeof import('luxon')).Settings,
+  };
+}
+
 export function loadN8nLogic(): Logic {
-  const load = (name: string): object => createRequire(import.meta.url)(`n8n-workflow/dist/cjs/${name}.js`);
-  return (loaded ??= Object.assign({}, ...MODULES.map(load)) as Logic);
+  return (loaded ??= load()).logic;
+}
+
+/** An expression's `toNumber()`. It throws for text that is no number, even without its currency sign. */
+export function textToNumber(text: string): number {
+  type Strings = typeof import('n8n-workflow/dist/cjs/extensions/string-extensions.js');
+  const { stringExtensions } = fromN8n('./extensions/string-extensions.js') as Strings;
+  return stringExtensions.functions.toNumber!(text, []) as number;
+}
+
+/** Sets the zone in which `withN8nLogic` reads a date that names none, during synchronous work. */
+export function inWorkflowZone<T>(name: string, work: () => T): T {
+  const outer = zone;
+  zone = name;
+  try {
+    return work();
+  } finally {
+    zone = outer;
+  }
+}
+
+/** n8n's logic takes the zone from Luxon's default, which the program around us may share. */
+export function withN8nLogic<T>(work: (logic: Logic) => T): T {
+  const { logic, luxon } = (loaded ??= load());
+  const { defaultZone } = luxon;
+  luxon.defaultZone = zone ?? defaultZone;
+  try {
+    return work(logic);
+  } finally {
+    luxon.defaultZone = defaultZone;
+  }
 }

@@ -2,6 +2,7 @@
 import { isObject, type JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { COLUMN_TYPES } from '../nodes/tables.ts';
+import { DEFAULT_LIMITS } from './limits.ts';
 import type { RunnerOptions } from './state.ts';
 import type { Reply, RunOptions } from './types.ts';
 
@@ -61,6 +62,8 @@ export function checkedOptions({ replies, input, tables, limits, ...others }: Ru
   const [unknown] = Object.keys(others);
   if (unknown)
     throw new UserError(`run() has no option "${unknown}": it has replies, replay, input, tables and limits`);
+  const stranger = Object.keys(limits ?? {}).find((name) => !Object.hasOwn(DEFAULT_LIMITS, name));
+  if (stranger) throw new UserError(`there is no limit "${stranger}": there are seconds, steps and output`);
   const wrong = Object.entries(limits ?? {}).find(([, limit]) => !(limit > 0 && Number.isFinite(limit)));
   if (wrong) throw new UserError(`the limit "${wrong[0]}" must be a number above 0`);
   return {

@@ -1,3 +1,4 @@
+import { COST } from './meter.ts';
 import type { Item, Link, Ports, Run, Source, Task } from './state.ts';
 import { NodeError } from './stops.ts';
 
@@ -34,6 +35,7 @@ export function ancestorOf(run: Run, item: Item, sources: Task['sources'], wante
   const trail = new Map<Item, Task['sources']>([[item, sources]]);
   for (const [child, from] of trail) {
     for (const link of linksOf(child)) {
+      run.meter.charge(COST.visit);
       const source: Source | undefined = link?.sourceOverwrite ?? from[link?.input ?? 0];
       const earlier = source && run.history.get(source.previousNode)?.[source.previousNodeRun];
       const parent = earlier?.outputs[source!.previousNodeOutput]?.[link?.item];

@@ -1,9 +1,13 @@
 import { fact } from '../common/fact.ts';
+import { valueAt } from '../common/json.ts';
 import { nodesAfter, reach } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { obstaclesOf } from '../nodes/catalog/obstacles.ts';
-import { budgetOf, DEFAULT_LIMITS, within } from './limits.ts';
+import { budgetOf, DEFAULT_LIMITS } from './limits.ts';
+import { Meter } from './meter.ts';
+import { inWorkflowZone } from './n8n-logic.ts';
 import { isModelled } from './nodes/index.ts';
+import { isDataTable } from './nodes/kinds.ts';
 import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';
 import { Schedule } from './schedule.ts';
 import { missingSetting } from './settings.ts';
@@ -11,8 +15,9 @@ import { pinsFor, startOf } from './start.ts';
 import type { Run, RunnerOptions } from './state.ts';
 import { takeStep } from './step.ts';
 import { LimitError, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
-import { Tables } from './tables/tables.ts';
-import type { RunResult } from './types.ts';
+import { Tables, tablesNamedBy } from './tables/tables.ts';
+import { inServerZone, timeZoneOf } from './time-zone.ts';
+import type { Limits, RunResult } from './types.ts';
 
 type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
 
@@ -22,29 +27,40 @@ type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
  */
 export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {}): Promise<RunResult> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  return withSandbox(workflow, (sandbox) => {
-    const run = newRun(workflow, options, sandbox, limits.output);
-    let ending: Ending;
-    try {
-      within(limits.seconds, () => followRoute(run, limits.steps));
-      ending = { status: run.waiting ? 'waiting' : 'success' };
-    } catch (error) {
-      if (!(error instanceof NodeError || error instanceof Unsupported)) sandbox.abandon();
-      ending = endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name);
-    }
-    const { route, calls, tables } = run;
-    return { ...ending, modelCalls: calls.length, rows: tables.rows(), route, calls };
-  });
+  return withSandbox(workflow, (sandbox) =>
+    inServerZone(() =>
+      inWorkflowZone(timeZoneOf(workflow), () =>
+        resultOf(newRun(workflow, options, sandbox, limits), limits),
+      ),
+    ),
+  );
 }
 
-function newRun(workflow: Workflow, options: RunnerOptions, sandbox: Sandbox, output: number): Run {
+function resultOf(run: Run, limits: Limits): RunResult {
+  let ending: Ending;
+  try {
+    followRoute(run, limits.steps);
+    ending = { status: run.waiting ? 'waiting' : 'success' };
+  } catch (error) {
+    if (!(error instanceof NodeError || error instanceof Unsupported)) run.sandbox.abandon();
+    ending = endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name);
+  }
+  const { route, calls, tables } = run;
+  return { ...ending, modelCalls: calls.length, rows: tables.rows(), route, calls };
+}
+
+const tablesNamedIn = fact(({ nodes }: Workflow) => tablesNamedBy(nodes.filter(isDataTable)));
+
+function newRun(workflow: Workflow, options: RunnerOptions, sandbox: Sandbox, limits: Limits): Run {
+  const meter = options.meter ?? new Meter(limits.seconds);
   const trigger = startOf(workflow);
   return {
     workflow,
     options,
     sandbox,
-    spend: budgetOf(output),
-    tables: new Tables(workflow, options.tables ?? {}),
+    spend: budgetOf(limits.output),
+    meter,
+    tables: new Tables(tablesNamedIn(workflow), options.tables ?? {}, meter),
     pins: pinsFor(trigger, options),
     history: new Map(),
     loops: new Map(),
@@ -53,12 +69,14 @@ function newRun(workflow: Workflow, options: RunnerOptions, sandbox: Sandbox, ou
     calls: [],
     at: trigger,
     waiting: false,
+    seeds: 0,
   };
 }
 
 function followRoute(run: Run, mostSteps: number): void {
   const schedule = new Schedule({ node: run.at, inputs: [[{ json: {} }]], sources: [] });
   refuseUnfinishedNodes(run);
+  refuseOtherSettings(run);
   for (let task = schedule.next(); task && !run.waiting; task = schedule.next()) {
     const { node, sources } = task;
     run.at = node;
@@ -72,6 +90,7 @@ function followRoute(run: Run, mostSteps: number): void {
     const step = { node: node.name, outputs: [], pinned: run.pins.has(node.name) };
     run.route.push(step);
     const outputs = takeStep(run, task);
+    refuseOtherSettings(run);
     Object.assign(step, { outputs: run.spend(outputs.map((items) => items.map(({ json }) => json))) });
 
     const earlier = run.history.get(node.name) ?? [];
@@ -99,6 +118,15 @@ function refuseUnfinishedNodes(run: Run): void {
   if (!node) return;
   run.at = node;
   throw new NodeError(whyUnfinished(node)!);
+}
+
+/** The workflow's other settings are modelled, or are about saving, sharing and runs that are not manual. */
+function refuseOtherSettings({ workflow: { json }, meter }: Run): void {
+  if (valueAt(json, ['settings', 'engineType']) === 'v2')
+    throw new Unsupported('the workflow setting engineType: v2');
+  const timeout = Number(valueAt(json, ['settings', 'executionTimeout']));
+  if (timeout > 0 && meter.waited >= timeout)
+    throw new Unsupported(`waiting past the workflow's timeout of ${timeout} s`);
 }
 
 function overflow({ message }: RangeError): LimitError {

@@ -2,11 +2,12 @@ import { fact } from '../common/fact.ts';
 import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { mainInputs, mainOutputs } from '../export/graph.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { passThrough } from '../nodes/mapping.ts';
 import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
 import { namesAFieldOf, refuseUnreadInput } from './input.ts';
+import { isEditFields } from './nodes/kinds.ts';
 import type { Item, RunnerOptions } from './state.ts';
 
 /** Of several triggers: one that leads somewhere, then a manual one, then a pinned one, then the first. */
@@ -28,7 +29,7 @@ export function fixtureOf(trigger: WorkflowNode): WorkflowNode | undefined {
   const [only, another] = mainOutputs(trigger);
   if (!isManualTrigger(trigger) || !only || another) return undefined;
   const { to: node } = only;
-  if (node.type !== `${BASE}set` || node.disabled || passThrough(node) || mainInputs(node).length > 1)
+  if (!isEditFields(node) || node.disabled || passThrough(node) || mainInputs(node).length > 1)
     return undefined;
   let fixed = true;
   forEachString(node.parameters, (value) => {
@@ -63,10 +64,4 @@ export function pinsFor(trigger: WorkflowNode, { input, keepPin }: RunnerOptions
   if (fixture && namesAFieldOf(fixture, fields)) pins.set(fixture.name, items);
   else if (fields.size > 0) refuseUnreadInput(trigger, ({ name }) => pins.has(name));
   return pins;
-}
-
-/** n8n's own default, unless the workflow has a time zone. */
-export function timeZoneOf({ json }: Workflow): string {
-  const zone = valueAt(json, ['settings', 'timezone']);
-  return typeof zone === 'string' && zone !== 'DEFAULT' ? zone : 'America/New_York';
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../common/json.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import type { Spend } from './limits.ts';
+import type { Meter } from './meter.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import type { NodeError } from './stops.ts';
 import type { Tables } from './tables/tables.ts';
@@ -53,6 +54,8 @@ export interface Loop {
 }
 
 export interface RunnerOptions extends Omit<RunOptions, 'replay'> {
+  /** In place of `limits.seconds`, for a caller that sets the clock or adds up the work of several runs. */
+  readonly meter?: Meter;
   /** Whether a node's pinned data is used. Left out, all of it is. */
   readonly keepPin?: (node: WorkflowNode) => boolean;
   /**
@@ -68,6 +71,7 @@ export interface Run {
   readonly options: RunnerOptions;
   readonly sandbox: Sandbox;
   readonly spend: Spend;
+  readonly meter: Meter;
   readonly tables: Tables;
   readonly pins: ReadonlyMap<string, readonly Item[]>;
   readonly history: Map<string, NodeRun[]>;
@@ -78,6 +82,8 @@ export interface Run {
   /** The node that runs now, or ran last. */
   at: WorkflowNode;
   waiting: boolean;
+  /** How often `Math.random` was seeded. */
+  seeds: number;
   /** An error that the latest node went on from. n8n reports it if no other node runs after it. */
   lingering?: NodeError;
 }

@@ -30,8 +30,10 @@ function tryRepeatedly(turn: Turn): Ports | NodeError {
   if (pinned) return [pinned];
   const execute = executorOf(node, run.options);
   let outputs = attempt(() => execute(turn));
-  for (let tries = 1; tries < maxTries(node) && hasFailed(outputs); tries++)
+  for (let tries = 1; tries < maxTries(node) && hasFailed(outputs); tries++) {
+    run.meter.waited += Math.min(5000, Math.max(0, Number(node.json.waitBetweenTries) || 1000)) / 1000;
     outputs = attempt(() => execute(turn));
+  }
   if (outputs instanceof NodeError || onError(node) !== 'continueErrorOutput') return outputs;
   const unsorted = outputs;
   return attempt(() => withErrorOutput(turn, unsorted));

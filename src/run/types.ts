@@ -31,6 +31,7 @@ export interface TableSetup {
 }
 
 export interface Limits {
+  /** Work is counted and not timed: a second is about what a laptop does in one. */
   readonly seconds: number;
   /** How often nodes run, in all. */
   readonly steps: number;

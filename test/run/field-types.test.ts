@@ -16,5 +16,7 @@ test('NaN is no number', () => {
 
 test.each([true, false, 'true', 'false', 1])('"is true" says of %j what n8n says', (value) => {
   const filter = conditions([[value, 'boolean.true']], { typeValidation: 'loose' });
-  expect(conditionsHold(filter, 0)).toBe(executeFilterCondition(filter.conditions[0], filter.options));
+  expect(conditionsHold(undefined, filter, 0)).toBe(
+    executeFilterCondition(filter.conditions[0], filter.options),
+  );
 });

@@ -110,6 +110,7 @@ test.each([
   [{ tables: { T: [] } }, 'the table "T" takes "columns" and "rows"'],
   [{ tables: { T: { columns: { a: 'text' } } } }, 'the type of "a"'],
   [{ tables: { 'AI review queue': { rows: [{ a: 1 }] } } }, 'has no column "a"'],
+  [{ limits: { time: 1 } }, 'there is no limit "time"'],
   [{ limits: { seconds: 0 } }, 'the limit "seconds"'],
 ])('%j is refused', async (options, message) => {
   await expect(run(LAB, options)).rejects.toThrow(message);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { toWorkflow } from '../../src/export/workflow.ts';
 import { run } from '../../src/run/index.ts';
 import { runWorkflow } from '../../src/run/runner.ts';
-import { code, codeForEach, CONTINUE, flow, node, set, when } from './support/nodes.ts';
+import { chain, code, codeForEach, CONTINUE, flow, node, set, when } from './support/nodes.ts';
 
 const ONE = { items: [{ text: `${'a'.repeat(50)}!` }] };
 const lastItem = ({ route }) => route.at(-1).outputs[0][0];
@@ -26,6 +26,21 @@ describe('limits', () => {
       'memory',
       code('const all = []; for (;;) try { all.push(new ArrayBuffer(1e7)) } catch {}', CONTINUE),
     ],
+    [
+      'a regex in an older condition',
+      'time',
+      node(
+        'if',
+        { conditions: { string: [{ value1: '={{ $json.text }}', operation: 'regex', value2: '^(a+)+$' }] } },
+        { typeVersion: 1 },
+      ),
+    ],
+    ['endless filling', 'time', code('const bytes = new Uint8Array(5e7); for (;;) bytes.fill(1)')],
+    [
+      'endless questions to the host',
+      'time',
+      code('for (;;) try { new Date(0).toLocaleString("de", { timeZone: "Asia/Tokyo" }) } catch {}'),
+    ],
     ['one huge block', 'memory', code('return { a: new Uint8Array(1e9).length }')],
     ['endless recursion', 'stack', code('const f = () => f() + 1; return f()')],
     ['deep JSON', 'stack', code('return JSON.parse("[".repeat(1e5) + "]".repeat(1e5))')],
@@ -46,6 +61,27 @@ describe('limits', () => {
   ])('a cycle of nodes hits the limit on %s', async (limit, A) => {
     const result = await run(flow({ A }, { routes: ['Start > A > A'], ...ONE }), { limits: { seconds: 60 } });
     expect(result.error).toMatchObject({ kind: 'limit', limit, node: 'A' });
+  });
+
+  test('a pause of the process uses up none of the limit, and code does not see it', async () => {
+    const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
+    const workflow = flow(
+      {
+        A: code('return { at: Date.now() }'),
+        B: chain('Hello'),
+        C: code("return { passed: new Date() - $('A').first().json.at }"),
+      },
+      ONE,
+    );
+    const result = await run(workflow, { replies: () => pause(), limits: { seconds: 0.3 } });
+    expect(result.status).toBe('success');
+    expect(lastItem(result).passed).toBeLessThan(300);
+  });
+
+  test('code that waits for the clock sees it move', async () => {
+    const source =
+      'const end = Date.now() + 20; let turns = 0; while (Date.now() < end) turns++; return { turns }';
+    expect((await gives(source)).turns).toBeGreaterThan(0);
   });
 
   test('a chain of 5,000 nodes is within them', async () => {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { RunFiles } from '../../project/run-file.ts';
+import type { RunFiles } from '../run-file.ts';
 import { EXIT, exitWith, paint, print, printJson } from '../output.ts';
 
 const EXITS = { success: EXIT.ok, waiting: EXIT.ok, error: EXIT.rejected, unsupported: EXIT.trouble };
@@ -17,7 +17,7 @@ export default new Command('run')
     `\nExample:\n  echo '["Looks relevant to me."]' | flowlatch run workflows/lab.json --replies -`,
   )
   .action(async (path: string, { format, ...files }: RunFiles & { format: string }) => {
-    const { runFile } = await import('../../project/run-file.ts');
+    const { runFile } = await import('../run-file.ts');
     const { runText } = await import('../../report/run-text.ts');
     (await import('../sandbox-tuning.ts')).delaySandboxOptimiser();
     const { workflow, result } = await runFile(path, files);

@@ -1,6 +1,7 @@
 import type { ESTree } from 'meriyah';
 import { fact } from '../../common/fact.ts';
 import { applyEdits, type Edit } from '../../script/edits.ts';
+import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
 import { syntaxOf, type Script } from '../../script/script.ts';
 import { constantOf, keyOf, spanOf, walk, type Tree } from '../../script/tree.ts';
 import { LONGEST_QUOTE, withoutArguments } from '../sandbox/wording.ts';
@@ -19,17 +20,15 @@ export interface CompiledExpression {
   readonly source: string;
 }
 
-/** n8n refuses an expression that names one of these. */
-const FORBIDDEN = new Set<unknown>(['constructor', '__proto__', 'prototype', 'getPrototypeOf']);
-
 export const compileExpression: (script: Script) => CompiledExpression = fact((script) => {
   const statement = syntaxOf(script).tree?.body[0];
   if (statement?.type !== 'ExpressionStatement') throw new NodeError('invalid syntax');
   const { expression } = statement;
   const edits: Edit[] = [];
   walk(expression, ({ tree }) => {
-    if (tree.type === 'MemberExpression' && FORBIDDEN.has(keyOf(tree)))
-      throw new NodeError(`n8n lets no expression use "${keyOf(tree)}"`);
+    refuseForbiddenNames(tree);
+    if (tree.type === 'MemberExpression' && !hasWrittenKey(tree))
+      edits.push(insertion(tree.property.start!, '$$key(('), insertion(tree.property.end!, '))'));
     if (tree.type === 'CallExpression')
       edits.push(...throughHelpers(script.text, tree.callee as Tree), ...lazyBranches(tree));
   });
@@ -49,6 +48,25 @@ export const compileCode: (script: Script) => string = fact((script) => {
   walk(tree, (place) => void edits.push(...forV8Wording(script.text, place.tree)));
   return `(${applyEdits(script.text, edits)})`;
 });
+
+function hasWrittenKey({ computed, property }: ESTree.MemberExpression): boolean {
+  return !computed || property.type === 'Literal';
+}
+
+/** n8n refuses these before it runs an expression, so also in a branch that is not taken. */
+function refuseForbiddenNames(tree: Tree): void {
+  const refuse = (name: unknown): void => {
+    if (FORBIDDEN_NAMES.has(name as string))
+      throw new NodeError(`n8n lets no expression use "${name as string}": give the field another name`);
+  };
+  if (tree.type === 'MemberExpression' && hasWrittenKey(tree)) refuse(keyOf(tree));
+  if (tree.type !== 'ObjectPattern') return;
+  for (const property of tree.properties) {
+    if (property.type !== 'Property') continue;
+    if (property.computed) throw new NodeError('n8n lets no expression destructure a name in brackets');
+    refuse(keyOf(property));
+  }
+}
 
 function plainTermsOf(expression: Tree): CompiledExpression['terms'] {
   const trees: Tree[] = [];

@@ -3,6 +3,7 @@ import { isObject, type Json } from '../../common/json.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { expressionScript, type Script } from '../../script/script.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
+import { COST } from '../meter.ts';
 import type { Turn } from '../state.ts';
 import { compileExpression, type PlainPath } from './compile.ts';
 import { readsFor } from './reads.ts';
@@ -13,6 +14,7 @@ type Template = readonly (string | Script)[];
 
 /** A parameter's value for one item, with each expression in it worked out. */
 export function evaluate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
+  turn.run.meter.charge(COST.visit);
   if (Array.isArray(value)) return value.map((entry) => evaluate(entry, turn, itemIndex) as Json);
   if (isObject(value)) {
     const filled = { ...value };
@@ -60,6 +62,7 @@ function parseTemplate(text: string): Template {
 type Found = { readonly value?: Json } | undefined;
 
 function valueOf(script: Script, turn: Turn, itemIndex: number, form: 'value' | 'text'): Json | undefined {
+  turn.run.meter.charge(COST.expression);
   const { terms, source } = compileExpression(script);
   const plain = terms && plainValueOf(terms, turn, itemIndex);
   const isReady = plain && (form === 'value' || typeof plain.value === 'string');

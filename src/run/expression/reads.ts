@@ -1,5 +1,5 @@
 import { fact } from '../../common/fact.ts';
-import type { JsonObject } from '../../common/json.ts';
+import { valueAt, type JsonObject } from '../../common/json.ts';
 import { mainInputs } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { ancestorOf } from '../pairing.ts';
@@ -31,6 +31,7 @@ export function readsFor(turn: Turn): Reads {
       return item;
     },
     context: (name) => contextOf(run.loops.get(name)),
+    hasBareItems: () => valueAt(run.workflow.json, ['settings', 'binaryMode']) === 'combined',
     surroundings: () => ({
       runIndex: run.history.get(node.name)?.length ?? 0,
       prevNode: {

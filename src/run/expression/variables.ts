@@ -15,6 +15,8 @@ export interface Reads {
   /** The item at the same position, as the older `$node` finds it. */
   positional(node: string, index: number): Item;
   context(node: string): JsonObject;
+  /** Under the workflow setting Binary Mode: Combined, `$input` and `$('Node')` give an item's `json` in its place. */
+  hasBareItems(): boolean;
   surroundings(): Surroundings;
   unsupported(feature: string): never;
 }
@@ -27,37 +29,47 @@ export interface Surroundings {
 
 export type Variables = Record<string, () => unknown>;
 
-type Output = (...where: Parameters<Reads['output']>) => unknown;
+function asGiven(reads: Reads, item: Item | undefined): unknown {
+  return item && reads.hasBareItems() ? item.json : item;
+}
 
-/** n8n's `$` names for one item. Each is read when it is used, and once, so that code can change what it gets. */
-export function variablesFor(reads: Reads, itemIndex: number): Variables {
+function allAsGiven(reads: Reads, items: readonly (Item | undefined)[]): unknown {
+  return reads.hasBareItems() ? items.map((item) => item?.json) : items;
+}
+
+/**
+ * n8n's `$` names for one item. Each is read when it is used. Code sees its own changes to the input by every name.
+ * An expression sees them only through the same property, since each call, such as `$input.first()`, gives it a copy.
+ */
+export function variablesFor(reads: Reads, itemIndex: number, isCode = false): Variables {
   const inputs: (Item | undefined)[] = [];
   const input = (index: number): Item | undefined => (inputs[index] ??= reads.input(index));
+  const called = (index: number): Item | undefined => (isCode ? input(index) : reads.input(index));
+  const listed = (): (Item | undefined)[] =>
+    Array.from({ length: reads.inputCount() }, (_, index) => called(index));
   let list: (Item | undefined)[] | undefined;
-  const all = (): unknown =>
-    (list ??= Array.from({ length: reads.inputCount() }, (_, index) => input(index)));
-  const outputs = new Map<string, readonly Item[]>();
-  const output: Output = (...where) => {
-    const key = JSON.stringify(where);
-    if (!outputs.has(key)) outputs.set(key, reads.output(...where));
-    return outputs.get(key);
-  };
+  const all = (): (Item | undefined)[] => (isCode ? (list ??= listed()) : listed());
+  let items: (Item | undefined)[] | undefined;
+  let item: Item | undefined;
 
+  const older: Record<string, object> = {};
   const olderNodes = (index: number): object =>
-    new Proxy({}, { get: (_, name) => olderNode(reads, String(name), index) });
+    new Proxy(
+      {},
+      { get: (_, name) => (older[`${index} ${String(name)}`] ??= olderNode(reads, String(name), index)) },
+    );
 
   return {
     $json: () => input(itemIndex)?.json,
     $data: () => input(itemIndex)?.json,
-    $: () => (name?: string) =>
-      new NamedNode(reads, name || reads.surroundings().prevNode.name!, itemIndex, output),
+    $: () => (name?: string) => new NamedNode(reads, name || reads.surroundings().prevNode.name!, itemIndex),
     $input: () => ({
       get item() {
-        return input(itemIndex);
+        return asGiven(reads, (item ??= called(itemIndex)));
       },
-      first: () => input(0),
-      last: () => input(reads.inputCount() - 1),
-      all,
+      first: () => asGiven(reads, list ? list[0] : called(0)),
+      last: () => asGiven(reads, list ? list.at(-1) : called(reads.inputCount() - 1)),
+      all: () => allAsGiven(reads, all()),
       get context() {
         return reads.context(reads.surroundings().prevNode.name!);
       },
@@ -65,10 +77,13 @@ export function variablesFor(reads: Reads, itemIndex: number): Variables {
         return reads.unsupported('$input.params');
       },
     }),
+    // Code has these two as `item` and `items`.
+    $$item: () => input(itemIndex),
+    $$items: () => (items ??= listed()),
     $node: () => olderNodes(itemIndex),
     $item: () => (index: number) => ({ $node: olderNodes(index), $json: input(index)?.json }),
     $items: () => (name?: string, branch?: number, run?: number) =>
-      name === undefined ? all() : output(name, branch ?? 0, run),
+      name === undefined ? all() : reads.output(name, branch ?? 0, run),
     $itemIndex: () => itemIndex,
     $position: () => itemIndex,
     $runIndex: () => reads.surroundings().runIndex,
@@ -93,21 +108,24 @@ export class NamedNode {
   readonly #reads: Reads;
   readonly #name: string;
   readonly #itemIndex: number;
-  readonly #output: Output;
 
-  constructor(reads: Reads, name: string, itemIndex: number, output: Output) {
+  constructor(reads: Reads, name: string, itemIndex: number) {
     this.isExecuted = reads.hasRun(name);
     this.#reads = reads;
     this.#name = name;
     this.#itemIndex = itemIndex;
-    this.#output = output;
   }
 
-  itemMatching = (index: number): unknown => this.#reads.ancestor(this.#name, index);
+  itemMatching = (index: number): unknown => asGiven(this.#reads, this.#reads.ancestor(this.#name, index));
   pairedItem = (index = this.#itemIndex): unknown => this.itemMatching(index);
-  first = (branch?: number, run?: number): unknown => this.#reads.outputItem(this.#name, 0, branch, run);
-  last = (branch?: number, run?: number): unknown => this.#reads.outputItem(this.#name, -1, branch, run);
-  all = (branch?: number, run?: number): unknown => this.#output(this.#name, branch, run);
+  first = (branch?: number, run?: number): unknown => this.#at(0, branch, run);
+  last = (branch?: number, run?: number): unknown => this.#at(-1, branch, run);
+  all = (branch?: number, run?: number): unknown =>
+    allAsGiven(this.#reads, this.#reads.output(this.#name, branch, run));
+
+  #at(index: number, branch?: number, run?: number): unknown {
+    return asGiven(this.#reads, this.#reads.outputItem(this.#name, index, branch, run));
+  }
 
   get item(): unknown {
     return this.pairedItem();
@@ -128,12 +146,13 @@ export class NamedNode {
 
 function olderNode(reads: Reads, name: string, index: number): object {
   reads.hasRun(name);
+  let item: Item | undefined;
   return {
     get json() {
-      return reads.positional(name, index).json;
+      return (item ??= reads.positional(name, index)).json;
     },
     get data() {
-      return reads.positional(name, index).json;
+      return (item ??= reads.positional(name, index)).json;
     },
     get context() {
       return reads.context(name);

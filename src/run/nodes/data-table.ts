@@ -1,5 +1,6 @@
 import { objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { converted } from '../field-types.ts';
+import { COST } from '../meter.ts';
 import { asText, entries, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
@@ -106,11 +107,9 @@ function mappedValues(turn: Turn, index: number): JsonObject {
 }
 
 function matching(turn: Turn, table: Table, index: number): (row: Row) => boolean {
-  return matcher(
-    table,
-    entries(turn, 'filters.conditions', index),
-    setting(turn, 'matchType', index) === 'allConditions',
-  );
+  const conditions = entries(turn, 'filters.conditions', index);
+  turn.run.meter.charge(COST.visit * table.rows.length * (conditions.length || 1));
+  return matcher(table, conditions, setting(turn, 'matchType', index) === 'allConditions');
 }
 
 function get(turn: Turn, table: Table, index: number): Row[] {

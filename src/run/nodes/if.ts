@@ -14,7 +14,7 @@ function passes(turn: Turn, index: number): boolean {
   if (turn.node.version < 2) return passesOlder(turn, index);
   return guarded(
     turn,
-    () => conditionsHold(setting(turn, 'conditions', index), index),
+    () => conditionsHold(turn, setting(turn, 'conditions', index), index),
     () => false,
   );
 }
@@ -24,7 +24,7 @@ function passesOlder(turn: Turn, index: number): boolean {
     setting(turn, 'combineOperation', index) === 'all' || setting(turn, 'combineConditions', index) === 'AND';
   for (const type of ['boolean', 'dateTime', 'number', 'string']) {
     for (const { operation, value1, value2 } of entries(turn, `conditions.${type}`, index)) {
-      if (compares(operation, value1, value2) !== needsAll) return !needsAll;
+      if (compares(turn, operation, value1, value2) !== needsAll) return !needsAll;
     }
   }
   return needsAll;

@@ -1,6 +1,8 @@
 // The comparisons of If 1, Filter 1, and Switch 1 and 2, from before n8n had one kind of condition for all of them.
 import type { Json } from '../../common/json.ts';
+import { matchesPattern } from '../regex.ts';
 import { asText } from '../settings.ts';
+import type { Turn } from '../state.ts';
 import { asInN8n, modelled, NodeError } from '../stops.ts';
 
 type Value = Json | undefined;
@@ -19,17 +21,11 @@ function isEmpty(value: Value): boolean {
   );
 }
 
-function matches(value: Value, pattern: Value): boolean {
-  const [, source = text(pattern), flags] = /^\/(.*)\/([gimusy]*)$/.exec(text(pattern)) ?? [];
-  return new RegExp(source, flags).test(text(value));
-}
-
 const POSITIVE = {
   equal: (left, right) => left === right,
   contains: (left, right) => text(left).includes(text(right)),
   startsWith: (left, right) => (left as string).startsWith(right as string),
   endsWith: (left, right) => (left as string).endsWith(right as string),
-  regex: matches,
 } satisfies Record<string, Comparison>;
 
 const COMPARISONS: Record<string, Comparison> = {
@@ -38,7 +34,6 @@ const COMPARISONS: Record<string, Comparison> = {
   notContains: (left, right) => !POSITIVE.contains(left, right),
   notStartsWith: (left, right) => !POSITIVE.startsWith(left, right),
   notEndsWith: (left, right) => !POSITIVE.endsWith(left, right),
-  notRegex: (left, right) => !matches(left, right),
   larger: (left, right) => size(left) > size(right),
   largerEqual: (left, right) => size(left) >= size(right),
   smaller: (left, right) => size(left) < size(right),
@@ -55,7 +50,9 @@ function timeOf(value: Value): number {
   return time;
 }
 
-export function compares(operation: Value, left: Value, right: Value): boolean {
+export function compares(turn: Turn, operation: Value, left: Value, right: Value): boolean {
+  if (operation === 'regex' || operation === 'notRegex')
+    return matchesPattern(turn, text(left), text(right)) === (operation === 'regex');
   const comparison = modelled(COMPARISONS, operation, 'the comparison');
   return asInN8n(() => comparison(left, right));
 }

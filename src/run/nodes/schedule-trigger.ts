@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { timeZoneOf } from '../start.ts';
 import type { Execute } from '../state.ts';
+import { timeZoneOf } from '../time-zone.ts';
 
 const FIELDS = {
   timestamp: "yyyy-MM-dd'T'HH:mm:ss.SSSZZ",
@@ -20,7 +20,7 @@ export const scheduleTrigger: Execute = ({ run }) => {
   // Loaded here, since few runs start with a schedule.
   const { DateTime } = createRequire(import.meta.url)('luxon') as typeof import('luxon');
   const zone = timeZoneOf(run.workflow);
-  const now = DateTime.now().setZone(zone).setLocale('en-US');
+  const now = DateTime.fromMillis(run.meter.now()).setZone(zone).setLocale('en-US');
   const json = Object.fromEntries(
     Object.entries(FIELDS).map(([name, format]) => [name, now.toFormat(format)]),
   );

@@ -34,7 +34,7 @@ function choicesFor(turn: Turn, index: number, outputs: number): unknown[] {
   const { allMatchingOutputs, fallbackOutput = 'none' } = group(turn, 'options', index);
   const matches: number[] = [];
   for (const [at, { conditions }] of entries(turn, 'rules.values', index).entries()) {
-    if (!conditionsHold(conditions, index)) continue;
+    if (!conditionsHold(turn, conditions, index)) continue;
     matches.push(at);
     if (!allMatchingOutputs) break;
   }
@@ -45,7 +45,7 @@ function choicesFor(turn: Turn, index: number, outputs: number): unknown[] {
 function olderChoices(turn: Turn, index: number): unknown[] {
   const value = setting(turn, 'value1', index);
   const rules = entries(turn, 'rules.rules', index);
-  const at = rules.findIndex(({ operation, value2 }) => compares(operation, value, value2));
+  const at = rules.findIndex(({ operation, value2 }) => compares(turn, operation, value, value2));
   if (at >= 0) return [turn.node.version < 2 ? rules[at]!.output : at];
   return [setting(turn, 'fallbackOutput', index)].filter((fallback) => fallback !== -1);
 }

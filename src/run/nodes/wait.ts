@@ -9,7 +9,9 @@ const SECONDS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 const LONGEST_SLEEP = 65;
 
 export const wait: Execute = (turn) => {
-  turn.run.waiting = secondsToWait(turn) >= LONGEST_SLEEP;
+  const seconds = secondsToWait(turn);
+  if (seconds >= LONGEST_SLEEP) turn.run.waiting = true;
+  else if (seconds > 0) turn.run.meter.waited += seconds;
   return [turn.items];
 };
 
@@ -17,7 +19,7 @@ function secondsToWait(turn: Turn): number {
   const resume = setting(turn, 'resume');
   if (resume === 'specificTime') {
     const until = converted('Date and Time', setting(turn, 'dateTime'), 'dateTime') as string;
-    return (Date.parse(until) - Date.now()) / 1000;
+    return (Date.parse(until) - turn.run.meter.now()) / 1000;
   }
   if (resume !== 'timeInterval') return Infinity;
   const amount = converted('Wait Amount', setting(turn, 'amount'), 'number');

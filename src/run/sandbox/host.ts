@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -5,21 +6,44 @@ import { isObject, valueAt } from '../../common/json.ts';
 import { readsFor } from '../expression/reads.ts';
 import type { Reads } from '../expression/variables.ts';
 import { jsonErrorOf } from '../json-error.ts';
-import { timeZoneOf } from '../start.ts';
+import { COST, type Meter } from '../meter.ts';
+import { textToNumber } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
-import type { Host } from './protocol.ts';
+import { timeZoneOf } from '../time-zone.ts';
+import type { Host, Numbered } from './protocol.ts';
 import { inV8Words, type Place } from './wording.ts';
 
 export function outOfMemory(): LimitError {
   return new LimitError('memory', 'the code ran out of memory');
 }
 
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+function numbered<T extends object>(value: T): Numbered<T> {
+  if (!ids.has(value)) ids.set(value, ++lastId);
+  return [ids.get(value)!, value];
+}
+
 /** What the sandbox may ask while one node runs. */
 export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefined): Host {
   const { run, node } = turn;
   const keyOf = (scope: string): string => (scope === 'node' ? `node:${node.name}` : 'global');
+  const reads = readsFor(turn);
   const services: Omit<Host, keyof Reads> = {
+    numberedOutput(...where) {
+      const [id, items] = numbered(reads.output(...where));
+      return [id, items.map(numbered)];
+    },
+    numberedItem(read, ...where) {
+      const find: Reads['outputItem'] | undefined = Object.hasOwn(reads, read)
+        ? reads[read].bind(reads)
+        : undefined;
+      const item = find?.(...where);
+      return item && numbered(item);
+    },
+    toNumber: textToNumber,
     jsonError: jsonErrorOf,
     reword(name, message, stack) {
       if (name === 'InternalError') throw message === 'stack overflow' ? tooDeep() : outOfMemory();
@@ -32,9 +56,11 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
     },
     keepStaticData: (scope, data) => void run.staticData.set(keyOf(scope), run.spend(data)),
     dates: () => ({ source: luxonSource(), zone: timeZoneOf(run.workflow) }),
-    intl,
+    seed: () => createHash('sha256').update(`${run.seeds++}`).digest().readUInt32BE(),
+    now: () => run.meter.now(),
+    intl: (...question) => intl(run.meter, ...question),
   };
-  return Object.assign(readsFor(turn), services);
+  return Object.assign(reads, services);
 }
 
 function luxonSource(): string {
@@ -59,13 +85,25 @@ const FORMATS: Record<string, Format> = {
 const METHODS = /^(?:format|formatToParts|resolvedOptions|compare|toLocale(?:Date|Time)?String)$/;
 
 /** Each formatter takes a tenth of a millisecond to make, and Luxon asks one again and again. */
-let latest: { key: string; formatter: Formatter } | undefined;
+let latest: { key: string; formatter: Formatter; meter?: Meter } | undefined;
 
-function intl(format: string, method: string, locale: unknown, options: unknown, values: unknown[]): unknown {
+function intl(
+  meter: Meter,
+  format: string,
+  method: string,
+  locale: unknown,
+  options: unknown,
+  values: unknown[],
+): unknown {
   const key = JSON.stringify([format, locale, options]);
+  const isKept = latest?.key === key && latest.meter === meter;
+  // Date's own methods make a formatter each time.
+  if (!isKept || format === 'Date') meter.charge(COST.formatter);
   if (latest?.key !== key) {
     const formatter = modelled(FORMATS, format, 'Intl')((locale ?? 'en-US') as string, options ?? {});
     latest = { key, formatter: formatter as Formatter };
   }
-  return METHODS.test(method) ? latest.formatter[method]!(...values) : undefined;
+  latest.meter = meter;
+  const isOfNow = format === 'DateTimeFormat' && values[0] == null;
+  return METHODS.test(method) ? latest.formatter[method]!(...(isOfNow ? [meter.now()] : values)) : undefined;
 }

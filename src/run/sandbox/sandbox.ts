@@ -1,57 +1,28 @@
-import {
-  newQuickJSWASMModule,
-  newVariant,
-  RELEASE_SYNC,
-  type EmscriptenModuleLoaderOptions,
-  type QuickJSContext,
-  type QuickJSHandle,
-  type QuickJSWASMModule,
-} from 'quickjs-emscripten';
+import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten';
 import type { Json } from '../../common/json.ts';
 import type { Workflow } from '../../export/workflow.ts';
+import { COST, type Meter } from '../meter.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, NodeError, tooDeep, Unsupported } from '../stops.ts';
+import { AMPLE_FUEL, loadEngine, type Engine } from './engine.ts';
 import { GUEST } from './guest.generated.ts';
 import { hostFor, outOfMemory } from './host.ts';
 import type { Answer, Host, Job } from './protocol.ts';
 import type { Place } from './wording.ts';
 
-const PAGES_PER_MB = 16;
-const MEMORY = { initial: 16 * PAGES_PER_MB, maximum: 128 * PAGES_PER_MB };
 const STACK_BYTES = 256 * 1024;
 
-/** One instance of QuickJS. Its own memory limit misses large blocks, so the cap is on the WebAssembly memory. */
-interface Engine {
-  readonly quickjs: QuickJSWASMModule;
-  isFull: boolean;
-}
-
 let engine: Engine | undefined;
-let loading: Promise<void> | undefined;
+let loading: Promise<Engine> | undefined;
 let current: Sandbox | undefined;
-
-async function loadEngine(): Promise<void> {
-  const wasmMemory = new WebAssembly.Memory(MEMORY);
-  // An abort is also thrown, and dealt with there.
-  const emscriptenModule = { printErr: (): void => {} } as EmscriptenModuleLoaderOptions;
-  const loaded = {
-    quickjs: await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory, emscriptenModule })),
-    isFull: false,
-  };
-  // Code can catch a failed allocation, so the failure is noted here, out of its reach.
-  wasmMemory.grow = (pages) => {
-    loaded.isFull = true;
-    const before = WebAssembly.Memory.prototype.grow.call(wasmMemory, pages);
-    loaded.isFull = false;
-    return before;
-  };
-  engine = loaded;
-}
 
 /** Gives `work` the workflow's own sandbox. Another workflow's is destroyed first, so the two share nothing. */
 export async function withSandbox<T>(workflow: Workflow, work: (sandbox: Sandbox) => T): Promise<T> {
   if (current?.workflow !== workflow) current?.close();
-  while (!engine) await (loading ??= loadEngine().finally(() => (loading = undefined)));
+  while (!engine)
+    await (loading ??= loadEngine()
+      .then((loaded) => (engine = loaded))
+      .finally(() => (loading = undefined)));
   if (current && current.workflow !== workflow) return withSandbox(workflow, work);
   return work((current ??= new Sandbox(workflow, engine)));
 }
@@ -60,6 +31,7 @@ interface Guest {
   readonly context: QuickJSContext;
   readonly start: QuickJSHandle;
   readonly finish: QuickJSHandle;
+  readonly matches: QuickJSHandle;
 }
 
 /** Runs a workflow's expressions and code in QuickJS, which starts only when there is some to run. */
@@ -70,6 +42,9 @@ export class Sandbox {
   readonly #sources: string[] = [];
   #guest: Guest | undefined;
   #host: Host | undefined;
+  #meter: Meter | undefined;
+  /** The engine's fuel when the meter was last charged. */
+  #filled = 0;
   /** What ends the run, whether or not the code catches it. */
   #stop: Error | undefined;
 
@@ -89,6 +64,15 @@ export class Sandbox {
     return special.kind === 'date' ? (new Date(special.text) as unknown as Json) : Number(special.text);
   }
 
+  /** Whether a regular expression matches. */
+  matches(turn: Turn, source: string, flags: string, text: string): boolean {
+    const { value, error } = this.#ask(turn, ({ context, matches }) =>
+      context.newString(JSON.stringify([source, flags, text])).consume((order) => this.#call(matches, order)),
+    );
+    if (error) throw new Unsupported(`the regular expression /${source}/${flags}`);
+    return value === true;
+  }
+
   /** Drops QuickJS whole, since a run that was cut off leaves it in no known state. */
   abandon(): void {
     current = undefined;
@@ -98,9 +82,9 @@ export class Sandbox {
   close(): void {
     current = undefined;
     if (!this.#guest) return;
-    const { context, start, finish } = this.#guest;
+    const { context, ...functions } = this.#guest;
     try {
-      for (const handle of [start, finish, ...this.#compiled.values()]) handle.dispose();
+      for (const handle of [...Object.values(functions), ...this.#compiled.values()]) handle.dispose();
       context.dispose();
     } catch {
       // QuickJS aborts if it finds a leak of its own, as after some failed allocations. The next run loads it anew.
@@ -109,24 +93,30 @@ export class Sandbox {
   }
 
   #perform(source: string, turn: Turn, itemIndex: number, job: Job): Answer {
-    this.#host = hostFor(turn, (stack) => this.#placeOf(stack));
-    this.#stop = undefined;
-    const { context, start, finish } = (this.#guest ??= this.#open());
-    const body = this.#compile(context, source);
-    const call = (handle: QuickJSHandle, ...values: QuickJSHandle[]): string | undefined => {
-      const result = context.callFunction(handle, context.undefined, ...values);
-      const text =
-        !result.error && context.typeof(result.value) === 'string'
-          ? context.getString(result.value)
-          : undefined;
-      result.dispose();
-      return text;
-    };
-
-    let answer = context.newString(`${job} ${itemIndex}`).consume((order) => call(start, body, order));
-    if (answer === undefined) {
+    return this.#ask(turn, ({ context, start, finish }) => {
+      const body = this.#compile(context, source);
+      const answer = context
+        .newString(`${job} ${itemIndex}`)
+        .consume((order) => this.#call(start, body, order));
+      if (answer !== undefined) return answer;
       context.runtime.executePendingJobs().dispose();
-      answer = call(finish);
+      return this.#call(finish);
+    });
+  }
+
+  /** Runs the workflow's own code under the run's limits. */
+  #ask(turn: Turn, work: (guest: Guest) => string | undefined): Answer {
+    this.#host = hostFor(turn, (stack) => this.#placeOf(stack));
+    this.#meter = turn.run.meter;
+    this.#stop = undefined;
+    const guest = (this.#guest ??= this.#open());
+    let answer: string | undefined;
+    this.#startCounting();
+    try {
+      answer = work(guest);
+    } finally {
+      // QuickJS traps when its fuel runs out. The meter's error then takes the place of the trap's.
+      this.#stopCounting();
     }
     if (this.#engine.isFull) throw outOfMemory();
     if (this.#stop) throw this.#stop as Error;
@@ -134,12 +124,33 @@ export class Sandbox {
     return JSON.parse(answer) as Answer;
   }
 
+  #startCounting(): void {
+    this.#filled = this.#meter!.unitsLeft;
+    this.#engine.fuel.value = BigInt(this.#filled);
+  }
+
+  #stopCounting(): void {
+    const { fuel } = this.#engine;
+    const used = this.#filled - Number(fuel.value);
+    fuel.value = AMPLE_FUEL;
+    this.#meter!.charge(used);
+  }
+
+  #call(handle: QuickJSHandle, ...values: QuickJSHandle[]): string | undefined {
+    const { context } = this.#guest!;
+    const result = context.callFunction(handle, context.undefined, ...values);
+    const isText = !result.error && context.typeof(result.value) === 'string';
+    const text = isText ? context.getString(result.value) : undefined;
+    result.dispose();
+    return text;
+  }
+
   #open(): Guest {
     const context = this.#engine.quickjs.newContext();
     context.runtime.setMaxStackSize(STACK_BYTES);
     context.runtime.setInterruptHandler(() => this.#engine.isFull || this.#stop !== undefined);
     context
-      .newFunction('host', (request) => context.newString(this.#answer(context.getString(request))))
+      .newFunction('host', (request) => this.#reply(context, request))
       .consume((host) => context.setProp(context.global, '$$host', host));
     return context
       .unwrapResult(context.evalCode(`(() => {${GUEST}; return guest})()`, 'guest'))
@@ -147,6 +158,7 @@ export class Sandbox {
         context,
         start: context.getProp(guest, 'start'),
         finish: context.getProp(guest, 'finish'),
+        matches: context.getProp(guest, 'matches'),
       }));
   }
 
@@ -162,6 +174,22 @@ export class Sandbox {
     }
     this.#compiled.set(source, (compiled = result.value));
     return compiled;
+  }
+
+  /** A trap inside a call to the host would be logged and lost, so this is charged for once it is done. */
+  #reply(context: QuickJSContext, request: QuickJSHandle): QuickJSHandle {
+    let reply = context.undefined;
+    try {
+      this.#stopCounting();
+      const question = context.getString(request);
+      const answer = this.#answer(question);
+      reply = context.newString(answer);
+      this.#meter!.charge(COST.question + question.length + answer.length);
+    } catch (error) {
+      this.#stop ??= error instanceof RangeError ? tooDeep() : (error as Error);
+    }
+    this.#startCounting();
+    return reply;
   }
 
   #answer(request: string): string {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../common/json.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
 import { asText } from '../settings.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';
@@ -12,6 +12,8 @@ const ordered =
     cell !== null && test(cell, wanted!);
 
 const NEED_A_VALUE = new Set<unknown>(['gt', 'gte', 'lt', 'lte', 'like', 'ilike']);
+
+const NEED_NO_VALUE = new Set<unknown>(['isEmpty', 'isNotEmpty', 'isTrue', 'isFalse']);
 
 function contains(cell: Cell, wanted: Cell, fold: (text: string) => string): boolean {
   if (typeof wanted !== 'string') throw new NodeError('a "contains" condition needs text to look for');
@@ -34,15 +36,27 @@ const TESTS: Record<string, Test> = {
   isFalse: (cell) => cell === false,
 };
 
+/** A condition's date is read by JavaScript, in the server's zone, unlike a date that is written to a row. */
+function wantedIn(table: Table, column: string, value: Json | undefined): Cell {
+  if (table.typeOf(column) !== 'date' || (typeof value !== 'string' && value !== undefined))
+    return table.cell(column, value);
+  const date = new Date(value ?? NaN).toJSON() as string | null;
+  if (date === null) throw new NodeError(`the condition on "${column}" has no valid date to compare with`);
+  return date;
+}
+
 /** Which rows a Data Table node's conditions choose. No condition chooses all. */
 export function matcher(table: Table, conditions: JsonObject[], all: boolean): (row: Row) => boolean {
   const tests = conditions.map(({ keyName, condition = 'eq', keyValue }) => {
     const column = asText(keyName);
     if (!table.typeOf(column)) throw new NodeError(`the table "${table.name}" has no column "${column}"`);
     const test = modelled(TESTS, condition, 'the Data Table condition');
-    const wanted = table.cell(column, keyValue);
+    const wanted = NEED_NO_VALUE.has(condition) ? null : wantedIn(table, column, keyValue);
     if (wanted === null && NEED_A_VALUE.has(condition))
       throw new NodeError(`the condition on "${column}" has no value to compare with`);
+    // A missing value is SQL's NULL, which nothing equals. n8n's "not equal" always takes the empty cells too.
+    if (keyValue === undefined && !NEED_NO_VALUE.has(condition))
+      return (row: Row) => condition === 'neq' && (row[column] ?? null) === null;
     return (row: Row) => test(row[column] ?? null, wanted);
   });
   return (row) =>

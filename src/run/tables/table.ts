@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { SYSTEM_COLUMNS, type ColumnType } from '../../nodes/tables.ts';
 import { converted } from '../field-types.ts';
+import type { Meter } from '../meter.ts';
 import { attempt, NodeError } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';
 
@@ -9,9 +10,11 @@ export class Table {
   readonly name: string;
   readonly columns: ReadonlyMap<string, ColumnType>;
   rows: Row[] = [];
+  readonly #meter: Meter;
   #lastId = 0;
 
-  constructor(name: string, columns: ReadonlyMap<string, ColumnType>) {
+  constructor(name: string, columns: ReadonlyMap<string, ColumnType>, meter: Meter) {
+    this.#meter = meter;
     this.name = name;
     this.columns = columns;
   }
@@ -45,7 +48,7 @@ export class Table {
   }
 
   insert(cells: Row): Row {
-    const now = new Date().toISOString();
+    const now = new Date(this.#meter.now()).toISOString();
     const empty = Object.fromEntries([...this.columns.keys()].map((column) => [column, null]));
     const row = { ...empty, ...cells, id: ++this.#lastId, createdAt: now, updatedAt: now };
     this.rows.push(row);
@@ -53,7 +56,7 @@ export class Table {
   }
 
   update(matches: (row: Row) => boolean, cells: Row): Row[] {
-    const updatedAt = new Date().toISOString();
+    const updatedAt = new Date(this.#meter.now()).toISOString();
     return this.rows.flatMap((row, at) =>
       matches(row) ? (this.rows[at] = { ...row, ...cells, updatedAt }) : [],
     );

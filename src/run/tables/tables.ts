@@ -1,10 +1,10 @@
-import { fact } from '../../common/fact.ts';
 import { objectsIn, valueAt, type Json } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
 import { LESSON_TABLES } from '../../lesson/tables.ts';
 import type { ColumnType } from '../../nodes/tables.ts';
 import { isExpression } from '../../script/segments.ts';
+import type { Meter } from '../meter.ts';
 import { asText } from '../settings.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
 import type { Row, TableSetup } from '../types.ts';
@@ -41,17 +41,17 @@ function lessonTableFor(node: WorkflowNode, name: string): string | undefined {
   });
 }
 
-/** The tables that a workflow names, each with the columns that any of its nodes lists. */
-const tablesNamedIn = fact((workflow: Workflow): Map<string, Columns> => {
+/** The tables that Data Table nodes name, each with the columns that any of them lists. */
+export function tablesNamedBy(nodes: readonly WorkflowNode[]): Map<string, Columns> {
   const tables = new Map<string, Columns>();
-  for (const node of workflow.nodes.filter(({ type }) => type === `${BASE}dataTable`)) {
+  for (const node of nodes) {
     const written = nameIn(node.parameters.dataTableId);
     if (!written || isExpression(written)) continue;
     const name = lessonTableFor(node, written) ?? written;
     tables.set(name, lessonColumns(name) ?? new Map([...(tables.get(name) ?? []), ...listedColumnsOf(node)]));
   }
   return tables;
-});
+}
 
 function lessonColumns(name: string): Columns | undefined {
   return Object.hasOwn(LESSON_TABLES, name) ? new Map(Object.entries(LESSON_TABLES[name]!)) : undefined;
@@ -61,9 +61,16 @@ function lessonColumns(name: string): Columns | undefined {
 export class Tables {
   readonly #given: Table[] = [];
   readonly #byName = new Map<string, Table>();
+  readonly #named: ReadonlyMap<string, Columns>;
+  readonly #meter: Meter;
 
-  constructor(workflow: Workflow, setups: Readonly<Record<string, TableSetup>>) {
-    const named = tablesNamedIn(workflow);
+  constructor(
+    named: ReadonlyMap<string, Columns>,
+    setups: Readonly<Record<string, TableSetup>>,
+    meter: Meter,
+  ) {
+    this.#meter = meter;
+    this.#named = named;
     for (const [name, { columns, rows = [] }] of Object.entries(setups)) {
       const known = columns ? new Map(Object.entries(columns)) : (lessonColumns(name) ?? named.get(name));
       if (!known?.size)
@@ -83,8 +90,7 @@ export class Tables {
     const name = lessonTableFor(node, written) ?? written;
     const table = given ?? this.#byName.get(name);
     if (table) return table;
-    const columns =
-      lessonColumns(name) ?? tablesNamedIn(node.workflow).get(name) ?? new Map(listedColumnsOf(node));
+    const columns = lessonColumns(name) ?? this.#named.get(name) ?? new Map(listedColumnsOf(node));
     if (columns.size === 0)
       throw new Unsupported(`the table "${name}", whose columns the workflow does not list`);
     return this.#add(name, columns);
@@ -97,15 +103,31 @@ export class Tables {
   }
 
   #add(name: string, columns: Columns): Table {
-    const table = new Table(name, columns);
+    const table = new Table(name, columns, this.#meter);
     this.#byName.set(name, table);
     return table;
   }
 }
 
+const YEAR_FIRST = /^\s*\d{4}[-/.]?\d\d?[-/.]?\d/;
+const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
+/** JavaScript reads `04.03.2024` as 3 April, where most of the world means 4 March. */
+function withClearDates(table: Table, row: Row): Row {
+  for (const [column, cell] of Object.entries(row)) {
+    if (table.typeOf(column) !== 'date' || typeof cell === 'object') continue;
+    const text = String(cell);
+    if (/\d/.test(text) && !YEAR_FIRST.test(text) && !(MONTH.test(text) && /\d{4}/.test(text)))
+      throw new NodeError(
+        `the date ${JSON.stringify(cell)} in the column "${column}" of "${table.name}" can be read in more than one way: write it year first, as in 2024-12-31 or 2024-12-31T09:30:00Z`,
+      );
+  }
+  return row;
+}
+
 function filled(table: Table, rows: readonly Row[]): Table {
   rows.forEach((row, at) => {
-    const cells = attempt(() => table.cells(withoutSystemColumns(row)));
+    const cells = attempt(() => table.cells(withClearDates(table, withoutSystemColumns(row))));
     if (cells instanceof NodeError) throw new UserError(`starting row ${at + 1}: ${cells.message}`);
     table.insert(cells);
   });

@@ -13,7 +13,7 @@ import { fix } from '../../../src/lint/fix.ts';
 import { lintExport } from '../../../src/lint/lint.ts';
 import { PRESETS } from '../../../src/lint/rule.ts';
 import { reviewOf } from '../../../src/page/review.ts';
-import { runFile } from '../../../src/project/run-file.ts';
+import { runFile } from '../../../src/cli/run-file.ts';
 import { feedbackText, gradescopeResults } from '../../../src/report/class/feedback.ts';
 import { gradebookLine } from '../../../src/report/class/gradebook.ts';
 import { studentHtml } from '../../../src/report/class/page.ts';

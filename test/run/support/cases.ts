@@ -15,6 +15,7 @@ import {
   table,
   when,
 } from './nodes.ts';
+import { VALUE_CASES } from './value-cases.ts';
 
 const PASS = node('noOp');
 const ROWS = insert({ text: '={{ $json.text }}', n: '={{ $json.n }}', flag: '={{ $json.flag }}' });
@@ -338,12 +339,8 @@ export const CASES = {
       "{{ 'a' + 'b' }} {{ '' }}",
     ),
   },
-  'code that sets module.exports and global': {
-    workflow: flow(
-      { A: code('module.exports = { a: 1 }; global.b = 2; return { ...module.exports, b }') },
-      ONE,
-    ),
-  },
-  ...Object.fromEntries(Object.entries(WORKFLOWS).map(([name, workflow]) => [name, { workflow }])),
+  ...Object.fromEntries(
+    Object.entries({ ...WORKFLOWS, ...VALUE_CASES }).map(([name, workflow]) => [name, { workflow }]),
+  ),
   ...CHAIN_CASES,
 };

@@ -2,10 +2,12 @@
 import type { JsonObject } from '../../../common/json.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
+import { forgetSeed } from './clock.ts';
 import { DATE_VARIABLES } from './dates.ts';
-import { FUNCTIONS, method } from './helpers.ts';
+import { allowedKey, FUNCTIONS, method } from './helpers.ts';
+import { sharingItems } from './shared-items.ts';
 import { CHECKS, reword } from './v8.ts';
-import { ExpressionError, globals, host, stringify } from './wall.ts';
+import { ExpressionError, globals, host, parse, stringify } from './wall.ts';
 
 /** What n8n offers and the sandbox does not. A name that n8n lacks too, such as `fetch`, is left undefined. */
 const NOT_MODELLED = `require helpers Buffer btoa atob FormData
@@ -14,6 +16,11 @@ const NOT_MODELLED = `require helpers Buffer btoa atob FormData
   $env $vars $secrets $binary $parameter $jmespath $jmesPath $evaluateExpression $nodeId $nodeVersion`.split(
   /\s+/,
 );
+
+// Taken before any of the workflow's code can replace them.
+const Pattern = RegExp;
+// oxlint-disable-next-line typescript/unbound-method -- it is called on a pattern
+const { exec } = RegExp.prototype;
 
 let variables: Variables = {};
 let staticData = new Map<string, JsonObject>();
@@ -47,6 +54,7 @@ const ignore = (): void => {};
 Object.defineProperties(globals, {
   console: { value: { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore } },
   $$method: { value: method },
+  $$key: { value: allowedKey },
   $$v8: { value: CHECKS },
   // In an expression, a name that nothing declares is undefined. One with a `$` may be n8n's.
   $$undeclared: {
@@ -70,8 +78,9 @@ export function start(compiled: () => Body, order: string): string | undefined {
   // In n8n, a variable that code assigns without declaring it lasts for that node's items only.
   if (!isCode || index === '0')
     for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
-  variables = variablesFor(host, Number(index));
+  variables = variablesFor(isCode ? sharingItems() : host, Number(index), isCode);
   answer = undefined;
+  forgetSeed();
   if (!isCode) return evaluate(compiled, job);
   void runCode(compiled, job).then((outcome) => (answer = outcome));
   return undefined;
@@ -79,6 +88,16 @@ export function start(compiled: () => Body, order: string): string | undefined {
 
 export function finish(): string | undefined {
   return answer;
+}
+
+/** `order` is JSON: a pattern, its flags and a text. */
+export function matches(order: string): string {
+  try {
+    const [source, flags, text] = parse(order) as [string, string, string];
+    return stringify({ value: exec.call(new Pattern(source, flags), text) !== null });
+  } catch (error) {
+    return stringify({ error: describe(error) });
+  }
 }
 
 function evaluate(compiled: () => Body, job: Job): string {
@@ -106,8 +125,7 @@ function asValue(value: unknown): Answer {
 }
 
 async function runCode(compiled: () => Body, job: Job): Promise<string> {
-  const input = variables.$input!() as { item: unknown; all(): unknown };
-  Object.assign(variables, job === 'eachItem' ? { item: () => input.item } : { items: () => input.all() });
+  Object.assign(variables, job === 'eachItem' ? { item: variables.$$item } : { items: variables.$$items });
   Object.assign(globals, { global: globals, module: { exports: {} } });
   staticData = new Map();
   try {

@@ -8,7 +8,7 @@ import { replaying } from '../run/replay.ts';
 import { runWorkflow } from '../run/runner.ts';
 import type { RunnerOptions } from '../run/state.ts';
 import type { RunResult } from '../run/types.ts';
-import { jsonIn, readInput, readWorkflow } from './files.ts';
+import { jsonIn, readInput, readWorkflow } from '../project/files.ts';
 
 /** The paths of the files that a run takes beside its workflow. */
 export interface RunFiles {

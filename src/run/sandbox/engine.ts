@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import {
+  newQuickJSWASMModule,
+  newVariant,
+  RELEASE_SYNC,
+  type EmscriptenModuleLoaderOptions,
+  type QuickJSWASMModule,
+} from 'quickjs-emscripten';
+import { FUEL, metered } from './metering.ts';
+
+const PAGES_PER_MB = 16;
+const MEMORY = { initial: 16 * PAGES_PER_MB, maximum: 128 * PAGES_PER_MB };
+
+/** For the host's own calls into QuickJS, which must not be cut off. */
+export const AMPLE_FUEL = 2n ** 62n;
+
+/** One instance of QuickJS. Its own memory limit misses large blocks, so the cap is on the WebAssembly memory. */
+export interface Engine {
+  readonly quickjs: QuickJSWASMModule;
+  /** The units of work that QuickJS may still do. */
+  readonly fuel: { value: bigint };
+  isFull: boolean;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+function compile(): WebAssembly.Module {
+  const fromQuickJS = createRequire(createRequire(import.meta.url).resolve('quickjs-emscripten'));
+  const wasm = readFileSync(fromQuickJS.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'));
+  return new WebAssembly.Module(metered(wasm));
+}
+
+export async function loadEngine(): Promise<Engine> {
+  const wasmMemory = new WebAssembly.Memory(MEMORY);
+  let fuel!: Engine['fuel'];
+  const emscriptenModule = {
+    // An abort is also thrown, and dealt with there.
+    printErr: (): void => {},
+    instantiateWasm(imports, onSuccess) {
+      const instance = new WebAssembly.Instance((compiled ??= compile()), imports);
+      fuel = instance.exports[FUEL] as Engine['fuel'];
+      fuel.value = AMPLE_FUEL;
+      onSuccess(instance);
+      return instance.exports;
+    },
+  } as EmscriptenModuleLoaderOptions;
+  const quickjs = await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory, emscriptenModule }));
+  const engine = { quickjs, fuel, isFull: false };
+  // Code can catch a failed allocation, so the failure is noted here, out of its reach.
+  wasmMemory.grow = (pages) => {
+    engine.isFull = true;
+    const before = WebAssembly.Memory.prototype.grow.call(wasmMemory, pages);
+    engine.isFull = false;
+    return before;
+  };
+  return engine;
+}
