@@ -8,6 +8,7 @@ import { parameter } from '../nodes/catalog/parameters.ts';
 import { tableOf } from '../nodes/tables.ts';
 import { isManualTrigger } from '../nodes/triggers.ts';
 import { DEFAULT_LIMITS } from '../run/limits.ts';
+import { Meter } from '../run/meter.ts';
 import { runWorkflow } from '../run/runner.ts';
 import { pinOf, triggerOf } from '../run/start.ts';
 import { listedColumnsOf } from '../run/tables/tables.ts';
@@ -18,7 +19,8 @@ import { fromFirstModel, placesOf } from './places.ts';
 /** Shared by all of one student's workflows. */
 export interface Effort {
   runs: number;
-  milliseconds: number;
+  /** Of work, as a run's meter counts it. */
+  seconds: number;
 }
 
 /** Code can stay just inside the limit of each run, so a student's runs have a limit together. */
@@ -26,6 +28,9 @@ const SECONDS_PER_STUDENT = 4 * DEFAULT_LIMITS.seconds;
 
 /** One record passes each node about once, so a loop shows long before the runner's own limit. */
 const SPARE_STEPS = 1000;
+
+/** Every run starts at this moment, so that a verdict does not depend on when it is made. */
+const START = Date.UTC(2026, 0, 5, 15);
 
 export class OutOfTime extends Error {}
 
@@ -62,25 +67,26 @@ export function rehearsalOf(workflow: Workflow, effort: Effort, pins: JsonObject
   const original = ({ name }: WorkflowNode): WorkflowNode => workflow.byName.get(name)!;
 
   return async (given, script) => {
-    if (effort.milliseconds > SECONDS_PER_STUDENT * 1000)
-      throw new OutOfTime(`its runs took over ${SECONDS_PER_STUDENT} s in all`);
+    if (effort.seconds > SECONDS_PER_STUDENT)
+      throw new OutOfTime(`its runs took over ${SECONDS_PER_STUDENT} s of work in all`);
     const replies: string[] = [];
     const answer = ({ node }: ModelRequest): string => {
       if (!places.get(node)?.overwrites || replies.length === 0)
         replies.push(script[replies.length] ?? script.at(-1)!);
       return replies.at(-1)!;
     };
-    const start = performance.now();
+    const meter = new Meter(DEFAULT_LIMITS.seconds, START);
     const { status, error, unsupported, route, rows } = await runWorkflow(runnable, {
       replies: answer,
       tables,
+      meter,
       limits: { steps: SPARE_STEPS + workflow.nodes.length },
       input: needsGuessedInput(workflow) ? GUESSED_INPUT : undefined,
       keepPin: (node) => !afterModel.has(original(node)),
       replyField: (node) => answerFieldOf(original(node)) ?? places.get(node.name)?.field,
     });
     effort.runs++;
-    effort.milliseconds += performance.now() - start;
+    effort.seconds += meter.seconds;
     return {
       status: endsOnPurpose(workflow, error) ? 'success' : status,
       error,

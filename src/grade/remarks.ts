@@ -135,6 +135,12 @@ export const TOPICS = {
     'section 8, minutes 48–56',
     'Pin prose on both model nodes, execute the whole workflow, and hand in that execution.',
   ),
+  'several-students': topic(
+    'review',
+    'The folder may hold the work of several students',
+    'section 9',
+    'Hand in one workflow. If the folder is a group, give it to flowlatch grade as a path of its own.',
+  ),
   'several-workflows': topic(
     'review',
     'One workflow passes and another does not',

@@ -38,8 +38,11 @@ export interface Graded {
 }
 
 /** It does not throw: whatever goes wrong costs only this student's result. */
-export async function grade({ label, id, late, entries }: Student, strict: boolean): Promise<Graded> {
-  const effort = { runs: 0, milliseconds: 0 };
+export async function grade(
+  { label, id, late, entries, mayBeGroup }: Student,
+  strict: boolean,
+): Promise<Graded> {
+  const effort = { runs: 0, seconds: 0 };
   const evidence = await evidenceIn(entries);
   const judged: Judged[] = [];
   for (const found of workToJudge(evidence.found)) judged.push(await judgeSafely(found, effort));
@@ -49,6 +52,7 @@ export async function grade({ label, id, late, entries }: Student, strict: boole
     ...evidence.remarks,
     ...fileRemarks(evidence),
     ...workRemarks(judged, evidence.found),
+    ...(mayBeGroup ? groupRemarks(evidence.found) : []),
   ]);
   const submission: Submission = {
     student: mask(label),
@@ -129,6 +133,13 @@ function workRemarks(judged: readonly Judged[], found: readonly Found[]): Remark
   }));
   const passing = judged.filter((one) => !fails(one)).flatMap(({ remarks }) => remarks);
   return [...doubts, ...passing, ...traceRemarks(found)];
+}
+
+/** Names alone do not tell `kim.json` and `lee.json` from one student's two files, so a person decides. */
+function groupRemarks(found: readonly Found[]): Remark[] {
+  const files = [...new Set(found.filter(({ isTrace }) => !isTrace).map(({ path }) => `"${path}"`))];
+  if (files.length < 2) return [];
+  return [{ topic: 'several-students', message: `${files.join(', ')} may each be another student's` }];
 }
 
 function traceRemarks(found: readonly Found[]): Remark[] {

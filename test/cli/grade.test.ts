@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { exportText, lab, traceOf } from '../grade/support.ts';
 import { useBrowser } from '../support/browser.ts';
-import { flowlatch, folderWith } from '../support/cli.ts';
+import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
 import { openAiKey } from '../support/secrets.ts';
 
 const broken = lab().wire('Attempt 2 Valid?', 1).text;
@@ -53,7 +54,12 @@ test('--out holds a gradebook, feedback and a report, and is not graded the next
     expect.stringContaining('4 submissions'),
   ]);
   const read = (path: string) => readFileSync(join(cwd, 'class/results', path), 'utf8');
-  expect(readdirSync(join(cwd, 'class/results'))).toEqual(['feedback', 'gradebook.csv', 'report.html']);
+  expect(readdirSync(join(cwd, 'class/results'))).toEqual([
+    '.flowlatch-checksums',
+    'feedback',
+    'gradebook.csv',
+    'report.html',
+  ]);
   expect(
     read('gradebook.csv')
       .split('\r\n')
@@ -71,6 +77,62 @@ test('--out holds a gradebook, feedback and a report, and is not graded the next
   );
   expect(read('feedback/ben.txt')).toContain('Revisit: section 6, step 10');
   expect(read('feedback/ben.txt')).not.toContain('eli:');
+});
+
+test.each(['gradebook.csv', 'report.html', 'feedback/ben.txt', 'feedback/notes.txt'])(
+  'nothing is replaced once the instructor has written to %s',
+  (path) => {
+    const cwd = folderWith(CLASS);
+    flowlatch(['grade', 'class', '--out', 'out'], { cwd });
+    appendFileSync(join(cwd, 'out', path), 'Mine');
+    const contents = () => filesUnder(cwd).map((file) => [file, readFileSync(join(cwd, file), 'utf8')]);
+    const before = contents();
+    const { code, stderr } = flowlatch(['grade', 'class/ben.txt', '--out', 'out'], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`would replace ${join('out', path)}`)]);
+    expect(contents()).toEqual(before);
+  },
+);
+
+test("new results leave none of an earlier class's", () => {
+  const cwd = folderWith(CLASS);
+  const written = (path) => {
+    flowlatch(['grade', path, '--out', 'out'], { cwd });
+    return filesUnder(join(cwd, 'out'));
+  };
+  const ofClass = written('class');
+  expect(written('class/ben.txt').filter((path) => path.startsWith('feedback'))).toEqual([
+    'feedback/ben.txt',
+  ]);
+  expect(written('class')).toEqual(ofClass);
+});
+
+test.skipIf(process.platform === 'win32').each([0, 4])(
+  'a disk with room for %i blocks a file keeps the earlier results, and no draft',
+  (blocks) => {
+    const cwd = folderWith(CLASS);
+    flowlatch(['grade', 'class/ben.txt', '--out', 'out'], { cwd });
+    const listing = () => readdirSync(join(cwd, 'out'), { recursive: true });
+    const before = listing();
+    const command = [process.execPath, join(ROOT, 'dist/cli.cjs'), 'grade', 'class', '--out', 'out'];
+    const { status, stderr } = spawnSync('sh', ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', ...command], {
+      cwd,
+      encoding: 'utf8',
+    });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('cannot write to out')]);
+    expect(listing()).toEqual(before);
+  },
+);
+
+test('a folder that may be a group or one student is left to the instructor', () => {
+  const cwd = folderWith({
+    'blue/kim.json': exportText(),
+    'blue/lee.json': exportText(),
+    'ana.json': exportText(),
+  });
+  expect(flowlatch(['grade', '.'], { cwd }).stdout).toMatch(
+    /^ana +pass.*\nblue +review +The folder may hold/m,
+  );
+  expect(flowlatch(['grade', 'ana.json', 'blue'], { cwd }).stdout).toContain('3 passed');
 });
 
 test.each(['class/results', 'class'])('earlier results in %s are no student', (out) => {

@@ -32,14 +32,14 @@ function start(line: string, cwd: string) {
 }
 
 describe.skipIf(process.platform === 'win32')('an interrupt', () => {
-  test('leaves only whole feedback of a class, and no draft', async () => {
+  test('leaves no part of the results of a class, and no draft', async () => {
     const cwd = folderWith(copies(400, LESSON));
     const { child, ended } = start('grade in --out out', cwd);
     child.stdout.resume();
-    await expect.poll(() => existsSync(join(cwd, 'out/feedback')), { timeout: 60_000 }).toBe(true);
+    await expect.poll(() => existsSync(join(cwd, 'out')), { timeout: 60_000 }).toBe(true);
     child.kill('SIGTERM');
     expect(await ended).toMatchObject({ signal: 'SIGTERM', stderr: '' });
-    expect(filesIn(join(cwd, 'out')).filter((name) => !/^feedback(?:\/\d+\.txt)?$/.test(name))).toEqual([]);
+    expect(filesIn(join(cwd, 'out'))).toEqual([]);
   });
 
   test('leaves each file either repaired or as it was', async () => {

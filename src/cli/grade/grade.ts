@@ -6,7 +6,6 @@ import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
-import { loadN8nLogic } from '../../run/n8n-logic.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
 import { delaySandboxOptimiser } from '../sandbox-tuning.ts';
@@ -38,7 +37,10 @@ export async function gradeClass(
   const { ResultsFolder } = await import('./results-folder.ts');
   const folder = new ResultsFolder(out, names.length, strict);
   await sheltered(
-    () => gradeAll(roll, strict, [printed(), folder, hint]),
+    () => {
+      folder.open();
+      return gradeAll(roll, strict, [printed(), folder, hint]);
+    },
     () => folder.removeDrafts(),
   );
   const files = [RESULTS.report, RESULTS.gradebook, ...(names.length === 1 ? [RESULTS.gradescope] : [])];
@@ -52,8 +54,7 @@ async function gradeAll(
 ): Promise<void> {
   // V8 lets garbage grow to three times what is kept, which would multiply the little that each student adds.
   setFlagsFromString('--heap-growing-percent=60');
-  if (students.length > 1) loadN8nLogic();
-  else delaySandboxOptimiser();
+  if (students.length === 1) delaySandboxOptimiser();
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);

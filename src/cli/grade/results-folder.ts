@@ -1,41 +1,37 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../common/user-error.ts';
 import type { Graded } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
-import { causeOf, writeWhole } from '../../project/files.ts';
+import { causeOf } from '../../project/files.ts';
 import { feedbackText, gradescopeResults } from '../../report/class/feedback.ts';
 import { GRADEBOOK_HEADER, gradebookLine } from '../../report/class/gradebook.ts';
 import { classFrame, headingHtml, studentHtml, VERDICTS } from '../../report/class/page.ts';
+import { CHECKSUMS, checksumsOf, forEachChunk, replaceableResultsIn, resultsIn } from './earlier-results.ts';
 import type { Output } from './output.ts';
 
-/** The files under `--out`. The two that grow with the class are drafts until it is all graded. */
+/** The files under `--out`. All are drafts until the class is graded, and then take the place of the earlier results. */
 export class ResultsFolder implements Output {
   readonly #folder: string;
-  readonly #drafts: string;
+  #draftFolder: string | undefined;
   readonly #classSize: number;
   readonly #strict: boolean;
   readonly #taken = new Set<string>();
 
   constructor(folder: string, classSize: number, strict: boolean) {
-    refuseToReplaceOthers(folder);
     this.#folder = folder;
     this.#classSize = classSize;
     this.#strict = strict;
-    this.#drafts = this.#writing(() => {
-      mkdirSync(folder, { recursive: true });
-      return mkdtempSync(join(folder, '.drafts-'));
+    this.#writing(() => replaceableResultsIn(folder));
+  }
+
+  /** Makes the drafts. From here on, `removeDrafts` must be called however the work ends. */
+  open(): void {
+    this.#writing(() => {
+      mkdirSync(this.#folder, { recursive: true });
+      this.#draftFolder = mkdtempSync(join(this.#folder, '.drafts-'));
+      mkdirSync(join(this.#drafts, RESULTS.feedback));
     });
     this.#append(RESULTS.gradebook, GRADEBOOK_HEADER);
   }
@@ -43,14 +39,11 @@ export class ResultsFolder implements Output {
   add(graded: Graded, place: number): void {
     const { submission } = graded;
     const feedback = `${RESULTS.feedback}/${this.#fileNameFor(submission.student)}.txt`;
-    writeWhole(join(this.#folder, feedback), feedbackText(graded));
+    this.#append(feedback, feedbackText(graded));
     this.#append(RESULTS.gradebook, gradebookLine(submission, feedback));
     this.#append(submission.verdict, studentHtml(graded, place, this.#classSize).markup);
     if (this.#classSize === 1)
-      writeWhole(
-        join(this.#folder, RESULTS.gradescope),
-        `${JSON.stringify(gradescopeResults(graded), null, 2)}\n`,
-      );
+      this.#append(RESULTS.gradescope, `${JSON.stringify(gradescopeResults(graded), null, 2)}\n`);
   }
 
   finish(summary: ClassSummary): void {
@@ -58,37 +51,38 @@ export class ResultsFolder implements Output {
     this.#append(RESULTS.report, start);
     for (const verdict of VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0)) {
       this.#append(RESULTS.report, headingHtml(verdict).markup);
-      this.#appendDraft(RESULTS.report, verdict);
+      forEachChunk(join(this.#drafts, verdict), (chunk) => this.#append(RESULTS.report, chunk));
     }
     this.#append(RESULTS.report, end);
-    for (const name of [RESULTS.gradebook, RESULTS.report])
-      this.#writing(() => renameSync(join(this.#drafts, name), join(this.#folder, name)));
+    this.#writing(() => this.#replaceEarlierResults());
   }
 
   removeDrafts(): void {
-    rmSync(this.#drafts, { recursive: true, force: true });
+    if (this.#draftFolder) rmSync(this.#draftFolder, { recursive: true, force: true });
+  }
+
+  get #drafts(): string {
+    return this.#draftFolder!;
   }
 
   #append(draft: string, content: string | Buffer): void {
     this.#writing(() => appendFileSync(join(this.#drafts, draft), content));
   }
 
-  /** Through one buffer, since a stream's chunks would pile up to the size of the page before they are freed. */
-  #appendDraft(draft: string, part: string): void {
-    const chunk = Buffer.allocUnsafe(2 ** 20);
-    const descriptor = openSync(join(this.#drafts, part), 'r');
-    try {
-      for (let length = readSync(descriptor, chunk); length > 0; length = readSync(descriptor, chunk))
-        this.#append(draft, chunk.subarray(0, length));
-    } finally {
-      closeSync(descriptor);
-    }
+  /** Whatever needs room on the disk comes first. The instructor may have edited a file while the class was graded. */
+  #replaceEarlierResults(): void {
+    this.#append(CHECKSUMS, checksumsOf(this.#drafts));
+    mkdirSync(join(this.#folder, RESULTS.feedback), { recursive: true });
+    for (const path of replaceableResultsIn(this.#folder)) rmSync(join(this.#folder, path));
+    for (const path of [CHECKSUMS, ...resultsIn(this.#drafts)])
+      renameSync(join(this.#drafts, path), join(this.#folder, path));
   }
 
   #writing<T>(write: () => T): T {
     try {
       return write();
     } catch (error) {
+      if (error instanceof UserError) throw error;
       throw new UserError(`cannot write to ${this.#folder}: ${causeOf(error)}`);
     }
   }
@@ -103,11 +97,4 @@ export class ResultsFolder implements Output {
     this.#taken.add(name.toUpperCase());
     return name;
   }
-}
-
-/** An instructor's own gradebook has the name of ours, but no feedback beside it. */
-function refuseToReplaceOthers(folder: string): void {
-  if (existsSync(join(folder, RESULTS.feedback))) return;
-  const taken = [RESULTS.gradebook, RESULTS.report].map((name) => join(folder, name)).find(existsSync);
-  if (taken) throw new UserError(`the results would replace ${taken}: give --out a folder of its own`);
 }

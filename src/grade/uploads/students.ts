@@ -1,15 +1,22 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { groupBy } from '../../common/group-by.ts';
 import { UserError } from '../../common/user-error.ts';
 import { causeOf } from '../../project/files.ts';
 import { entryAt, isFolder, type Entry, type Folder } from '../../project/entry.ts';
+import {
+  areResubmissions,
+  kindOfFolder,
+  ownerNameOf,
+  peopleAmong,
+  personKey,
+  type FolderKind,
+} from './groups.ts';
 import { LIMITS } from './limits.ts';
 import {
   isClassPaperwork,
   isImpersonal,
   isSystemFile,
   mayHoldWorkflow,
-  ownerOfFile,
   platformOwner,
   stemOf,
   wordsOf,
@@ -22,6 +29,8 @@ export interface Student extends Owner {
   /** The name, with what tells two of one name apart. */
   readonly label: string;
   readonly entries: readonly Entry[];
+  /** A folder of theirs holds files with different names, which may each be a person's. */
+  readonly mayBeGroup?: boolean;
 }
 
 /** A file that is no student's. */
@@ -46,6 +55,7 @@ export interface RollOptions {
 interface Claim extends Owner {
   readonly entry: Entry;
   readonly folder: string;
+  readonly mayBeGroup?: boolean;
 }
 
 interface Sorting {
@@ -71,7 +81,10 @@ export async function rollOf(paths: readonly string[], { student, out }: RollOpt
     const owner = files.length > 1 && areOneStudents(files) ? { name: basename(resolve(folder)) } : undefined;
     for (const entry of files) sorting.claims.push({ ...(owner ?? ownerOf(entry)), entry, folder });
   }
-  return { students: studentsFrom(sorting.claims), strays: sorting.strays };
+  return {
+    students: studentsFrom(await withResubmissions(withInnerRounds(sorting.claims), sorting.strays)),
+    strays: sorting.strays,
+  };
 }
 
 async function orRefuse<T>(path: string, work: () => Promise<T>): Promise<T> {
@@ -85,7 +98,7 @@ async function opened(entry: Entry): Promise<Folder> {
 }
 
 function ownerOf(entry: Entry): Owner {
-  return platformOwner(entry.name) ?? { name: isFolder(entry) ? entry.name : ownerOfFile(entry.name) };
+  return platformOwner(entry.name) ?? { name: ownerNameOf(entry) };
 }
 
 async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Promise<void> {
@@ -101,18 +114,79 @@ async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Prom
   const isDownload = entries.some(({ name }) => platformOwner(name));
   const isOneStudents = !isDownload && (areOneStudents(entries) || (depth > 0 && isOneExport(entries)));
   const isAlone = entries.filter(({ name }) => !isClassPaperwork(name)).length === 1;
+  const kinds = new Map<Entry, FolderKind>();
+  for (const entry of entries.filter((entry) => isFolderOrZip(entry) && !platformOwner(entry.name)))
+    kinds.set(entry, depth < LIMITS.nesting ? await kindOf(entry, isAlone) : 'student');
+  // Where most of a class is in groups, a folder that looks like one is one.
+  const groups = [...kinds.values()].filter((kind) => kind !== 'student').length;
+  const isGrouped = groups > 1 && groups > entries.filter(({ name }) => !isClassPaperwork(name)).length / 2;
   for (const entry of entries) {
+    const kind = kinds.get(entry);
     const claim = (owner: Owner): number => sorting.claims.push({ ...owner, entry, folder: folder.path });
     if (isOneStudents) claim({ name: folder.name });
     else if (platformOwner(entry.name)) claim(ownerOf(entry));
     else if (!isFolder(entry) && isClassPaperwork(entry.name))
       sorting.strays.push({ path: entry.path, reason: 'its name is that of no student' });
-    else {
-      const inner = depth < LIMITS.nesting ? await classInside(entry, isAlone) : undefined;
-      if (inner) await sortFolder(inner, depth + 1, sorting);
-      else claim(ownerOf(entry));
+    else if (kind === 'group' || (kind === 'grouplike' && isGrouped))
+      await sortFolder(await opened(entry), depth + 1, sorting);
+    else claim(ownerOf(entry));
+  }
+}
+
+/** What a folder or zip holds, or nothing if it cannot be opened. */
+async function entriesIn(entry: Entry): Promise<Entry[]> {
+  try {
+    return isFolderOrZip(entry) ? (await opened(entry)).list() : [];
+  } catch {
+    return [];
+  }
+}
+
+/** A group inside the class's folder whose students all have a namesake out there holds their resubmissions. */
+function withInnerRounds(claims: readonly Claim[]): Claim[] {
+  const namesakes = groupBy(claims, ({ name }) => personKey(name));
+  const firstOf = ({ name, id, folder }: Claim): Claim | undefined => {
+    const isAround = (other: Claim): boolean => resolve(folder).startsWith(resolve(other.folder) + sep);
+    return id === undefined ? onlyStudent(namesakes.get(personKey(name))!.filter(isAround)) : undefined;
+  };
+  return [...groupBy(claims, ({ folder }) => folder).values()].flatMap((round) =>
+    round.every(firstOf) ? round.map((claim) => ({ ...firstOf(claim)!, entry: claim.entry })) : round,
+  );
+}
+
+/** Of two students with one name, we could not say which is meant. */
+function onlyStudent(claims: readonly Claim[]): Claim | undefined {
+  return new Set(claims.map(studentKey)).size === 1 ? claims[0] : undefined;
+}
+
+/** A folder or zip whose entries are all named after other students is theirs, and no student of its own. */
+async function withResubmissions(claims: readonly Claim[], strays: Stray[]): Promise<Claim[]> {
+  const namesakes = groupBy(claims, ({ name }) => personKey(name));
+  const shared: Claim[] = [];
+  for (const claim of claims) {
+    const entries = claim.id === undefined ? await entriesIn(claim.entry) : [];
+    const ownerAmongOthers = (entry: Entry): Claim | undefined => {
+      const { name, id } = ownerOf(entry);
+      const found = (namesakes.get(personKey(name)) ?? []).filter(
+        (other) => id === undefined || other.id === id,
+      );
+      return personKey(name) === personKey(claim.name) ? undefined : onlyStudent(found);
+    };
+    if (!areResubmissions(entries, ownerAmongOthers)) {
+      shared.push({ ...claim, mayBeGroup: peopleAmong(entries).size > 1 });
+      continue;
+    }
+    for (const entry of entries) {
+      const owner = ownerAmongOthers(entry);
+      if (owner) shared.push({ ...owner, entry });
+      else
+        strays.push({
+          path: entry.path,
+          reason: isSystemFile(entry.name) ? 'a system file' : 'its name is that of no student',
+        });
     }
   }
+  return shared;
 }
 
 function whyStray(entry: Entry, results: readonly Entry[], { out }: Sorting): string | undefined {
@@ -144,28 +218,23 @@ function isOneExport(entries: readonly Entry[]): boolean {
   return entries.length === 1 && !isFolderOrZip(entries[0]!);
 }
 
-/** A wrapper around the class, or one of several downloads. What cannot be opened is left to be a student's. */
-async function classInside(entry: Entry, isAlone: boolean): Promise<Folder | undefined> {
-  if (!isFolderOrZip(entry)) return undefined;
-  try {
-    const folder = await opened(entry);
-    const names = folder
-      .list()
-      .map(({ name }) => name)
-      .filter((name) => !isSystemFile(name));
-    const ids = names.flatMap((name) => platformOwner(name)?.id ?? []);
-    // One student's own `sheet_2_1_final.json` has Canvas's form too.
-    const isDownload = ids.length > names.length / 2 && new Set(ids).size > 1;
-    return isDownload || (isAlone && names.length > 0) ? folder : undefined;
-  } catch {
-    return undefined;
-  }
+/** A wrapper around the class, or one of several downloads, is a group too. What cannot be opened is a student's. */
+async function kindOf(entry: Entry, isAlone: boolean): Promise<FolderKind> {
+  const entries = (await entriesIn(entry)).filter(({ name }) => !isSystemFile(name));
+  const ids = entries.flatMap(({ name }) => platformOwner(name)?.id ?? []);
+  // One student's own `sheet_2_1_final.json` has Canvas's form too.
+  const isDownload = ids.length > entries.length / 2 && new Set(ids).size > 1;
+  return isDownload || (isAlone && entries.length > 0) ? 'group' : kindOfFolder(ownerNameOf(entry), entries);
 }
 
 const inOrder = new Intl.Collator('en', { numeric: true }).compare;
 
+function studentKey({ name, id, folder }: Claim): string {
+  return JSON.stringify([name, id ?? [folder]]);
+}
+
 function studentsFrom(claims: readonly Claim[]): Student[] {
-  const byStudent = groupBy(claims, ({ name, id, folder }) => JSON.stringify([name, id ?? [folder]]));
+  const byStudent = groupBy(claims, studentKey);
   const namesakes = groupBy(byStudent.values(), ([first]) => first!.name);
   return [...byStudent.values()]
     .map((own): Student => {
@@ -177,6 +246,7 @@ function studentsFrom(claims: readonly Claim[]): Student[] {
         id,
         label,
         late: own.some(({ late }) => late) || undefined,
+        mayBeGroup: own.some(({ mayBeGroup }) => mayBeGroup),
         entries: own.map(({ entry }) => entry),
       };
     })

@@ -117,6 +117,57 @@ describe.each([
     });
   });
 
+  test('students in group folders', async () => {
+    const files = named(
+      'Monday/Ana Ruiz/a.json',
+      'Monday/Ben/workflow.json',
+      'Group B/kim.json',
+      'Group B/lee.json',
+      'Group C/Eli/c.json',
+      'Tuesday/Zed_9_assignsubmission_file/d.json',
+      'Team 4/triage with retry.json',
+    );
+    expect(await sorted(pack(files))).toEqual({
+      'Ana Ruiz': ['a.json'],
+      Ben: ['workflow.json'],
+      kim: ['kim.json'],
+      lee: ['lee.json'],
+      Eli: ['c.json'],
+      Zed: ['d.json'],
+      'Team 4': ['triage with retry.json'],
+    });
+  });
+
+  test("the parts and versions of one student's work", async () => {
+    const files = named(
+      'ana/v1/a.json',
+      'ana/v2/b.json',
+      'ben/lab/c.json',
+      'ben/company/d.json',
+      'kim/Ablauf/e.json',
+      'kim/Bilder/f.png',
+    );
+    expect(await sorted(pack(files))).toEqual({
+      ana: ['a.json', 'b.json'],
+      ben: ['d.json', 'c.json'],
+      kim: ['e.json', 'f.png picture'],
+    });
+  });
+
+  test.each([
+    [
+      'Ana_1_assignsubmission_file/a.json',
+      'Ben_2_assignsubmission_file/b.json',
+      'Ana_1_assignsubmission_file/c.json',
+    ],
+    ['Ana_1_5_a.json', 'Ben_2_6_b.json', 'Ana_1_7_c.json'],
+    ['Ana/a.json', 'Ben/b.json', 'Ana/c.json'],
+    ['Ana/a.json', 'Ben/b.json', 'ana.json'],
+  ])('a resubmission beside %s and %s, as %s', async (ana, ben, again) => {
+    const students = await sorted(pack({ ...named(ana, ben), 'round2.zip': zipOf(named(again)) }));
+    expect(students).toEqual({ Ana: [expect.any(String), expect.any(String)], Ben: ['b.json'] });
+  });
+
   test('several downloads', async () => {
     const files = {
       'a.zip': zipOf(named('ana_1_2_a.json', 'ben_3_4_b.json')),
