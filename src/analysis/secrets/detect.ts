@@ -1,212 +1,209 @@
-import type { Span } from '../../export/location.ts';
-import { KEY_FORMATS } from './formats.ts';
-import { isLogin, isMadeUp, isPassword, isToken } from './judge.ts';
-import { kindOfName } from './names.ts';
-import { opaqueStretches } from './opaque.ts';
+// Finds the secrets in one string. Most strings are ruled out by a quick test. The others are read only at words that can announce a secret.
 
-export interface Hit extends Span {
-  /** Such as "an OpenAI key". */
-  readonly kind: string;
+import { CALLEE, findInCalls } from './calls.ts';
+import { findFormats, OPAQUE_WORD, type Hit } from './formats.ts';
+import { isKey, isLogin, isPassword, isToken, isUnusualPassword } from './judge.ts';
+import { kindOfName, type NameKind } from './names.ts';
+import { findInValue, isSecret, kindOf } from './values.ts';
+
+const { raw } = String;
+const QUOTE = raw`\\{0,3}["'\x60]`;
+
+/** The word that makes a name a secret's, and the rest of that name. */
+const WORD = raw`(?:pass|pwd|pw\b|secret|senha|contrase.a|kennwort|key|token|auth(?:orization)?|api\b|sig\b|appid|credential|cookie)`;
+const NAME = raw`${WORD}[\w-]{0,24}`;
+const NAME_END = raw`(?:${QUOTE}|[*\])]){0,3}(?:\s{0,20},\s{0,20}${QUOTE}value${QUOTE}| for \w{1,20}| \(\w{1,20}\)|: str(?:ing)?(?= =))?`;
+
+/** From a name to its value: `": "`, ` = `, `', '`, ` is `, a table's bar, a tag's end, a slash or a line break. */
+const GIVEN = raw`(?:[ \t]{0,8}(=>|[:,>/]|[!=]{1,3}|\|\|?|\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
+const QUOTED = raw`b?(${QUOTE})(?![\s+,;)])((?:(?!\3)[^\n]){3,4000})(?=\3)`;
+const BARE = raw`([^\s"'\x60\\&,;()<>[\]{}]{1,4000}[^\s"'\x60\\&,;()<>[\]{}.])(?=\.?(?:[\s"'\x60\\&,;)<]|$))`;
+const NAMED = new RegExp(`(${NAME})${NAME_END}${GIVEN}(?:${QUOTED}|${BARE})`, 'iy');
+
+/**
+ * A secret that is no long, random word has one of these near it. Each starts at a rare character and looks back from
+ * there, which is faster than searching for the words.
+ */
+const SIGN = new RegExp(
+  [
+    raw`[:=|>](?<=(?:${WORD}(?:(?<=credential)s|code|phrase|_\w{1,10}|\d)?|log ?in)[\s"'*\]\\!]{0,3}.)`,
+    raw`\((?<=${CALLEE}\(|(?:btoa|buffer\.from|b64encode)\()`,
+    raw`@(?:(?<=:\S{3,200}@)|[\w-]+\.[\w.]+ ?[/|:])`,
+    raw`w(?<=passw|log ?in w)`,
+    raw`-(?<= -)(?:[up]|-user)`,
+  ].join('|'),
+  'i',
+);
+
+/** Starts every pattern below. Most of these words are in prose, where no sign and no long word follows them. */
+const CLUE = new RegExp(
+  raw`${NAME}(?=[^\w\s.]|\s{1,12}(?:[^a-z\s]|is\b|for \w{1,20}:|\S{12})|\s\S{0,12}\d)|bearer|basic |:\/\/[^\s/@]{1,300}@|@[\w.-]{3,60} ?[/|:]|log ?in|curl |sshpass|mysql |-----BEGIN`,
+  'gi',
+);
+
+/** Each pattern is tried at a clue. Its last group is the secret, and ends the match. */
+const FORMS: readonly (readonly [kind: string, isSecret: (value: string) => boolean, pattern: RegExp])[] = [
+  [
+    'a bearer token',
+    (value) => isToken(value) || (/[a-z]\d+[a-z]/i.test(value) && isKey(value)),
+    /bearer(?:\s|%20){1,4}(?:["'`] ?\+ ?["'`]|\$\{ ?["'])?([\w.~+/|:%-]{8,}={0,2})/iy,
+  ],
+  ['a key or token', isToken, /authorization\W{1,8}[a-z][\w-]{1,20} ([\w.~+/|:%-]{16,}={0,2})/iy],
+  [
+    'a private key',
+    (value) => !/x{8}/i.test(value.slice(0, 60)),
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,20}(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr]){1,20}){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/y,
+  ],
+  ['a password in a URL', isPassword, /:\/\/[^\s/:@"'`]{0,100}:([^\s/"'`]{3,200})(?=@[\w[{$])/y],
+  ['a key in a URL', isToken, /:\/\/([\w-]{16,200})(?=:?@(?![\w.]{0,60}sentry)\w)/y],
+  [
+    'a password',
+    isPassword,
+    /curl [^]{0,300}?(?<=\s)(?:-u ?|--user[ =])["']?[^\s:"']{0,100}:([^\s"']{3,200})/y,
+  ],
+  ['a key or token', isToken, /curl [^]{0,300}?(?<=\s)(?:-u ?|--user[ =])["']?([\w-]{16,200})(?=:)/y],
+  [
+    'a password',
+    isPassword,
+    /(?:sshpass -p ?|mysql [^\n]{0,200}?(?<= )-p|(?<=--)password )["']?([^\s"'-][^\s"']{2,200})/y,
+  ],
+  ['a Basic password', isLogin, /basic ([a-z\d+/]{10,2000}={0,2})/iy],
+  // A login that code is about to encode.
+  ['a Basic password', isPassword, /Basic [^\n:]{0,30}["'`][\w.@-]{1,100}:([^\s"'`]{3,200})(?=["'`])/y],
+  // `Login: admin / ...`, and the same after any e-mail address.
+  [
+    'a password',
+    (value) => isUnusualPassword(value) && !/@[\w-]+\.[a-z]|^\d+[a-z]{1,3}$|\/|^\+/.test(value),
+    /(?:(?:log ?in|credentials?)(?:[\w ]{0,30}:| with| as)[\s*`]{1,6}[\w.@+-]{2,60}`?(?: [/|:-] |[/:]| and )|@[\w-]+\.[\w.-]{2,60}(?: [/|] |:(?=\S{6,60}(?:\n|$))))`?([^\s`"]{5,60}[^\s`".,)])(?=[`.,)]?(?:\s|$))/iy,
+  ],
+];
+
+/** A fallback, or the first of a list: `apiKey = $env.KEY || '...'`. */
+const LATER_LITERAL =
+  /([\w-]+)["']? ?[:=](?:[^:=;\n]{1,80}?(?:\|\||\?\?|\bor)| ?[[{]| ?new Set\(\[)\s{0,8}["'`]([^\s"'`\\]{6,})(?=["'`])/y;
+
+/** Ids, hashes, encoded files and node types, which are most of an export's strings and all of its longest. */
+const INERT =
+  /^(?:[\da-f-]+|(?:@n8n\/)?n8n-nodes-[a-z]+\.[a-zA-Z]+|[A-Za-z\d]{0,19}|(?:data:[\w/+.-]+;base64,)?[A-Za-z\d+/=]{2000}[A-Za-z\d+/=]*)$/;
+const SHORTEST_WITH_CLUE = 10;
+
+/** The quick test, which rules out most texts that have no telling name. */
+export function mayHoldSecret(text: string): boolean {
+  if (text.length < 16) return text.length >= SHORTEST_WITH_CLUE && SIGN.test(text);
+  return !INERT.test(text) && (OPAQUE_WORD.test(text) || SIGN.test(text));
 }
 
-/** A way to find secrets in text. The last group that matched is the secret, and it ends the match. */
-interface Detector {
-  readonly pattern: RegExp;
-  kindOf(secret: string, match: RegExpExecArray, text: string): string | undefined;
+/** The secrets in one string, in order. `named` is what the string's name says about it. */
+export function secretsInText(text: string, named: NameKind | null = null): readonly Hit[] {
+  if (!named && !mayHoldSecret(text)) return [];
+  const hits: Hit[] = [];
+  findFormats(text, hits);
+  findAtClues(text, hits);
+  findInCalls(text, hits);
+  if (named) findInValue(text, named, 0, hits);
+  return hits.length < 2 ? hits : merged(hits);
 }
 
-/** A key can follow an escape, such as the `\n` of JSON inside a string. */
-const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
-const QUOTE = String.raw`\\{0,3}["'\x60]`;
-
-const ASIDE = String.raw`(?: for \w{1,20}| \(\w{1,20}\))`;
-
-/** From a name to its value: `": "`, ` = `, `', '`, ` is `, `", "value": "`, a table's bar, a tag's end or a line break. */
-const GIVEN = String.raw`(?:${QUOTE}|[*\])]){0,3}(?:\s*,\s*${QUOTE}value${QUOTE})?(?:${ASIDE}?[ \t]{0,8}(?:=>|[:,>]|[!=]{1,3}|\|\|?|\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
-const VALUE = String.raw`(?:${QUOTE}([^\s"'\x60\\]{6,})|([^\s"'\x60\\&,;()<>[\]{}]{5,}[^\s"'\x60\\&,;()<>[\]{}.]))`;
-
-/** A value that goes on in any other way is a phrase, a call or a shortened example. */
-const ENDS_QUOTED = new RegExp(`^${QUOTE}`);
-const ENDS_BARE = /^\.?(?:[\s"'`\\&,;)<]|$)/;
+function findAtClues(text: string, hits: Hit[]): void {
+  CLUE.lastIndex = 0;
+  for (let clue; (clue = CLUE.exec(text));) {
+    const { index } = clue;
+    // A clue can hold the next one, as `://user:pass@` does.
+    CLUE.lastIndex = index + 3;
+    for (const [kind, isReal, pattern] of FORMS) {
+      pattern.lastIndex = index;
+      const secret = pattern.exec(text)?.[1];
+      if (secret && isReal(secret))
+        hits.push({ kind, start: pattern.lastIndex - secret.length, end: pattern.lastIndex });
+    }
+    findAfterName(text, index, hits);
+  }
+}
 
 /** Unquoted, this is code that fetches the value: `process.env.KEY`. */
 const CODE_PATH = /^[$A-Za-z_]\w{0,30}(?:\??\.[$A-Za-z_]\w{0,30})+$|^\$/;
+const COIN_ADDRESS = /^[1-9A-HJ-NP-Za-km-z]{43,44}$/;
+/** A password can hold the signs that end other values. */
+const WHOLE_WORD = /^[^\s=()<>]+[&;,][^\s=<>]*[^\s=<>.,;)](?=[.,]?(?:\s|$))/;
+const NAME_START =
+  /(?:[?&/]|\b(?:api|secret|access|private|signing|license|auth|bot|const|let|var) |(?<![\w-]))[\w-]*$/i;
 
-/** Finds a value after a name with one of these endings. */
-function named(endings: string): Detector {
-  return {
-    pattern: new RegExp(`(?:${endings})(?=(${GIVEN}))\\1${VALUE}`, 'gi'),
-    kindOf(secret, { 0: all, 1: given, 2: quoted, index }, text) {
-      const after = text.slice(index + all.length, index + all.length + 4);
-      if (!(quoted ? ENDS_QUOTED : ENDS_BARE).test(after)) return undefined;
-      const lead = text.slice(Math.max(0, index - 40), index + all.indexOf(given!));
-      const name = /(?:[?&]|\b[Aa][Pp][Ii] |\b[Ss]ecret |\b[Aa]ccess )?[\w-]*$/.exec(lead)![0];
-      if (isToken(secret) && (quoted || !CODE_PATH.test(secret)))
-        return kindByName(name.replace(/^[?&](?=key$)/, 'api '), secret);
-      // Anything less than a token must be assigned, and look like no variable, to count as a password.
-      const isAssigned = /[:=]| is/.test(given!) && !/[\n!]|==/.test(given!);
-      return isAssigned && (quoted || (/[\d!@#]/.test(secret) && !/^[\w$]+\??\.[A-Za-z_]/.test(secret)))
-        ? kindByName(name, secret)
-        : undefined;
-    },
-  };
+function findAfterName(text: string, index: number, hits: Hit[]): void {
+  NAMED.lastIndex = LATER_LITERAL.lastIndex = index;
+  const match = NAMED.exec(text);
+  const later = LATER_LITERAL.exec(text);
+  if (!match && !later) return;
+  const before = text.slice(Math.max(0, index - 80), index);
+  const lead = NAME_START.exec(before)![0];
+  const name = lead + (match ?? later)![1]!;
+  const named = /^(?:[?&/]|const |let |var )key$/i.test(name) ? 'ambiguous' : kindOfName(name);
+  if (!named) return;
+  if (later && (isToken(later[2]!) || isUnusualPassword(later[2]!)))
+    findInValue(later[2]!, named, LATER_LITERAL.lastIndex - later[2]!.length, hits);
+  if (!match) return;
+
+  const [all, , sign = '', , quoted, bare = ''] = match;
+  const start = NAMED.lastIndex - (quoted ?? bare).length;
+  // In `isOld ? 'password' : 'token'` and `pass == 'first'`, nothing is given to the name.
+  const isAssigned =
+    /[:=]|is|\|\||\?\?/.test(sign) && !/\? ?["'][\w-]*$/.test(before) && !/^pass ?[!=]=/.test(all);
+  if (quoted && (isAssigned || isToken(quoted))) return findInValue(quoted, named, start, hits);
+  if (quoted || CODE_PATH.test(bare)) return;
+  const line = /^[^\n"'`\\]*/.exec(text.slice(start, start + 2000))![0].trimEnd();
+  if (named === 'cookie' && sign === ':') return findInValue(line, named, start, hits);
+
+  // In a path, `/api/` comes before anything, and a coin's address follows `/token/`.
+  if (sign === '/') {
+    const step = bare.split(/[/?]/)[0]!;
+    const isNamedStep = /key|secret/i.test(name) || (/token/i.test(name) && !COIN_ADDRESS.test(step));
+    return isNamedStep && isToken(step) ? findInValue(step, named, start, hits) : undefined;
+  }
+
+  const context = { head: before + all.slice(0, -bare.length), line };
+  if (named === 'password' && isLoginLine(context)) return findInValue(line, named, start, hits);
+  const word = (named === 'password' && WHOLE_WORD.exec(line)?.[0]) || bare;
+  const secret = [bare, word].find(
+    (one) => isSecret(one, named) && (isToken(one) || standsOut(one, named, context)),
+  );
+  if (secret)
+    hits.push({ kind: kindOf(named), start, end: start + secret.length, maskEnd: start + word.length });
 }
 
-const TOKEN_DETECTORS: readonly Detector[] = [
-  {
-    pattern: new RegExp(
-      `${WORD_START}(?:${KEY_FORMATS.map(([, { source }]) => `(${source})`).join('|')})`,
-      'g',
-    ),
-    kindOf: (secret, match) => (isMadeUp(secret) ? undefined : KEY_FORMATS[match.indexOf(secret, 1) - 1]![0]),
-  },
-  {
-    pattern: /[Bb]earer(?:\s|%20){1,4}(?:["'`] ?\+ ?["'`]|\$\{ ?["'])?([\w.~+/|:%-]{16,}={0,2})/g,
-    kindOf: (secret) => (isToken(secret) ? 'a bearer token' : undefined),
-  },
-  {
-    pattern: /[Aa]uthorization\W{1,8}[A-Za-z][\w-]{1,20} ([\w.~+/|:%-]{16,}={0,2})/g,
-    kindOf: (secret) => (isToken(secret) ? 'a key or token' : undefined),
-  },
-  {
-    // A fallback, or the first of a list: `apiKey = $env.KEY || '...'`.
-    pattern: /(?:\|\||\?\?|\bor|[:=] ?\[)\s{0,8}["'`]([^\s"'`\\]{16,})(?=["'`])/g,
-    kindOf(secret, { index }, text) {
-      const assigned = /([\w-]+)["']?\s*[:=][^:=;\n]*$/.exec(text.slice(Math.max(0, index - 80), index + 1));
-      return assigned && isToken(secret) ? kindByName(assigned[1]!, secret) : undefined;
-    },
-  },
-  named('key|token|auth|authorization|sig|appid|credential'),
-];
+/** The text up to a value without quotes, and from the value to the end of its line. */
+interface Context {
+  readonly head: string;
+  readonly line: string;
+}
 
-/** Passwords can be short and made of words, so only what is around them gives them away. */
-const PASSWORD_CLUE =
-  /[Pp]ass|PASS|[Pp]wd|PWD|[Ss]ecret|SECRET|:\/\/[^\s/:@]{0,100}:|Basic |curl |PRIVATE KEY/;
-
-const PASSWORD_DETECTORS: readonly Detector[] = [
-  {
-    pattern:
-      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,20}(?:[\w-]+: [\w,.-]+(?:\s|\\+[nr]){1,20}){0,3}([A-Za-z\d+/]{40}[A-Za-z\d+/=\s\\]*)/g,
-    kindOf: (secret) => (/x{8}/i.test(secret.slice(0, 60)) ? undefined : 'a private key'),
-  },
-  {
-    pattern: /:\/\/([^\s/:@"'`]{0,100}):([^\s/"'`]{3,200})(?=@[\w[{$])/g,
-    kindOf: (secret) => (isPassword(secret) ? 'a password in a URL' : undefined),
-  },
-  {
-    pattern: /curl [^]{0,300}?(?:-u|--user) ["']?[^\s:"']{0,100}:([^\s"']{6,200})/g,
-    kindOf: (secret) => (isPassword(secret) ? 'a password' : undefined),
-  },
-  {
-    pattern: /Basic ([A-Za-z\d+/]{10,2000}={0,2})/g,
-    kindOf: (secret) => (isLogin(secret) ? 'a Basic password' : undefined),
-  },
-  {
-    // A login that code is about to encode.
-    pattern: /Basic [^\n:]{0,30}["'`][\w.@-]{1,100}:([^\s"'`]{6,200})(?=["'`])/g,
-    kindOf: (secret) => (isPassword(secret) ? 'a Basic password' : undefined),
-  },
-  named('pass(?:word|wd|phrase)?|pwd|secret'),
-];
-
-const COOKIE_DETECTORS: readonly Detector[] = [
-  {
-    pattern: /(?:sess|sid|auth|token|li_at)[\w.-]{0,30}=([^\s;"]{16,})/gi,
-    kindOf: (secret) => (isToken(secret) ? 'a session cookie' : undefined),
-  },
-];
-
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/;
-const UUID_LENGTH = 36;
-/** Past this length, a text that is all base64 is a file. */
-const LONGEST_TEXT = 2000;
-export const SHORTEST_SECRET = 6;
-const NONE: readonly Hit[] = [];
-
-/** The secrets in one string, in order. `label` is what the string is called, such as a header's name. */
-export function secretsInText(text: string, label = ''): readonly Hit[] {
-  const { length } = text;
-  if (length < SHORTEST_SECRET) return NONE;
-  const isNamed = kindOfName(label) !== null;
-  // n8n gives a UUID to every node, field and condition.
-  if (!isNamed && (length === UUID_LENGTH ? UUID.test(text) : length > LONGEST_TEXT && isEncodedFile(text)))
-    return NONE;
-  const stretches = opaqueStretches(text);
-  const hasClue = PASSWORD_CLUE.test(text);
-  if (stretches.length === 0 && !hasClue && !isNamed) return NONE;
-  return merged(
-    tokensIn(text, stretches).concat(
-      hasClue ? detect(PASSWORD_DETECTORS, text) : NONE,
-      isNamed ? byLabel(text, label) : NONE,
-    ),
+/** A password on the line below its user is the rest of that line, unless that is a sentence or code. */
+function isLoginLine({ head, line }: Context): boolean {
+  return (
+    /\b(?:user(?:name)?|login|e-?mail)\**:\** +\S+ *\n[\w *-]{0,20}pass\w*\**:\** +$/i.test(head) &&
+    /^(?:[a-z]+[ -])*[a-z\d]+$/i.test(line) &&
+    !/\b(?:the|a|of|for|from|in|to|is|be|as|with|or|and|will)\b/i.test(line)
   );
 }
 
-function tokensIn(text: string, stretches: readonly Span[]): Hit[] {
-  const hits: Hit[] = [];
-  for (const { start, end } of stretches) {
-    for (const hit of detect(TOKEN_DETECTORS, text.slice(start, end)))
-      hits.push({ kind: hit.kind, start: start + hit.start, end: start + hit.end });
-  }
-  return hits;
-}
-
-function detect(detectors: readonly Detector[], text: string): Hit[] {
-  const hits: Hit[] = [];
-  for (const detector of detectors) {
-    const { pattern } = detector;
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      const secret = match.findLast((group) => group !== undefined)!;
-      const end = pattern.lastIndex;
-      const kind = detector.kindOf(secret, match, text);
-      if (kind) hits.push({ kind, start: end - secret.length, end });
-      // What was taken for a value may be the next name, as in `token password: ...`.
-      else if (secret.length <= 40) pattern.lastIndex = Math.max(match.index + 1, end - secret.length);
-    }
-  }
-  return hits;
-}
-
-/** One word, perhaps in expression mode or after a scheme such as `Key`, or an app password in groups of four. */
-const WHOLE_VALUE = /^=?\s*(?:((?:\w{4} ){3,5}\w{4})|([A-Za-z][\w-]{1,20} )?(\S+))$/;
-
-/** A string in an expression that is a value, and not the name of a node or a field. */
-const LITERAL = /(?<![([]\s?)["'`]([^\s"'`]{6,})(?=["'`])/g;
-
-function byLabel(text: string, label: string): readonly Hit[] {
-  if (kindOfName(label) === 'cookie' && text.includes('=', 1)) return detect(COOKIE_DETECTORS, text);
-  if (text.includes('{{'))
-    return detect(
-      [
-        {
-          pattern: LITERAL,
-          kindOf: (secret) => (/\d/.test(secret) || isToken(secret) ? kindByName(label, secret) : undefined),
-        },
-      ],
-      text,
-    );
-  const [, groups, scheme, word] = WHOLE_VALUE.exec(text.trim()) ?? [];
-  const secret = groups ?? word;
-  const kind = secret && (!scheme || isToken(secret)) && kindByName(label, secret.replaceAll(' ', ''));
-  if (!kind) return NONE;
-  const start = text.lastIndexOf(secret);
-  return [{ kind, start, end: start + secret.length }];
-}
-
-function kindByName(name: string, value: string): string | undefined {
-  const kind = kindOfName(name);
-  if (kind === 'password') return isPassword(value) || isToken(value) ? 'a password or secret' : undefined;
-  return kind && isToken(value) ? 'a key or token' : undefined;
-}
-
-function isEncodedFile(text: string): boolean {
-  return !/[^A-Za-z\d+/=]/.test(text.replace(/^data:[\w/+.-]+;base64,/, ''));
+/** Whether a value without quotes is a secret, and not the next word of a sentence or a variable. */
+function standsOut(value: string, named: NameKind, { head, line }: Context): boolean {
+  // A setting in a connection string, a query, an environment file or an XML element.
+  if (
+    /(?:[;?&][\w-]+|--[\w-]+|(?:^|\s)[A-Z][A-Z_]+)=$/.test(head) ||
+    (/<\w+>$/.test(head) && line.includes('</'))
+  )
+    return true;
+  if (
+    /^[\w$]+\??\.[A-Za-z_]|^\w*(?:pass(?:word)?|pwd|secret)\d?$/i.test(value) ||
+    !/(?:[:=|]| is)[ *]*$/.test(head) ||
+    /[=|]{2} *$/.test(head)
+  )
+    return false;
+  if (named !== 'password') return isToken(value, 8) && /\d/.test(value);
+  return isUnusualPassword(value) || (/^\d{4,}$/.test(line) && /word\W+$/i.test(head));
 }
 
 /** Hits that overlap become one that covers them all, so that all of it is masked. */
 function merged(hits: Hit[]): Hit[] {
-  if (hits.length < 2) return hits;
   const apart: Hit[] = [];
   for (const hit of hits.sort((a, b) => a.start - b.start)) {
     const last = apart.at(-1);

@@ -2,7 +2,8 @@
 
 import { nameParts } from '../../common/name-parts.ts';
 
-const BLANK = /\*{3}|\.{3}|…|•|<[^<>]*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|\(|\w+\.)|^%\w+%$/;
+const BLANK =
+  /\*{3}|\.{3}|…|•|<[^<>]*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|[a-z]+$|\(|\w+[.[])|^%(?:\w+%|s)$|^__\w+__$|\benv\.\w/;
 
 const FILLER =
   /your|example|placeholder|redacted|replace|change[\W_]?me|insert|dummy|sample|(?<![a-z\d])(?:here|enter|paste|todo|fake|my)(?![a-z\d])|x{4,}|abcdef|123456|(.)\1{5,}/gi;
@@ -30,31 +31,59 @@ function isRandom(value: string): boolean {
 function isWord(part: string): boolean {
   if (/^(?:19|20)\d\d$|^(?:id|v|[a-z]?[iot][onsft])$/i.test(part)) return true;
   if (part.length < 3 || /^[a-f]+$/i.test(part)) return false;
-  return /[aeiouy]/i.test(part) && !/[^aeiouy]{5}|q[^ul]|[jvwxz][^aeiouy]{2}/i.test(part);
+  return /[aeiouy]/i.test(part) && !/[^aeiouy]{5}|q[^ul]|(?:[jvz]|(?<![aeo])[wx])[^aeiouy]{2}/i.test(part);
 }
 
 const NOT_A_TOKEN =
-  /^https?:|^\/[a-z]+\/|^0x[\da-f]{40}$|^[\d:.TZ-]+$|@[\w-]+\.[a-z]+$|\.(?:com|json|pem|txt|csv|pdf|png|jpe?g)$/i;
+  /^https?:|^\/[a-z]+\/|^0x[\da-f]{40}$|^[\d:._TZ-]+$|@[\w-]+\.[a-z]+$|\.(?:com|json|pem|txt|csv|pdf|png|jpe?g)$/i;
 
 /** An opaque key: long, of a token's characters, and not made of words. */
-export function isToken(value: string): boolean {
-  if (!/^[\w.~+/|:=%!@#$*-]{16,}$/.test(value) || NOT_A_TOKEN.test(value)) return false;
+export function isToken(value: string, shortest = 16): boolean {
+  if (value.length < shortest || /[^\w.~+/|:=%!@#$*-]/.test(value) || NOT_A_TOKEN.test(value)) return false;
   return loginIn(value) ? isLogin(value) : !isMadeUp(value) && isRandom(value);
 }
 
-const STOCK_PASSWORD =
-  /^(?:[a-z]{0,12}[\W_]?){0,2}(?:pass(?:word|wd)?|pwd|secret)(?:[\W_]?(?:key|token|value))?[\W_]?\d{0,3}!?$/i;
-const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+/** Words that tell the reader to fill something in. The patterns see a value in lower case, with spaces between words. */
+const INSTRUCTION =
+  /\b(?:your|placeholder|redacted|replace|change ?(?:me|this|it)|insert|xxx)|\b(?:example|dummy|sample|enter|paste|todo|tbd|fake|votre|dein|ihr)\b|\b(?:here|aqui|hier|ici)$/;
 
-/** A password may be made of words, so it need only be more than one plain word and not a stock example. */
+/** Several words that are about a password, and so are no passphrase. */
+const REMARK =
+  /^(?:add|ask|fill|get|leave|provide|put|same|see|set|stored?|type|use|from|not) |(?:^| )pass(?:word|wort) [a-z]/i;
+
+/** A value that only says what belongs there, such as `apiKey`, `mysecretpassword` or `Gmail app password`. */
+const DESCRIPTION =
+  /(?:\b|^(?:my|the|user|api|app|db|access|auth|secret)+)(?:pass(?:word|wd|phrase|wort)?|pwd?|secret|key|token|credentials?|senha|contrase a|bearer|basic|auth)(?: (?:value|field|name|string|id|hash))?$|^(?:string|text|number|boolean|object|data|value|name|type|true|false|yes|no|ok|fail|failed|passed|null|none|nil|undefined|n a|empty|unset|required|optional|missing|invalid|valid|unknown|hidden|masked|encrypted|error|success|status)$/;
+
+const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d\d?)?$/;
+const LONGEST_PASSWORD = 100;
+const MOST_WORDS = 8;
+
+/** Whether a value that stands where a password belongs is one. It may be short, weak or several words. */
 export function isPassword(value: string): boolean {
-  if (value.length < 6 || /^https?:|\s/.test(value)) return false;
-  if (value.length > 60) return isToken(value);
-  if (isMadeUp(value) || STOCK_PASSWORD.test(value) || VARIABLE_NAME.test(value)) return false;
-  return (
-    /[A-Za-z]/.test(value) &&
-    (/[\d!@#$%^&*+?]/.test(value) || (value.length >= 12 && !/pass|secret|[^!-~]/i.test(value)))
-  );
+  if (isToken(value)) return true;
+  if (value.length < 3 || value.length > LONGEST_PASSWORD || value.split(' ').length > MOST_WORDS)
+    return false;
+  if (BLANK.test(value) || VARIABLE_NAME.test(value) || /^\w+:\/\/|^[~.]?\/\w+\/|\n|^(.)\1*$/.test(value))
+    return false;
+  const words = nameParts(value).join(' ').toLowerCase();
+  // A note in another script has few Latin letters or none.
+  if (!/\d/.test(value) && /[^\0-\u024f]/.test(value)) return false;
+  return words !== '' && !INSTRUCTION.test(words) && !DESCRIPTION.test(words) && !REMARK.test(value);
+}
+
+/** In prose, a password must be more than a plain word to stand out. */
+export function isUnusualPassword(value: string): boolean {
+  return value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?]./.test(value) && isPassword(value);
+}
+
+/** Whether a value that stands where a key belongs is one. A key is issued or chosen, but is never a phrase. */
+export function isKey(value: string): boolean {
+  if (isToken(value)) return true;
+  if (loginIn(value)) return isLogin(value);
+  const isExample =
+    isMadeUp(value) || /^(?:abc|xyz|123)+\d?$|^(?:demo|test)$|(?:key|token)[\W_]?\d?$/i.test(value);
+  return /^[!-~]{4,}$/.test(value) && !isExample && isPassword(value);
 }
 
 /** The user and password that base64 holds, if that is what it holds. */
@@ -62,11 +91,11 @@ function loginIn(encoded: string): [user: string, password: string] | undefined 
   const bare = encoded.replace(/={1,2}$/, '');
   if (bare.length % 4 === 1 || /[^A-Za-z\d+/]/.test(bare)) return undefined;
   const [, user, password] = /^([ -9;-~]*):([ -~]*)$/.exec(atob(bare)) ?? [];
-  return password === undefined ? undefined : [user!, password];
+  return password === undefined || user!.length + password.length < 6 ? undefined : [user!, password];
 }
 
 /** Whether base64 holds a login with a secret on either side. Some APIs take their key as the user. */
 export function isLogin(encoded: string): boolean {
   const login = loginIn(encoded);
-  return !!login && (isToken(login[0]) || isPassword(login[1]) || isToken(login[1]));
+  return !!login && (isToken(login[0]) || isPassword(login[1]));
 }

@@ -1,8 +1,8 @@
-import type { Json } from '../../common/json.ts';
+import { unicodeEscape, type Json } from '../../common/json.ts';
 import { locate } from '../../export/locate.ts';
 import type { Export, ExportDocument } from '../../export/read.ts';
+import { OPAQUE_WORD, WORD_START } from './formats.ts';
 import { isToken } from './judge.ts';
-import { opaqueStretches } from './opaque.ts';
 import { secretsAround, secretsIn, secretsInJson } from './secrets.ts';
 
 /** Replaces the characters of secrets with `*`, and keeps every position. */
@@ -11,24 +11,34 @@ export type Mask = (text: string) => string;
 /** Any this many characters of a secret are masked, so that a quotation which cuts one short shows none of it. */
 const PIECE = 8;
 
+/** A weak password is masked only as a whole word, since its pieces are also those of ordinary words. */
+const WEAK = /^(?:.{1,7}|[A-Za-z][a-z]{1,14}\d{0,4}!?)$/;
+
+/** What comes before the name of a node type. The password `postgres` must not hide the node's type. */
+const NOT_A_TYPE = String.raw`(?<!n8n-nodes-[\w-]{1,40}\.)`;
+
 const unmasked: Mask = (text) => text;
+const stars = ({ length }: string): string => '*'.repeat(length);
 
 export function maskOf(secrets: Iterable<string>): Mask {
   const pieces = new Set<string>();
+  const words = new Set<string>();
   for (const secret of secrets) {
-    for (let at = 0; at === 0 || at + PIECE <= secret.length; at++) pieces.add(secret.slice(at, at + PIECE));
+    if (WEAK.test(secret)) words.add(secret.replace(/\W/g, unicodeEscape));
+    else for (let at = 0; at + PIECE <= secret.length; at++) pieces.add(secret.slice(at, at + PIECE));
   }
-  if (pieces.size === 0) return unmasked;
-  const lengths = new Set([...pieces].map(({ length }) => length));
+  if (pieces.size + words.size === 0) return unmasked;
+  const weak = new RegExp(
+    `(?:${WORD_START}|(?<= -p))${NOT_A_TYPE}(?:${[...words].join('|')})(?![A-Za-z\\d])`,
+    'g',
+  );
   return (text) => {
+    const shown = words.size > 0 ? text.replace(weak, stars) : text;
     let characters: string[] | undefined;
-    for (const length of lengths) {
-      for (let at = 0; at + length <= text.length; at++) {
-        if (pieces.has(text.slice(at, at + length)))
-          (characters ??= text.split('')).fill('*', at, at + length);
-      }
+    for (let at = 0; at + PIECE <= text.length; at++) {
+      if (pieces.has(text.slice(at, at + PIECE))) (characters ??= shown.split('')).fill('*', at, at + PIECE);
     }
-    return characters?.join('') ?? text;
+    return characters?.join('') ?? shown;
   };
 }
 
@@ -66,6 +76,6 @@ function spellingsIn(text: string, document: ExportDocument): string[] {
 
 /** A key that nothing gave away must not be shown either. The price is a masked document id now and then. */
 export const maskOpaque: Mask = (text) =>
-  opaqueStretches(text).length === 0
-    ? text
-    : text.replace(/[\w-]{20,}/g, (word) => (isToken(word) ? '*'.repeat(word.length) : word));
+  OPAQUE_WORD.test(text)
+    ? text.replace(/[\w-]{20,}/g, (word) => (OPAQUE_WORD.test(word) && isToken(word) ? stars(word) : word))
+    : text;

@@ -4,6 +4,7 @@ import type { Mask } from './mask.ts';
 /** A copy of plain data with each key and text masked. */
 export function masked<T>(value: T, mask: Mask): T {
   if (typeof value === 'string') return mask(value) as T;
+  if (typeof value === 'number') return (mask(`${value}`).includes('*') ? mask(`${value}`) : value) as T;
   if (Array.isArray(value)) return value.map((entry: unknown) => masked(entry, mask)) as T;
   if (!isObject(value) || value instanceof Date) return value;
   const entries = Object.entries(value).map(([key, entry]) => [mask(key), masked(entry, mask)]);

@@ -2,67 +2,82 @@
 
 import { nameParts } from '../../common/name-parts.ts';
 
-export type NameKind = 'password' | 'token' | 'cookie';
+/**
+ * Any value of a `password` or a `key` is a secret, unless it is a placeholder. A name such as `token` or `shop_key`
+ * has other uses, so it is `ambiguous` and its value must look random. An `identifier` only sounds like a secret.
+ */
+export type NameKind = 'password' | 'key' | 'cookie' | 'ambiguous' | 'identifier';
 
 const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')})`;
+const ending = (...endings: string[]): RegExp => new RegExp(`(?:^|_)(?:${endings.join('|')})$`);
 
-/** Each pattern is tried on the name in lower case, with `_` between its words. */
-const PASSWORD = new RegExp(
-  `(?:${anyOf('password passwd passphrase pwd secret passwort kennwort wachtwoord mot_de_passe contrase_a contrasena')}|(?:^|_)(?:pass|senha))$`,
-);
+/** Each pattern is tried on the name in lower case, with `_` between its words. The first that matches decides. */
+const KINDS: readonly (readonly [NameKind, RegExp])[] = [
+  [
+    'identifier',
+    ending(
+      `${anyOf(`after base before buy continuation contract csrf cursor delta eos from idempotency invite next nextpage
+        page pagination postman prev previous quote reply request resume scroll sell skip start stop sync to xsrf`)}_?tokens?`,
+      `${anyOf(`cache column content conversation correlation current data dedup dedupe deduplication entity event field
+        file folder foreign form group hash idempotence idempotency issue item job lock lookup map media memory message
+        object order output partition primary project public publishable record redis resource routing row s_3 search
+        session sheet site sort source state storage thread unique websocket`)}_?keys?`,
+      `${anyOf('boarding day first second last season gate single')}_pass`,
+      `${anyOf('has is show hide forgot include require')}_(?:password|secret|api_key)`,
+      'key_id',
+    ),
+  ],
+  ['cookie', /cookies?$/],
+  [
+    'password',
+    /(?:pass_?(?:word|wd|phrase|code|wort)|pwd|secret|kennwort|wachtwoord|de_passe|contrase[n_]a)$/,
+  ],
+  ['password', ending('pass', 'pw', 'senha')],
+  [
+    'key',
+    ending(
+      `\\w*api_?(?:key|token)`,
+      `${anyOf(`access admin aes app application auth cipher client consumer crypto decryption encryption hmac jwt licen[cs]e
+        master private secret service signature signing subscription webhook`)}_?key`,
+      `${anyOf('access admin app auth bearer bot private refresh secret security verification verify webhook')}_?token`,
+      '^x_\\w+_(?:key|token)',
+      'authorization',
+    ),
+  ],
+  ['ambiguous', /(?:.keys?|tokens?|secret_id|secrets|passwords)$/],
+  // The service can come first or last: `weather_api`, `apiKeyOpenAI`, `token_telegram`.
+  ['ambiguous', ending('\\w*api', anyOf('auth appid sig bearer credential pat'))],
+  [
+    'ambiguous',
+    ending(
+      `(?:api_?key|^token)_(?!\\w*${anyOf('ids? name hash address mint account contract url uri type prefix hint')}$)\\w+`,
+    ),
+  ],
+];
 
-const TOKEN = new RegExp(
-  `(?:.key|token|authorization|secret_id|(?:^|_)${anyOf('auth appid sig bearer credential pat')})$`,
-);
-
-/** What can follow such a name: `API_KEY_PROD_2`, `apiKeys`. */
+/** What can follow such a name: `API_KEY_PROD_2`. */
 const QUALIFIERS = new RegExp(
-  `(?:(?<=api_?key)s|_${anyOf('value \\d+ prod production live dev test staging sandbox backup main old new')})+$`,
+  `(?:_${anyOf('value \\d+ prod production live dev test staging sandbox backup main old new')})+$`,
 );
 
-/** The service can come last: `apiKeyOpenAI`, `token_telegram`. */
-const FOR_SERVICE = new RegExp(
-  `(?:^|_)(?:api_?key|token)_${anyOf(`airtable anthropic apify claude discord eleven_?labs facebook gemini git_?hub google groq
-    hub_?spot instagram linked_?in mistral notion open_?ai open_?router perplexity serp_?api shopify slack stripe telegram
-    twilio whats_?app you_?tube`)}$`,
-);
-
-/** Names of that form that hold a cursor, an id, a coin or a public value. */
-const HARMLESS_TOKEN = new RegExp(
-  `(?:^|_)${anyOf(`base buy continuation contract csrf cursor delta from invite next nextpage page pagination quote reply
-    resume sell start sync to xsrf`)}_?token$`,
-);
-
-const HARMLESS_KEY = new RegExp(
-  `(?:^|_)${anyOf(`cache column current data dedup dedupe field file foreign form group hash idempotency issue item job lock
-    lookup map memory object output partition primary project public publishable record redis resource routing row
-    s_3 search session sheet site sort source state storage thread unique`)}_?key$`,
-);
+const CLUE =
+  /pass|pw|secret|key|token|auth|api|appid|sig|bearer|credential|pat|cookie|woord|kennw|senha|contrase/i;
 
 /** An export repeats a few hundred names thousands of times. */
 const known = new Map<string, NameKind | null>();
-const MOST_KNOWN = 5000;
+const MOST_KNOWN = 20_000;
 const LONGEST_NAME = 80;
 
 export function kindOfName(name: string): NameKind | null {
   let kind = known.get(name);
   if (kind === undefined) {
     if (known.size === MOST_KNOWN) known.clear();
-    known.set(name, (kind = judge(name.slice(-LONGEST_NAME))));
+    known.set(name, (kind = CLUE.test(name) ? classify(name.slice(-LONGEST_NAME)) : null));
   }
   return kind;
 }
 
-function judge(name: string): NameKind | null {
-  if (
-    !/pass|pwd|secret|key|token|auth|appid|sig|bearer|credential|pat|cookie|woord|kennw|senha|contrase/i.test(
-      name,
-    )
-  )
-    return null;
+function classify(name: string): NameKind | null {
   const words = nameParts(name).join('_').toLowerCase().replace(QUALIFIERS, '');
-  if (/cookies?$/.test(words)) return 'cookie';
-  if (PASSWORD.test(words)) return 'password';
-  if (FOR_SERVICE.test(words)) return 'token';
-  return TOKEN.test(words) && !HARMLESS_TOKEN.test(words) && !HARMLESS_KEY.test(words) ? 'token' : null;
+  return KINDS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
 }

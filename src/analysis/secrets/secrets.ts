@@ -1,9 +1,14 @@
 import { fact } from '../../common/fact.ts';
-import { forEachString, type Json, type JsonObject, type JsonPath } from '../../common/json.ts';
+import { forEachString, type Json, type JsonPath } from '../../common/json.ts';
 import type { Location } from '../../export/location.ts';
 import { readExport, type ExportDocument } from '../../export/read.ts';
-import type { Workflow } from '../../export/workflow.ts';
-import { secretsInText, SHORTEST_SECRET, type Hit } from './detect.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { knownType, type KnownType } from '../../nodes/catalog/catalog.ts';
+import type { Parameter } from '../../nodes/catalog/description.ts';
+import { candidatesIn, holdsJson } from './candidates.ts';
+import { secretsInText } from './detect.ts';
+import type { Hit } from './formats.ts';
+import { kindOfName } from './names.ts';
 import { unpackRunData } from './packed.ts';
 
 export interface Secret extends Location {
@@ -13,11 +18,40 @@ export interface Secret extends Location {
 }
 
 /** Every secret in the workflow's JSON: parameters, code, notes, pinned and static data, and all the rest. */
-export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json }) => [
-  ...secretsInJson(json),
-  ...secretsInKeys(json.pinData, ['pinData']),
-  ...secretsInKeys(json.staticData, ['staticData']),
-]);
+export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json, nodes }) => {
+  const secrets = secretsInJson(json);
+  return secrets.concat(
+    nodes.filter(passwordFields).flatMap((node) => secretsInPasswordFields(node, secrets)),
+  );
+});
+
+/** What the node's password settings hold, besides the secrets that are found already. */
+function secretsInPasswordFields(node: WorkflowNode, found: readonly Secret[]): Secret[] {
+  const names = passwordFields(node)!;
+  const secrets: Secret[] = [];
+  forEachString(node.parameters, (text, keys) => {
+    const path = [...node.path, 'parameters', ...keys];
+    if (names.has(String(keys.at(-1))) && !found.some((secret) => secret.path.join() === path.join()))
+      secrets.push(...secretsInText(text, 'password').map((hit) => toSecret(text, hit, path)));
+  });
+  return secrets;
+}
+
+function passwordFields(node: WorkflowNode): ReadonlySet<string> | undefined {
+  const known = knownType(node);
+  return known && passwordFieldsOf(known);
+}
+
+/** The settings that the editor shows as dots, where the name does not say enough. */
+const passwordFieldsOf = fact(({ description }: KnownType) => {
+  const names = new Set<string>();
+  const add = ({ name, password, fields }: Parameter): void => {
+    if (password && (kindOfName(name) ?? 'ambiguous') === 'ambiguous') names.add(name);
+    fields?.forEach(add);
+  };
+  description.parameters.forEach(add);
+  return names.size > 0 ? names : undefined;
+});
 
 /** The secrets outside of a document's workflows, such as in a template's description or a run's data. */
 export const secretsAround: (document: ExportDocument) => readonly Secret[] = fact((document) =>
@@ -33,23 +67,24 @@ function secretsOutside({ json, workflows }: ExportDocument): Secret[] {
 }
 
 export function secretsInJson(json: Json): Secret[] {
-  const secrets: Secret[] = [];
-  forEachString(json, (text, path, holder) => {
-    if (text.length < SHORTEST_SECRET) return;
-    const key = path[path.length - 1]!;
-    const inner = (key === 'data' || key === 'workflowJson') && jsonInside(text, key, holder);
-    const hits = inner ? hitsInPacked(text, inner) : secretsInText(text, labelOf(key, path, holder));
-    if (hits.length === 0) return;
-    for (const { kind, start, end } of hits) {
-      secrets.push({ kind, value: text.slice(start, end), path: [...path], span: { start, end } });
-    }
+  return candidatesIn(json).flatMap(({ text, path, holder, name, isKey }) => {
+    const inner = !isKey && holdsJson(path.at(-1), holder) && jsonInside(text, path.at(-1));
+    // Under a node's `credentials` stand the names of stored credentials.
+    const named = path[0] === 'nodes' && path[2] === 'credentials' ? null : kindOfName(name);
+    const hits = inner
+      ? hitsInPacked(text, inner)
+      : secretsInText(text, isKey ? named && 'ambiguous' : named);
+    const secrets = hits.map((hit) => toSecret(text, hit, path));
+    return isKey ? secrets.map(({ kind, value }) => ({ kind, value, path })) : secrets;
   });
-  return secrets;
 }
 
-/** The strings that n8n itself fills with JSON: an execution's run data, and an inline sub-workflow. */
-function jsonInside(text: string, key: 'data' | 'workflowJson', holder: object): Json | undefined {
-  if (key === 'data') return 'workflowData' in holder ? unpackRunData(text) : undefined;
+function toSecret(text: string, { kind, start, end, maskEnd = end }: Hit, path: JsonPath): Secret {
+  return { kind, value: text.slice(start, maskEnd), path, span: { start, end } };
+}
+
+function jsonInside(text: string, key: unknown): Json | undefined {
+  if (key === 'data') return unpackRunData(text);
   const read = readExport(text);
   return read.fault ? undefined : read.documents.map(({ json }) => json);
 }
@@ -62,49 +97,4 @@ function hitsInPacked(text: string, inner: Json): Hit[] {
     const start = Math.max(0, text.indexOf(spelling));
     return { kind, start, end: start + spelling.length };
   });
-}
-
-/** In pinned and static data the keys are the user's too. */
-function secretsInKeys(json: Json | undefined, path: JsonPath): Secret[] {
-  if (typeof json !== 'object' || json === null) return [];
-  return Object.entries(json).flatMap(([name, value]) => {
-    const inner = [...path, Array.isArray(json) ? Number(name) : name];
-    const own = secretsInText(name).map(({ kind, start, end }) => ({
-      kind,
-      value: name.slice(start, end),
-      path: inner,
-    }));
-    return [...own, ...secretsInKeys(value, inner)];
-  });
-}
-
-/** The keys whose values go by what stands beside them. */
-const LABELLED_BY = new Map<string, (holder: JsonObject, path: JsonPath) => string>([
-  ['value', givenName],
-  ['stringValue', givenName],
-  ['fieldValue', givenName],
-  // A condition compares a secret with the field that should hold it.
-  ['rightValue', ({ leftValue }) => lastWordOf(leftValue)],
-  ['value2', ({ value1 }) => lastWordOf(value1)],
-]);
-
-/** What a value is called: its key, or the `name` beside it in a list of headers or fields. */
-function labelOf(key: string | number, path: JsonPath, holder: Json[] | JsonObject): string {
-  if (typeof key === 'number') return outerKey(path);
-  return LABELLED_BY.get(key)?.(holder as JsonObject, path) ?? key;
-}
-
-function outerKey(path: JsonPath): string {
-  return String(path.at(-2) ?? '');
-}
-
-function givenName(holder: JsonObject, path: JsonPath): string {
-  const label = holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName;
-  if (typeof label !== 'string') return outerKey(path);
-  // Google and Trello take their key in a query parameter of this name.
-  return label === 'key' && path.some((step) => /query|header/i.test(String(step))) ? 'api key' : label;
-}
-
-function lastWordOf(compared: Json | undefined): string {
-  return (typeof compared === 'string' && /([\w-]+)\W*$/.exec(compared.slice(-80))?.[1]) || '';
 }

@@ -18,9 +18,17 @@ export default {
   reason: `An export is passed around, committed and uploaded, and whoever has it can use a key that is typed
 into it. n8n's credential store keeps secrets out of exports.
 
-The rule knows the key formats of common providers, private keys, passwords in URLs, and opaque values under
-names such as \`x-api-key\` or \`password\`. It looks everywhere: parameters, code, prompts, notes, pinned data and
-static data. Ids, hashes, \`$env\` references and placeholders are not secrets.`,
+The rule looks everywhere: parameters, code, prompts, notes, pinned data, static data and the keys of objects. It finds:
+
+- any value, however short or weak, in a field that is named as a password or key, or that n8n shows as a password
+- a random value under a name that has other uses too, such as \`token\` or \`weather_api\`
+- a key that JavaScript or Python gives to a function that signs, encrypts or logs in
+- logins in notes, Basic and bearer headers, session cookies, \`curl\` commands, connection strings and URLs
+- private keys, and the key formats of common providers
+
+Ids, hashes, page tokens, idempotency keys, \`$env\` references and placeholders are not secrets. A value that only
+describes a secret, such as \`my-secret\`, counts as a placeholder. The rule misses a key that code assembles from
+parts, and one of no known format that nothing names.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes: { Fetch: request(`Bearer ${btoa('shown on the rule page')}`) } },
