@@ -16,7 +16,7 @@ const NAME_END = raw`(?:${QUOTE}|[*\])]){0,3}(?:\s{0,20},\s{0,20}${QUOTE}value${
 
 /** From a name to its value: `": "`, ` = `, `', '`, ` is `, a table's bar, a tag's end, a slash or a line break. */
 const GIVEN = raw`(?:[ \t]{0,8}(=>|[:,>/]|[!=]{1,3}|\|\|?|\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
-const QUOTED = raw`b?(${QUOTE})(?![\s+,;)])((?:(?!\3)[^\n]){3,4000})(?=\3)`;
+const QUOTED = raw`(?:b|(?:new )?[\w.()]{1,30}\.(?:from|encode|parse)\()?(${QUOTE})(?![\s+,;)])((?:(?!\3)[^\n]){3,4000})(?=\3)`;
 const BARE = raw`([^\s"'\x60\\&,;()<>[\]{}]{1,4000}[^\s"'\x60\\&,;()<>[\]{}.])(?=\.?(?:[\s"'\x60\\&,;)<]|$))`;
 const NAMED = new RegExp(`(${NAME})${NAME_END}${GIVEN}(?:${QUOTED}|${BARE})`, 'iy');
 
@@ -29,6 +29,7 @@ const SIGN = new RegExp(
     raw`[:=|>](?<=(?:${WORD}(?:(?<=credential)s|code|phrase|_\w{1,10}|\d)?|log ?in)[\s"'*\]\\!]{0,3}.)`,
     raw`\((?<=${CALLEE}\(|(?:btoa|buffer\.from|b64encode)\()`,
     raw`@(?:(?<=:\S{3,200}@)|[\w-]+\.[\w.]+ ?[/|:])`,
+    raw`[!#$](?<=\d\w{0,8}.)`,
     raw`w(?<=passw|log ?in w)`,
     raw`-(?<= -)(?:[up]|-user)`,
   ].join('|'),
@@ -37,9 +38,11 @@ const SIGN = new RegExp(
 
 /** Starts every pattern below. Most of these words are in prose, where no sign and no long word follows them. */
 const CLUE = new RegExp(
-  raw`${NAME}(?=[^\w\s.]|\s{1,12}(?:[^a-z\s]|is\b|for \w{1,20}:|\S{12})|\s\S{0,12}\d)|bearer|basic |:\/\/[^\s/@]{1,300}@|@[\w.-]{3,60} ?[/|:]|log ?in|curl |sshpass|mysql |-----BEGIN`,
+  raw`${NAME}(?=[^\w\s.]|\s{1,12}(?:[^a-z\s]|is\b|for \w{1,20}:|\S{12})|\s\S{0,12}\d)|bearer|basic |:\/\/[^\s/@]{1,300}@|@[\w.-]{3,60}(?: ?[/|:,]|\n)|passw|admin |credentials|log ?in|curl |sshpass|mysql |-----BEGIN`,
   'gi',
 );
+
+const ADDRESS = /@[\w-]+\.[a-z]|^www\.|\/|^\+/;
 
 /** Each pattern is tried at a clue. Its last group is the secret, and ends the match. */
 const FORMS: readonly (readonly [kind: string, isSecret: (value: string) => boolean, pattern: RegExp])[] = [
@@ -70,11 +73,23 @@ const FORMS: readonly (readonly [kind: string, isSecret: (value: string) => bool
   ['a Basic password', isLogin, /basic ([a-z\d+/]{10,2000}={0,2})/iy],
   // A login that code is about to encode.
   ['a Basic password', isPassword, /Basic [^\n:]{0,30}["'`][\w.@-]{1,100}:([^\s"'`]{3,200})(?=["'`])/y],
+  // An app password, in groups of four.
+  [
+    'a password',
+    (value) => isToken(value.replaceAll(' ', '')),
+    /password\W{1,6}((?:\w{4} ){3,5}\w{4})(?!\w)/iy,
+  ],
+  // A word of both cases, digits and signs, soon after a mention of a login.
+  [
+    'a password',
+    (value) => /[a-z]/.test(value) && /[A-Z]/.test(value) && isPassword(value) && !ADDRESS.test(value),
+    /(?:passw|log ?in|credentials|admin |@)[^]{0,40}?\s(?=\S{0,40}\d)(?=[^\s*]{0,40}[!#$%^&])([^\s"'`*=[\]{}]{7,40}[\w!#$%^&])(?=[.,]?(?:\s|$))/iy,
+  ],
   // `Login: admin / ...`, and the same after any e-mail address.
   [
     'a password',
-    (value) => isUnusualPassword(value) && !/@[\w-]+\.[a-z]|^\d+[a-z]{1,3}$|\/|^\+/.test(value),
-    /(?:(?:log ?in|credentials?)(?:[\w ]{0,30}:| with| as)[\s*`]{1,6}[\w.@+-]{2,60}`?(?: [/|:-] |[/:]| and )|@[\w-]+\.[\w.-]{2,60}(?: [/|] |:(?=\S{6,60}(?:\n|$))))`?([^\s`"]{5,60}[^\s`".,)])(?=[`.,)]?(?:\s|$))/iy,
+    (value) => value.length > 6 && isUnusualPassword(value) && !ADDRESS.test(value),
+    /(?:(?:log ?in|credentials?)(?:[\w ]{0,30}:| with| as| -)[\s*`]{1,6}[\w.@+-]{2,60}`?(?: [/|:-] |[/:]| and )|@[\w-]+\.[\w.-]{2,60}(?: [/|] |:(?=\S{6,60}(?:\n|$))))`?([^\s`"]{5,60}[^\s`".,)])(?=[`.,)]?(?:\s|$))/iy,
   ],
 ];
 
@@ -110,13 +125,13 @@ function findAtClues(text: string, hits: Hit[]): void {
     const { index } = clue;
     // A clue can hold the next one, as `://user:pass@` does.
     CLUE.lastIndex = index + 3;
+    findAfterName(text, index, hits);
     for (const [kind, isReal, pattern] of FORMS) {
       pattern.lastIndex = index;
       const secret = pattern.exec(text)?.[1];
       if (secret && isReal(secret))
         hits.push({ kind, start: pattern.lastIndex - secret.length, end: pattern.lastIndex });
     }
-    findAfterName(text, index, hits);
   }
 }
 
@@ -146,7 +161,9 @@ function findAfterName(text: string, index: number, hits: Hit[]): void {
   const start = NAMED.lastIndex - (quoted ?? bare).length;
   // In `isOld ? 'password' : 'token'` and `pass == 'first'`, nothing is given to the name.
   const isAssigned =
-    /[:=]|is|\|\||\?\?/.test(sign) && !/\? ?["'][\w-]*$/.test(before) && !/^pass ?[!=]=/.test(all);
+    (/[:=]|is|\|\||\?\?/.test(sign) || /(?:getenv|environ\.get)\(.\w*$|WITH $/.test(before)) &&
+    !/\? ?["'][\w-]*$/.test(before) &&
+    !/^pass ?[!=]=/.test(all);
   if (quoted && (isAssigned || isToken(quoted))) return findInValue(quoted, named, start, hits);
   if (quoted || CODE_PATH.test(bare)) return;
   const line = /^[^\n"'`\\]*/.exec(text.slice(start, start + 2000))![0].trimEnd();
@@ -178,7 +195,8 @@ interface Context {
 /** A password on the line below its user is the rest of that line, unless that is a sentence or code. */
 function isLoginLine({ head, line }: Context): boolean {
   return (
-    /\b(?:user(?:name)?|login|e-?mail)\**:\** +\S+ *\n[\w *-]{0,20}pass\w*\**:\** +$/i.test(head) &&
+    (/\b(?:user(?:name)?|login|e-?mail)\**:\** +\S+ *\n[\w *-]{0,20}pass\w*\**:\** +$/i.test(head) ||
+      (/(?:^|\n)[ *-]*Password\**:\** +$/.test(head) && /^[a-z]+$/.test(line))) &&
     /^(?:[a-z]+[ -])*[a-z\d]+$/i.test(line) &&
     !/\b(?:the|a|of|for|from|in|to|is|be|as|with|or|and|will)\b/i.test(line)
   );
@@ -188,7 +206,7 @@ function isLoginLine({ head, line }: Context): boolean {
 function standsOut(value: string, named: NameKind, { head, line }: Context): boolean {
   // A setting in a connection string, a query, an environment file or an XML element.
   if (
-    /(?:[;?&][\w-]+|--[\w-]+|(?:^|\s)[A-Z][A-Z_]+)=$/.test(head) ||
+    /(?:(?:^|[;?&])[\w-]+|--[\w-]+|(?:^|\s)[A-Z][A-Z_]+)=$/.test(head) ||
     (/<\w+>$/.test(head) && line.includes('</'))
   )
     return true;
@@ -207,8 +225,9 @@ function merged(hits: Hit[]): Hit[] {
   const apart: Hit[] = [];
   for (const hit of hits.sort((a, b) => a.start - b.start)) {
     const last = apart.at(-1);
-    if (last && hit.start < last.end) apart[apart.length - 1] = { ...last, end: Math.max(last.end, hit.end) };
-    else apart.push(hit);
+    if (!last || hit.start >= last.end) apart.push(hit);
+    else if (hit.end > (last.maskEnd ?? last.end))
+      apart[apart.length - 1] = { kind: last.kind, start: last.start, end: hit.end };
   }
   return apart;
 }

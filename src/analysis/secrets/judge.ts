@@ -45,15 +45,16 @@ export function isToken(value: string, shortest = 16): boolean {
 
 /** Words that tell the reader to fill something in. The patterns see a value in lower case, with spaces between words. */
 const INSTRUCTION =
-  /\b(?:your|placeholder|redacted|replace|change ?(?:me|this|it)|insert|xxx)|\b(?:example|dummy|sample|enter|paste|todo|tbd|fake|votre|dein|ihr)\b|\b(?:here|aqui|hier|ici)$/;
+  /\b(?:your|placeholder|redacted|replace|change ?(?:me|this|it)|insert|xxx)|\b(?:example|dummy|sample|enter|paste|todo|tbd|fake|votre|dein|ihr|sua|seu)\b|\b(?:here|aqui|hier|ici)$/;
 
 /** Several words that are about a password, and so are no passphrase. */
 const REMARK =
-  /^(?:add|ask|fill|get|leave|provide|put|same|see|set|stored?|type|use|from|not) |(?:^| )pass(?:word|wort) [a-z]/i;
+  /^(?:add|ask|fill|get|leave|provide|put|same|see|set|stored?|type|use|from|not) |(?:^| )(?:pass(?:word|wort) [a-z]|must |too |required|invalid)/i;
+const SENTENCE = /^[A-Z][a-z]+(?: [a-z]+)* (?:a|an|the|all|is|of|to)(?: [a-z]+)+[.!?]?$/;
 
 /** A value that only says what belongs there, such as `apiKey`, `mysecretpassword` or `Gmail app password`. */
 const DESCRIPTION =
-  /(?:\b|^(?:my|the|user|api|app|db|access|auth|secret)+)(?:pass(?:word|wd|phrase|wort)?|pwd?|secret|key|token|credentials?|senha|contrase a|bearer|basic|auth)(?: (?:value|field|name|string|id|hash))?$|^(?:string|text|number|boolean|object|data|value|name|type|true|false|yes|no|ok|fail|failed|passed|null|none|nil|undefined|n a|empty|unset|required|optional|missing|invalid|valid|unknown|hidden|masked|encrypted|error|success|status)$/;
+  /(?:\b|^(?:my|the|user|api|app|db|access|auth|secret)+)(?:pass(?:word|wd|phrase|wort)?|pwd?|secret|key|token|credentials?|senha|contrase a|bearer|basic|auth)(?: (?:value|field|name|string|id|hash))?$|^(?:string|text|number|boolean|object|data|value|name|type|true|false|yes|no|ok|fail|failed|passed|null|none|nil|undefined|n a|empty|unset|required|optional|missing|invalid|valid|unknown|hidden|masked|encrypted|not set|enabled|disabled|approved|denied|pending|critical|high|medium|low|error|success|status)$/;
 
 const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d\d?)?$/;
 const LONGEST_PASSWORD = 100;
@@ -67,14 +68,22 @@ export function isPassword(value: string): boolean {
   if (BLANK.test(value) || VARIABLE_NAME.test(value) || /^\w+:\/\/|^[~.]?\/\w+\/|\n|^(.)\1*$/.test(value))
     return false;
   const words = nameParts(value).join(' ').toLowerCase();
+  const isDescription = DESCRIPTION.test(words) && !/\d[a-z]+\d/i.test(value);
   // A note in another script has few Latin letters or none.
   if (!/\d/.test(value) && /[^\0-\u024f]/.test(value)) return false;
-  return words !== '' && !INSTRUCTION.test(words) && !DESCRIPTION.test(words) && !REMARK.test(value);
+  return (
+    words !== '' && !INSTRUCTION.test(words) && !isDescription && !REMARK.test(value) && !SENTENCE.test(value)
+  );
 }
 
 /** In prose, a password must be more than a plain word to stand out. */
 export function isUnusualPassword(value: string): boolean {
-  return value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?]./.test(value) && isPassword(value);
+  return (
+    value.length >= 6 &&
+    /^(?!\d+-[a-z]+$).*[A-Za-z]/.test(value) &&
+    /\d|[!@#$%^&*+?]./.test(value) &&
+    isPassword(value)
+  );
 }
 
 /** Whether a value that stands where a key belongs is one. A key is issued or chosen, but is never a phrase. */
@@ -82,7 +91,8 @@ export function isKey(value: string): boolean {
   if (isToken(value)) return true;
   if (loginIn(value)) return isLogin(value);
   const isExample =
-    isMadeUp(value) || /^(?:abc|xyz|123)+\d?$|^(?:demo|test)$|(?:key|token)[\W_]?\d?$/i.test(value);
+    isMadeUp(value) ||
+    /^(?:abc|xyz|123)+\d?$|^(?:demo|test)$|(?:key|token)[\W_]?\d{0,3}$|[_-](?:1234?5?)?$/i.test(value);
   return /^[!-~]{4,}$/.test(value) && !isExample && isPassword(value);
 }
 

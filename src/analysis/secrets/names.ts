@@ -32,7 +32,10 @@ const KINDS: readonly (readonly [NameKind, RegExp])[] = [
     'password',
     /(?:pass_?(?:word|wd|phrase|code|wort)|pwd|secret|kennwort|wachtwoord|de_passe|contrase[n_]a)$/,
   ],
-  ['password', ending('pass', 'pw', 'senha')],
+  [
+    'password',
+    ending('pass', 'pw', 'senha', `password_${anyOf('admin db database ftp imap mail smtp ssh user')}`),
+  ],
   [
     'key',
     ending(
@@ -50,7 +53,7 @@ const KINDS: readonly (readonly [NameKind, RegExp])[] = [
   [
     'ambiguous',
     ending(
-      `(?:api_?key|^token)_(?!\\w*${anyOf('ids? name hash address mint account contract url uri type prefix hint')}$)\\w+`,
+      `(?:api_?key|^token|^key|^secret)_(?!\\w*${anyOf('ids? name hash address mint account contract url uri type prefix hint')}$)\\w+`,
     ),
   ],
 ];
@@ -78,6 +81,9 @@ export function kindOfName(name: string): NameKind | null {
 }
 
 function classify(name: string): NameKind | null {
-  const words = nameParts(name).join('_').toLowerCase().replace(QUALIFIERS, '');
+  const words = nameParts(name.replace(/ \(.*\)$/, ''))
+    .join('_')
+    .toLowerCase()
+    .replace(QUALIFIERS, '');
   return KINDS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
 }

@@ -41,7 +41,7 @@ export function findInValue(value: string, named: NameKind, offset: number, hits
 export function isSecret(value: string, named: NameKind): boolean {
   if (named === 'password') return isPassword(value);
   if (named === 'key') return isKey(value);
-  return named !== 'identifier' && (isToken(value) || (/[a-z]\d+[a-z]/i.test(value) && isToken(value, 12)));
+  return named !== 'identifier' && (isToken(value) || (/[a-z]\d+[a-z]/i.test(value) && isToken(value, 10)));
 }
 
 export function kindOf(named: NameKind): string {
