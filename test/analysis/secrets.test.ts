@@ -147,6 +147,8 @@ test.each([
   "CryptoJS.HmacSHA256(text, '@')",
   "CryptoJS.AES.encrypt(text, CryptoJS.enc.Utf8.parse('@'))",
   "await crypto.subtle.importKey('raw', new TextEncoder().encode('@'), how)",
+  "new SignJWT(claims).sign(new TextEncoder().encode('@'))",
+  "Buffer.from('bob:@').toString('base64')",
   "crypto.scryptSync('@', 'salt', 32)",
   "if ($json.body.password !== '@') return [];",
   "const headers = { 'x-api-key': '@' };",

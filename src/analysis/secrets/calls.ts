@@ -10,7 +10,7 @@ const CALLS: readonly (readonly [callee: RegExp, position: number, kind: string]
     1,
     'a signing key',
   ],
-  [/(?:hmac\.(?:new|digest|HMAC)|createSecretKey)$/i, 0, 'a signing key'],
+  [/(?:hmac\.(?:new|digest|HMAC)|createSecretKey|\)\s*\.sign)$/i, 0, 'a signing key'],
   [
     /(?:create(?:De)?cipher(?:iv)?|(?:AES|DES|Rabbit|RC4)\.(?:en|de)crypt|importKey)$/i,
     1,

@@ -19,79 +19,78 @@ const SHORTEST_KEY = 16;
 
 export function candidatesIn(json: Json): Candidate[] {
   const found: Candidate[] = [];
-  if (typeof json === 'object' && json !== null) gather(json, '', [], found);
+  if (typeof json === 'object' && json !== null)
+    gather(json, { key: '', name: '', depth: 0, up: null }, found);
   return found;
 }
 
-function gather(
-  holder: Json[] | JsonObject,
-  outer: string,
-  path: (string | number)[],
-  found: Candidate[],
-): void {
-  const depth = path.length;
+/** The way to a list or an object. A list passes its name on to its entries. */
+interface Place {
+  readonly key: string | number;
+  readonly name: string;
+  readonly depth: number;
+  readonly up: Place | null;
+}
+
+function gather(holder: Json[] | JsonObject, place: Place, found: Candidate[]): void {
+  const { name: outer, depth } = place;
   if (depth > MAX_NESTING) throw new NestingError();
-  if (Array.isArray(holder)) {
-    for (let index = 0; index < holder.length; index++) {
-      const value = holder[index];
-      if (typeof value === 'number' || !value) continue;
-      path[depth] = index;
-      if (typeof value === 'object') gather(value, outer, path, found);
-      else found.push({ text: String(value), isKey: false, name: outer, path: path.slice(), holder });
+  const keys = Array.isArray(holder) ? undefined : Object.keys(holder);
+  // One kind of array for every holder, which V8 then compiles this for once.
+  const values = Object.values(holder);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    const own = keys?.[index];
+    const key = own ?? index;
+    if (own && own.length >= SHORTEST_KEY && mayHoldSecret(own))
+      found.push({ text: own, isKey: true, name: outer, path: pathTo(place, key), holder });
+    if (value && typeof value === 'object') {
+      gather(value, { key, name: own ?? outer, depth: depth + 1, up: place }, found);
+    } else if (typeof value === 'string' || (typeof value === 'number' && own && value > 999)) {
+      const text = String(value);
+      const beside = NAMED_BESIDE.get(key);
+      const name = (beside ? beside(holder as JsonObject, place) : own) ?? outer;
+      if (isWorthReading(text, name))
+        found.push({ text, isKey: false, name, path: pathTo(place, key), holder });
     }
-  } else {
-    for (const key in holder) {
-      const value = holder[key];
-      path[depth] = key;
-      if (key.length >= SHORTEST_KEY && mayHoldSecret(key))
-        found.push({ text: key, isKey: true, name: outer, path: path.slice(), holder });
-      if (typeof value === 'object') {
-        if (value !== null) gather(value, key, path, found);
-      } else if (typeof value === 'string' || (typeof value === 'number' && value > 999)) {
-        const text = `${value}`;
-        const name = nameOf(key, holder, outer, path);
-        if (
-          (kindOfName(name) ?? 'identifier') !== 'identifier' ||
-          mayHoldSecret(text) ||
-          holdsJson(key, holder)
-        )
-          found.push({ text, isKey: false, name, path: path.slice(), holder });
-      }
-    }
-  }
-  if (path.length > depth) path.pop();
-}
-
-/** What a value is called: its key, or the `name` beside it in a list of headers or fields. */
-function nameOf(key: string, holder: JsonObject, outer: string, path: JsonPath): string {
-  switch (key) {
-    case 'value':
-    case 'stringValue':
-    case 'numberValue':
-    case 'fieldValue':
-      return givenName(holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName, path) ?? outer;
-    // A condition compares a secret with the field that should hold it.
-    case 'rightValue':
-      return lastWordOf(holder.leftValue);
-    case 'value2':
-      return lastWordOf(holder.value1);
-    default:
-      return key;
   }
 }
 
-function givenName(name: Json | undefined, path: JsonPath): string | undefined {
+function isWorthReading(text: string, name: string): boolean {
+  const named = kindOfName(name);
+  return (
+    (named !== null && named !== 'identifier') ||
+    mayHoldSecret(text) ||
+    name === 'data' ||
+    name === 'workflowJson'
+  );
+}
+
+function pathTo(place: Place, key: string | number): JsonPath {
+  const path = [key];
+  for (let at = place; at.up; at = at.up) path.push(at.key);
+  return path.reverse();
+}
+
+/** The keys whose values are named by what stands beside them, as in a list of headers or fields. */
+const NAMED_BESIDE = new Map<string | number, (holder: JsonObject, place: Place) => string | undefined>([
+  ['value', givenName],
+  ['stringValue', givenName],
+  ['numberValue', givenName],
+  ['fieldValue', givenName],
+  // A condition compares a secret with the field that should hold it.
+  ['rightValue', ({ leftValue }) => lastWordOf(leftValue)],
+  ['value2', ({ value1 }) => lastWordOf(value1)],
+]);
+
+function givenName(holder: JsonObject, place: Place): string | undefined {
+  const name = holder.name ?? holder.key ?? holder.fieldId ?? holder.fieldName;
   if (typeof name !== 'string') return undefined;
   if (!/^(?:key|token)$/i.test(name)) return name;
   // Google and Trello take their key in a query parameter called `key`. Elsewhere the word has many uses.
-  return /query|header/i.test(path.join()) ? 'api key' : 'some key';
+  return /query|header/i.test(pathTo(place, '').join()) ? 'api key' : 'some key';
 }
 
 function lastWordOf(compared: Json | undefined): string {
   return (typeof compared === 'string' && /(?<![\w-])([\w-]+)\W*$/.exec(compared.slice(-80))?.[1]) || '';
-}
-
-/** The strings that n8n itself fills with JSON: an execution's run data, and an inline sub-workflow. */
-export function holdsJson(key: unknown, holder: object): boolean {
-  return key === 'workflowJson' || (key === 'data' && 'workflowData' in holder);
 }

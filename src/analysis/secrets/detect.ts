@@ -38,7 +38,7 @@ const SIGN = new RegExp(
 
 /** Starts every pattern below. Most of these words are in prose, where no sign and no long word follows them. */
 const CLUE = new RegExp(
-  raw`${NAME}(?=[^\w\s.]|\s{1,12}(?:[^a-z\s]|is\b|for \w{1,20}:|\S{12})|\s\S{0,12}\d)|bearer|basic |:\/\/[^\s/@]{1,300}@|@[\w.-]{3,60}(?: ?[/|:,]|\n)|passw|admin |credentials|log ?in|curl |sshpass|mysql |-----BEGIN`,
+  raw`${NAME}(?=[^\w\s.]|\s{1,12}(?:[^a-z\s]|is\b|for \w{1,20}:|\S{12})|\s\S{0,12}\d)|bearer|basic |btoa|buffer\.from|b64encode|:\/\/[^\s/@]{1,300}@|@[\w.-]{3,60}(?: ?[/|:,]|\n)|passw|admin |credentials|log ?in|curl |sshpass|mysql |-----BEGIN`,
   'gi',
 );
 
@@ -72,7 +72,11 @@ const FORMS: readonly (readonly [kind: string, isSecret: (value: string) => bool
   ],
   ['a Basic password', isLogin, /basic ([a-z\d+/]{10,2000}={0,2})/iy],
   // A login that code is about to encode.
-  ['a Basic password', isPassword, /Basic [^\n:]{0,30}["'`][\w.@-]{1,100}:([^\s"'`]{3,200})(?=["'`])/y],
+  [
+    'a Basic password',
+    isPassword,
+    /(?:Basic [^\n:]{0,30}|btoa\(|Buffer\.from\((?=[^\n]{1,200}toString\(.base64)|b64encode\(b?)["'`][\w.@-]{1,100}:([^\s"'`]{3,200})(?=["'`])/y,
+  ],
   // An app password, in groups of four.
   [
     'a password',

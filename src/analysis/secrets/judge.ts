@@ -3,7 +3,7 @@
 import { nameParts } from '../../common/name-parts.ts';
 
 const BLANK =
-  /\*{3}|\.{3}|…|•|<[^<>]*>|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|[a-z]+$|\(|\w+[.[])|^%(?:\w+%|s)$|^__\w+__$|\benv\.\w/;
+  /\*{3}|\.{3}|…|•|(?<![A-Za-z\d])<[^<>]*>|<[^<>]*>$|\{\{|\$\{|^[{[(].*[}\])]$|^\$(?:[A-Z_]+$|[a-z]+$|\(|\w+[.[])|^%(?:\w+%|s)$|^__\w+__$|\benv\.\w/;
 
 const FILLER =
   /your|example|placeholder|redacted|replace|change[\W_]?me|insert|dummy|sample|(?<![a-z\d])(?:here|enter|paste|todo|fake|my)(?![a-z\d])|x{4,}|abcdef|123456|(.)\1{5,}/gi;

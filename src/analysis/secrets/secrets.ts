@@ -5,7 +5,7 @@ import { readExport, type ExportDocument } from '../../export/read.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { knownType, type KnownType } from '../../nodes/catalog/catalog.ts';
 import type { Parameter } from '../../nodes/catalog/description.ts';
-import { candidatesIn, holdsJson } from './candidates.ts';
+import { candidatesIn } from './candidates.ts';
 import { secretsInText } from './detect.ts';
 import type { Hit } from './formats.ts';
 import { kindOfName } from './names.ts';
@@ -20,26 +20,26 @@ export interface Secret extends Location {
 /** Every secret in the workflow's JSON: parameters, code, notes, pinned and static data, and all the rest. */
 export const secretsIn: (workflow: Workflow) => readonly Secret[] = fact(({ json, nodes }) => {
   const secrets = secretsInJson(json);
-  return secrets.concat(
-    nodes.filter(passwordFields).flatMap((node) => secretsInPasswordFields(node, secrets)),
-  );
+  let found: Set<string> | undefined;
+  for (const node of nodes) {
+    const known = knownType(node);
+    const names = known && passwordFieldsOf(known);
+    if (!names) continue;
+    found ??= new Set(secrets.map(({ path }) => path.join()));
+    for (const secret of secretsInFields(node, names))
+      if (!found.has(secret.path.join())) secrets.push(secret);
+  }
+  return secrets;
 });
 
-/** What the node's password settings hold, besides the secrets that are found already. */
-function secretsInPasswordFields(node: WorkflowNode, found: readonly Secret[]): Secret[] {
-  const names = passwordFields(node)!;
+function secretsInFields({ parameters, path }: WorkflowNode, names: ReadonlySet<string>): Secret[] {
   const secrets: Secret[] = [];
-  forEachString(node.parameters, (text, keys) => {
-    const path = [...node.path, 'parameters', ...keys];
-    if (names.has(String(keys.at(-1))) && !found.some((secret) => secret.path.join() === path.join()))
-      secrets.push(...secretsInText(text, 'password').map((hit) => toSecret(text, hit, path)));
+  forEachString(parameters, (text, keys) => {
+    if (!names.has(String(keys.at(-1)))) return;
+    for (const hit of secretsInText(text, 'password'))
+      secrets.push(toSecret(text, hit, [...path, 'parameters', ...keys]));
   });
   return secrets;
-}
-
-function passwordFields(node: WorkflowNode): ReadonlySet<string> | undefined {
-  const known = knownType(node);
-  return known && passwordFieldsOf(known);
 }
 
 /** The settings that the editor shows as dots, where the name does not say enough. */
@@ -68,7 +68,7 @@ function secretsOutside({ json, workflows }: ExportDocument): Secret[] {
 
 export function secretsInJson(json: Json): Secret[] {
   return candidatesIn(json).flatMap(({ text, path, holder, name, isKey }) => {
-    const inner = !isKey && holdsJson(path.at(-1), holder) && jsonInside(text, path.at(-1));
+    const inner = !isKey && jsonInside(text, path.at(-1), holder);
     // Under a node's `credentials` stand the names of stored credentials.
     const named = path[0] === 'nodes' && path[2] === 'credentials' ? null : kindOfName(name);
     const hits = inner
@@ -83,8 +83,10 @@ function toSecret(text: string, { kind, start, end, maskEnd = end }: Hit, path: 
   return { kind, value: text.slice(start, maskEnd), path, span: { start, end } };
 }
 
-function jsonInside(text: string, key: unknown): Json | undefined {
-  if (key === 'data') return unpackRunData(text);
+/** The strings that n8n itself fills with JSON: an execution's run data, and an inline sub-workflow. */
+function jsonInside(text: string, key: unknown, holder: object): Json | undefined {
+  if (key === 'data' && 'workflowData' in holder) return unpackRunData(text);
+  if (key !== 'workflowJson') return undefined;
   const read = readExport(text);
   return read.fault ? undefined : read.documents.map(({ json }) => json);
 }
