@@ -16,6 +16,13 @@ interface Home {
   readonly text?: string;
 }
 
+interface Work {
+  readonly start: Workflow;
+  readonly draft: Workflow;
+  /** The draft has edits that are in no file. */
+  readonly isUnsaved?: boolean;
+}
+
 export function findingLine({ severity, rule, message, route, fix }: Finding): string {
   return `${severity}[${rule}]: ${message}.${route ? ` Route: ${routeText(route)}.` : ''} Fix: ${fix}.`;
 }
@@ -23,14 +30,16 @@ export function findingLine({ severity, rule, message, route, fix }: Finding): s
 /** One agent's work: a draft in memory, and what it started from. */
 export class Session {
   readonly #preset: Preset | undefined;
-  #work: { readonly start: Workflow; draft: Workflow } | undefined;
+  #work: Work | undefined;
+  /** The unsaved drafts that others took the place of, the latest last. */
+  readonly #setAside: { readonly work: Work; readonly home: Home | undefined }[] = [];
   home: Home | undefined;
 
   constructor(preset?: Preset) {
     this.#preset = preset;
   }
 
-  get work(): { readonly start: Workflow; readonly draft: Workflow } {
+  get work(): Work {
     if (!this.#work)
       throw new UserError('there is no draft yet: call new_workflow, open_workflow or start_from_triage');
     return this.#work;
@@ -54,8 +63,28 @@ export class Session {
 
   /** `text` is what the file at `path` holds, if the draft may replace it. */
   begin(start: Workflow, path?: string, text?: string): void {
-    this.home = path === undefined ? undefined : { path: exportPath(path), text };
+    const home = path === undefined ? undefined : { path: exportPath(path), text };
+    if (this.#work?.isUnsaved) this.#setAside.push({ work: this.#work, home: this.home });
+    this.home = home;
     this.#work = { start, draft: start };
+  }
+
+  get draftsSetAside(): number {
+    return this.#setAside.length;
+  }
+
+  /** Goes back to the draft that was last set aside. An unsaved current one joins the far end of the line. */
+  resume(): void {
+    const last = this.#setAside.pop();
+    if (!last) throw new UserError('no unsaved draft was set aside: give a path');
+    if (this.work.isUnsaved) this.#setAside.unshift({ work: this.work, home: this.home });
+    this.#work = last.work;
+    this.home = last.home;
+  }
+
+  noteSaved(home: Home): void {
+    this.home = home;
+    this.#work = { ...this.work, isUnsaved: false };
   }
 
   /** Takes an edit, and answers with the findings that it caused or cleared. */
@@ -64,7 +93,7 @@ export class Session {
     const { fault } = asExport(next);
     if (fault) throw new UserError(`the draft would be unreadable: ${fault.cause}`);
     const { comparison, mask } = compare(asExport(draft), asExport(next), this.lintOptions())[0]!;
-    this.#work = { start, draft: next };
+    this.#work = { start, draft: next, isUnsaved: true };
     return [
       mask(done),
       ...comparison.newFindings.map((finding) => `caused ${findingLine(finding)}`),

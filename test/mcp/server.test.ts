@@ -209,3 +209,12 @@ test('shows no secret, from the file or from a call', async () => {
   expect(answers).toContain('cleared [leaked-credential]');
   expect(answers).not.toMatch(/sk-proj/);
 });
+
+test('a draft with unsaved edits is set aside, and can be gone back to', async () => {
+  const { call, refused } = await startServer();
+  await call('new_workflow', { name: 'First' });
+  await call('add_node', { name: 'Start', type: 'manualTrigger' });
+  expect(await call('new_workflow', { name: 'Second' })).toContain('set aside');
+  expect(await call('open_workflow', {})).toContain('Draft "First", 1 nodes');
+  expect(await refused('open_workflow', {})).toContain('give a path');
+});

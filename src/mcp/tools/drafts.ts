@@ -24,6 +24,9 @@ export function overview(session: Session): string {
     `Draft "${name ?? ''}", ${nodes.length} nodes.`,
     ...nodes.map(nodeLine),
     ...session.findings().map(findingLine),
+    ...(session.draftsSetAside > 0
+      ? ['An unsaved draft is set aside: open_workflow without a path goes back to it.']
+      : []),
   ].join('\n');
 }
 
@@ -49,8 +52,12 @@ export const DRAFT_TOOLS: readonly Tool[] = [
     name: 'open_workflow',
     description:
       'Open an export as the draft, in place of the current one. The file does not change until save.',
-    input: { path: z.string() },
+    input: { path: z.string().optional().describe('Without it, the unsaved draft that was last set aside.') },
     async answer({ path }, session) {
+      if (path === undefined) {
+        session.resume();
+        return overview(session);
+      }
       const { bytes, read, workflow } = await readWorkflow(exportPath(path));
       checkEncoding(path, bytes);
       // Saving over a template or an execution would lose what is around its workflow.
@@ -91,7 +98,7 @@ export const DRAFT_TOOLS: readonly Tool[] = [
       if (existsSync(path)) checkReplaceable(path, session, overwrite);
       const { text } = asExport(session.work.draft);
       writeWhole(path, text);
-      session.home = { path, text };
+      session.noteSaved({ path, text });
       return `Saved ${relative('.', path)}.`;
     },
   }),
