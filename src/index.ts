@@ -1,5 +1,6 @@
 export * from './builder/index.ts';
 export * from './run/index.ts';
 export type { Finding, LintResult } from './lint/finding.ts';
-export { lint, type LintOptions } from './lint/lint.ts';
+export { lint } from './lint/library.ts';
+export type { LintOptions } from './lint/lint.ts';
 export { triage, type TriageOptions } from './triage/triage.ts';
