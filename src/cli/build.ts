@@ -2,14 +2,9 @@ import { dirname } from 'node:path';
 import { maskFor } from '../analysis/secrets/mask.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
 import { loaderFor, type Load } from '../builder/templates/load.ts';
+import { checkReplaceable } from '../builder/templates/replace.ts';
 import { stamp } from '../builder/templates/staleness.ts';
-import {
-  buildTemplate,
-  checkReplaceable,
-  findTemplates,
-  isCurrent,
-  type Template,
-} from '../builder/templates/templates.ts';
+import { buildTemplate, findTemplates, isCurrent, type Template } from '../builder/templates/templates.ts';
 import { UserError } from '../common/user-error.ts';
 import { readExport, workflowsIn, type Export } from '../export/read.ts';
 import { isError, type Finding } from '../lint/finding.ts';
@@ -29,6 +24,7 @@ import { EXIT, exitWith, paint, print, tell } from './output.ts';
 export interface BuildOptions {
   readonly out: string;
   readonly check?: boolean;
+  readonly force?: boolean;
   readonly lint: boolean;
   readonly preset?: Preset;
 }
@@ -76,7 +72,7 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     return exitWith(EXIT.rejected);
   }
   const isUpToDate = isCurrent(output, text);
-  if (!isUpToDate) checkReplaceable(output);
+  if (!isUpToDate) checkReplaceable(output, read, session.force || session.check);
   if (session.check && !isUpToDate) {
     print(`${printable(`${output} is stale: run \`flowlatch build\` to make it from ${path}`)}\n`);
     return exitWith(EXIT.rejected);

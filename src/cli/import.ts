@@ -24,7 +24,7 @@ interface Session extends ImportOptions {
 
 export async function importFiles(paths: readonly string[], options: ImportOptions): Promise<void> {
   const session: Session = { ...options, sources: new Map() };
-  for (const file of findSources(paths, /\.json$/i))
+  for (const file of findSources(paths, /\.json$/i, { home: 'workflows', out: options.out }))
     await importFile(file, session).catch((error: unknown) =>
       fail(error instanceof UserError ? error.message : `cannot read ${file.path}: ${causeOf(error)}`),
     );
@@ -37,7 +37,7 @@ function fail(message: string): void {
   exitWith(EXIT.trouble);
 }
 
-async function importFile({ path, inFolder, subfolder }: FoundSource, session: Session): Promise<void> {
+async function importFile({ path, inFolder, folder }: FoundSource, session: Session): Promise<void> {
   const bytes = await readBytes(path);
   const read = readExport(bytes);
   if (read.fault?.kind === 'other' && inFolder) return;
@@ -48,7 +48,7 @@ async function importFile({ path, inFolder, subfolder }: FoundSource, session: S
   const isAlone = workflows.length === 1;
   for (const [at, workflow] of workflows.entries()) {
     const suffix = isAlone ? [] : [at + 1, ...wordsOf(mask(workflow.name ?? ''))];
-    const output = join(session.out, subfolder, `${[stemOf(path), ...suffix].join('-')}.ts`);
+    const output = join(folder, `${[stemOf(path), ...suffix].join('-')}.ts`);
     const from = isAlone ? path : `workflow ${at + 1} of ${path}`;
     await importOne(workflow, from, output, session).catch((error: unknown) =>
       fail(mask(`cannot import ${from}: ${causeOf(error)}`)),

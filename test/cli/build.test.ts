@@ -42,9 +42,12 @@ test('--check fails on a missing or stale export and writes nothing, but allows 
 });
 
 test('an export that lint rejects is written only under another preset or --no-lint', () => {
-  const cwd = folderWith({ 'templates/a.ts': ACTS, 'workflows/a.json': 'before' });
+  const cwd = folderWith({ 'templates/a.ts': template() });
+  flowlatch(['build'], { cwd });
+  const before = read(cwd, 'workflows/a.json');
+  writeFileSync(join(cwd, 'templates/a.ts'), ACTS);
   const rejected = flowlatch(['build'], { cwd });
-  expect([rejected.code, read(cwd, 'workflows/a.json')]).toEqual([1, 'before']);
+  expect([rejected.code, read(cwd, 'workflows/a.json')]).toEqual([1, before]);
   expect(rejected.stdout).toContain('error[external-action]');
   expect(flowlatch(['build', '--preset', 'team', '--out', 'team'], { cwd }).code).toBe(0);
   expect(flowlatch(['build', '--no-lint'], { cwd }).code).toBe(0);
@@ -222,4 +225,51 @@ test('a template that waits for ever is no success', () => {
     code: 2,
     stderr: expect.stringContaining('half-way'),
   });
+});
+
+test('a template has one export, however it is named', () => {
+  const cwd = folderWith({ 'templates/team/child.ts': template() });
+  const ways = [
+    [],
+    ['.'],
+    ['templates/team'],
+    ['templates/team/child.ts'],
+    ['templates/team', '--out', 'workflows/team'],
+  ];
+  for (const way of ways)
+    expect(flowlatch(['build', ...way], { cwd }).stdout).toContain(join('workflows/team/child.json'));
+  expect(flowlatch(['import', 'workflows/team/child.json', '--force'], { cwd }).stdout).toContain(
+    join('templates/team/child.ts'),
+  );
+});
+
+const theirs = {
+  name: 'Payroll',
+  nodes: [{ name: 'Manual Trigger', type: 'n8n-nodes-base.manualTrigger' }],
+  connections: {},
+};
+
+test.each([JSON.stringify(theirs), JSON.stringify([theirs, theirs]), JSON.stringify(theirs).slice(0, -9)])(
+  'replaces another workflow only with --force: %s',
+  (text) => {
+    const cwd = folderWith({ 'templates/a.ts': template(), 'workflows/a.json': text });
+    expect(flowlatch(['build'], { cwd })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--force'),
+    });
+    expect(read(cwd, 'workflows/a.json')).toBe(text);
+    expect(flowlatch(['build', '--force'], { cwd }).code).toBe(0);
+  },
+);
+
+test('replaces its own export after a change of name, and after a merge conflict', () => {
+  const cwd = folderWith({ 'templates/a.ts': template() });
+  flowlatch(['build'], { cwd });
+  writeFileSync(join(cwd, 'templates/a.ts'), template().replace('Größe', 'Size'));
+  expect(flowlatch(['build'], { cwd }).stdout).toContain('Built');
+  writeFileSync(
+    join(cwd, 'workflows/a.json'),
+    read(cwd, 'workflows/a.json').replace('\n', '\n<<<<<<< HEAD\n'),
+  );
+  expect(flowlatch(['build'], { cwd }).stdout).toContain('Built');
 });

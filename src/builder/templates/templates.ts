@@ -1,8 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, parse, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { isObject, type JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
-import { readExport } from '../../export/read.ts';
 import { findFiles, readText, type FoundFile } from '../../project/files.ts';
 import type { Load } from './load.ts';
 
@@ -16,30 +15,45 @@ export interface Template {
 
 const SOURCE = /(?<!\.(?:d|test|spec))\.[cm]?ts$/;
 
-/** The templates at these paths. Those in a folder's own folders keep their places under `out`. */
+/** The templates at these paths. */
 export function findTemplates(paths: readonly string[], out: string): Template[] {
-  return findSources(paths, SOURCE).map(({ path, inFolder, subfolder }) => ({
+  return findSources(paths, SOURCE, { home: 'templates', out }).map(({ path, inFolder, folder }) => ({
     path,
     inFolder,
-    output: join(out, subfolder, `${parse(path).name}.json`),
+    output: join(folder, `${parse(path).name}.json`),
   }));
 }
 
 export interface FoundSource extends FoundFile {
-  /** The way to it from the folder that was given. */
-  readonly subfolder: string;
+  /** Where what is made from it goes. */
+  readonly folder: string;
+}
+
+interface Folders {
+  /** Where such files usually are. One in there keeps its place below it, however it is named on the command line. */
+  readonly home: string;
+  readonly out: string;
 }
 
 /** What `build` and `import` work on: each file once, however many of the paths lead to it. */
-export function findSources(paths: readonly string[], wanted: RegExp): FoundSource[] {
+export function findSources(paths: readonly string[], wanted: RegExp, folders: Folders): FoundSource[] {
   const found = new Map<string, FoundSource>();
   for (const given of paths) {
     for (const file of findFiles([given], wanted)) {
-      const subfolder = file.inFolder ? relative(given, dirname(file.path)) : '';
-      if (!found.has(resolve(file.path))) found.set(resolve(file.path), { ...file, subfolder });
+      const folder = folderFor(file.path, file.inFolder ? given : dirname(file.path), folders);
+      if (!found.has(resolve(file.path))) found.set(resolve(file.path), { ...file, folder });
     }
   }
   return [...found.values()];
+}
+
+/** `given` is the folder that was named, or else the file's own. */
+function folderFor(path: string, given: string, { home, out }: Folders): string {
+  const place = relative(home, dirname(path));
+  const isInHome = place.split(sep)[0] !== '..' && !isAbsolute(place);
+  // As in `build templates/team --out workflows/team`.
+  const isSpeltOut = resolve(out).endsWith(sep + relative(home, given));
+  return join(out, isInHome && !isSpeltOut ? place : relative(given, dirname(path)));
 }
 
 /** The text of a template's export, or undefined for a helper. */
@@ -62,12 +76,6 @@ export function exportText(workflow: JsonObject): string {
 /** Whether the file holds this text, however git or an editor has saved its line ends. */
 export function isCurrent(output: string, text: string): boolean {
   return isFile(output) && readText(output).replaceAll('\r\n', '\n') === text;
-}
-
-/** An export can be built again. A package.json, or data beside a template, cannot. */
-export function checkReplaceable(output: string): void {
-  if (isFile(output) && readExport(readText(output)).fault?.kind === 'other')
-    throw new UserError(`${output} exists, and is no workflow: rename the template, or give another --out`);
 }
 
 /** A path can fail in any way, such as by leading through a file. */
