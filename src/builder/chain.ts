@@ -3,6 +3,7 @@ import type { OnError } from '../export/workflow.ts';
 import type { Contract } from './contract/contract.ts';
 import type { Value } from './expression.ts';
 import { append, enter, leadTo, leavingBy, together, type Flow, type SettingsWith } from './flow.ts';
+import { markOwn } from './guard/deferred.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
 import { conditionNode, loopNode, switchNode } from './nodes/branching.ts';
 import type { IfOptions, LoopOptions, SwitchOptions } from './nodes/branching.ts';
@@ -300,6 +301,8 @@ export class Fork<Outputs, Up extends Ran> implements Flow {
     return new Fork(together([this, ...outputs.map((output) => open(leavingBy(this, String(output))))]));
   }
 }
+
+markOwn(Chain.prototype, Fork.prototype);
 
 function follow(from: Flow, branch: unknown): Flow {
   if (typeof branch === 'function')

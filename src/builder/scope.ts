@@ -10,7 +10,7 @@ import {
   type Expression,
 } from './expression.ts';
 import { defer, refusal, refuse, rethrowingRefusals, type Deferred } from './guard/deferred.ts';
-import { checkSource, EARLIER, ITEM } from './guard/source.ts';
+import { checkReader, ITEM } from './guard/source.ts';
 import { access, checkReadable, literal } from './javascript.ts';
 import { fieldOf, requireField, type Shape } from './shape.ts';
 
@@ -35,7 +35,7 @@ export function read<Result>(given: unknown, scope: Scope): Result {
   const reader = given as (item: Expression, $: (name: string) => Expression) => Result;
   const itemAt = (code: string, shape: Shape): Expression => pathTo({ code, shape, isItem: true });
   const $ = (name: string): Expression => itemAt(`$(${literal(name)}).item.json`, scope.earlier(name));
-  checkSource(reader, [ITEM, EARLIER]);
+  checkReader(reader);
   return rethrowingRefusals(() => reader(itemAt('$json', scope.input), $));
 }
 

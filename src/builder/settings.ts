@@ -50,6 +50,8 @@ export type Slot = keyof typeof SLOTS;
 export interface SubNode<Fits extends Slot = Slot> {
   readonly name: string;
   readonly trail: Trail;
+  /** A model whose reply Basic LLM Chain parses. */
+  readonly givesJson?: boolean;
   readonly fits?: (slot: Fits) => void;
 }
 

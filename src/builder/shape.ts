@@ -8,7 +8,11 @@ export type FieldType = 'string' | 'number' | 'boolean' | 'date' | 'array' | 'ob
  */
 export type Shape = FieldType | 'unknown' | 'mixed' | Fields;
 
+export const WHY_MISSING: unique symbol = Symbol('why a field is missing');
+
 export interface Fields {
+  /** A sentence for the error when another field is read. */
+  readonly [WHY_MISSING]?: string;
   readonly [name: string]: Shape;
 }
 
@@ -29,7 +33,10 @@ export function requireField(shape: Shape, key: string, owner: string): Shape {
   const field = fieldOf(shape, key);
   if (field) return field;
   const known = typeof shape === 'object' ? Object.keys(shape).join(', ') : '';
-  throw new UserError(`${owner} has no field "${key}"${known && `: it has ${known}`}`);
+  const why = typeof shape === 'object' && shape[WHY_MISSING];
+  throw new UserError(
+    `${owner} has no field "${key}"${known && `: it has ${known}`}${why ? `. ${why}` : ''}`,
+  );
 }
 
 export function withFields(shape: Shape, added: Fields): Shape {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../common/json.ts';
 import { reach } from '../export/graph.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
 import type { Scope } from './scope.ts';
 import type { NodeSettings } from './settings.ts';
 import type { Shape } from './shape.ts';
@@ -16,6 +17,8 @@ export interface Definition {
   /** The settings that it takes besides those of any node. */
   readonly options?: readonly string[];
   write(scope: Scope): { parameters: JsonObject; shape: Shape };
+  /** Throws if the finished workflow around the node is wrong for it. */
+  readonly check?: (node: WorkflowNode) => void;
 }
 
 export interface Step {

@@ -4,6 +4,7 @@ import { builtInTypes, lookUp } from '../nodes/catalog/catalog.ts';
 import { declarationIn, isDisplayed, levelOf } from '../nodes/catalog/parameters.ts';
 import { append, NOTHING } from './flow.ts';
 import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import { givesJson } from './nodes/json-mode.ts';
 import { checkKeys } from './options.ts';
 import type { SubNodeSlots } from './parameters/nodes.generated.ts';
 import { keyOf } from './parameters/type-key.ts';
@@ -18,11 +19,23 @@ export function subNode<Type extends keyof SubNodeSlots | UntypedType>(
   parameters?: NoInfer<ParametersOf<Type, Dynamic<Untyped, Ran<string, Untyped>>>>,
   settings: NodeSettings = {},
 ): SubNode<Type extends keyof SubNodeSlots ? SubNodeSlots[Type] : Slot> {
-  return attachable(name, anyNode(type, parameters), settings);
+  return attachable(name, anyNode(type, parameters), parameters, settings);
 }
 
-function attachable(name: string, definition: Definition, settings: NodeSettings): SubNode {
-  return { name, trail: append(NOTHING, { name, definition, settings, isSubNode: true }).trail };
+function attachable(
+  name: string,
+  definition: Definition,
+  parameters: object | undefined,
+  settings: NodeSettings,
+): SubNode {
+  const { trail } = append(NOTHING, { name, definition, settings, isSubNode: true });
+  // A Model Selector hands on one of its own models.
+  const selectsJson = [settings.model ?? []].flat().some((model) => model.givesJson);
+  return {
+    name,
+    trail,
+    givesJson: selectsJson || givesJson({ ...parameters, ...settings.untypedParameters }),
+  };
 }
 
 const CHAT_MODEL = `${LANGCHAIN}lmChat`;
@@ -63,5 +76,5 @@ export function chatModel(provider: Provider, model: string, given: ChatModelOpt
   // Providers add models faster than the catalog lists them.
   const untypedParameters = { [field.name]: value };
   const definition = anyNode(keyOf(known.type, known.version)!, { options });
-  return attachable(name ?? label, definition, { ...settings, untypedParameters });
+  return attachable(name ?? label, definition, { options }, { ...settings, untypedParameters });
 }

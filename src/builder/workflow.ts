@@ -54,8 +54,9 @@ export function workflow(
   const nodes = writeNodes(name, steps, links, canvas);
   const connections = toConnections(steps, links, toWorkflow({ nodes }));
   for (const [from, { order }] of canvas) if (order) sortTargets(connections, from, order);
-  for (const [node, position] of placeNodes(toWorkflow({ nodes, connections })))
-    node.json.position = [...position];
+  const graph = toWorkflow({ nodes, connections });
+  graph.nodes.forEach((node, at) => steps[at]!.definition.check?.(node));
+  for (const [node, position] of placeNodes(graph)) node.json.position = [...position];
   // Through JSON, so that keys without a value are gone.
   return JSON.parse(
     JSON.stringify({ name, nodes, connections, settings, pinData, ...untypedKeys, active: false }),

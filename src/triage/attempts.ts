@@ -1,6 +1,8 @@
 import type { Branch, Chain } from '../builder/chain.ts';
 import type { Flow } from '../builder/flow.ts';
+import { TEXT_VERSION } from '../builder/nodes/llm.ts';
 import type { Ran, Untyped } from '../builder/types.ts';
+import { NODES } from '../lesson/workflow.ts';
 import type { Question, Source, SourceFields } from './prompts.ts';
 
 type Attempt = Source & { raw: string; raw_attempt_1: string; attempt_count: number; reason: string };
@@ -27,36 +29,38 @@ export function askTwice<Extra>(
   { contract, model, first, retry }: Question,
   { from, carry, valid, invalid, failed }: Attempts<Extra>,
 ): Flow {
+  const version = model.givesJson ? TEXT_VERSION : undefined;
   return (items as AnyChain)
-    .llm('Model Attempt 1', { model, prompt: (_, $) => first($(from)), onError: failed })
-    .set('Normalise Attempt 1', (item, $) => ({
+    .llm(NODES.model1, { model, version, prompt: (_, $) => first($(from)), onError: failed })
+    .set(NODES.normalise1, (item, $) => ({
       ...carry($(from)),
       raw: item.text,
       raw_attempt_1: item.text,
       attempt_count: 1,
     }))
-    .validate('Validate Attempt 1', contract)
-    .if('Attempt 1 Valid?', (item) => item.valid, { true: valid as Branch, false: again });
+    .validate(NODES.validate1, contract)
+    .if(NODES.isValid1, (item) => item.valid, { true: valid as Branch, false: again });
 
   function again(rejected: AnyChain): Flow {
     return rejected
-      .llm('Model Attempt 2', {
+      .llm(NODES.model2, {
         model,
+        version,
         prompt: (_, $) => {
-          const { reason, raw } = $('Validate Attempt 1');
+          const { reason, raw } = $(NODES.validate1);
           return retry({ reason, reply: raw, first: first($(from)) });
         },
         onError: failed,
       })
-      .set('Normalise Attempt 2', (item, $) => ({
-        ...carry($('Validate Attempt 1')),
-        raw_attempt_1: $('Validate Attempt 1').raw,
-        reason_attempt_1: $('Validate Attempt 1').reason,
+      .set(NODES.normalise2, (item, $) => ({
+        ...carry($(NODES.validate1)),
+        raw_attempt_1: $(NODES.validate1).raw,
+        reason_attempt_1: $(NODES.validate1).reason,
         raw: item.text,
         raw_attempt_2: item.text,
         attempt_count: 2,
       }))
-      .validate('Validate Attempt 2', contract)
-      .if('Attempt 2 Valid?', (item) => item.valid, { true: valid as Branch, false: invalid as Branch });
+      .validate(NODES.validate2, contract)
+      .if(NODES.isValid2, (item) => item.valid, { true: valid as Branch, false: invalid as Branch });
   }
 }

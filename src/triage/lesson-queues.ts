@@ -1,25 +1,13 @@
 import type { Contract } from '../builder/contract/contract.ts';
 import { UserError } from '../common/user-error.ts';
-import { CANDIDATE_QUEUE, LESSON_TABLES, REVIEW_QUEUE } from '../lesson/tables.ts';
-import { queuesFor, SOURCE_COLUMNS, STATUS_COLUMNS, type QueueNames, type Queues } from './queues.ts';
-
-const LAYOUT = {
-  leading: { queue_id: 'string', ...SOURCE_COLUMNS },
-  candidates: { ...STATUS_COLUMNS, validation_reason: 'string' },
-  review: {
-    ...STATUS_COLUMNS,
-    reason_attempt_1: 'string',
-    reason_attempt_2: 'string',
-    raw_attempt_1: 'string',
-    raw_attempt_2: 'string',
-  },
-} as const;
+import { CANDIDATE_QUEUE, LESSON_TABLES, QUEUE_LAYOUT, REVIEW_QUEUE } from '../lesson/tables.ts';
+import { queuesFor, type QueueNames, type Queues } from './queues.ts';
 
 export function lessonQueues(contract: Contract, tables: QueueNames = {}): Queues {
   const queues = queuesFor(
     contract,
     { candidates: CANDIDATE_QUEUE, review: REVIEW_QUEUE, ...tables },
-    LAYOUT,
+    QUEUE_LAYOUT,
   );
   if (tables.candidates === undefined) checkLessonColumns(queues.candidates.columns);
   return queues;

@@ -2,9 +2,7 @@ import { shapeOf, type Contract, type Field } from '../builder/contract/contract
 import { cast, js, type Expression } from '../builder/expression.ts';
 import { table, type Columns, type Table } from '../builder/nodes/table.ts';
 import { UserError } from '../common/user-error.ts';
-
-export const SOURCE_COLUMNS = { item_id: 'string', profile: 'string', source_text: 'string' } as const;
-export const STATUS_COLUMNS = { status: 'string', attempt_count: 'number' } as const;
+import { SOURCE_COLUMNS } from '../lesson/tables.ts';
 
 export interface QueueNames {
   readonly candidates?: string;

@@ -1,11 +1,13 @@
 import type { Contract } from '../builder/contract/contract.ts';
 import { describeContract } from '../builder/contract/wording.ts';
+import { checkSource, describeValue, withoutReading } from '../builder/guard/source.ts';
 import { checkKeys } from '../builder/options.ts';
 import type { SubNode } from '../builder/settings.ts';
 import { chatModel } from '../builder/sub-nodes.ts';
 import type { Untyped } from '../builder/types.ts';
 import { workflow, type BuiltWorkflow } from '../builder/workflow.ts';
 import { UserError } from '../common/user-error.ts';
+import { MODEL, NODES, WORKFLOW_NAME } from '../lesson/workflow.ts';
 import { APPROVAL_CANVAS } from './hardened/approval.ts';
 import { hardenedRoute, type Hardening } from './hardened/hardened.ts';
 import type { Batch } from './hardened/intake.ts';
@@ -42,20 +44,27 @@ export function triage<Parsed, Signal extends string = never>(
 ): BuiltWorkflow {
   const options = given as TriageOptions;
   checkOptions(options);
-  const { input, batch, approval, tables, name = 'Structured triage - synthetic test' } = options;
+  const { input, batch, approval, tables, name = WORKFLOW_NAME } = options;
   const question = questionOf(options);
-  if (!batch) return workflow(name, lessonRoute(question, input!, lessonQueues(question.contract, tables)));
+  if (!batch)
+    return withoutReading(() =>
+      workflow(name, lessonRoute(question, input!, lessonQueues(question.contract, tables))),
+    );
   return workflow(name, hardenedRoute(question, batch, options), { canvas: approval && APPROVAL_CANVAS });
 }
 
 function questionOf(options: TriageOptions): Question {
-  const { contract, model = chatModel('OpenAi', 'gpt-4.1-mini') } = options;
+  const { contract, model = chatModel(MODEL.provider, MODEL.name) } = options;
   const prompts = { ...defaultPrompts(options.whenUnsure), ...options.prompts };
+  const checked = <Given>(key: keyof Prompts, given: Given): Given => {
+    if (options.prompts?.[key]) checkSource(prompts[key], [describeValue(given)]);
+    return given;
+  };
   return {
     contract,
     model,
-    first: (source) => prompts.first({ fields: describeContract(contract), source }),
-    retry: (given) => prompts.retry(given),
+    first: (source) => prompts.first(checked('first', { fields: describeContract(contract), source })),
+    retry: (given) => prompts.retry(checked('retry', given)),
   };
 }
 
@@ -80,7 +89,7 @@ function checkProfile({ fields }: Contract, { profile }: Source): void {
   for (const { name, byProfile } of fields) {
     if (!byProfile || Object.hasOwn(byProfile, profile)) continue;
     throw new UserError(
-      `node "Synthetic Input": the contract lists no ${name} for the profile "${profile}": it has ${Object.keys(byProfile).join(', ')}`,
+      `node "${NODES.input}": the contract lists no ${name} for the profile "${profile}": it has ${Object.keys(byProfile).join(', ')}`,
     );
   }
 }

@@ -106,6 +106,16 @@ describe('build', () => {
     expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`${place}: node "Out".*js\``))]);
   });
 
+  test("leaves alone the DSL's own functions, which are handed expressions", () => {
+    const source = `import { expr, manual, subNode, workflow } from 'flowlatch';
+const given = expr('{{ $now }}');
+const model = subNode('Model', 'lmChatOllama@1', { model: given });
+export default workflow('W', manual().llm('Ask', { model, prompt: given, system: given }).filter('Keep', given));`;
+    expect(flowlatch(['build', '--no-lint'], { cwd: folderWith({ 'templates/a.ts': source }) }).stderr).toBe(
+      '',
+    );
+  });
+
   test('leaves alone what is decided during the build', () => {
     const values = {
       'process.pid > 0 ? i.a : i.b': '={{ $json.a }}',

@@ -69,3 +69,25 @@ test.each([
 ])('refuses options that cannot work (%#)', (options, message) => {
   expect(() => triage({ ...own, ...options })).toThrow(message);
 });
+
+const JSON_MODELS = [
+  chatModel('OpenAi', 'gpt-4.1-mini', { options: { responseFormat: 'json_object' } }),
+  chatModel('Ollama', 'llama3.2', { options: { format: 'json' } }),
+];
+
+test.each(JSON_MODELS)(
+  '$name in JSON mode is asked again for a wrong reply, and a valid one is a candidate',
+  async (model) => {
+    const record = { item_id: 'T-1', team: 'billing', urgency: 1, tags: [] };
+    const replies = [{ ...record, urgency: 'high' }, record].map((reply) => JSON.stringify(reply));
+    for (const items of [{ input }, { input: undefined, batch: [input] }]) {
+      const { rows } = await run(triage({ ...own, model, ...items }), { replies });
+      expect(rows.Tickets).toMatchObject([{ urgency: 1, attempt_count: 2 }]);
+    }
+  },
+);
+
+test('a prompt of your own may not look at a field', () => {
+  const first = ({ source }) => text`Sort ${source.profile === 'ticket' ? 'this ticket' : 'this'}`;
+  expect(() => triage({ ...own, prompts: { first } })).toThrow('js`');
+});

@@ -1,3 +1,4 @@
+import { REASONS } from '../../lesson/reasons.ts';
 import type { Literal } from '../expression.ts';
 import { access, literal, propertyKey } from '../javascript.ts';
 import {
@@ -21,8 +22,8 @@ export function validatorFor(contract: Contract): string {
   checkContract(contract);
   const { fields, rules } = contract;
   const checks = [
-    rejection(notAnObject('record'), 'response must be one JSON object'),
-    rejection([wrongKeys('record', fields)], 'fields must match the contract exactly'),
+    rejection(notAnObject('record'), REASONS.notAnObject),
+    rejection([wrongKeys('record', fields)], REASONS.wrongKeys),
     ...fields.map((field) => rejection(fieldFaults('record', field), reasonFor(field))),
     ...rules.map((rule) => rejection([breach(rule)], rule.reason)),
   ];
@@ -48,7 +49,7 @@ try {
   fault = error.message;
 }
 
-return { json: { ...$json, valid: fault === null, reason: fault ?? 'OK', record: fault === null ? record : null } };`;
+return { json: { ...$json, valid: fault === null, reason: fault ?? ${literal(REASONS.valid)}, record: fault === null ? record : null } };`;
 
 function rejection(faults: Faults, reason: string): string {
   return `  if (${faults.join(' || ')}) {\n    return ${literal(reason)};\n  }`;

@@ -1,3 +1,4 @@
+import { REASONS } from '../../lesson/reasons.ts';
 import type { Literal } from '../expression.ts';
 import type { Bounds, Contract, Field, Lengths, Match, Matches, ValueType } from './contract.ts';
 
@@ -65,8 +66,8 @@ function bareText(value: ValueType): string {
 /** The validator's reason for a wrong value. */
 export function reasonFor(field: Field): string {
   if (field.reason !== undefined) return field.reason;
-  if (field.copied) return `${field.name} must match the source`;
-  if (field.byProfile) return `${field.name} is not allowed for this profile`;
+  if (field.copied) return REASONS.notCopied(field.name);
+  if (field.byProfile) return REASONS.notForProfile(field.name);
   return `${field.name} must be ${typeText(field)}`;
 }
 

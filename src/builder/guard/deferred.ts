@@ -10,6 +10,8 @@ export interface Deferred {
   /** The questions whose answer is the same during the build as in n8n. */
   readonly settled: readonly Question[];
   readonly isCondition?: boolean;
+  /** For a plain object that only holds such values: those, by their keys. */
+  readonly members?: Readonly<Record<string, Deferred | undefined>>;
   /** The same field, for `?.` to read from. */
   readonly optional?: () => object;
 }
@@ -25,9 +27,23 @@ export function deferredOf(value: unknown): Deferred | undefined {
   return deferred.get(value as object);
 }
 
-const results = new WeakMap<object, Deferred>();
+const results = new WeakMap<object, Deferred | undefined>();
 
-/** Marks a function of the DSL, which may be handed any field, with what it gives. */
+/** Marks each function of these objects as the DSL's own. It looks at a field only to write it down. */
+export function markOwn(...holders: readonly object[]): void {
+  for (const holder of holders) {
+    for (const name of Object.getOwnPropertyNames(holder)) {
+      const member: unknown = Reflect.get(holder, name);
+      if (typeof member === 'function') results.set(member, resultOf(member));
+    }
+  }
+}
+
+export function isOwn(callable: object): boolean {
+  return results.has(callable);
+}
+
+/** Marks a function as the DSL's own, with what it gives. */
 export function giving<Callable extends object>(result: Deferred, callable: Callable): Callable {
   results.set(callable, result);
   return callable;

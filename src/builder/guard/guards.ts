@@ -2,7 +2,7 @@
 import { COMPARING, TESTING } from './built-ins.ts';
 import { ask, deferredOf, refuse, type Question } from './deferred.ts';
 import { GUARDS, withoutGuards } from './instrument.ts';
-import { checkSource } from './source.ts';
+import { checkSource, describeValue } from './source.ts';
 
 type Callable = (...values: unknown[]) => unknown;
 
@@ -21,7 +21,7 @@ const guards = {
   call(subject: unknown, key: PropertyKey | undefined, values: unknown[]): unknown[] {
     const description = deferredOf(subject);
     if (description) refuse('a method', description);
-    if (!values.some(deferredOf) && !Array.isArray(subject) && subject !== Set) return values;
+    if (!values.some(describeValue) && !Array.isArray(subject) && subject !== Set) return values;
     const callee = key === undefined ? subject : (subject as Record<PropertyKey, unknown>)[key];
     if (typeof callee !== 'function') return values;
     checkCall(callee as Callable, subject, values);
@@ -41,7 +41,7 @@ function checkCall(callee: Callable, subject: unknown, values: readonly unknown[
     const entries = callee === (Set as unknown) ? values[0] : subject;
     for (const value of [values[0], ...(Array.isArray(entries) ? entries : [])])
       ask(value, 'value', `${callee.name}()`);
-  } else if (values.some(deferredOf)) checkSource(callee, values.map(deferredOf));
+  } else if (values.some(describeValue)) checkSource(callee, values.map(describeValue));
 }
 
 function guarded(callback: Callable, method: Callable): Callable {

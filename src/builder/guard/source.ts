@@ -1,24 +1,54 @@
 // Code that `build` did not instrument, such as a template in a test runner or a helper from a package, is read instead.
 import type { Variable } from 'eslint-scope';
 import type { ESTree } from 'meriyah';
+import { isObject, own } from '../../common/json.ts';
 import { keyOf } from '../../script/tree.ts';
 import { COMPARING, TESTING } from './built-ins.ts';
 import { variableOf } from './closure.ts';
-import { refuse, resultOf, type Deferred } from './deferred.ts';
+import { deferredOf, isOwn, refuse, resultOf, type Deferred } from './deferred.ts';
 import { isFunction, parseFunction, type FunctionTree, type ParsedFunction } from './parse-function.ts';
 import type { Asked } from './questions.ts';
 
 /** Stands for the `$` of `(item, $)`, whose calls give items. */
-export const EARLIER: Deferred = { name: '$', settled: ['presence', 'truth', 'value'] };
+const EARLIER: Deferred = { name: '$', settled: ['presence', 'truth', 'value'] };
 export const ITEM: Deferred = { name: 'the item', settled: ['presence', 'truth'] };
 const FIELD: Deferred = { name: 'a field', settled: [] };
+
+function holding(members: Deferred['members'] = {}): Deferred | undefined {
+  return Object.values(members).some(Boolean)
+    ? { name: 'an object', settled: EARLIER.settled, members }
+    : undefined;
+}
+
+/** Describes an argument, and what a plain object holds directly. */
+export function describeValue(value: unknown): Deferred | undefined {
+  if (deferredOf(value) || !isObject(value)) return deferredOf(value);
+  const properties = Object.entries(Object.getOwnPropertyDescriptors(value));
+  return holding(Object.fromEntries(properties.map(([key, property]) => [key, deferredOf(property.value)])));
+}
+
+let isReading = true;
+
+/** Saves the reading, for a workflow whose nodes are all this package's own. */
+export function withoutReading<Result>(build: () => Result): Result {
+  isReading = false;
+  try {
+    return build();
+  } finally {
+    isReading = true;
+  }
+}
+
+export function checkReader(reader: object): void {
+  if (isReading) checkSource(reader, [ITEM, EARLIER]);
+}
 
 type Arguments = readonly (Deferred | undefined)[];
 type Tree = ESTree.Node | null | undefined;
 
 /** Refuses a function that looks at one of these arguments or at a field of one, or hands it to a helper that does. */
 export function checkSource(callee: object, values: Arguments, callers: readonly object[] = []): void {
-  const parsed = callers.includes(callee) || resultOf(callee) ? undefined : parseFunction(callee);
+  const parsed = callers.includes(callee) || isOwn(callee) ? undefined : parseFunction(callee);
   if (parsed) new Reading(callee, parsed, new Map([[parsed.root, values]]), [...callers, callee]).check();
 }
 
@@ -122,7 +152,13 @@ class Reading {
       case 'ChainExpression':
         return this.#describe(tree.expression);
       case 'MemberExpression':
-        return this.#describe(tree.object) && FIELD;
+        return memberOf(this.#describe(tree.object), keyOf(tree));
+      case 'ObjectExpression': {
+        const members = tree.properties.flatMap((one) =>
+          one.type === 'Property' ? [[String(keyOf(one)), this.#describe(one.value)] as const] : [],
+        );
+        return holding(Object.fromEntries(members));
+      }
       case 'ConditionalExpression':
         return this.#describe(tree.consequent) ?? this.#describe(tree.alternate);
       case 'CallExpression':
@@ -152,10 +188,22 @@ class Reading {
         ? [owner.id, this.#describe(owner.init)]
         : [parameters[index], this.#arguments.get(owner)?.[index]];
     this.#open.delete(variable);
-    if (!whole || pattern?.type === 'RestElement') return undefined;
-    const target = pattern?.type === 'AssignmentPattern' ? pattern.left : pattern;
-    return target?.type === 'Identifier' ? whole : FIELD;
+    return boundIn(pattern, definition.name as ESTree.Node, whole);
   }
+}
+
+function memberOf(owner: Deferred | undefined, key: string | number | undefined): Deferred | undefined {
+  return owner?.members ? own(owner.members, String(key)) : owner && FIELD;
+}
+
+/** What a pattern gives to one of its names. */
+function boundIn(pattern: Tree, name: ESTree.Node, whole: Deferred | undefined): Deferred | undefined {
+  if (pattern?.type === 'AssignmentPattern') return boundIn(pattern.left, name, whole);
+  if (pattern?.type !== 'ObjectPattern') return pattern?.type === 'Identifier' ? whole : undefined;
+  const property = pattern.properties.find((one) => holds(one, name));
+  return property?.type === 'Property'
+    ? boundIn(property.value, name, memberOf(whole, keyOf(property)))
+    : undefined;
 }
 
 function holds(outer: ESTree.Node, inner: ESTree.Node): boolean {

@@ -2,6 +2,7 @@ import { objectsIn, valueAt, type Json, type JsonObject } from '../../common/jso
 import { isBuiltExpression } from '../expression.ts';
 import { conditionNode, IF_VERSIONS, loopNode, SWITCH_VERSIONS, switchNode } from '../nodes/branching.ts';
 import { OPERATORS, type Comparison, type FilterOptions } from '../nodes/conditions.ts';
+import { lastItemLostAt } from '../nodes/loop-rounds.ts';
 import type { RowMarks } from '../scope.ts';
 import { booleanIn, numberIn, stringIn, versionAmong, type Form } from './form.ts';
 import { code, listed, named, reader, spelt } from './source.ts';
@@ -46,7 +47,10 @@ export const switchForm: Form = (node, sight) => {
 };
 
 export const loopForm: Form = (node) => {
-  const settings = { batchSize: numberIn(node.parameters.batchSize) };
+  const settings = {
+    batchSize: numberIn(node.parameters.batchSize),
+    mayEndEarly: lastItemLostAt(node) && true,
+  };
   return { method: 'loop', arguments: () => [], settings, definition: loopNode(settings) };
 };
 

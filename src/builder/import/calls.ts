@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
-import { mainOutputs } from '../../export/graph.ts';
+import { mainOutputs, reach, subNodes } from '../../export/graph.ts';
 import { BASE, isStickyNote, LANGCHAIN, type Connection, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
 import { outputNames } from '../connections.ts';
+import { givesJson } from '../nodes/json-mode.ts';
 import { misfitsOf } from '../parameters/fit.ts';
 import { SELECTORS } from '../parameters/schema.ts';
 import { slotsFor } from '../parameters/slots.ts';
 import { keyOf } from '../parameters/type-key.ts';
+import { SLOTS } from '../settings.ts';
 import type { Shape } from '../shape.ts';
 import { conditionForm, loopForm, switchForm } from './branching-forms.ts';
 import { codeForm, insertForm, llmForm, setForm } from './data-forms.ts';
@@ -38,8 +40,14 @@ const FORMS = new Map<string, Form>([
 export function callFor(node: WorkflowNode, inputs: readonly Connection[], sight: Sight, plan: Plan): Call {
   if (inputs.length === 0) return startCall(node) ?? anyCall('start', node, sight);
   const hasOneModel = plan.attached.get(node)?.get('model')?.length === 1;
-  if (node.type === `${LANGCHAIN}chainLlm` && !hasOneModel) return anyCall('node', node, sight);
+  if (node.type === `${LANGCHAIN}chainLlm` && (!hasOneModel || mayGiveJson(node)))
+    return anyCall('node', node, sight);
   return shortCall(node, sight) ?? mergeCall(node, inputs, sight) ?? anyCall('node', node, sight);
+}
+
+function mayGiveJson(chain: WorkflowNode): boolean {
+  const models = reach([chain], (host) => subNodes(host, SLOTS.model));
+  return [...models].some(({ parameters }) => givesJson(parametersOf(parameters, BLIND) as object));
 }
 
 function shortCall(node: WorkflowNode, sight: Sight): Call | undefined {

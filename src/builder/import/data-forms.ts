@@ -45,7 +45,7 @@ export const llmForm: Form = (node, sight) => {
       method: 'llm',
       arguments: () => [],
       settings: { prompt: reader(prompt), system: system && reader(system), ...version },
-      definition: llmNode({ model: true, prompt, system, onError: node.json.onError, ...version }),
+      definition: llmNode({ model: {}, prompt, system, onError: node.json.onError, ...version }),
     }
   );
 };

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
-import { BASE } from '../../export/workflow.ts';
+import { BASE, type WorkflowNode } from '../../export/workflow.ts';
 import { isIndex } from '../javascript.ts';
 import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import type { Definition } from '../step.ts';
+import { lastItemLostAt } from './loop-rounds.ts';
 import { toCombination, toFilter, type FilterOptions, type Test } from './conditions.ts';
 
 export const IF_VERSIONS = [2.2, 2, 2.1, 2.3] as const;
@@ -20,6 +21,8 @@ export interface SwitchOptions<Fallback extends boolean = boolean>
 
 export interface LoopOptions {
   readonly batchSize?: number;
+  /** Allows a round to send no item back, which ends the loop and skips its other batches. */
+  readonly mayEndEarly?: boolean;
 }
 
 const COMPARING = ['ignoreCase', 'looseTypeValidation'];
@@ -101,11 +104,20 @@ function checkCaseNames(names: readonly string[], otherwise: boolean | undefined
     );
 }
 
-export function loopNode({ batchSize }: LoopOptions): Definition {
+export function loopNode({ batchSize, mayEndEarly }: LoopOptions): Definition {
   return {
     type: `${BASE}splitInBatches`,
     version: 3,
-    options: ['batchSize'],
+    options: ['batchSize', 'mayEndEarly'],
+    check: mayEndEarly ? undefined : checkRounds,
     write: ({ input }) => ({ parameters: { batchSize, options: {} }, shape: input }),
   };
+}
+
+function checkRounds(loop: WorkflowNode): void {
+  const lost = lastItemLostAt(loop);
+  if (lost)
+    throw new UserError(
+      `node "${loop.name}": a round can lose its last item at "${lost.name}", and n8n then skips the other batches without an error. Lead every output back with backTo(), write a filter as if(), and give alwaysOutputData to a node that may find nothing. If the loop may stop there, give it mayEndEarly: true`,
+    );
 }

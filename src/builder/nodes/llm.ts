@@ -3,12 +3,18 @@ import { LANGCHAIN } from '../../export/workflow.ts';
 import { toParameter } from '../expression.ts';
 import { read } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
+import { WHY_MISSING, type Fields } from '../shape.ts';
 import type { Definition } from '../step.ts';
 
 export const LLM_VERSIONS = [1.7, 1.4, 1.5, 1.6, 1.8, 1.9] as const;
 
+/** The last version that puts a reply in `text` also when the model is in JSON mode. Later ones give its fields. */
+export const TEXT_VERSION = 1.5;
+
+const NO_TEXT = `The model is in JSON mode, so the chain gives the reply's own fields. Give llm() \`version: ${TEXT_VERSION}\` to have the reply in \`text\`, or read a field with js\`$json.name\``;
+
 interface LlmOptions extends Versioned<typeof LLM_VERSIONS> {
-  readonly model?: unknown;
+  readonly model?: { readonly givesJson?: boolean };
   readonly prompt?: unknown;
   readonly system?: unknown;
   readonly onError?: unknown;
@@ -38,9 +44,11 @@ export function llmNode({
       const text = toParameter(read(prompt, scope));
       const messages =
         system === undefined ? undefined : { messageValues: [{ message: toParameter(read(system, scope)) }] };
+      const reply: Fields =
+        model.givesJson && version > TEXT_VERSION ? { [WHY_MISSING]: NO_TEXT } : { text: 'string' };
       return {
         parameters: { promptType: 'define', text, messages, batching: version >= 1.7 ? {} : undefined },
-        shape: { text: 'string', ...(onError === 'continueRegularOutput' && { error: 'string' }) },
+        shape: { ...reply, ...(onError === 'continueRegularOutput' && { error: 'string' }) },
       };
     },
   };

@@ -7,6 +7,7 @@ import type * as Zod from 'zod';
 import { UserError } from '../../common/user-error.ts';
 import { decode } from '../../export/read.ts';
 import { MISREAD } from '../../project/encoding.ts';
+import { markOwn } from '../guard/deferred.ts';
 import { installGuards } from '../guard/guards.ts';
 import { instrument } from '../guard/instrument.ts';
 import { refusingStrays } from '../strays.ts';
@@ -34,6 +35,7 @@ export class LoadError extends Error {
  * Babel loads only for a file that is not in jiti's cache.
  */
 export function loaderFor(api: object = ownRequire('flowlatch') as object): Load {
+  markOwn(api);
   const project = resolve('package.json');
   const virtualModules = {
     flowlatch: api,

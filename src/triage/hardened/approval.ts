@@ -1,17 +1,19 @@
-import { Chain, type Branch } from '../../builder/chain.ts';
+import { add, Chain, type Branch } from '../../builder/chain.ts';
 import type { Contract } from '../../builder/contract/contract.ts';
 import { cast, js, text, type Value } from '../../builder/expression.ts';
 import { together, withDefaults, type Flow } from '../../builder/flow.ts';
 import { literal } from '../../builder/javascript.ts';
 import { is, type Comparison } from '../../builder/nodes/conditions.ts';
+import { formNode } from '../../builder/nodes/form.ts';
 import type { Untyped } from '../../builder/types.ts';
 import { UserError } from '../../common/user-error.ts';
+import { HUMAN_REVIEW } from '../../lesson/workflow.ts';
 import type { AnyChain } from '../attempts.ts';
 import { sourceOf, type Source } from '../prompts.ts';
 import { recordCells, type Queues } from '../queues.ts';
 import { formFor, readingAnswer } from './form.ts';
 import { IDENTIFY } from './intake.ts';
-import { GO_ON, HUMAN_REVIEW, ifUndecided, moveTo } from './rows.ts';
+import { GO_ON, ifUndecided, moveTo } from './rows.ts';
 
 export interface Approval<Parsed> {
   /** How long each item waits for its answer. */
@@ -68,7 +70,7 @@ export function askPeople(
 
   const ask = (one: Chain): Flow => {
     const posted = postLink(one, queues).if('Needs an Answer?', (row) => is.string.exists(row.item_id));
-    const answers = posted.on('true').node(FORM, 'wait@1.1', formFor(contract, hours));
+    const answers = add(posted.on('true'), FORM, formNode(formFor(contract, hours)));
     const { open, decided } = ifUndecided(answers, POST_LINK, 'Answer', queues);
     return together([
       follow(open),

@@ -1,6 +1,7 @@
 import { shapeOf, type Contract, type Field } from '../../builder/contract/contract.ts';
 import { js, text, type Expression, type Literal } from '../../builder/expression.ts';
 import { literal } from '../../builder/javascript.ts';
+import type { Form, FormField } from '../../builder/nodes/form.ts';
 import type { Untyped } from '../../builder/types.ts';
 import { storedFields } from '../queues.ts';
 
@@ -12,34 +13,22 @@ function escaped(value: Expression): Expression {
   return js`String(${value} ?? '').replace(/[&<>\\]/g, (sign) => '&#' + sign.charCodeAt(0) + ';')`;
 }
 
-/** The parameters of a Wait node that asks about one review row. */
-export function formFor(contract: Contract, hours: number): object {
-  const decision = { fieldLabel: DECISION, requiredField: true, ...dropdown(['yes', 'no']) };
+/** The form that asks about one review row. */
+export function formFor(contract: Contract, hours: number): Form {
+  const decision: FormField = { label: DECISION, required: true, input: ['yes', 'no'] };
   // Every form of one execution has the same address, so the answer must say which item it is about.
-  const about = { fieldType: 'hiddenField', fieldName: 'item_id', fieldValue: (row: Untyped) => row.item_id };
+  const about = { hidden: 'item_id', value: (row: Untyped) => row.item_id };
   return {
-    resume: 'form',
-    formTitle: (row: Untyped) => text`Review ${row.item_id}`,
-    formDescription: (row: Untyped) => text`<b>${escaped(row.form_note)}</b>
+    title: (row: Untyped) => text`Review ${row.item_id}`,
+    description: (row: Untyped) => text`<b>${escaped(row.form_note)}</b>
 Why you are asked: ${escaped(row.reason)}
 
 ${escaped(row.source_text)}`,
-    formFields: { values: [about, ...storedFields(contract).map(inputFor), decision] },
-    limitWaitTime: true,
-    resumeAmount: hours,
-    options: {
-      respondWithOptions: {
-        values: {
-          formSubmittedText:
-            'Open the link again. It shows the next item, if there is one, or this one if your answer needs mending.',
-        },
-      },
-    },
+    fields: [about, ...storedFields(contract).map(inputFor), decision],
+    hours,
+    thanks:
+      'Open the link again. It shows the next item, if there is one, or this one if your answer needs mending.',
   };
-}
-
-function dropdown(options: readonly string[]): object {
-  return { fieldType: 'dropdown', fieldOptions: { values: options.map((option) => ({ option })) } };
 }
 
 /** Text is typed as it is, and any other value as JSON. n8n's own number field would turn a blank into 0. */
@@ -59,13 +48,14 @@ function blankOf(field: Field): string {
 }
 
 /** It starts with what the model proposed. None is required, since a no needs none. */
-function inputFor(field: Field): object {
+function inputFor(field: Field): FormField {
   const choices = choicesOf(field).map((choice) => (isText(field) ? String(choice) : JSON.stringify(choice)));
-  const typed = { fieldType: field.type === 'number' ? 'text' : 'textarea', placeholder: field.description };
+  const typed = field.type === 'number' ? 'text' : 'textarea';
   return {
-    fieldLabel: field.name,
-    ...(choices.length > 0 ? dropdown(choices) : typed),
-    defaultValue(row: Untyped) {
+    label: field.name,
+    input: choices.length > 0 ? choices : typed,
+    placeholder: field.description,
+    value(row: Untyped) {
       const proposed = js`JSON.parse(${row.proposal} || '{}')[${field.name}]`;
       return isText(field) ? js`${proposed} ?? ''` : js`JSON.stringify(${proposed}) ?? ''`;
     },

@@ -30,7 +30,7 @@ export function hardenedRoute(question: Question, batch: Batch, options: Options
   const { idFrom = ['item_id'], signals = {}, checks = [], approval, tables } = options;
   const names = Object.keys(signals);
   const queues = hardenedQueues(contract, tables, approval !== undefined);
-  const { candidate, doubtful, invalid, failed, unreadable } = outcomes(contract, queues);
+  const { candidate, doubtful, invalid, failed, unreadable } = outcomes(question, queues);
 
   const valid: Branch = (passed) =>
     passed

@@ -1,12 +1,13 @@
-import { Chain } from '../../builder/chain.ts';
+import { add, Chain } from '../../builder/chain.ts';
 import type { Contract } from '../../builder/contract/contract.ts';
 import { access, literal, propertyKey } from '../../builder/javascript.ts';
+import { fixedItemNode } from '../../builder/nodes/plain.ts';
 import { manual } from '../../builder/starts.ts';
 import type { Untyped } from '../../builder/types.ts';
-import { isObject, unicodeEscape } from '../../common/json.ts';
+import { isObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
+import { SOURCE_COLUMNS } from '../../lesson/tables.ts';
 import type { Source } from '../prompts.ts';
-import { SOURCE_COLUMNS } from '../queues.ts';
 
 /** True if the pattern is found in `source_text`, or in another field of the item. */
 export type Signal = RegExp | { readonly field: string; readonly matches: RegExp };
@@ -38,9 +39,7 @@ function itemsOf(batch: Batch): Chain {
     throw new UserError("triage()'s `batch` is a list of one or more items, or a chain that gives them");
   if (!batch.some((item) => isObject(item) && 'source_text' in item))
     throw new UserError('no item of the `batch` has a `source_text`, which is the text that the model reads');
-  // Two braces in an item's text would look like an expression that was never switched on.
-  const jsonOutput = JSON.stringify({ synthetic_batch: batch }, null, 2).replace(/\{(?=\{)/g, unicodeEscape);
-  return manual().node('Synthetic Batch', 'set@3.4', { mode: 'raw', jsonOutput });
+  return add(manual(), 'Synthetic Batch', fixedItemNode({ synthetic_batch: batch }));
 }
 
 function identifying({ contract, idFrom, signals }: Intake): string {

@@ -1,21 +1,14 @@
-import type { Branch, Chain } from '../../builder/chain.ts';
-import type { Contract } from '../../builder/contract/contract.ts';
+import { add, type Branch, type Chain } from '../../builder/chain.ts';
 import { cast, js, text } from '../../builder/expression.ts';
 import { together, type Flow } from '../../builder/flow.ts';
+import { noOpNode } from '../../builder/nodes/plain.ts';
 import type { Untyped } from '../../builder/types.ts';
+import { HUMAN_REVIEW, PENDING } from '../../lesson/workflow.ts';
 import type { AnyChain } from '../attempts.ts';
-import { sourceOf } from '../prompts.ts';
+import { sourceOf, type Question } from '../prompts.ts';
 import { recordCells, type Queues } from '../queues.ts';
-import { EXPLAIN_FAILURE } from './failures.ts';
-import {
-  HUMAN_REVIEW,
-  ifUndecided,
-  moveTo,
-  NEEDS_ATTENTION,
-  PENDING,
-  reviewRow,
-  type ReviewCells,
-} from './rows.ts';
+import { explainingFailure } from './failures.ts';
+import { ifUndecided, moveTo, NEEDS_ATTENTION, reviewRow, type ReviewCells } from './rows.ts';
 
 /** With several items at once, a chain's error output breaks the links from the others to their inputs. */
 export const LOOP = 'One at a Time';
@@ -23,13 +16,13 @@ export const LOOP = 'One at a Time';
 type Outcome = 'candidate' | 'doubtful' | 'invalid' | 'failed' | 'unreadable';
 
 /** Every way that an item can end, each as a row. */
-export function outcomes(contract: Contract, queues: Queues): Record<Outcome, Branch> {
+export function outcomes({ contract, model }: Question, queues: Queues): Record<Outcome, Branch> {
   // A person can decide while the model is being asked, so the queues are read once more before each write.
   const write = (rows: Chain, queue: keyof Queues, label: string): Flow => {
     const { open, decided } = ifUndecided(rows, `${label} Row`, label, queues);
     return together([moveTo(open, `${label} Row`, queue, label, queues), decided]);
   };
-  const writeReview: Branch = (rows) => write(rows.node('Review Row', 'noOp@1'), 'review', 'Review');
+  const writeReview: Branch = (rows) => write(add(rows, 'Review Row', noOpNode()), 'review', 'Review');
   const review = (items: Chain, name: string, cells: (item: Untyped, source: Untyped) => ReviewCells): Flow =>
     (items as AnyChain)
       .set(name, (item, $) => reviewRow(queues, { ...sourceOf($(LOOP)), ...cells(item, $(LOOP)) }))
@@ -66,13 +59,17 @@ export function outcomes(contract: Contract, queues: Queues): Record<Outcome, Br
         raw_attempt_2: item.raw_attempt_2,
       })),
     failed: (items) =>
-      review(items.code('Explain Failure', EXPLAIN_FAILURE, { eachItem: true }), 'Failed Call', (item) => ({
-        status: NEEDS_ATTENTION,
-        attempt_count: cast.number(item.attempt_count),
-        reason_code: item.reason_code,
-        reason: item.reason,
-        raw_attempt_1: item.raw_attempt_1,
-      })),
+      review(
+        items.code('Explain Failure', explainingFailure(model.givesJson), { eachItem: true }),
+        'Failed Call',
+        (item) => ({
+          status: NEEDS_ATTENTION,
+          attempt_count: cast.number(item.attempt_count),
+          reason_code: item.reason_code,
+          reason: item.reason,
+          raw_attempt_1: item.raw_attempt_1,
+        }),
+      ),
     unreadable: (items) =>
       review(items, 'Unreadable Item', (_, source) => ({
         status: NEEDS_ATTENTION,

@@ -3,17 +3,16 @@ import type { Contract } from '../../builder/contract/contract.ts';
 import type { Value } from '../../builder/expression.ts';
 import { allOf, is } from '../../builder/nodes/conditions.ts';
 import type { Untyped } from '../../builder/types.ts';
+import { QUEUE_LAYOUT, SOURCE_COLUMNS, STATUS_COLUMNS } from '../../lesson/tables.ts';
+import { HUMAN_REVIEW, PENDING } from '../../lesson/workflow.ts';
 import type { AnyChain } from '../attempts.ts';
-import { queuesFor, SOURCE_COLUMNS, STATUS_COLUMNS, type QueueNames, type Queues } from '../queues.ts';
+import { queuesFor, type QueueNames, type Queues } from '../queues.ts';
 
-export const PENDING = 'pending_human_approval';
-export const HUMAN_REVIEW = 'human_review';
 export const NEEDS_ATTENTION = 'needs_attention';
 
 /** The statuses that the workflow gives by itself. Any other is a person's decision. */
 const UNDECIDED = { candidates: [PENDING], review: [HUMAN_REVIEW, NEEDS_ATTENTION] };
 
-const CANDIDATE_COLUMNS = { ...STATUS_COLUMNS, validation_reason: 'string' } as const;
 const REVIEW_COLUMNS = {
   ...STATUS_COLUMNS,
   reason_code: 'string',
@@ -33,7 +32,7 @@ export function hardenedQueues(contract: Contract, names: QueueNames | undefined
     { candidates: `${prefix} candidates`, review: `${prefix} review`, ...names },
     {
       leading: SOURCE_COLUMNS,
-      candidates: CANDIDATE_COLUMNS,
+      candidates: QUEUE_LAYOUT.candidates,
       review: { ...REVIEW_COLUMNS, ...(hasForm && FORM_COLUMNS) },
     },
   );
