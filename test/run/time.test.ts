@@ -26,9 +26,17 @@ test.each(Object.entries(VALUE_CASES).filter(([name]) => name.startsWith('dates'
   },
 );
 
-test.each(['04.03.2024', '4/3/2024', '04-03-24', '04.03.2024 10:00 GMT', '4 March', 12])(
-  'the starting date %s is refused',
-  (at) => expect(startingWith(at)).rejects.toThrow(/starting row 1: the date .* more than one way/),
+test.each([
+  '04.03.2024',
+  '4/3/2024',
+  '04-03-24',
+  '04.03.2024 10:00 GMT',
+  '4 March',
+  '2024/03/04',
+  'March 4, 2024',
+  12,
+])('the starting date %s is refused', (at) =>
+  expect(startingWith(at)).rejects.toThrow(/starting row 1: the date .* more than one way/),
 );
 
 test.each([

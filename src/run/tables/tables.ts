@@ -109,17 +109,18 @@ export class Tables {
   }
 }
 
-const YEAR_FIRST = /^\s*\d{4}[-/.]?\d\d?[-/.]?\d/;
-const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const ISO = /^\s*\d{4}-\d\d-\d\d(?!\d)/;
+/** As in mail and HTTP: `04 Mar 2024 10:00:00 GMT`. */
+const WITH_MONTH_AND_ZONE = /\d [a-z]{3} \d{4} [\d:]{5,8} (?:GMT|[+-]\d{4})/i;
 
-/** JavaScript reads `04.03.2024` as 3 April, where most of the world means 4 March. */
+/** JavaScript reads `04.03.2024` as 3 April, and `2024/03/04` in another zone than `2024-03-04`. */
 function withClearDates(table: Table, row: Row): Row {
   for (const [column, cell] of Object.entries(row)) {
     if (table.typeOf(column) !== 'date' || typeof cell === 'object') continue;
     const text = String(cell);
-    if (/\d/.test(text) && !YEAR_FIRST.test(text) && !(MONTH.test(text) && /\d{4}/.test(text)))
+    if (/\d/.test(text) && !ISO.test(text) && !WITH_MONTH_AND_ZONE.test(text))
       throw new NodeError(
-        `the date ${JSON.stringify(cell)} in the column "${column}" of "${table.name}" can be read in more than one way: write it year first, as in 2024-12-31 or 2024-12-31T09:30:00Z`,
+        `the date ${JSON.stringify(cell)} in the column "${column}" of "${table.name}" can be read in more than one way: write it as 2024-12-31 or 2024-12-31T09:30:00Z`,
       );
   }
   return row;
