@@ -16,12 +16,12 @@ const NAME_END = raw`(?:${QUOTE}|[*\])]){0,3}(?:\s{0,20},\s{0,20}${QUOTE}value${
 
 /** From a name to its value: `": "`, ` = `, `', '`, ` is `, a table's bar, a tag's end, a slash or a line break. */
 const GIVEN = raw`(?:[ \t]{0,8}(=>|[:,>/]|[!=]{1,3}|\|\|?|\?\?| is:?)|(?=\s))(?:[\s*]|\\n){0,12}`;
-const QUOTED = raw`(?:b|(?:new )?[\w.()]{1,30}\.(?:from|encode|parse)\()?(${QUOTE})(?![\s+,;)])((?:(?!\3)[^\n]){3,4000})(?=\3)`;
+const QUOTED = raw`(?:b|(?:new )?[\w.()]{1,30}\.(?:from|encode|parse)\()?(${QUOTE})(?![\s,;)]|\+(?![\w+/]{16}))((?:(?!\3)[^\n]){3,4000})(?=\3)`;
 const BARE = raw`([^\s"'\x60\\&,;()<>[\]{}]{1,4000}[^\s"'\x60\\&,;()<>[\]{}.])(?=\.?(?:[\s"'\x60\\&,;)<]|$))`;
 const NAMED = new RegExp(`(${NAME})${NAME_END}${GIVEN}(?:${QUOTED}|${BARE})`, 'iy');
 
 /**
- * A secret that is no long, random word has one of these near it. Each starts at a rare character and looks back from
+ * A secret that is no long, random word has one of these near it. Most start at a rare character and look back from
  * there, which is faster than searching for the words.
  */
 const SIGN = new RegExp(
@@ -30,7 +30,8 @@ const SIGN = new RegExp(
     raw`\((?<=${CALLEE}\(|(?:btoa|buffer\.from|b64encode)\()`,
     raw`@(?:(?<=:\S{3,200}@)|[\w-]+\.[\w.]+ ?[/|:])`,
     raw`[!#$](?<=\d\w{0,8}.)`,
-    raw`w(?<=passw|log ?in w)`,
+    raw`w(?<=passw|pw|log ?in w)`,
+    'secret is',
     raw`-(?<= -)(?:[up]|-user)`,
   ].join('|'),
   'i',

@@ -76,7 +76,7 @@ const ANY_FORMAT = new RegExp(
 const IRREGULAR = String.raw`[\dA-Z](?<=[A-Za-z\d]\d(?<!n8|Auth2)|[a-z][A-Z][a-z]?[A-Z](?<!A[PI]|UR|OA|ID|(?:To|By|Of|As|[IO]n|I[ds]).)|[A-Z]{2}[a-z]{1,2}[A-Z]|A[KS]IA)`;
 
 /** Matches inside a word of 16 characters or more that may be random. */
-export const OPAQUE_WORD = new RegExp(String.raw`${IRREGULAR}(?<=(?=[\w-]{16})[\w-]{1,16})`);
+export const OPAQUE_WORD = new RegExp(String.raw`${IRREGULAR}(?<=(?=[\w+/-]{16})[\w+/-]{1,16})`);
 const OPAQUE_TO_SPACE = new RegExp(`${OPAQUE_WORD.source}\\S*`, 'g');
 
 /** Enough text before a long run to hold the start of a key, or of its address. */
