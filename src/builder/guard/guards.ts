@@ -57,6 +57,8 @@ function guarded(callback: Callable, method: Callable): Callable {
 export function installGuards(): void {
   if (GUARDS in globalThis) return;
   Object.defineProperty(globalThis, GUARDS, { value: guards });
+  // A refusal's line comes from its stack, where the template can be far down.
+  Error.stackTraceLimit = 100;
   // A template may put the text of one of its functions in a Code node.
   // oxlint-disable-next-line typescript/unbound-method -- it is called on each function below
   const { toString } = Function.prototype;
