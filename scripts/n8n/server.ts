@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,6 +23,7 @@ export interface Server extends Access {
 const BOOT_SECONDS = 240;
 
 const TURNED_OFF = [
+  'N8N_COMMUNITY_PACKAGES_ENABLED',
   'N8N_DIAGNOSTICS_ENABLED',
   'N8N_DYNAMIC_BANNERS_ENABLED',
   'N8N_LICENSE_AUTO_RENEW_ENABLED',
@@ -32,6 +33,8 @@ const TURNED_OFF = [
   'N8N_VERIFIED_PACKAGES_ENABLED',
   'N8N_VERSION_NOTIFICATIONS_ENABLED',
 ];
+
+const DISABLED_MODULES = ['community-packages', 'instance-ai', 'mcp-registry'];
 
 /** Starts an empty n8n on free loopback ports, with a home of its own that `stop` removes. */
 export async function startN8n(): Promise<Server> {
@@ -55,7 +58,10 @@ export async function startN8n(): Promise<Server> {
       N8N_RUNNERS_BROKER_PORT: `${brokerPort}`,
       N8N_RUNNERS_TASK_TIMEOUT: '20',
       N8N_GRACEFUL_SHUTDOWN_TIMEOUT: '3',
-      N8N_DISABLED_MODULES: 'community-packages,instance-ai,mcp-registry',
+      // An older n8n does not start if this names a module that it lacks.
+      N8N_DISABLED_MODULES: DISABLED_MODULES.filter((name) =>
+        existsSync(join(n8n, '../../dist/modules', name)),
+      ).join(),
     },
   });
   closeSync(log);

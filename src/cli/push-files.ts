@@ -2,8 +2,11 @@ import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
 import { stalenessOf } from '../builder/templates/staleness.ts';
 import { UserError } from '../common/user-error.ts';
 import type { Workflow } from '../export/workflow.ts';
-import { connect, type Api } from '../instance/api.ts';
-import { carryOut, objectionsTo, planPush, stepsOf, type Permissions } from '../instance/push.ts';
+import { abilitiesOf, type Instance } from '../instance/abilities.ts';
+import { connect } from '../instance/api.ts';
+import { objectionsTo, type Permissions } from '../instance/objections.ts';
+import { planPush, type Plan } from '../instance/plan.ts';
+import { carryOut, stepsOf } from '../instance/push.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
@@ -32,7 +35,7 @@ interface Checked {
 
 const ADVICE_TO_BUILD = 'run `flowlatch build` first, or add --allow-stale to push the export as it is';
 
-/** Every file is checked before anything is sent. */
+/** Every file is checked, first alone and then against the instance, before anything is written. */
 export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
   const api = connect({
     url: process.env.N8N_URL,
@@ -42,17 +45,36 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
   const files: Checked[] = [];
   for (const path of new Set(paths)) files.push(await check(path, options));
   warnOfIdleSettings(paths);
-  if (files.some(({ isRejected }) => isRejected)) {
-    tell('Nothing was pushed, because of the errors above.');
-    return exitWith(EXIT.rejected);
+  if (files.some(({ isRejected }) => isRejected)) return pushNothing();
+
+  const instance = { api, abilities: await abilitiesOf(api) };
+  const plans: Plan[] = [];
+  let isRefused = false;
+  for (const file of files) {
+    const { plan, objections } = await examine(instance, file, options, plans).catch(failureIn(file));
+    plans.push(plan);
+    isRefused ||= objections.length > 0;
+    if (objections.length > 0) report(file, plan, paint('red', 'refused'), objections);
+    else if (options.dryRun) report(file, plan, 'would', stepsOf(plan));
   }
-  for (const [at, file] of files.entries()) {
-    await sheltered(() => pushFile(api, file, options)).catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      const outlook = options.dryRun ? '' : outlookFor(files.slice(at));
-      throw new UserError(`${file.path}: ${file.mask(error.message)}${outlook}`);
-    });
-  }
+  if (isRefused) return pushNothing();
+  if (options.dryRun) return;
+
+  for (const [at, file] of files.entries())
+    await sheltered(() => pushFile(instance, file, options)).catch(
+      failureIn(file, outlookFor(files.slice(at))),
+    );
+}
+
+function pushNothing(): void {
+  tell('Nothing was pushed, because of the errors above.');
+  exitWith(EXIT.rejected);
+}
+
+function failureIn({ path, mask }: Checked, outlook = ''): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof UserError ? new UserError(`${path}: ${mask(error.message)}${outlook}`) : error;
+  };
 }
 
 function outlookFor(unfinished: readonly Checked[]): string {
@@ -74,18 +96,32 @@ async function check(path: string, { preset, allowStale }: PushOptions): Promise
   return { path, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
 }
 
-async function pushFile(api: Api, { path, workflow, mask }: Checked, options: PushOptions): Promise<void> {
-  const say = (label: string, text: string): void => print(`  ${label}: ${printable(mask(text))}\n`);
-  const plan = await planPush(api, path, workflow);
-  const objections = objectionsTo(plan, options);
-  print(`${paint('bold', printable(path))} -> ${api.url}\n`);
-  if (objections.length > 0) {
-    for (const objection of objections) say(paint('red', 'refused'), objection);
-    return exitWith(EXIT.rejected);
-  }
-  if (options.dryRun) return stepsOf(plan).forEach((step) => say('would', step));
+async function examine(
+  instance: Instance,
+  { path, workflow }: Checked,
+  options: PushOptions,
+  earlier: readonly Plan[] = [],
+): Promise<{ plan: Plan; objections: string[] }> {
+  const plan = await planPush(instance, path, workflow, earlier);
+  if (!options.dryRun) plan.record.checkWritable();
+  return { plan, objections: await objectionsTo(plan, options) };
+}
 
-  const { link, advice } = await carryOut(api, plan, (step) => say(paint('green', 'done'), step));
-  for (const left of advice) say(paint('yellow', 'to do'), left);
-  say('open', link);
+/** It plans again, since the files before it have made tables, and someone may have edited the workflow meanwhile. */
+async function pushFile(instance: Instance, file: Checked, options: PushOptions): Promise<void> {
+  const { plan, objections } = await examine(instance, file, options);
+  report(file, plan, paint('red', 'refused'), objections);
+  if (objections.length > 0) return exitWith(EXIT.rejected);
+  const { link, advice } = await carryOut(plan, (step) => say(file, paint('green', 'done'), step));
+  for (const left of advice) say(file, paint('yellow', 'to do'), left);
+  say(file, 'open', link);
+}
+
+function report(file: Checked, { api }: Plan, label: string, lines: readonly string[]): void {
+  print(`${paint('bold', printable(file.path))} -> ${api.url}\n`);
+  for (const line of lines) say(file, label, line);
+}
+
+function say({ mask }: Checked, label: string, text: string): void {
+  print(`  ${label}: ${printable(mask(text))}\n`);
 }

@@ -12,7 +12,9 @@ export interface Api {
   /** An answer that does not fit `schema` is refused: whatever stands in front of n8n can answer in its place. */
   request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T>;
   /** Every entry of a paged list. */
-  list<T>(schema: z.ZodType<T>, path: string): Promise<T[]>;
+  list<T>(schema: z.ZodType<T>, path: string, filter?: Readonly<Record<string, string>>): Promise<T[]>;
+  /** Gets a text that is not JSON. `parse` gives undefined for one that is not n8n's. */
+  read<T>(path: string, parse: (text: string) => T | undefined): Promise<T>;
 }
 
 export class ApiError extends UserError {
@@ -23,6 +25,20 @@ export class ApiError extends UserError {
     super(message);
     this.status = status;
   }
+}
+
+/** Undefined where n8n says that there is no such thing. */
+export async function unlessMissing<T>(answer: Promise<T>): Promise<T | undefined> {
+  try {
+    return await answer;
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return undefined;
+    throw error;
+  }
+}
+
+export function isForbidden(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 403;
 }
 
 export interface Access {
@@ -42,7 +58,12 @@ export function connect(access: Access): Api {
     throw new UserError('N8N_API_KEY holds a space or a character that no key has: copy it again');
   const mask = maskOf([key]);
 
-  async function request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T> {
+  async function send<T>(
+    parse: (text: string) => T | undefined,
+    method: Method,
+    path: string,
+    body?: object,
+  ): Promise<T> {
     const { response, text } = await exchange(`${url}/api/v1${path}`, {
       method,
       headers: { 'x-n8n-api-key': key!, 'content-type': 'application/json' },
@@ -52,10 +73,9 @@ export function connect(access: Access): Api {
         mask(`no answer from ${url}: ${networkCause(error)}. Check N8N_URL, and that n8n is running`),
       );
     });
-    const json = tryParse(text);
-    const answer = schema.safeParse(json);
-    if (response.ok && answer.success) return answer.data;
-    const message = valueAt(json, ['message']);
+    const answer = response.ok ? parse(text) : undefined;
+    if (answer !== undefined) return answer;
+    const message = valueAt(tryParse(text), ['message']);
     const isFromN8n = response.status >= 400 && typeof message === 'string';
     const refusal = isFromN8n ? refusalText(response, message) : strangerText(response);
     throw new ApiError(
@@ -64,12 +84,20 @@ export function connect(access: Access): Api {
     );
   }
 
-  async function list<T>(schema: z.ZodType<T>, path: string): Promise<T[]> {
+  function request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T> {
+    return send((text) => schema.safeParse(tryParse(text)).data, method, path, body);
+  }
+
+  async function list<T>(schema: z.ZodType<T>, path: string, filter = {}): Promise<T[]> {
     const pageSchema = z.object({ data: z.array(schema), nextCursor: z.string().nullish() });
     const entries: T[] = [];
     const cursors = new Set(['']);
     for (const cursor of cursors) {
-      const query = cursor ? `cursor=${encodeURIComponent(cursor)}` : `limit=${PAGE_SIZE}`;
+      const page = cursor ? { cursor } : { limit: `${PAGE_SIZE}` };
+      // n8n refuses a `+` for a space.
+      const query = Object.entries({ ...filter, ...page })
+        .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+        .join('&');
       const { data, nextCursor } = await request(pageSchema, 'GET', `${path}?${query}`);
       entries.push(...data);
       if (nextCursor) cursors.add(nextCursor);
@@ -77,7 +105,7 @@ export function connect(access: Access): Api {
     return entries;
   }
 
-  return { url, request, list };
+  return { url, request, list, read: (path, parse) => send(parse, 'GET', path) };
 }
 
 /** A redirect is not followed, since the key would go with it. */
@@ -120,7 +148,7 @@ function networkCause(error: unknown): string {
 function refusalText({ status }: Response, message: string): string {
   if (status === 401) return 'n8n does not accept N8N_API_KEY. Make a new key under Settings > n8n API';
   if (status === 403)
-    return 'the key is not allowed to do this. It needs the scopes for workflows and Data Tables';
+    return 'the key is not allowed to do this. Check its scopes under Settings > n8n API, and that its owner has access';
   return `n8n answered ${status}, ${message}`;
 }
 

@@ -1,6 +1,7 @@
 import { valueAt, type Json, type JsonObject } from '../common/json.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { credentialName, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
+import { twinOf } from './identity.ts';
 
 function wish(type: string, name: string | undefined): string {
   return `${type}: ${name}`;
@@ -21,7 +22,7 @@ export function credentialsToSend(
   stored: Workflow | undefined,
   lastWishes: readonly string[],
 ): JsonObject | undefined {
-  const twin = stored && twinOf(node, stored);
+  const twin = twinOf(node, stored);
   const credentials = new Map(twin && credentialsOf(twin).filter(([, chosen]) => isBound(chosen)));
   for (const [type, chosen] of credentialsOf(node)) {
     const name = credentialName(chosen);
@@ -30,12 +31,6 @@ export function credentialsToSend(
       credentials.set(type, { id: null, name });
   }
   return credentials.size > 0 ? Object.fromEntries(credentials) : undefined;
-}
-
-/** An id outlasts a rename in the editor. */
-function twinOf({ json: { id }, name, type }: WorkflowNode, stored: Workflow): WorkflowNode | undefined {
-  const twin = (id && stored.nodes.find(({ json }) => json.id === id)) || stored.byName.get(name);
-  return twin?.type === type ? twin : undefined;
 }
 
 function isBound(chosen: Json | undefined): boolean {

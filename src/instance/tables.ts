@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { objectsIn, valueAt } from '../common/json.ts';
+import { UserError } from '../common/user-error.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
 import { tablesOf, type Column, type Table } from '../nodes/tables.ts';
-import type { Api } from './api.ts';
+import type { Abilities, Instance } from './abilities.ts';
+import { columnNameFault, tableNameFault } from './table-names.ts';
 
 const tableSchema = z.object({
   id: z.string(),
@@ -22,32 +24,59 @@ export interface TablePlan {
   readonly objections: readonly string[];
 }
 
-/** A workflow can use only the tables of its own project, which is not known before its first upload. */
+/**
+ * A workflow can use only the tables of its own project, which is not known before its first upload.
+ * `earlier` are the plans of other files, which are carried out first.
+ */
 export async function planTables(
-  api: Api,
+  { api, abilities }: Instance,
   workflow: Workflow,
   projectId: string | undefined,
+  earlier: readonly TablePlan[] = [],
 ): Promise<TablePlan[]> {
   const needed = tablesOf(workflow).filter(
     ({ by, nodes }) => by !== 'expression' && !nodes.some((node) => parameter(node, 'tableName')),
   );
-  if (needed.length === 0) return [];
-  const all = await api.list(tableSchema, '/data-tables');
-  const usable = all.filter((stored) => !projectId || stored.projectId === projectId);
-  return needed.map((table) => planTable(table, usable));
+  if (needed.length === 0 || !abilities.hasTables) return [];
+  const all = [...earlier.map(tableAfter).reverse(), ...(await api.list(tableSchema, '/data-tables'))];
+  const usable = all.filter((stored) => !projectId || !stored.projectId || stored.projectId === projectId);
+  return needed.map((table) => planTable(table, usable, abilities));
 }
 
-function planTable(table: Table, usable: readonly StoredTable[]): TablePlan {
+/** A table that is yet to be created has no id and no project. */
+function tableAfter({ table, stored, missing }: TablePlan): StoredTable {
+  const before = stored ?? { id: '', name: table.name.trim(), projectId: '', columns: [] };
+  return { ...before, columns: [...before.columns, ...missing] };
+}
+
+function planTable(table: Table, usable: readonly StoredTable[], { addsColumns }: Abilities): TablePlan {
   const hasName = table.name !== table.id;
-  const stored = usable.find(({ id, name }) => (hasName ? name === table.name : id === table.id));
-  const objections = stored ? typeConflicts(table, stored) : [];
+  // n8n trims the name of a table that it creates.
+  const stored = usable.find(({ id, name }) => (hasName ? name === table.name.trim() : id === table.id));
+  const missing = table.columns.filter(({ name }) => !stored?.columns.some((column) => column.name === name));
+  const objections = [...(stored ? typeConflicts(table, stored) : []), ...nameFaults(table, stored, missing)];
   if (!stored && !hasName) {
     objections.push(
       `"${table.nodes[0]!.name}" names its table only by an id that this instance does not have: choose the table by name`,
     );
   }
-  const missing = table.columns.filter(({ name }) => !stored?.columns.some((column) => column.name === name));
+  if (stored && missing.length > 0 && !addsColumns)
+    objections.push(
+      `this n8n's API cannot add columns. In the editor, add to "${stored.name}": ${columnsText(missing)}`,
+    );
   return { table, stored, missing, objections };
+}
+
+function nameFaults(table: Table, stored: StoredTable | undefined, missing: readonly Column[]): string[] {
+  const tableFault = stored ? undefined : tableNameFault(table.name.trim());
+  const faults = tableFault ? [`n8n cannot create the table "${table.name}": ${tableFault}`] : [];
+  const before = stored?.columns.map(({ name }) => name) ?? [];
+  for (const { name } of missing) {
+    const fault = columnNameFault(name, before);
+    if (fault) faults.push(`n8n cannot create the column "${name}" in "${table.name}": ${fault}`);
+    before.push(name);
+  }
+  return faults;
 }
 
 function typeConflicts(table: Table, stored: StoredTable): string[] {
@@ -61,27 +90,32 @@ function typeConflicts(table: Table, stored: StoredTable): string[] {
   });
 }
 
-const columnsText = (columns: readonly Column[]): string =>
+export const columnsText = (columns: readonly Column[]): string =>
   columns.map(({ name, type }) => `${name} (${type})`).join(', ');
 
 export function tableStep({ table, stored, missing }: TablePlan): string {
-  if (!stored) return `create table "${table.name}": ${columnsText(missing) || 'no columns'}`;
+  if (!stored) return `create table "${table.name.trim()}": ${columnsText(missing) || 'no columns'}`;
   return missing.length > 0
     ? `add to table "${stored.name}": ${columnsText(missing)}`
     : `use table "${stored.name}"`;
 }
 
 export async function prepareTable(
-  api: Api,
+  { api, abilities }: Instance,
   { table, stored, missing }: TablePlan,
   projectId: string | undefined,
 ): Promise<StoredTable> {
-  if (!stored)
-    return api.request(tableSchema, 'POST', '/data-tables', {
-      name: table.name,
+  if (!stored) {
+    const created = await api.request(tableSchema, 'POST', '/data-tables', {
+      name: table.name.trim(),
       columns: missing,
-      projectId,
+      projectId: abilities.choosesTableProject ? projectId : undefined,
     });
+    if (!projectId || created.projectId === projectId) return created;
+    throw new UserError(
+      `this n8n's API created "${created.name}" in your personal project, where the workflow cannot use it: create it in the workflow's project`,
+    );
+  }
   for (const column of missing)
     await api.request(
       z.object({ id: z.string() }),

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { toWorkflow, type Workflow } from '../export/workflow.ts';
-import { ApiError, type Api } from './api.ts';
+import type { Instance } from './abilities.ts';
+import { ApiError, unlessMissing, type Api } from './api.ts';
 
 /** A workflow as n8n has it. */
 export interface StoredWorkflow {
@@ -23,16 +24,11 @@ const workflowSchema = z
     workflow: toWorkflow(json as JsonObject),
   }));
 
-const pathOf = (id: string): string => `/workflows/${encodeURIComponent(id)}`;
+export const pathOf = (id: string): string => `/workflows/${encodeURIComponent(id)}`;
 
 /** Undefined if it was deleted. */
-export async function fetchWorkflow(api: Api, id: string): Promise<StoredWorkflow | undefined> {
-  try {
-    return await api.request(workflowSchema, 'GET', pathOf(id));
-  } catch (error) {
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  }
+export function fetchWorkflow(api: Api, id: string): Promise<StoredWorkflow | undefined> {
+  return unlessMissing(api.request(workflowSchema, 'GET', pathOf(id)));
 }
 
 export async function createEmptyWorkflow(api: Api, name: string): Promise<StoredWorkflow> {
@@ -45,7 +41,17 @@ export async function createEmptyWorkflow(api: Api, name: string): Promise<Store
   }
 }
 
-/** Without the query, n8n would publish the new version of an active workflow. */
-export function replaceWorkflow(api: Api, id: string, upload: JsonObject): Promise<StoredWorkflow> {
-  return api.request(workflowSchema, 'PUT', `${pathOf(id)}?publishIfActive=false`, upload);
+/** Without the query, n8n publishes the new version of an active workflow. Before 2.35 it refuses the query. */
+export async function replaceWorkflow(
+  { api, abilities }: Instance,
+  id: string,
+  upload: JsonObject,
+): Promise<StoredWorkflow> {
+  if (abilities.keepsDraft)
+    return api.request(workflowSchema, 'PUT', `${pathOf(id)}?publishIfActive=false`, upload);
+  if ((await fetchWorkflow(api, id))?.workflow.json.active)
+    throw new UserError(
+      'the workflow was activated during the push, and n8n would publish the upload: deactivate it',
+    );
+  return api.request(workflowSchema, 'PUT', pathOf(id), upload);
 }

@@ -3,28 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../../src/instance/api.ts';
 import { nodeNamed } from '../support/builder.ts';
-import { flowlatch, flowlatchAsync, folderWith, ROOT } from '../support/cli.ts';
+import { flowlatch } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { opaque } from '../support/secrets.ts';
 import { fakeN8n } from './fake-n8n.ts';
-
-const lab = readFileSync(join(ROOT, 'workflows/lab.json'), 'utf8');
-
-async function setUp(files: Record<string, string> = {}) {
-  const n8n = await fakeN8n();
-  const cwd = folderWith({ 'lab.json': lab, ...files });
-  const push = (args = ['lab.json'], env = {}) =>
-    flowlatchAsync(['push', ...args], { cwd, env: { N8N_URL: n8n.url, N8N_API_KEY: n8n.key, ...env } });
-  const node = (name: string) => n8n.workflows[0]!.nodes.find((one) => one.name === name)!;
-  return { n8n, cwd, push, node };
-}
-
-const table = (id: string, name: string, columns = {}, projectId = 'mine') => ({
-  id,
-  name,
-  projectId,
-  columns: Object.entries<string>(columns).map(([name, type]) => ({ name, type })),
-});
+import { lab, setUp, table } from './set-up.ts';
 
 function withCredential(name: string) {
   const json = JSON.parse(lab);
@@ -223,23 +206,9 @@ test('an edit that the file has taken over is not in the way, and any other stil
 });
 
 test('names what it leaves out', async () => {
-  const json = { ...JSON.parse(lab), description: 'Ours', tags: [], settings: { colour: 'red' } };
+  const json = { ...JSON.parse(lab), staticData: { seen: 1 }, settings: { colour: 'red' } };
   const { push } = await setUp({ 'lab.json': JSON.stringify(json) });
-  expect((await push()).stdout).toContain('leaving out description, colour\n');
-});
-
-test('finds its record from any folder of a repository', async () => {
-  const { n8n, cwd, push } = await setUp({ '.git/HEAD': '', 'team/a.json': lab });
-  const env = { N8N_URL: n8n.url, N8N_API_KEY: n8n.key };
-  await flowlatchAsync(['push', 'a.json'], { cwd: join(cwd, 'team'), env });
-  await push(['team/a.json']);
-  expect(n8n.workflows).toHaveLength(1);
-});
-
-test('refuses a damaged record, which would double every workflow', async () => {
-  const { n8n, push } = await setUp({ 'flowlatch.pushed.json': '{ "version": 1 }' });
-  expect(await push()).toMatchObject({ code: 2, stderr: expect.stringContaining('Restore it') });
-  expect(n8n.writes).toEqual([]);
+  expect((await push()).stdout).toContain('leaving out staticData, colour\n');
 });
 
 // `connect` sends nothing.
