@@ -55,6 +55,8 @@ export async function startN8n(): Promise<Server> {
       N8N_HOST: '127.0.0.1',
       N8N_LISTEN_ADDRESS: '127.0.0.1',
       N8N_PORT: `${port}`,
+      // Only n8n 1 needs to be told.
+      N8N_RUNNERS_ENABLED: 'true',
       N8N_RUNNERS_BROKER_PORT: `${brokerPort}`,
       N8N_RUNNERS_TASK_TIMEOUT: '20',
       N8N_GRACEFUL_SHUTDOWN_TIMEOUT: '3',
