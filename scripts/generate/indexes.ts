@@ -16,3 +16,4 @@ function writeIndex(folder: string, list: string, type: string, typeModule: stri
 
 writeIndex('src/lint/rules', 'RULES', 'Rule', '../rule.ts');
 writeIndex('src/cli/commands', 'COMMANDS', 'Command', 'commander');
+writeIndex('src/nodes/types', 'DECODERS', 'Decoders', '../decoding/decoder.ts');

@@ -11,7 +11,7 @@ import { patches } from './plugins/patches.ts';
 const INLINED = [
   '@exodus/bytes',
   'commander',
-  'eslint-scope',
+  'fastest-levenshtein',
   'eslint-visitor-keys',
   'jsonc-parser',
   'meriyah',

@@ -1,9 +1,9 @@
 import { fact } from '../common/fact.ts';
 import { valueAt, type Json, type JsonPath } from '../common/json.ts';
 import type { Location } from '../export/location.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../export/workflow.ts';
-import { baseType } from '../nodes/catalog/catalog.ts';
+import { parameterPath, type WorkflowNode } from '../export/workflow.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
+import { parametersUsedAs } from '../nodes/uses.ts';
 import { isExpression } from '../script/segments.ts';
 import { secretsInText } from './secrets/detect.ts';
 
@@ -12,18 +12,6 @@ export interface Destination extends Location {
   /** In lower case and punycode, with the port if it is not the usual one. Undefined where it is not certain. */
   readonly host: string | undefined;
 }
-
-/** The nodes that go wherever their own settings say, and the setting that says so. */
-const ADDRESSES = new Map([
-  [`${BASE}discord`, ['webhookUri']],
-  [`${BASE}graphql`, ['endpoint']],
-  [`${BASE}httpRequest`, ['url']],
-  [`${BASE}rssFeedRead`, ['url']],
-  [`${BASE}rssFeedReadTrigger`, ['feedUrl']],
-  [`${LANGCHAIN}mcpClient`, ['endpointUrl']],
-  [`${LANGCHAIN}mcpClientTool`, ['endpointUrl', 'sseEndpoint']],
-  [`${LANGCHAIN}toolHttpRequest`, ['url']],
-]);
 
 /** Options that send a node's requests somewhere else, or somewhere else as well. */
 const DETOURS: JsonPath[] = [
@@ -51,7 +39,7 @@ export function certainHosts(node: WorkflowNode): string[] | undefined {
 }
 
 function addressSettings(node: WorkflowNode): string[] {
-  return ADDRESSES.get(baseType(node))?.filter((name) => parameter(node, name) !== undefined) ?? [];
+  return parametersUsedAs(node, 'address').filter((name) => parameter(node, name) !== undefined);
 }
 
 function destinationAt(node: WorkflowNode, keys: JsonPath, address: Json | undefined): Destination {

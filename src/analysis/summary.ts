@@ -1,19 +1,21 @@
 import { groupBy } from '../common/group-by.ts';
 import { isObject, type Json } from '../common/json.ts';
-import { nodesBefore, reach } from '../export/graph.ts';
-import { BASE, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { reach } from '../export/graph.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { parameter, topLevel } from '../nodes/catalog/parameters.ts';
 import { typeLabel } from '../nodes/catalog/type-label.ts';
 import { credentialName, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
-import { effectOf, type Effect } from '../nodes/effects/effect.ts';
-import { asksModel, calledWorkflow, callsModel, isSubNode, modelsOf } from '../nodes/models.ts';
-import { inlineWorkflow, runsSubWorkflow } from '../nodes/sub-workflow.ts';
+import type { Effect } from '../nodes/description.ts';
+import { effectOf } from '../nodes/effect.ts';
+import { asksModel, modelsOf, repeatsOf, repeatText } from '../nodes/models.ts';
+import { isSubNode } from '../nodes/ports.ts';
+import { calledWorkflow } from '../nodes/sub-workflow.ts';
 import { tablesOf, type Table } from '../nodes/tables.ts';
 import { isTrigger } from '../nodes/triggers.ts';
-import { callsOfNode, maxModelCalls, summarisesInPieces } from './calls/model-calls.ts';
-import { modelLoopsOf } from './calls/model-loops.ts';
-import { repeatsOf, repeatText } from './calls/repeats.ts';
 import { destinationsOf } from './hosts.ts';
+import { aroundModels, callsOfNode, maxModelCalls, multiplies, whyUnlimited } from './loops/model-calls.ts';
+import { modelLoopsOf } from './loops/model-loops.ts';
+import { recursionsOf } from './loops/recursions.ts';
 import type { Mask } from './secrets/mask.ts';
 
 /** What a reviewer asks about a workflow. It is plain data, with nodes by name and every secret masked. */
@@ -58,12 +60,12 @@ type Needed<T> = Readonly<T> & { readonly nodes: readonly string[] };
 /** Takes the `maskFor` of the file that the workflow came from. */
 export function summarize(workflow: Workflow, mask: Mask): Summary {
   const everyWorkflow = [
-    ...reach([workflow], ({ nodes }) => nodes.flatMap((node) => inlineWorkflow(node) ?? [])),
+    ...reach([workflow], ({ nodes }) => nodes.flatMap((node) => calledWorkflow(node) ?? [])),
   ];
   const nodes = everyWorkflow.flatMap(({ nodes }) => nodes);
   const having = (kind: Effect['kind']): Step[] =>
     nodes
-      .filter((node) => effectOf(node).kind === kind && !isTrigger(node) && !inlineWorkflow(node))
+      .filter((node) => effectOf(node).kind === kind && !isTrigger(node) && !calledWorkflow(node))
       .map((node) => toStep(node, effectOf(node).does));
   const summary: Summary = {
     name: workflow.name ?? null,
@@ -161,23 +163,25 @@ function credentialNeeds(node: WorkflowNode): { type: string; name: string | nul
 }
 
 function callNotesOf(workflow: Workflow): string[] {
-  const loops = modelLoopsOf(workflow).filter(({ isBounded }) => !isBounded);
-  const models = workflow.nodes.filter(callsModel);
-  const beforeModel = reach(models, nodesBefore);
+  const loops = [...modelLoopsOf(workflow), ...recursionsOf(workflow)].filter(
+    ({ bound }) => bound !== 'counter',
+  );
   const noteOn = (node: WorkflowNode): string | undefined => {
-    if (node.disabled) return undefined;
-    if (summarisesInPieces(node)) return 'calls the model for each piece of its text, however long that is';
-    if (runsSubWorkflow(node) && !calledWorkflow(node))
-      return 'runs a workflow that is not in this file, whose calls are not counted';
-    return node.type === `${BASE}splitOut` && beforeModel.has(node)
-      ? 'makes several items of one, and each of them can cause these calls'
-      : undefined;
+    const makesItems =
+      !node.disabled &&
+      effectOf(node).kind === 'none' &&
+      multiplies(node) &&
+      aroundModels(workflow).before.has(node);
+    return (
+      whyUnlimited(node) ??
+      (makesItems ? 'makes several items of one, and each of them can cause these calls' : undefined)
+    );
   };
   return [
     ...loops.map(
       ({ model }) => `"${model.name}" is called on every turn of a loop that nothing provably ends`,
     ),
-    ...workflow.nodes.flatMap((node) => {
+    ...workflow.steps.flatMap((node) => {
       const note = noteOn(node);
       return note ? `"${node.name}" ${note}` : [];
     }),

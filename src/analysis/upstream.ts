@@ -32,12 +32,16 @@ export function isUpstream(earlier: WorkflowNode, later: WorkflowNode): boolean 
   return (ancestorsOf(later) & only(earlier)) !== 0n;
 }
 
-const triggersOf = fact(({ nodes }: Workflow): NodeSet =>
-  nodes.filter(isTrigger).reduce((all, node) => all | only(node), 0n),
+export const triggersOf: (workflow: Workflow) => readonly WorkflowNode[] = fact(({ steps }) =>
+  steps.filter(isTrigger),
+);
+
+const triggerSet = fact((workflow: Workflow): NodeSet =>
+  triggersOf(workflow).reduce((all, node) => all | only(node), 0n),
 );
 
 function startersOf(node: WorkflowNode): NodeSet {
-  return (ancestorsOf(node) | only(node)) & triggersOf(node.workflow);
+  return (ancestorsOf(node) | only(node)) & triggerSet(node.workflow);
 }
 
 /** Whether some trigger leads to the node. */

@@ -1,7 +1,7 @@
 import { UserError } from '../common/user-error.ts';
 import { connectionsJson, type ConnectionsJson, type Wire } from '../export/connections.ts';
 import { onError, type Workflow, type WorkflowNode } from '../export/workflow.ts';
-import { outputsOf } from '../nodes/catalog/ports.ts';
+import { outputsOf } from '../nodes/ports.ts';
 import type { Link, Step } from './step.ts';
 
 /** The names that `on()` takes for a node's outputs, in order. */

@@ -1,11 +1,11 @@
-import { maxModelCalls } from '../analysis/calls/model-calls.ts';
-import { guardKind } from '../analysis/flow/flow.ts';
+import { guardKind } from '../analysis/guards.ts';
 import { destinationsOf } from '../analysis/hosts.ts';
+import { maxModelCalls } from '../analysis/loops/model-calls.ts';
 import { fact } from '../common/fact.ts';
 import { nodesAfter, reach, subNodes } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { typeLabel } from '../nodes/catalog/type-label.ts';
-import { effectOf } from '../nodes/effects/effect.ts';
+import { effectOf } from '../nodes/effect.ts';
 import { callsModel } from '../nodes/models.ts';
 import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import type { Concern } from './comparison.ts';

@@ -1,7 +1,7 @@
 import type { Mask } from '../analysis/secrets/mask.ts';
 import { groupBy } from '../common/group-by.ts';
 import type { LooseConnection, Workflow, WorkflowNode } from '../export/workflow.ts';
-import { outputLabel } from '../nodes/catalog/ports.ts';
+import { outputLabel } from '../nodes/ports.ts';
 import type { Change, End } from './comparison.ts';
 import { currentName, type Matching } from './match.ts';
 

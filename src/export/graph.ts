@@ -25,6 +25,11 @@ export function subNodes(node: WorkflowNode, kind?: string): WorkflowNode[] {
   return node.incoming.filter((c) => (kind ? c.kind === kind : c.kind !== 'main')).map(({ from }) => from);
 }
 
+/** A disabled sub-node is as good as unconnected. */
+export function activeSubNodes(node: WorkflowNode, kind?: string): WorkflowNode[] {
+  return subNodes(node, kind).filter(({ disabled }) => !disabled);
+}
+
 /** The nodes that a sub-node is attached to. */
 export function hostsOf(node: WorkflowNode): WorkflowNode[] {
   return node.outgoing.filter(({ kind }) => kind !== 'main').map(({ to }) => to);

@@ -1,7 +1,7 @@
 // The departures from the lesson that show without a run.
-import { activeSubNodes, repeatsOf, repeatText } from '../analysis/calls/repeats.ts';
+import { activeSubNodes } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
-import { callsModel } from '../nodes/models.ts';
+import { callsModel, repeatsOf, repeatText } from '../nodes/models.ts';
 import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import type { Remark, TopicId } from './remarks.ts';
 
@@ -14,7 +14,7 @@ export function* departuresOf({ nodes, json }: Workflow): Generator<Remark> {
     if (isTrigger(node) && !isManualTrigger(node))
       yield about(node, 'live-trigger', 'can start the workflow without anyone clicking Execute');
     if (!callsModel(node)) continue;
-    for (const repeat of repeatsOf(node))
+    for (const repeat of repeatsOf(node).filter(({ isUnlikely }) => !isUnlikely))
       yield about(node, 'hidden-model-calls', `can call the model more than once: ${repeatText(repeat)}`);
     for (const [kind, noun] of Object.entries(ATTACHMENTS)) {
       for (const { name } of activeSubNodes(node, kind))

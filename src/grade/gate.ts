@@ -4,7 +4,7 @@ import type { Context, Problem } from '../lint/rule.ts';
 import autoMapping from '../lint/rules/auto-mapping.ts';
 import externalAction from '../lint/rules/external-action.ts';
 import modelLoop from '../lint/rules/model-loop.ts';
-import { effectOf } from '../nodes/effects/effect.ts';
+import { effectOf } from '../nodes/effect.ts';
 import type { Remark, TopicId } from './remarks.ts';
 
 const isUnknown = (node: WorkflowNode): boolean => effectOf(node).kind === 'unknown';

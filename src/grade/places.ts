@@ -1,14 +1,14 @@
 // Where a model's reply enters a workflow. The lesson has students put Edit Fields in a model's place, or just after it.
-import { repeatableOutputs } from '../analysis/loops.ts';
+import { repeatableOutputs } from '../analysis/loops/loops.ts';
 import { fact } from '../common/fact.ts';
 import { forEachString, isObject } from '../common/json.ts';
 import { mainOutputs, nodesBefore, reach } from '../export/graph.ts';
 import { BASE, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { LESSON_TABLES } from '../lesson/tables.ts';
+import { traceAlone } from '../nodes/code.ts';
 import { callsModel } from '../nodes/models.ts';
 import { codeOf, scriptsOf } from '../nodes/sites.ts';
 import { pinOf } from '../run/start.ts';
-import { readsOf } from '../script/reads.ts';
 import { isExpression } from '../script/segments.ts';
 
 export interface Place {
@@ -103,7 +103,7 @@ function replyFieldOf(node: WorkflowNode, lacksModel: boolean): string | undefin
 }
 
 function readsInput(node: WorkflowNode): boolean {
-  return scriptsOf(node).some(({ script }) => readsOf(script).length > 0);
+  return scriptsOf(node).some(({ script }) => traceAlone(script).references.length > 0);
 }
 
 function returnsTypedText(node: WorkflowNode): boolean {

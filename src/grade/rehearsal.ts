@@ -1,10 +1,10 @@
 // Runs one student's workflow again and again, with our replies in place of theirs.
-import { activeSubNodes } from '../analysis/calls/repeats.ts';
-import { asksPerson } from '../analysis/flow/roles.ts';
 import { isObject, type JsonObject } from '../common/json.ts';
+import { activeSubNodes } from '../export/graph.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { LESSON_TABLES } from '../lesson/tables.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
+import { behaviourOf } from '../nodes/describe.ts';
 import { tableOf } from '../nodes/tables.ts';
 import { isManualTrigger } from '../nodes/triggers.ts';
 import { DEFAULT_LIMITS } from '../run/limits.ts';
@@ -119,8 +119,8 @@ function widenedTables({ nodes }: Workflow): Record<string, TableSetup> {
  * A model that cannot be run becomes a node that holds its reply.
  */
 function runnableNode(node: WorkflowNode): JsonObject {
-  if (node.type === `${BASE}wait` && !asksPerson(node)) return { ...node.json, disabled: true };
-  if (node.type === `${BASE}form` && asksPerson(node))
+  if (node.type === `${BASE}wait` && !behaviourOf(node).question) return { ...node.json, disabled: true };
+  if (node.type === `${BASE}form` && behaviourOf(node).question)
     return { ...node.json, type: `${BASE}wait`, typeVersion: 1.1, parameters: { resume: 'webhook' } };
   const name = answerFieldOf(node);
   if (!name) return node.json;

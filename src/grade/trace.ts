@@ -1,8 +1,8 @@
 // Reads an execution that a student saved from n8n as an outcome, so that it meets the same check as our own runs.
-import { asksPerson } from '../analysis/flow/roles.ts';
 import { valueAt, type JsonObject } from '../common/json.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
+import { behaviourOf } from '../nodes/describe.ts';
 import { tableOf } from '../nodes/tables.ts';
 import type { SavedExecution } from '../run/execution.ts';
 import { jsonErrorOf } from '../run/json-error.ts';
@@ -19,7 +19,7 @@ export function whyNotShown(execution: SavedExecution): string | undefined {
   if (error && !endsOnPurpose(workflow, error)) return `it stopped at "${error.node}": ${error.message}`;
   if (!error && status && status !== 'success') return `its status is "${status}"`;
   const nodes = route.flatMap(({ node }) => workflow.byName.get(node) ?? []);
-  const waited = nodes.find(asksPerson);
+  const waited = nodes.find((node) => behaviourOf(node).question);
   if (waited) return `a person moved it on at "${waited.name}"`;
   const isMadeUp = (node: WorkflowNode): boolean =>
     fromFirstModel(workflow).has(node) && !placesOf(workflow).has(node);

@@ -1,7 +1,8 @@
 // n8n stores a reference to another workflow without checking it. A wrong error workflow then fails in silence.
 import { z } from 'zod';
 import type { Workflow } from '../export/workflow.ts';
-import { calledId, callsItself } from '../nodes/sub-workflow.ts';
+import { behaviourOf } from '../nodes/describe.ts';
+import { calledWorkflow } from '../nodes/sub-workflow.ts';
 import { isExpression } from '../script/segments.ts';
 import { isForbidden, type Api } from './api.ts';
 import { settingsOf } from './settings.ts';
@@ -26,9 +27,11 @@ export async function referenceObjections(api: Api, workflow: Workflow): Promise
 function referencesIn(workflow: Workflow): Reference[] {
   const { errorWorkflow } = settingsOf(workflow);
   const calls = workflow.steps.flatMap((node): Reference[] => {
-    const id = node.disabled ? undefined : calledId(node);
+    const id = behaviourOf(node).subWorkflow?.id;
     if (!id || isExpression(id)) return [];
-    return [{ id, subject: `"${node.name}" runs the workflow`, isToItself: callsItself(node) }];
+    return [
+      { id, subject: `"${node.name}" runs the workflow`, isToItself: calledWorkflow(node) === workflow },
+    ];
   });
   return typeof errorWorkflow === 'string'
     ? [{ id: errorWorkflow, subject: 'the error workflow is' }, ...calls]

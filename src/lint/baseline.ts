@@ -24,10 +24,24 @@ export function newFindings(
   if (known.length === 0) return findings;
   const keyOf = (identity: Identity, settings = ''): string => identityText(identity) + settings;
   const left = groupBy(known, (entry) => keyOf(entry, entry.digest));
-  return findings.filter(
+  const unmatched = findings.filter(
     (finding, at) => !(left.get(keyOf(finding, digestAt(at)))?.pop() ?? left.get(keyOf(finding))?.pop()),
   );
+  const atNode = (identity: Identity): string => keyOf({ ...identity, mark: '' });
+  const movable = groupBy(
+    [...left.values()].flat().filter(({ rule, digest }) => !digest && MAY_HAVE_MOVED.has(rule)),
+    atNode,
+  );
+  return unmatched.filter((finding) => !movable.get(atNode(finding))?.pop());
 }
+
+/** A baseline without digests is from a release in which these rules could point at another place in the same node. */
+const MAY_HAVE_MOVED = new Set([
+  'unapproved-action',
+  'unbounded-context',
+  'unchecked-model-output',
+  'unknown-field',
+]);
 
 /**
  * A digest of all that decides what a node does, so that a GET which becomes a DELETE, or goes to another host, is a

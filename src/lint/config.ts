@@ -1,6 +1,6 @@
 import { certainHosts } from '../analysis/hosts.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
-import { operationOf } from '../nodes/effects/effect.ts';
+import { operationOf } from '../nodes/operations/declared.ts';
 import type { Allowance } from './schemas.ts';
 
 /** Switches a rule off for one node, or for a whole file. */

@@ -4,13 +4,15 @@ import { locate, positionsIn, positionsInFile } from '../export/locate.ts';
 import type { Span } from '../export/location.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
 import type { Connection, WorkflowNode } from '../export/workflow.ts';
-import { outputLabel } from '../nodes/catalog/ports.ts';
+import { outputLabel } from '../nodes/ports.ts';
+import { linkAmong, type FindWorkflow } from '../nodes/sub-workflow.ts';
 import { digestOf, markOf, newFindings, type Identity } from './baseline.ts';
 import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';
 import { frameOf } from './frame.ts';
-import type { Context, Preset, Problem, Rule, Severity } from './rule.ts';
+import { SEVERITIES, type Context, type Preset, type Problem, type Rule, type Severity } from './rule.ts';
 import { RULES } from './rules/index.generated.ts';
+import { problemsIn } from './sub-workflows.ts';
 import { keepingErrors } from './untrusted.ts';
 
 export interface LintOptions {
@@ -21,6 +23,8 @@ export interface LintOptions {
   /** Whether a node may reach outside n8n. */
   readonly allows?: (node: WorkflowNode) => boolean;
   readonly ignores?: readonly Ignore[];
+  /** Finds a workflow in another file, for a node that runs one by its id. */
+  readonly findWorkflow?: FindWorkflow;
   /** The findings that this file is known to have. */
   readonly baseline?: readonly Identity[];
   /** Gives each finding the `digest` that a baseline stores. */
@@ -49,7 +53,7 @@ export function lintExport(read: Export, options: LintOptions = {}): LintResult 
 }
 
 function check(read: Export, options: LintOptions): LintResult {
-  const workflows = workflowsIn(read).length;
+  const workflows = linkAmong(workflowsIn(read), options.findWorkflow).length;
   if (workflows === 0) return { workflows, findings: [] };
   const ignored: Ignore[] = [];
   const placed: Placed[] = [];
@@ -102,9 +106,6 @@ function stands({ ignoredBy }: Reported): boolean {
   return !ignoredBy;
 }
 
-/** Last, the syntax check finds many scripts parsed already, and has a quicker way with the rest. */
-const RUN_ORDER = RULES.toSorted((a, b) => Number(a.id === 'syntax-error') - Number(b.id === 'syntax-error'));
-
 function runRules(document: ExportDocument, options: LintOptions): Reported[] {
   const { preset = 'strict', allows = () => false, ignores = [] } = options;
   const severityOf = (rule: Rule): Severity | 'off' => options.rules?.[rule.id] ?? rule.severity[preset];
@@ -114,12 +115,13 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
   const reported: Reported[] = [];
   const report = (rule: Rule, problem: Problem, base: JsonPath, workflowName?: string): void => {
     const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
-    reported.push({ rule, severity: severityOf(rule) as Severity, problem, base, workflowName, ignoredBy });
+    const severity = milder(severityOf(rule) as Severity, problem.severity);
+    reported.push({ rule, severity, problem, base, workflowName, ignoredBy });
   };
-  const rules = RUN_ORDER.filter((rule) => severityOf(rule) !== 'off');
+  const rules = RULES.filter((rule) => severityOf(rule) !== 'off');
   for (const { workflow, path } of document.workflows) {
     for (const rule of rules) {
-      for (const problem of rule.check(workflow, context)) report(rule, problem, path, workflow.name);
+      for (const problem of problemsIn(workflow, rule, context)) report(rule, problem, path, workflow.name);
     }
   }
   for (const rule of rules) {
@@ -127,6 +129,10 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
       for (const problem of rule.checkWrapper(document, context)) report(rule, problem, []);
   }
   return reported;
+}
+
+function milder(severity: Severity, other = severity): Severity {
+  return SEVERITIES.indexOf(other) > SEVERITIES.indexOf(severity) ? other : severity;
 }
 
 function covers({ rule, node }: Ignore, { id }: Rule, problem: Problem): boolean {

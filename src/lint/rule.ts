@@ -19,6 +19,8 @@ export interface Rule {
   readonly reason: string;
   readonly severity: Readonly<Record<Preset, Severity | 'off'>>;
   readonly examples: { readonly bad: Sketch; readonly good: Sketch };
+  /** It answers for an inline sub-workflow at the node that holds it, so it is not run on that one again. */
+  readonly coversInline?: true;
   check(workflow: Workflow, context: Context): Iterable<Problem>;
   /** Checks what a file holds around its workflows. These paths start at the document. */
   checkWrapper?(document: ExportDocument, context: Context): Iterable<Problem>;
@@ -29,7 +31,7 @@ export interface Context {
   /** Whether the config lets this node reach outside n8n. */
   allows(node: WorkflowNode): boolean;
   /** For a rule that leaves a cause to another, and must report it after all where that one is off. */
-  isOn(ruleId: string): boolean;
+  readonly isOn: (ruleId: string) => boolean;
 }
 
 /** What a rule reports. The engine turns its location into a line, a column and a frame. */
@@ -40,6 +42,8 @@ export interface Problem extends Location {
   /** What to click or type. */
   readonly fix: string;
   readonly route?: readonly Connection[];
+  /** The most that it is, where it does less harm than the rule's worst, or is in doubt. */
+  readonly severity?: Severity;
   /** Changes that are safe to make unasked, and that end the problem. */
   readonly repair?: readonly Change[];
 }

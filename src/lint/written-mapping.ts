@@ -1,7 +1,8 @@
 import { fact } from '../common/fact.ts';
 import { objectsIn, valueAt, type JsonObject } from '../common/json.ts';
 import { nodesAfter, nodesBefore, reach } from '../export/graph.ts';
-import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { effectOf } from '../nodes/effect.ts';
 import { SYSTEM_COLUMNS } from '../nodes/tables.ts';
 import { FORBIDDEN_NAMES } from '../script/forbidden-names.ts';
 import type { Change } from './rule.ts';
@@ -36,7 +37,7 @@ const afterSurprises = fact(({ steps, json }: Workflow) => {
  * sheet: automatic mapping adds the columns that it lacks, and an export cannot show which those are.
  */
 export function writtenMapping(node: WorkflowNode, arriving: readonly Field[] = []): Change[] | undefined {
-  if (node.type !== `${BASE}dataTable` || afterSurprises(node.workflow).has(node)) return undefined;
+  if (effectOf(node).kind !== 'store' || afterSurprises(node.workflow).has(node)) return undefined;
   const fields = arriving.filter(({ name }) => !SYSTEM_COLUMNS.has(name));
   if (fields.length === 0 || !fields.every(({ name, type }) => isReadable(name) && CERTAIN_TYPES.has(type)))
     return undefined;

@@ -12,8 +12,9 @@ import { descriptionsOf, knownType, lookUp, type KnownType } from '../nodes/cata
 import { defaultOf, type Parameter, type Port } from '../nodes/catalog/description.ts';
 import { fullType } from '../nodes/catalog/full-type.ts';
 import { byName, declarationIn, topLevel } from '../nodes/catalog/parameters.ts';
-import { inputsOf, outputsOf } from '../nodes/catalog/ports.ts';
-import { effectOf, type Effect } from '../nodes/effects/effect.ts';
+import type { Effect } from '../nodes/description.ts';
+import { effectOf } from '../nodes/effect.ts';
+import { inputsOf, outputsOf } from '../nodes/ports.ts';
 import { isExpression } from '../script/segments.ts';
 import { unknownType } from './search.ts';
 

@@ -6,7 +6,7 @@ import { UserError } from '../common/user-error.ts';
 import { connectionsJson, type Wire } from '../export/connections.ts';
 import { readExport, type Export } from '../export/read.ts';
 import { toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
-import { outputLabel } from '../nodes/catalog/ports.ts';
+import { outputLabel } from '../nodes/ports.ts';
 
 // A draft is a `Workflow` that is never changed: each edit makes a new one, so a refused edit leaves no trace.
 

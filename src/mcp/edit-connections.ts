@@ -3,7 +3,7 @@ import type { Wire } from '../export/connections.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
 import type { Port } from '../nodes/catalog/description.ts';
-import { inputsOf, outputLabel, outputsOf } from '../nodes/catalog/ports.ts';
+import { inputsOf, outputLabel, outputsOf } from '../nodes/ports.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
 import { typesThatTake } from './search.ts';
 

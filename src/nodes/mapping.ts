@@ -3,8 +3,8 @@ import { valueAt, type JsonPath } from '../common/json.ts';
 import { BASE, type WorkflowNode } from '../export/workflow.ts';
 import { baseType, knownType, type KnownType } from './catalog/catalog.ts';
 import { byName, isDisplayed, mappersOf, parameter, topLevel } from './catalog/parameters.ts';
-import { effectOf } from './effects/effect.ts';
-import { runsSubWorkflow } from './sub-workflow.ts';
+import { describe } from './describe.ts';
+import type { Edit } from './description.ts';
 
 const AUTOMATIC = new Set<unknown>(['autoMapInputData', 'autoMap', 'autoMapInputs', 'mapInput']);
 const MODE_PARAMETERS = ['dataToSend', 'dataMode', 'fieldsToSend'];
@@ -87,8 +87,11 @@ function isOffered(node: WorkflowNode, name: string): boolean {
 }
 
 function isWrite(node: WorkflowNode): boolean {
-  const { kind } = effectOf(node);
-  return (kind === 'store' || kind === 'act' || kind === 'unknown') && !runsSubWorkflow(node);
+  const {
+    effect: { kind },
+    subWorkflow,
+  } = describe(node);
+  return (kind === 'store' || kind === 'act' || kind === 'unknown') && !subWorkflow;
 }
 
 /** Whether the node writes rows or records, with a column for each field. */
@@ -99,21 +102,8 @@ export const writesRows: (node: WorkflowNode) => boolean = fact(
       mappingSettings(node).any.some((name) => parameter(node, name) !== undefined)),
 );
 
-/** `{{ $json }}`, or an object that spreads it. */
-const WHOLE_ITEM = /^=\s*\{\{\s*(?:\$json\s*\}\}\s*$|\(?\{\s*\.\.\.\$json\s*[,}])/;
-
-/** The setting that makes an Edit Fields node keep every field of its input, with what it is called. */
-export function passThrough(node: WorkflowNode): { key: string; remedy: string } | undefined {
-  if (node.type !== `${BASE}set`) return undefined;
-  if (node.version < 3)
-    return parameter(node, 'keepOnlySet')
-      ? undefined
-      : { key: 'keepOnlySet', remedy: 'turn on Keep Only Set' };
-  const json = parameter(node, 'jsonOutput');
-  if (typeof json === 'string' && WHOLE_ITEM.test(json))
-    return { key: 'jsonOutput', remedy: 'set Mode to Manual Mapping' };
-  const include = parameter(node, 'include');
-  if (include !== 'all' && include !== 'except') return undefined;
-  if (node.version < 3.3) return { key: 'include', remedy: 'set Include in Output to No Input Fields' };
-  return { key: 'includeOtherFields', remedy: 'turn off Include Other Input Fields' };
+/** The setting that makes an Edit Fields node keep every field of its input, with how to turn it off. */
+export function passThrough(node: WorkflowNode): Edit['passThrough'] {
+  const { output } = describe(node);
+  return output.kind === 'edit' ? output.passThrough : undefined;
 }

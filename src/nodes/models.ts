@@ -1,71 +1,13 @@
+// Which nodes cost a model call.
 import { fact } from '../common/fact.ts';
-import { groupBy } from '../common/group-by.ts';
-import { objectsIn, own, valueAt, type JsonObject } from '../common/json.ts';
-import { mainInputs, reach } from '../export/graph.ts';
-import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from '../export/workflow.ts';
-import { baseType, knownType } from './catalog/catalog.ts';
-import { liveOutputs, outputsOf } from './catalog/ports.ts';
-import { declaredEffect, effectOf } from './effects/effect.ts';
-import { codeOf } from './sites.ts';
-import {
-  calledId,
-  callsItself,
-  inlineWorkflow,
-  runsSubWorkflow,
-  subWorkflowTriggers,
-} from './sub-workflow.ts';
-import { isManualTrigger, isTrigger } from './triggers.ts';
-
-/** The routes that generate, and not those of the same providers that list models, embed or poll a job. */
-const MODEL_ROUTE = new RegExp(
-  [
-    /\/chat\/completions\b|\/v1\/completions\b/,
-    /anthropic[\w.]{0,20}\/v1\/messages(?!\/)/,
-    /\/v1\/(?:responses(?!\/)|images\/(?:generations|edits)|audio\/(?:speech|transcriptions|translations))/,
-    /openai\.com\/v1\/threads\/[^"\n]{0,200}runs(?!\/)/,
-    /openai\.azure\.com\/openai\/(?:responses(?!\/)|deployments\/[^"\n]{0,200}\/(?:completions|images|audio))/,
-    /:(?:stream)?generateContent\b|aiplatform\.googleapis\.com\/[^"\n]{0,300}:(?:stream)?rawPredict\b/,
-    /(?::11434|ollama[^\s"']{0,60})\/api\/(?:generate|chat)\b/,
-    /cohere\.(?:ai|com)\/v\d\/(?:chat|generate)|mistral\.ai\/v1\/(?:ocr|(?:agents|fim)\/completions)/,
-    /\/v1\/(?:chat|completion)-messages(?!\/)|flowise[^\s"']{0,60}\/api\/v1\/prediction\//,
-    /bedrock-runtime\.[^"\n]{0,200}\/(?:invoke|converse)/,
-    /huggingface\.co\/(?:hf-inference\/)?models\/|api\.cloudflare\.com\/[^"\n]{0,200}\/ai\/run\//,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
-
-/** Hosted image, video and speech models, whose jobs are started by a POST and polled by a GET. */
-const MODEL_JOB =
-  /\bfal\.run\/(?!.*\/requests\/)|replicate\.com\/v1\/.*predictions(?!\/)|openai\.com\/v1\/videos(?!\/)|runwayml\.com\/v1\/\w+_to_|leonardo\.ai\/api\/rest\/v1\/generations|elevenlabs\.io\/v1\/(?:text|speech)-to-|stability\.ai\/v\w+\/(?:generation|stable-image)/;
-
-/** Longer than any route above. What follows in a URL is its query. */
-const LONGEST_URL = 1000;
-
-/** Where an expression joins two parts of an address. */
-const JOINT = /['"`] ?\+ ?['"`]/g;
-
-/** Where the address shows nothing, a POST with one of these is taken to ask the model. */
-const MODEL_CREDENTIALS = new Set<unknown>(
-  'anthropic azureOpenAi cohere deepSeek googlePalm groq mistralCloud ollama openAi openRouter perplexity xAi'
-    .split(' ')
-    .map((provider) => `${provider}Api`),
-);
-const WHOLLY_COMPUTED = /^=\{\{[^/]*\}\}$/;
-
-const HTTP_TYPES = new Set([`${BASE}httpRequest`, `${LANGCHAIN}toolHttpRequest`]);
-
-/** A community node says what it is only by its name, after the last dot. */
-const COMMUNITY_MODEL =
-  /\.(?:open_?ai|chat_?gpt|anthropic|claude|(?:google)?gemini|deep_?seek|groq|grok|mistral|ollama|open_?router|perplexity|lite_?llm|llm)(?!\w*trigger)\w*$/i;
-
-/** A sub-node is attached to another node, and takes no items itself. */
-export function isSubNode(node: WorkflowNode): boolean {
-  const { ports } = outputsOf(node);
-  const kinds = ports.length > 0 ? ports : node.outgoing;
-  return kinds.length > 0 && kinds.every(({ kind }) => kind !== 'main');
-}
+import { reach } from '../export/graph.ts';
+import { maxTries, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { modelCallsIn } from './code.ts';
+import { behaviourOf } from './describe.ts';
+import type { Model, Repeat } from './description.ts';
+import { isSubNode } from './ports.ts';
+import { codeOf, locationOf } from './sites.ts';
+import { calledWorkflow, nodesRunBy } from './sub-workflow.ts';
 
 /** The chat models that a node asks, also through its parsers and model selectors. A tool asks its own. */
 export function modelsOf(node: WorkflowNode): WorkflowNode[] {
@@ -75,96 +17,80 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
   return parts.filter((part) => part.outgoing.some(({ kind }) => kind === 'ai_languageModel'));
 }
 
-/** Whether the node sends a prompt to a provider's API by its own HTTP request, command or code. */
-function callsModelOverHttp(node: WorkflowNode): boolean {
-  if (HTTP_TYPES.has(baseType(node))) return requestsModel(node.parameters);
-  const command = own(node.parameters, 'command');
-  if (typeof command === 'string') return MODEL_ROUTE.test(command.slice(0, LONGEST_URL));
-  return effectOf(node).kind === 'act' && codeOf(node).some(({ script }) => MODEL_ROUTE.test(script.text));
-}
-
-function requestsModel(parameters: JsonObject): boolean {
-  const { url } = parameters;
-  if (typeof url !== 'string') return false;
-  const route = url.slice(0, LONGEST_URL).replace(JOINT, '');
-  if (MODEL_ROUTE.test(route)) return true;
-  if ((own(parameters, 'method') ?? own(parameters, 'requestMethod')) !== 'POST') return false;
-  const { jsonBody, body, bodyParameters, nodeCredentialType } = parameters;
-  if (MODEL_CREDENTIALS.has(nodeCredentialType) && WHOLLY_COMPUTED.test(route)) return true;
-  const fields = objectsIn(valueAt(bodyParameters, ['parameters'])).map(
-    ([{ name }]) => `${JSON.stringify(name)}:`,
-  );
-  return MODEL_JOB.test(route) || [jsonBody, body, fields.join()].some(isChatRequest);
-}
-
-/** The body that nearly every provider takes, which shows a model call where the URL is computed or private. */
-function isChatRequest(body: unknown): boolean {
-  return (
-    typeof body === 'string' && /\bmodel["']?\s*:/.test(body) && /\b(?:messages|prompt)["']?\s*:/.test(body)
-  );
-}
-
-/** Whether the node, which may be a sub-node such as a tool, puts a question to a model itself. */
-export const asksModel: (node: WorkflowNode) => boolean = fact((node): boolean => {
-  if (node.disabled) return false;
-  if (node.incoming.some(({ kind }) => kind === 'ai_languageModel')) return true;
-  if (node.outgoing.some(({ kind }) => kind !== 'main' && kind !== 'ai_tool')) return false;
-  if (!knownType(node)) return COMMUNITY_MODEL.test(node.type.slice(-LONGEST_URL));
-  return (
-    declaredEffect(node).kind === 'model' ||
-    baseType(node) === `${BASE}messageAnAgent` ||
-    callsModelOverHttp(node)
-  );
+/** How a node, which may be a sub-node such as a tool, puts questions to a model itself, in its code too. */
+export const modelUseOf: (node: WorkflowNode) => Model | undefined = fact((node) => {
+  const { model } = behaviourOf(node);
+  const calls = node.disabled
+    ? []
+    : codeOf(node).flatMap((site) => modelCallsIn(site.script).map((call) => ({ site, call })));
+  if (calls.length === 0) return model;
+  const looped = calls.find(({ call }) => call.isRepeated);
+  const questions = calls.reduce((all, { call }) => all + call.times, 0);
+  if (!looped)
+    return {
+      gives: 'media',
+      questions,
+      unlimited: 'asks a model in code, for each element of a list',
+      repeats: [],
+    };
+  const remedy = 'ask once in the code, and retry in a node of its own';
+  return {
+    gives: 'media',
+    questions: 1,
+    repeats: [
+      { cause: 'code', times: questions, node, remedy, ...locationOf(looped.site, looped.call.span) },
+    ],
+  };
 });
 
-/** The workflow that a node runs, where the export has it: inline, the node's own, or one of the `others` in its file. */
-export function calledWorkflow(node: WorkflowNode, others: readonly Workflow[] = []): Workflow | undefined {
-  if (node.disabled || !runsSubWorkflow(node)) return undefined;
-  const id = calledId(node);
-  if (!id) return inlineWorkflow(node);
-  return callsItself(node) ? node.workflow : byId(others).get(id);
+export function asksModel(node: WorkflowNode): boolean {
+  return !!modelUseOf(node);
 }
 
-const indexes = new WeakMap<readonly Workflow[], Map<unknown, Workflow>>();
-
-/** An export of a whole instance holds thousands of workflows that call one another. */
-function byId(workflows: readonly Workflow[]): ReadonlyMap<unknown, Workflow> {
-  if (!indexes.has(workflows))
-    indexes.set(workflows, new Map(workflows.map((workflow) => [workflow.json.id, workflow])));
-  return indexes.get(workflows)!;
-}
-
-/** Where a workflow starts when another one runs it. Without a trigger for that, n8n takes the manual one. */
-export const entriesOf: (workflow: Workflow) => readonly WorkflowNode[] = fact((workflow) => {
-  const triggers = subWorkflowTriggers(workflow);
-  if (triggers.length > 0) return triggers;
-  return workflow.nodes.filter((node) =>
-    isTrigger(node) ? isManualTrigger(node) : mainInputs(node).length === 0 && !isSubNode(node),
-  );
-});
-
-/** What happens when another workflow runs this one: whether it asks a model, and a caller of each one that it runs. */
+/** Whether a workflow asks a model when another one runs it, and which workflows it runs in turn. */
 const subRunOf = fact((workflow: Workflow) => {
-  const nodes = [...reach(entriesOf(workflow), (node) => liveOutputs(node).map(({ to }) => to))];
-  const callers = nodes.filter((node) => runsSubWorkflow(node) && !node.disabled);
-  const byCallee = groupBy(callers, (node) => calledId(node) ?? node);
-  return { asks: nodes.some(asksModel), callers: [...byCallee.values()].map(([first]) => first!) };
+  const nodes = nodesRunBy(workflow).filter(({ disabled }) => !disabled);
+  return {
+    asks: nodes.some(asksModel),
+    called: new Set(nodes.flatMap((node) => calledWorkflow(node) ?? [])),
+  };
 });
 
 /** Whether the node runs a workflow that calls a model, at any depth. */
-export function runsModelWorkflow(node: WorkflowNode, others: readonly Workflow[] = []): boolean {
-  const first = calledWorkflow(node, others);
-  if (!first) return false;
-  const called = reach([first], (workflow) =>
-    subRunOf(workflow).callers.flatMap((caller) => calledWorkflow(caller, others) ?? []),
+export function runsModelWorkflow(node: WorkflowNode): boolean {
+  const first = node.disabled ? undefined : calledWorkflow(node);
+  return (
+    !!first &&
+    [...reach([first], (workflow) => subRunOf(workflow).called)].some((workflow) => subRunOf(workflow).asks)
   );
-  return [...called].some((workflow) => subRunOf(workflow).asks);
 }
 
-/**
- * Whether an item that enters the node costs a model call: a chain, an agent, a provider's node, a request to a
- * provider, or a sub-workflow that is in this one and has one of these. A disabled node passes its input on.
- */
+/** Whether an item that enters the node costs a model call, by itself or in a workflow that it runs. */
 export const callsModel: (node: WorkflowNode) => boolean = fact(
-  (node) => (asksModel(node) || (runsSubWorkflow(node) && runsModelWorkflow(node))) && !isSubNode(node),
+  (node) => (asksModel(node) || runsModelWorkflow(node)) && !isSubNode(node),
 );
+
+/** The settings that multiply the calls of a node that asks a model, or runs a workflow that does. */
+export function repeatsOf(node: WorkflowNode): Repeat[] {
+  const times = maxTries(node);
+  const remedy = "turn off Retry On Fail in the node's Settings";
+  const retry: Repeat[] =
+    times > 1 ? [{ cause: 'retry', times, node, path: [...node.path, 'retryOnFail'], remedy }] : [];
+  return [...retry, ...(modelUseOf(node)?.repeats ?? [])];
+}
+
+const WORDING: Record<Repeat['cause'], (upTo: string) => string> = {
+  retry: (upTo) => `Retry On Fail makes ${upTo} tries`,
+  fallback: () => 'a fallback model is asked when the first one fails',
+  'auto-fix': () => 'a reply that does not fit the format is sent back for repair',
+  iterations: (upTo) => `tools are used in ${upTo} rounds`,
+  pages: (upTo) => `Pagination makes ${upTo} requests`,
+  code: (upTo) => `a loop in its code makes ${upTo} calls`,
+};
+
+export function repeatText({ cause, times, isUnlikely }: Repeat): string {
+  const upTo = Number.isFinite(times) ? `up to ${times}` : 'any number of';
+  return isUnlikely
+    ? `a model that names a tool, though it has none, is asked in ${upTo} rounds`
+    : WORDING[cause](upTo);
+}

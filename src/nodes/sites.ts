@@ -1,11 +1,13 @@
 import { fact } from '../common/fact.ts';
 import { forEachString, valueAt, type JsonPath } from '../common/json.ts';
 import type { Location, Span } from '../export/location.ts';
-import { BASE, isStickyNote, LANGCHAIN, parameterPath, type WorkflowNode } from '../export/workflow.ts';
+import { isStickyNote, parameterPath, type WorkflowNode } from '../export/workflow.ts';
 import { codeScript, expressionScript, type Script } from '../script/script.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
-import { baseType, knownType } from './catalog/catalog.ts';
+import { knownType } from './catalog/catalog.ts';
 import { declarationAt, parameter } from './catalog/parameters.ts';
+import { describe } from './describe.ts';
+import type { Code } from './description.ts';
 
 /** A script at its place in a node. */
 export interface Site {
@@ -23,32 +25,15 @@ export function locationOf({ node, keys, start, script }: Site, span: Span): Loc
   return { path: parameterPath(node, ...keys), span: { start: shift(span.start), end: shift(span.end) } };
 }
 
-const CODE_FIELDS = new Map<string, JsonPath[]>([
-  [`${BASE}code`, [['jsCode'], ['pythonCode']]],
-  [`${BASE}function`, [['functionCode']]],
-  [`${BASE}functionItem`, [['functionCode']]],
-  [`${BASE}aiTransform`, [['jsCode']]],
-  [`${BASE}sort`, [['code']]],
-  [`${BASE}itemLists`, [['code']]],
-  [`${LANGCHAIN}toolCode`, [['jsCode'], ['pythonCode']]],
-  [
-    `${LANGCHAIN}code`,
-    [
-      ['code', 'execute', 'code'],
-      ['code', 'supplyData', 'code'],
-    ],
-  ],
-]);
-
 /** The code that a node runs. Code left over in another language is not among it. */
 export const codeOf: (node: WorkflowNode) => readonly Site[] = fact((node) => {
-  const sites = CODE_FIELDS.get(node.type)?.map((keys) => codeAt(node, keys));
+  const sites = describe(node).code?.map((code) => codeAt(node, code));
   return sites?.filter((site) => site !== undefined) ?? NONE;
 });
 
 const NONE: readonly Site[] = [];
 
-function codeAt(node: WorkflowNode, keys: JsonPath): Site | undefined {
+function codeAt(node: WorkflowNode, { keys, language, itemIsFields }: Code): Site | undefined {
   const source = valueAt(node.parameters, keys);
   if (typeof source !== 'string' || parameter(node, keys[0] as string) === undefined) return undefined;
   const start = isExpression(source) ? 1 : 0;
@@ -56,7 +41,7 @@ function codeAt(node: WorkflowNode, keys: JsonPath): Site | undefined {
     node,
     keys,
     start,
-    script: codeScript(source.slice(start), keys[0] === 'pythonCode' ? 'python' : 'javascript'),
+    script: codeScript(source.slice(start), language, itemIsFields),
   };
 }
 
@@ -65,17 +50,20 @@ export interface BracedValue {
   readonly keys: JsonPath;
   readonly value: string;
   readonly isEvaluated: boolean;
+  /** Its `{{ }}` segments, if they are evaluated. */
+  readonly sites: readonly Site[];
 }
 
 /** The one pass over a node's strings that all rules about expressions share. Code and notes are not among them. */
 export const bracedValuesOf: (node: WorkflowNode) => readonly BracedValue[] = fact((node) => {
   const values: BracedValue[] = [];
   if (isStickyNote(node)) return values;
-  const codeFields = CODE_FIELDS.get(node.type);
+  const { code } = describe(node);
   forEachString(node.parameters, (value, path) => {
-    if (!value.includes('{{') || codeFields?.some(([name]) => name === path[0])) return;
+    if (!value.includes('{{') || code?.some(({ keys }) => keys[0] === path[0])) return;
     const keys = path.slice();
-    values.push({ keys, value, isEvaluated: isExpression(value) || resolvesBraces(node, keys) });
+    const isEvaluated = isExpression(value) || resolvesBraces(node, keys);
+    values.push({ keys, value, isEvaluated, sites: isEvaluated ? sitesIn(node, { keys, value }) : NONE });
   });
   return values;
 });
@@ -84,17 +72,13 @@ const RESOLVING_EDITORS = new Set<unknown>(['sqlEditor', 'htmlEditor']);
 
 /** Whether the node itself fills in the `{{ }}` of a field that is not in expression mode. */
 function resolvesBraces(node: WorkflowNode, keys: JsonPath): boolean {
-  const type = baseType(node);
-  if (type === `${BASE}ldap`) return LDAP_FILTERS.has(keys[0]);
-  if (type === `${BASE}postgres` && keys[1] === 'queryReplacement') return true;
+  if (describe(node).fillsBraces?.some((name) => keys.includes(name))) return true;
   const declaration = declarationAt(node, keys);
   return !!declaration?.literal && RESOLVING_EDITORS.has(declaration.editor);
 }
 
-const LDAP_FILTERS = new Set<unknown>(['searchFor', 'customFilter', 'attribute', 'searchText']);
-
 /** The `{{ }}` segments of one value, as they are or would be evaluated. */
-export function sitesIn(node: WorkflowNode, { keys, value }: BracedValue): Site[] {
+export function sitesIn(node: WorkflowNode, { keys, value }: Pick<BracedValue, 'keys' | 'value'>): Site[] {
   return segmentsOf(value).map(({ start, end }) => ({
     node,
     keys,
@@ -104,13 +88,9 @@ export function sitesIn(node: WorkflowNode, { keys, value }: BracedValue): Site[
 }
 
 /** Every `{{ }}` segment in the node's values that are in expression mode, or that resolve braces without it. */
-export const expressionsOf: (node: WorkflowNode) => readonly Site[] = fact((node) => {
-  const sites: Site[] = [];
-  for (const braced of bracedValuesOf(node)) {
-    if (braced.isEvaluated) for (const site of sitesIn(node, braced)) sites.push(site);
-  }
-  return sites;
-});
+export const expressionsOf: (node: WorkflowNode) => readonly Site[] = fact((node) =>
+  bracedValuesOf(node).flatMap(({ sites }) => sites),
+);
 
 /** The node's expressions, and then its code. */
 export function scriptsOf(node: WorkflowNode): readonly Site[] {

@@ -3,7 +3,7 @@ import { connectionsJson } from '../export/connections.ts';
 import { toWorkflow } from '../export/workflow.ts';
 import { lookUp } from './catalog/catalog.ts';
 import { fullType } from './catalog/full-type.ts';
-import { outputsOf } from './catalog/ports.ts';
+import { outputsOf } from './ports.ts';
 
 /** A small workflow in few words, for the examples of a rule and for tests. */
 export interface Sketch {

@@ -31,9 +31,13 @@ export interface Table extends TableChoice {
 
 export const SYSTEM_COLUMNS: ReadonlySet<string> = new Set(['id', 'createdAt', 'updatedAt']);
 
+export function isTable(node: WorkflowNode): boolean {
+  return baseType(node) === `${BASE}dataTable`;
+}
+
 /** Undefined for a node of another type, and for one in which no table is chosen yet. */
 export const tableOf: (node: WorkflowNode) => TableChoice | undefined = fact((node) => {
-  if (baseType(node) !== `${BASE}dataTable`) return undefined;
+  if (!isTable(node)) return undefined;
   const created = parameter(node, 'tableName');
   const chosen = created ? { mode: 'name', value: created } : parameter(node, 'dataTableId');
   const { mode, value, cachedResultName } = isObject(chosen) ? chosen : { mode: 'id', value: chosen };

@@ -5,8 +5,8 @@ import { readExport, workflowsIn } from '../export/read.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import type { Allowance } from '../lint/schemas.ts';
 import { lookUp } from '../nodes/catalog/catalog.ts';
-import { operationOf } from '../nodes/effects/effect.ts';
-import { operationsOf } from '../nodes/effects/offered.ts';
+import { operationOf } from '../nodes/operations/declared.ts';
+import { operationsOf } from '../nodes/operations/offered.ts';
 import { findFiles, readText } from './files.ts';
 import { applyingTo, baseOf, type Settings } from './settings.ts';
 

@@ -6,7 +6,7 @@ import type { Finding } from '../lint/finding.ts';
 import { lint } from '../lint/lint.ts';
 import type { Rule } from '../lint/rule.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
-import { outputLabel } from '../nodes/catalog/ports.ts';
+import { outputLabel } from '../nodes/ports.ts';
 import { fromSketch, type Sketch } from '../nodes/sketch.ts';
 import { explanationText } from './findings-text.ts';
 

@@ -1,5 +1,5 @@
 import type { Workflow } from '../export/workflow.ts';
-import { outputLabel } from '../nodes/catalog/ports.ts';
+import { outputLabel } from '../nodes/ports.ts';
 import type { ModelCall, Row, RunResult, Step } from '../run/types.ts';
 import { count, printable, type Paint, type Style } from './terminal.ts';
 

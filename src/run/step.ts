@@ -1,5 +1,5 @@
 import { maxTries, onError } from '../export/workflow.ts';
-import { outputsOf } from '../nodes/catalog/ports.ts';
+import { outputsOf } from '../nodes/ports.ts';
 import { executorOf } from './nodes/index.ts';
 import { ancestorOf, linkedInputs, linksOf, withInferredLinks } from './pairing.ts';
 import type { Item, Ports, Run, Task, Turn } from './state.ts';

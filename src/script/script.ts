@@ -11,6 +11,8 @@ export interface Script extends Subject {
   /** Where the user's source starts in `text`. */
   readonly lead: number;
   readonly plain?: PlainRead;
+  /** Its `item` is the item's fields, and so is what it returns. */
+  readonly itemIsFields?: boolean;
 }
 
 /** Workflows repeat their expressions, so each is parsed once. The cap keeps memory flat over many files. */
@@ -34,9 +36,15 @@ export function expressionScript(source: string): Script {
 
 const FUNCTION_HEAD = 'async function body() {';
 
-export function codeScript(source: string, language: 'javascript' | 'python'): Script {
+export function codeScript(source: string, language: 'javascript' | 'python', itemIsFields = false): Script {
   if (language === 'python') return { language, text: source, lead: 0, facts: [] };
-  return { language, text: `${FUNCTION_HEAD}${source}\n}`, lead: FUNCTION_HEAD.length, facts: [] };
+  return {
+    language,
+    text: `${FUNCTION_HEAD}${source}\n}`,
+    lead: FUNCTION_HEAD.length,
+    itemIsFields,
+    facts: [],
+  };
 }
 
 /** A syntax error. */

@@ -1,13 +1,5 @@
-import { isSimple } from './plain.ts';
 import { readPython } from './python/python.ts';
 import { syntaxOf, type Script, type Slip } from './script.ts';
-
-let hostCompiles: ((text: string) => boolean) | undefined;
-
-/** Lets a host lend its own compiler, which passes sound code five times as fast, since it builds no tree. */
-export function lendCompiler(compiles: typeof hostCompiles): void {
-  hostCompiles = compiles;
-}
 
 /** Why n8n will refuse the script. */
 export function syntaxErrorOf(script: Script): Slip | undefined {
@@ -16,8 +8,6 @@ export function syntaxErrorOf(script: Script): Slip | undefined {
 }
 
 function codeSlip(script: Script): Slip | undefined {
-  // `void` makes the function an expression, as it is in n8n, so that the code cannot close it early.
-  if (!syntaxOf.isKnown(script) && hostCompiles?.(`void ${script.text}`)) return undefined;
   const { tree, error } = syntaxOf(script);
   const body = tree?.body[0];
   const endsEarly = body && body.end !== script.text.length;
@@ -26,7 +16,7 @@ function codeSlip(script: Script): Slip | undefined {
 
 function expressionSlip(script: Script): Slip | undefined {
   const { plain, text } = script;
-  if (plain || isSimple(text)) return undefined;
+  if (plain) return undefined;
   const { tree, error } = syntaxOf(script);
   // n8n's parser takes `await` anywhere.
   if (!tree) return /\bawait\b/.test(text) ? undefined : error;

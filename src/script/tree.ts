@@ -46,26 +46,3 @@ export function keyOf(tree: ESTree.MemberExpression | ESTree.Property): string |
   const key = tree.type === 'Property' ? tree.key : tree.property;
   return !tree.computed && key.type === 'Identifier' ? key.name : constantOf(key);
 }
-
-/** One link of a chain: `.key`, `[key]` or a call. */
-export interface Step {
-  /** The member or call expression that ends with this step. */
-  readonly place: Place;
-  /** Undefined for a call, and for a key that is computed at run time. */
-  readonly key?: string | number;
-  /** The arguments, if the step is a call. */
-  readonly call?: readonly Tree[];
-}
-
-/** Everything that follows a value: for the `$` of `$('A').item.json`, a call and two keys. */
-export function stepsAfter(start: Place): Step[] {
-  const steps: Step[] = [];
-  for (let inner = start, place = start.parent; place; inner = place, place = place.parent) {
-    const { tree } = place;
-    if (tree.type === 'MemberExpression' && inner.key === 'object') steps.push({ place, key: keyOf(tree) });
-    else if (tree.type === 'CallExpression' && inner.key === 'callee')
-      steps.push({ place, call: tree.arguments });
-    else if (tree.type !== 'ChainExpression') break;
-  }
-  return steps;
-}

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maxModelCalls } from '../../src/analysis/calls/model-calls.ts';
+import { maxModelCalls } from '../../src/analysis/loops/model-calls.ts';
 import { compare } from '../../src/compare/compare.ts';
 import { readExport } from '../../src/export/read.ts';
 import { toWorkflow } from '../../src/export/workflow.ts';

@@ -1,148 +1,98 @@
+// The flow of a whole workflow, with its sub-nodes and the workflows that it runs.
 import { fact } from '../../common/fact.ts';
-import { flowOrder, isCycle, mainInputs } from '../../export/graph.ts';
-import {
-  LANGCHAIN,
-  onError,
-  type Connection,
-  type Workflow,
-  type WorkflowNode,
-} from '../../export/workflow.ts';
-import { codeOf } from '../../nodes/sites.ts';
-import { isBatchLoop } from '../loops.ts';
-import { inputsFeeding, inRoundOrder } from '../rounds.ts';
-import { chosenInput } from '../shape/passing.ts';
-import { exitsOf } from './conditions.ts';
-import { APPROVED, isAnswer, runCode, stateAtExit } from './guards.ts';
-import { itemAfter, settingsText } from './items.ts';
-import { asksPerson, givesReply, hasSchema, replyFields, resumesOnlyOnYes } from './roles.ts';
-import { guarded, joinStates, recalled, UNGUARDED, withReply, type Arrival, type State } from './state.ts';
-import type { Trace } from './trace/tracer.ts';
-import { CLEAN, marked, marksIn, objectOf, type Mark, type Standing, type Value } from './value.ts';
+import { hostsOf, mainOutputs, reach } from '../../export/graph.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { taintsFrom } from '../../nodes/decoding/sources.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
+import { isSubNode } from '../../nodes/ports.ts';
+import { calledWorkflow, entriesOf, nodesRunBy } from '../../nodes/sub-workflow.ts';
+import { changed, isUntrusted, union, UNTAINTED, type Taints } from '../../script/values/taint.ts';
+import { openObject, type Value } from '../../script/values/value.ts';
+import { groupsOf } from '../order.ts';
+import { runnersOf } from '../upstream.ts';
+import { Solver } from './solver.ts';
+import { joinStates, UNKNOWN_STATE, type State } from './state.ts';
+import { stateOn, type Flow, type Surroundings } from './visit.ts';
 
-/** What model output does at one node. */
-export interface Visit {
-  /** Undefined at the first model of a route. */
-  readonly arrival: Arrival | undefined;
-  /** What leaves by any output that `exits` does not list. */
-  readonly state: State;
-  readonly exits?: ReadonlyMap<number, State | undefined>;
-  readonly trace?: Trace;
-}
+/** What every node of a workflow gets and gives, when the workflow runs by itself. */
+export const flowOf: (workflow: Workflow) => Flow = fact((workflow) =>
+  solved(workflow, workflow.steps, caller([workflow], { nodes: MOST_CALLED_NODES })),
+);
 
-/** The nodes from the first model on, in the order that items flow. */
-export type Flow = ReadonlyMap<WorkflowNode, Visit>;
+/** How deep, and through how many nodes in all, calls are followed. Past that a call is one that we cannot follow. */
+const DEEPEST_CALL = 4;
+const MOST_CALLED_NODES = 2000;
 
-/** The second round brings a loop's own results back to its start. */
-const ROUNDS = 2;
-
-export const flowOf: (workflow: Workflow) => Flow = fact((workflow) => {
-  const flow = new Map<WorkflowNode, Visit>();
-  if (!workflow.steps.some(givesReply)) return flow;
-  const step = (node: WorkflowNode): void => {
-    const visit = visitOf(node, flow);
-    if (visit) flow.set(node, visit);
-  };
-  for (const group of flowOrder(workflow)) {
-    if (!isCycle(group)) step(group[0]!);
-    else {
-      const loop = inRoundOrder(group);
-      for (let round = 0; round < ROUNDS; round++) loop.forEach(step);
-    }
-  }
-  return flow;
-});
-
-export function stateOn({ from, output }: Connection, flow: Flow): State | undefined {
-  const visit = flow.get(from);
-  return visit?.exits?.has(output) ? visit.exits.get(output) : visit?.state;
-}
-
-function joined(inputs: readonly Connection[], flow: Flow): State | undefined {
-  const states = inputs.map((input) => stateOn(input, flow)).filter((state) => state !== undefined);
-  return states.length > 0 ? states.reduce(joinStates) : undefined;
-}
-
-function arrivalAt(node: WorkflowNode, flow: Flow): Arrival | undefined {
-  const state = joined(mainInputs(node), flow);
-  if (!state) return undefined;
-  const items = new Map<string, Value>();
-  const itemOf = (name: string): Value => {
-    if (!items.has(name)) {
-      const earlier = flow.get(node.workflow.byName.get(name)!);
-      items.set(name, earlier ? recalled(earlier.state.item, state) : CLEAN);
-    }
-    return items.get(name)!;
-  };
-  return { item: state.item, replies: state.replies, itemOf };
-}
-
-function visitOf(node: WorkflowNode, flow: Flow): Visit | undefined {
-  const arrival = arrivalAt(node, flow);
-  if (givesReply(node)) return withErrorOutput(node, { arrival, state: replyState(node, arrival) });
-  if (!arrival) return undefined;
-  const { replies } = arrival;
-  if (isBatchLoop(node)) {
-    const exits = new Map([0, 1].map((output) => [output, joined(inputsFeeding(node, output), flow)]));
-    return { arrival, exits, state: exits.get(node.version < 3 ? 0 : 1) ?? { item: CLEAN, replies } };
-  }
-  if (asksPerson(node)) {
-    const state = { item: marked([{ source: node, kind: 'answer', ...UNGUARDED }]), replies };
-    return { arrival, state: resumesOnlyOnYes(node) ? guarded(state, replies.keys(), APPROVED) : state };
-  }
-  if (!node.disabled && codeOf(node).length > 0)
-    return withErrorOutput(node, { arrival, ...runCode(node, arrival) });
-  if (!node.disabled && JUDGES.has(node.type)) return { arrival, state: judgedState(node, arrival) };
-
-  const exits = new Map(exitsOf(node).map((exit) => [exit.output, stateAtExit(arrival, exit)]));
-  const chosen = chosenInput(node);
-  const kept = chosen === undefined ? undefined : mainInputs(node).filter(({ input }) => input === chosen);
-  const item = kept ? (joined(kept, flow)?.item ?? CLEAN) : itemAfter(node, arrival);
-  return { arrival, exits, state: { item, replies } };
-}
-
-/** Nodes that pick an output by what a text says. */
-const JUDGES = new Set(['textClassifier', 'sentimentAnalysis', 'guardrails'].map((type) => LANGCHAIN + type));
-
-function judgedState(node: WorkflowNode, arrival: Arrival): State {
-  const { marks } = settingsText(node, arrival);
-  if (marks.some(isAnswer)) return guarded(arrival, arrival.replies.keys(), APPROVED);
-  return guarded(
-    arrival,
-    marks.map(({ source }) => source),
-    { check: 'passed' },
+function solved(
+  workflow: Workflow,
+  nodes: readonly WorkflowNode[],
+  call: Surroundings['call'],
+  entry?: State,
+): Flow {
+  const steps = new Set(nodes.filter((node) => !isSubNode(node)));
+  const groups = groupsOf(workflow).map((group) =>
+    group.length === 1 && steps.has(group[0]!) ? group : group.filter((node) => steps.has(node)),
   );
+  const solver = new Solver({ workflow, call, startOf: () => UNKNOWN_STATE });
+  if (entry) {
+    for (const node of entriesOf(workflow))
+      solver.visits.set(node, { ...solver.visitWith(node, entry), state: entry });
+  }
+  solver.solve(groups.filter((group) => group.length > 0 && !solver.visits.has(group[0]!)));
+  for (const node of nodes) {
+    if (steps.has(node)) continue;
+    const arrivals = runnersOf(node).flatMap((runner) => solver.visits.get(runner)?.arrival ?? []);
+    const arrival = arrivals.length > 0 ? arrivals.reduce((a, b) => joinStates(a, b)) : UNKNOWN_STATE;
+    solver.visits.set(node, solver.visitWith(node, arrival, filledIn(node)));
+  }
+  return solver.visits;
 }
 
-function withErrorOutput(node: WorkflowNode, visit: Visit): Visit {
-  if (onError(node) !== 'continueErrorOutput') return visit;
-  const { arrival, trace } = visit;
-  const failed = arrival && guarded(arrival, trace ? arrival.replies.keys() : [], { check: 'failed' });
-  return { ...visit, exits: new Map([[1, failed]]) };
+/** The taints of what a model, or the caller of an MCP server, fills into a tool. */
+export function toolTaints(tool: WorkflowNode): Taints {
+  const hostsAsTool = (node: WorkflowNode): WorkflowNode[] =>
+    node.outgoing.flatMap(({ kind, to }) => (kind === 'ai_tool' && !to.disabled ? to : []));
+  const isReview = (node: WorkflowNode): boolean => !!behaviourOf(node).question;
+  const unreviewed = new Set(hostsAsTool(tool));
+  let taints = UNTAINTED;
+  for (const host of reach(hostsAsTool(tool), (node) => (isReview(node) ? hostsOf(node) : []))) {
+    if (isReview(host)) continue;
+    const own = taintsFrom(host, behaviourOf(host).trigger?.kind === 'mcp' ? 'outsider' : 'reply');
+    taints = union(
+      taints,
+      unreviewed.has(host) ? own : own.map((taint) => changed(taint, { check: 'passed', approval: 'given' })),
+    );
+  }
+  return taints;
 }
 
-function replyState(model: WorkflowNode, arrival: Arrival | undefined): State {
-  const isParsed = hasSchema(model);
-  const standing: Standing = isParsed ? { check: 'passed', approved: false } : UNGUARDED;
-  const mark = (kind: Mark['kind']): Mark => ({ source: model, kind, ...standing });
-  // A model that reads a person's answer may be there to say whether it is a yes.
-  const answers =
-    arrival && marksIn(arrival.item).some(isAnswer)
-      ? settingsText(model, arrival).marks.filter(isAnswer)
-      : [];
-  const reply = marked([mark(isParsed ? 'field' : 'text'), ...answers]);
-  const fields = new Map(replyFields(model).map((name) => [name, reply])).set(
-    'error',
-    marked([mark('status')]),
-  );
-  return { item: objectOf(fields), replies: withReply(arrival?.replies, model, standing) };
+function filledIn(node: WorkflowNode): Value | undefined {
+  const taints = toolTaints(node);
+  return taints.length > 0 ? openObject(taints) : undefined;
 }
 
-/** Whether the node tests a model's reply or asks a person about it. */
-export function guardKind(node: WorkflowNode): 'check' | 'approval' | undefined {
-  if (asksPerson(node)) return 'approval';
-  if (/\.outputParser(?:Structured|Autofixing)$/.test(node.type)) return 'check';
-  const visit = flowOf(node.workflow).get(node);
-  if (visit?.trace) return visit.trace.tested.length > 0 ? 'check' : undefined;
-  const changes = (state: State | undefined): boolean => !!state && state.replies !== visit?.arrival?.replies;
-  return exitsOf(node).some(({ output }) => changes(visit?.exits?.get(output))) ? 'check' : undefined;
+/** Follows calls from the last of some workflows, each of which has called the next. */
+function caller(callers: readonly Workflow[], budget: { nodes: number }): Surroundings['call'] {
+  return (node, entry) => {
+    const workflow = calledWorkflow(node);
+    if (!workflow || callers.length > DEEPEST_CALL || callers.includes(workflow, 1)) return undefined;
+    const nodes = nodesRunBy(workflow);
+    if ((budget.nodes -= nodes.length) < 0) return undefined;
+    const flow = solved(workflow, nodes, caller([...callers, workflow], budget), entry);
+    const isTainted = entry.item.allTaints.some(({ source }) => isUntrusted(source));
+    return { flow: isTainted ? flow : undefined, state: returnedState(flow) ?? entry };
+  };
+}
+
+/** A sub-workflow returns the items of whichever node runs last. */
+function returnedState(flow: Flow): State | undefined {
+  const states = [...flow.values()].flatMap((visit) => {
+    const { node, outputs, state } = visit;
+    if (isSubNode(node)) return [];
+    const open = [...(outputs?.keys() ?? []), 0].filter(
+      (output) => output >= 0 && !mainOutputs(node).some((one) => one.output === output),
+    );
+    return open.flatMap((output) => (outputs ? stateOn({ output }, visit) : state) ?? []);
+  });
+  return states.length > 0 ? states.reduce((a, b) => joinStates(a, b)) : undefined;
 }

@@ -1,8 +1,8 @@
-import { batchOutput, isBatchLoop } from '../../analysis/loops.ts';
 import { components, hostsOf, mainInputs, mainOutputs } from '../../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
-import { isSubNode } from '../../nodes/models.ts';
+import { behaviourOf, describe } from '../../nodes/describe.ts';
+import { isSubNode } from '../../nodes/ports.ts';
 import { depthFirst, type Ordering } from '../depth-first.ts';
 import { slotsFor } from '../parameters/slots.ts';
 import { SLOTS, type Slot } from '../settings.ts';
@@ -83,12 +83,13 @@ export const LONGEST_CHAIN = 12;
 
 /** The connections from a Loop Over Items round to itself, if they form one line that nothing else enters or leaves. */
 export function loopLine(loop: WorkflowNode): Connection[] | undefined {
-  if (!isBatchLoop(loop) || mainOutputs(loop).some(({ output }) => output > 1)) return undefined;
+  if (!behaviourOf(loop).batches || mainOutputs(loop).some(({ output }) => output > 1)) return undefined;
   const line: Connection[] = [];
-  let exits = mainOutputs(loop).filter(({ output }) => output === batchOutput(loop));
+  let exits = mainOutputs(loop).filter(({ output }) => output === describe(loop).batches?.output);
   while (exits.length === 1 && line.length <= LONGEST_CHAIN) {
     const { to, input } = exits[0]!;
-    if (input !== 0 || (to !== loop && (mainInputs(to).length > 1 || isBatchLoop(to)))) return undefined;
+    if (input !== 0 || (to !== loop && (mainInputs(to).length > 1 || behaviourOf(to).batches)))
+      return undefined;
     line.push(exits[0]!);
     if (to === loop) return line;
     exits = [...mainOutputs(to)];

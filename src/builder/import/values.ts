@@ -1,7 +1,6 @@
 import { isObject, type Json } from '../../common/json.ts';
 import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
-import { readsOf } from '../../script/reads.ts';
-import { expressionScript } from '../../script/script.ts';
+import { plainRead } from '../../script/plain.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
 import { concat, contentOf, expr, expression, text, toParameter, type Expression } from '../expression.ts';
 import { access, literal } from '../javascript.ts';
@@ -88,10 +87,10 @@ function isPathKey(key: string): boolean {
 }
 
 function pathOf(javaScript: string, sight: Sight): Written | undefined {
-  const [read] = javaScript.length > LONGEST_PATH ? [] : readsOf(expressionScript(javaScript));
-  if (!read?.fields?.length) return undefined;
-  const node = read.reference?.name;
-  const keys = read.fields.map(String);
+  const read = javaScript.length > LONGEST_PATH ? undefined : plainRead(javaScript);
+  if (!read) return undefined;
+  const node = read.reference.name;
+  const keys = read.keys.map(({ key }) => key);
   if (!keys.every(isPathKey)) return undefined;
   const shape = keys.reduce(
     (outer, key) => outer && fieldOf(outer, key),

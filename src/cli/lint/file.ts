@@ -3,11 +3,7 @@ import { readExport, type Export } from '../../export/read.ts';
 import type { FileResult } from '../../lint/finding.ts';
 import type { Repaired } from '../../lint/fix.ts';
 import { lintExport, type LintOptions } from '../../lint/lint.ts';
-import { compiles } from '../../project/compiles.ts';
 import { causeOf, readBytes, writeWhole } from '../../project/files.ts';
-import { lendCompiler } from '../../script/soundness.ts';
-
-lendCompiler(compiles);
 
 /** About fifty workflows. */
 const LARGE_FILE = 2 ** 20;

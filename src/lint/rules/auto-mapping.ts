@@ -1,7 +1,7 @@
-import { passesItemsOn } from '../../analysis/shape/passing.ts';
-import { knownFields } from '../../analysis/shape/shape.ts';
+import { knownFields } from '../../analysis/shapes.ts';
 import { mainInputs } from '../../export/graph.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
 import { automaticMapping, passThrough, writesRows } from '../../nodes/mapping.ts';
 import type { Rule } from '../rule.ts';
 import { writtenMapping } from '../written-mapping.ts';
@@ -73,7 +73,7 @@ have Coda's Create Row and HubSpot's Submit Form.`,
 function writesFedBy(writes: readonly WorkflowNode[]): Map<WorkflowNode, WorkflowNode> {
   const fed = new Map(writes.flatMap((write) => mainInputs(write).map(({ from }) => [from, write] as const)));
   for (const [node, write] of fed) {
-    if (!passesItemsOn(node)) continue;
+    if (behaviourOf(node).output.kind !== 'same') continue;
     for (const { from } of mainInputs(node)) if (!fed.has(from)) fed.set(from, write);
   }
   return fed;

@@ -10,8 +10,7 @@ import {
 import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import type { Port } from '../../nodes/catalog/description.ts';
 import { parameter } from '../../nodes/catalog/parameters.ts';
-import { inputsOf, outputsOf } from '../../nodes/catalog/ports.ts';
-import { isSubNode } from '../../nodes/models.ts';
+import { inputsOf, isSubNode, outputsOf } from '../../nodes/ports.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 
 const nodes = {

@@ -1,10 +1,13 @@
+import { flowOf } from '../../analysis/flow/flow.ts';
+import { evaluationsOf } from '../../analysis/flow/visit.ts';
 import { fact } from '../../common/fact.ts';
 import { isObject, valueAt, type Json } from '../../common/json.ts';
 import { nodesAfter, reach } from '../../export/graph.ts';
-import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { parameter } from '../../nodes/catalog/parameters.ts';
-import { effectOf } from '../../nodes/effects/effect.ts';
-import { scriptsOf } from '../../nodes/sites.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
+import { effectOf } from '../../nodes/effect.ts';
+import { isSubNode } from '../../nodes/ports.ts';
 import { isExpression } from '../../script/segments.ts';
 import type { Rule } from '../rule.ts';
 
@@ -42,30 +45,24 @@ after one that may make a new id on each run: from the clock, by chance, or by a
   },
   *check({ steps }) {
     for (const node of steps) {
-      const store = STORES.get(node.type);
-      if (!store || node.disabled || parameter(node, 'operation') !== store.insert) continue;
+      const upsert = behaviourOf(node).insertsBlindly;
+      if (!upsert || isSubNode(node)) continue;
       const column = stableIdOf(node);
       if (!column || uncertainAfter(node.workflow).has(node)) continue;
       yield {
         node,
         path: parameterPath(node, 'columns', 'value', column),
         message: `"${node.name}" adds a row on every run, so running an item again stores its ${column} twice`,
-        fix: `if one row for each ${column} is enough, change the operation to ${store.upsert} and match on that column`,
+        fix: `if one row for each ${column} is enough, change the operation to ${upsert} and match on that column`,
       };
     }
   },
 } satisfies Rule;
 
-const STORES = new Map([
-  [`${BASE}dataTable`, { insert: 'insert', upsert: 'Upsert' }],
-  [`${BASE}googleSheets`, { insert: 'append', upsert: 'Append or Update Row' }],
-]);
-
 const ID_COLUMN = /(?:^|[ _-])(?:id|ID|Id)$|[a-z]I[dD]$/;
 /** Many rows share the id of their owner. */
 const OWNER =
   /user|chat|session|channel|customer|client|account|sender|owner|author|thread|team|folder|parent|group|project/i;
-const CHANGES_EACH_RUN = /\$now\b|\$today\b|\$execution\b|\bDate(?:Time)?\.now\b|new Date\(\)|random|uuid/i;
 
 function stableIdOf(node: WorkflowNode): string | undefined {
   const columns = parameter(node, 'columns');
@@ -80,20 +77,17 @@ function stableIdOf(node: WorkflowNode): string | undefined {
 }
 
 function usesClockOrChance(node: WorkflowNode): boolean {
-  return scriptsOf(node).some(({ script }) => CHANGES_EACH_RUN.test(script.text));
+  return evaluationsOf(flowOf(node.workflow).get(node)!).some(({ trace }) => trace.varies || trace.isOpaque);
 }
 
 /** The nodes after which an id may be new on each run, or known not to be in the table. */
-const uncertainAfter = fact(({ nodes }: Workflow) =>
+const uncertainAfter = fact(({ steps }: Workflow) =>
   reach(
-    nodes
-      .filter((node) => looksForRows(node) || effectOf(node).kind === 'act' || usesClockOrChance(node))
+    steps
+      .filter(
+        (node) => behaviourOf(node).findsKnown || effectOf(node).kind === 'act' || usesClockOrChance(node),
+      )
       .flatMap(nodesAfter),
     nodesAfter,
   ),
 );
-
-function looksForRows(node: WorkflowNode): boolean {
-  if (node.type === `${BASE}removeDuplicates` || node.type === `${BASE}compareDatasets`) return true;
-  return STORES.has(node.type) && parameter(node, 'operation') !== STORES.get(node.type)!.insert;
-}

@@ -1,14 +1,15 @@
+import { triggersOf } from '../../analysis/upstream.ts';
 import { fact } from '../../common/fact.ts';
 import { valueAt, type JsonPath } from '../../common/json.ts';
 import { hostsOf, reach } from '../../export/graph.ts';
-import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
 import type { Parameter } from '../../nodes/catalog/description.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
-import { effectOf } from '../../nodes/effects/effect.ts';
+import { traceAlone } from '../../nodes/code.ts';
+import { describe } from '../../nodes/describe.ts';
+import { effectOf } from '../../nodes/effect.ts';
 import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
-import { subWorkflowTriggers } from '../../nodes/sub-workflow.ts';
-import { referencesOf } from '../../script/references.ts';
 import { segmentsOf } from '../../script/segments.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
@@ -100,7 +101,7 @@ function takesExpression(declaration: Parameter | undefined, keys: JsonPath): bo
 
 /** A prompt that teaches a model to write workflows shows expressions as examples. */
 function isAboutN8n(value: string): boolean {
-  return /n8n-nodes-base\.|\bn8n (?:expression|syntax)/i.test(value);
+  return value.includes(BASE) || /\bn8n (?:expression|syntax)/i.test(value);
 }
 
 /** Expression mode halves backslashes, and an `=` that was typed before the braces would stay in the result. */
@@ -114,7 +115,8 @@ const NEEDS_A_DECISION = /\$(?:env|secrets|credentials|parameter)\b/;
  * make a filter that matched nothing delete rows. A sub-workflow's caller can write whatever it returns.
  */
 const decidingWrites = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
-  if (subWorkflowTriggers(workflow).length > 0) return new Set(workflow.steps);
+  if (triggersOf(workflow).some((node) => describe(node).trigger?.kind === 'workflow'))
+    return new Set(workflow.steps);
   const reaching = workflow.steps.filter((node) => !['none', 'model'].includes(effectOf(node).kind));
   return reach(reaching, (node) => [...node.incoming.map(({ from }) => from), ...hostsOf(node)]);
 });
@@ -124,7 +126,7 @@ function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
     N8N_NAME.test(script.text) &&
     !NEEDS_A_DECISION.test(script.text) &&
     !syntaxErrorOf(script) &&
-    referencesOf(script).every(({ name }) => node.workflow.byName.has(name));
+    traceAlone(script).references.every(({ name }) => !name || node.workflow.byName.has(name));
   const { value } = braced;
   return (
     !decidingWrites(node.workflow).has(node) &&

@@ -1,5 +1,8 @@
-import { effectOf } from '../../nodes/effects/effect.ts';
-import type { Rule } from '../rule.ts';
+import { valueAt } from '../../common/json.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { effectOf } from '../../nodes/effect.ts';
+import { linkedWorkflow } from '../../nodes/sub-workflow.ts';
+import type { Context, Rule } from '../rule.ts';
 
 export default {
   id: 'external-action',
@@ -7,7 +10,7 @@ export default {
   reason: `A sent message or a changed record cannot be taken back. A workflow that prepares work for a person
 should end in n8n's own Data Tables.
 
-Any HTTP request counts, and so do sub-workflows that are not in the file, SQL that is not a plain \`SELECT\`, a
+Any HTTP request counts, and so do a sub-workflow or error workflow that is not among the files, SQL that is not a plain \`SELECT\`, a
 model's built-in tools, and code that reaches the network or the host. A disabled or unconnected node counts too,
 since one click makes it live. A known read is not an action, unless it changes something, as a trigger that marks
 email as read or a vector store that creates its table does. A node type or operation that flowlatch does not
@@ -26,7 +29,23 @@ know is an error until the config allows it.`,
       routes: ['Start > Inbox'],
     },
   },
-  *check({ steps }, context) {
+  coversInline: true,
+  *check(workflow, context) {
+    const { json, steps } = workflow;
+    const errorWorkflow = valueAt(json, ['settings', 'errorWorkflow']);
+    if (
+      typeof errorWorkflow === 'string' &&
+      errorWorkflow &&
+      errorWorkflow !== 'DEFAULT' &&
+      errorWorkflow !== json.id &&
+      mayAct(errorWorkflow, workflow, context)
+    ) {
+      yield {
+        path: ['settings', 'errorWorkflow'],
+        message: 'when a run fails, its error workflow runs, and that can act outside n8n',
+        fix: "set Error Workflow to No Workflow in the workflow's Settings, or lint the two files together",
+      };
+    }
     for (const node of steps) {
       const { kind, does, keys, span } = effectOf(node);
       if ((kind !== 'act' && kind !== 'unknown') || context.allows(node)) continue;
@@ -49,3 +68,9 @@ know is an error until the config allows it.`,
     }
   },
 } satisfies Rule;
+
+function mayAct(id: string, from: Workflow, context: Context): boolean {
+  const acts = (node: WorkflowNode): boolean =>
+    ['act', 'unknown'].includes(effectOf(node).kind) && !context.allows(node);
+  return linkedWorkflow(from, id)?.steps.some(acts) ?? true;
+}

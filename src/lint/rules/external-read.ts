@@ -1,4 +1,4 @@
-import { effectOf } from '../../nodes/effects/effect.ts';
+import { effectOf } from '../../nodes/effect.ts';
 import type { Rule } from '../rule.ts';
 
 export default {
@@ -20,6 +20,7 @@ HTTP request to \`external-action\`. The config can allow a node type, an operat
       routes: ['Start > Synthetic Input'],
     },
   },
+  coversInline: true,
   *check({ steps }, context) {
     for (const node of steps) {
       const { kind, does, keys, span } = effectOf(node);

@@ -1,6 +1,4 @@
-import { repeatsOf, repeatText, type Repeat } from '../../analysis/calls/repeats.ts';
-import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
-import { asksModel, callsModel } from '../../nodes/models.ts';
+import { asksModel, callsModel, repeatsOf, repeatText } from '../../nodes/models.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const asking = (settings: { retryOnFail?: true }) => ({
@@ -30,33 +28,14 @@ An Information Extractor always repairs a reply once. An agent with no tool answ
   *check({ steps }): Iterable<Problem> {
     for (const node of steps) {
       if (!asksModel(node) && !callsModel(node)) continue;
-      // A parser's repairs are reported with the node that it serves.
-      if (node.outgoing.some(({ kind }) => kind === 'ai_outputParser')) continue;
-      const repeats = repeatsOf(node);
+      const repeats = repeatsOf(node).filter(({ isUnlikely, cause }) => !isUnlikely && cause !== 'code');
       if (repeats.length === 0) continue;
       yield {
         node,
         path: repeats[0]!.path,
         message: `"${node.name}" can call a model more than once for one item: ${repeats.map(repeatText).join(', and ')}`,
-        fix: `${repeats.map(remedyFor).join('; ')}; or count these calls in the budget`,
+        fix: `${repeats.map(({ remedy }) => remedy).join('; ')}; or count these calls in the budget`,
       };
     }
   },
 } satisfies Rule;
-
-const AUTO_FIX_REMEDIES = new Map([
-  [`${LANGCHAIN}informationExtractor`, 'put a Basic LLM Chain and a check in place of'],
-  [`${LANGCHAIN}outputParserAutofixing`, 'attach the parser directly, without'],
-]);
-
-const REMEDIES: Record<Repeat['cause'], (node: WorkflowNode) => string> = {
-  retry: () => "turn off Retry On Fail in the node's Settings",
-  fallback: () => 'turn off Enable Fallback Model',
-  'auto-fix': ({ name, type }) =>
-    `${AUTO_FIX_REMEDIES.get(type) ?? 'turn off Auto-Fix Format in'} "${name}", and retry in a model node of its own`,
-  iterations: () => 'use a Basic LLM Chain, or lower the limit on iterations in Options',
-};
-
-function remedyFor({ cause, node }: Repeat): string {
-  return REMEDIES[cause](node);
-}

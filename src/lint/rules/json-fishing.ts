@@ -1,6 +1,7 @@
-import { fishingAt } from '../../analysis/flow/fishing.ts';
-import { flowOf } from '../../analysis/flow/flow.ts';
-import { routeOf } from '../../analysis/flow/route.ts';
+import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
+import { routeOf, taintFlows, type Sink } from '../../analysis/taint.ts';
+import { locationOf } from '../../nodes/sites.ts';
+import { readPython } from '../../script/python/python.ts';
 import { asked, ASKING, code } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 
@@ -20,17 +21,29 @@ since the contract is one JSON object and nothing else. Trimming white space is 
   severity: { strict: 'error', team: 'warning' },
   examples: { bad: parsing('$json.text.match(/\\{.*\\}/s)[0]'), good: parsing('$json.text') },
   *check(workflow) {
-    for (const [node, visit] of flowOf(workflow)) {
-      const fishing = fishingAt(node, visit);
-      if (!fishing) continue;
-      const { model, location } = fishing;
+    const flows = taintFlows(workflow, { sources: ['reply'], sinks: parsesOfCuts, sanitisers: [] });
+    for (const [node, [{ taint, sink, flow }]] of flows) {
       yield {
         node,
-        ...location,
-        route: routeOf(model, node),
-        message: `"${node.name}" cuts the JSON out of the reply of "${model.name}" before it parses, so a reply with more in it passes as a good one`,
+        path: sink.path,
+        span: sink.span,
+        route: routeOf(taint, node, flow),
+        message: `"${node.name}" cuts the JSON out of the reply of "${taint.source.node.name}" before it parses, so a reply with more in it passes as a good one`,
         fix: 'parse the whole reply, or use a Structured Output Parser, and send one that does not parse to a retry or a review queue',
       };
     }
   },
 } satisfies Rule;
+
+function* parsesOfCuts(visit: Visit): Iterable<Sink> {
+  for (const { site, trace } of evaluationsOf(visit)) {
+    if (trace.cutParse) yield { ...locationOf(site, trace.cutParse.span), taints: [trace.cutParse.taint] };
+    const python = site.script.language === 'python' ? readPython(site.script) : undefined;
+    if (!python?.cutsJson) continue;
+    // Values are not followed through Python, so any field that it reads may be the one.
+    const read = [...(visit.arrival.item.fields ?? [])].flatMap(([name, field]) =>
+      python.fieldsRead.has(name) ? field.allTaints : [],
+    );
+    yield { ...locationOf(site, python.cutsJson), taints: read.filter(({ form }) => form === 'text') };
+  }
+}

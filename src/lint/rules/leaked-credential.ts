@@ -34,6 +34,7 @@ parts, and one of no known format that nothing names.`,
     bad: { nodes: { Fetch: request(`Bearer ${btoa('shown on the rule page')}`) } },
     good: { nodes: { Fetch: request('=Bearer {{ $env.ITEMS_TOKEN }}') } },
   },
+  coversInline: true,
   check: (workflow) =>
     secretsIn(workflow).map((secret) => toProblem(secret, holderOf(workflow, secret.path))),
   checkWrapper: (document) => secretsAround(document).map((secret) => toProblem(secret)),

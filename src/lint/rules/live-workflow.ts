@@ -13,6 +13,7 @@ A disabled trigger starts nothing, and is not reported.`,
     bad: { nodes: { 'Every hour': 'scheduleTrigger' }, rest: { active: true } },
     good: { nodes: { Start: 'manualTrigger' }, rest: { active: false } },
   },
+  coversInline: true,
   *check({ json, steps }) {
     if (json.active === true) {
       yield {

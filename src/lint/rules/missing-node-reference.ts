@@ -1,11 +1,13 @@
+import { flowOf } from '../../analysis/flow/flow.ts';
+import { evaluationsOf } from '../../analysis/flow/visit.ts';
 import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../analysis/upstream.ts';
 import { fact } from '../../common/fact.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { mainInputs, reach } from '../../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
-import { scriptsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
+import { isInUse, locationOf } from '../../nodes/sites.ts';
 import { isTrigger } from '../../nodes/triggers.ts';
-import { mentionsOnly, referencesOf, type NodeReference } from '../../script/references.ts';
+import type { Reference } from '../../script/interpreter/trace.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -26,43 +28,34 @@ node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one ar
 behind \`isExecuted\` or in a \`try\`.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: reading('Old name'), good: reading('Start') },
-  *check({ steps, looseConnections }, { preset }) {
+  *check(workflow, { preset }) {
     // Under `team`, a lost node is one finding, and a broken connection may have made that already.
     const isTeam = preset === 'team';
-    const reported = new Set(isTeam ? looseConnections.flatMap(({ from, to }) => [from, to]) : []);
-    for (const node of steps) {
-      if (node.disabled) continue;
+    const reported = new Set(isTeam ? workflow.looseConnections.flatMap(({ from, to }) => [from, to]) : []);
+    const flow = flowOf(workflow);
+    for (const node of workflow.steps) {
       if (!isTeam && reported.size > 0) reported.clear();
-      for (const site of scriptsOf(node).filter(isSuspect)) {
-        for (const reference of referencesOf(site.script)) {
-          const fault = reported.has(reference.name) ? undefined : faultOf(node, reference);
+      for (const { site, trace } of evaluationsOf(flow.get(node)!)) {
+        for (const reference of trace.references) {
+          const { name, span } = reference;
+          const fault = name && !reported.has(name) && faultOf(node, name, reference);
           if (!fault || !isInUse(site)) continue;
-          reported.add(reference.name);
-          yield { node, ...locationOf(site, reference.span), ...fault };
+          reported.add(name);
+          yield { node, ...locationOf(site, span), ...fault };
         }
       }
     }
   },
 } satisfies Rule;
 
-/** Whether a script may name a node which is not upstream, going by its text. */
-function isSuspect({ node, script: { language, text, plain } }: Site): boolean {
-  if (plain) return plain.nodeName !== undefined && !isBefore(plain.nodeName, node);
-  return language === 'python' || !mentionsOnly(text, (name) => isBefore(name, node));
-}
-
-function isBefore(name: string, node: WorkflowNode): boolean {
-  const source = node.workflow.byName.get(name);
-  return !!source && runnersOf(node).some((runner) => isUpstream(source, runner));
-}
-
 function faultOf(
   node: WorkflowNode,
-  { name, access, isGuarded }: NodeReference,
+  name: string,
+  { access, isGuarded }: Reference,
 ): Pick<Problem, 'message' | 'fix'> | undefined {
   const source = node.workflow.byName.get(name);
   if (!source) {
-    const likely = likelyMeant(node, name);
+    const likely = renamedNode(node, name);
     return {
       message: `"${node.name}" reads from "${name}", but no node has that name`,
       fix: likely
@@ -71,6 +64,7 @@ function faultOf(
     };
   }
 
+  if (isUpstream(source, node)) return undefined;
   // A trigger can answer its caller once the run is over.
   const runners = runnersOf(node).filter((runner) => isStarted(runner) && !isTrigger(runner));
   const isSubNodeRead = runnersOf(source)[0] !== source;
@@ -113,7 +107,7 @@ function stemOf(name: string): string {
 
 const nodesByStem = fact(({ nodes }: Workflow) => groupBy(nodes, ({ name }) => stemOf(name)));
 
-function likelyMeant({ workflow }: WorkflowNode, lost: string): string | undefined {
+function renamedNode({ workflow }: WorkflowNode, lost: string): string | undefined {
   const alike = nodesByStem(workflow).get(stemOf(lost));
   return alike?.length === 1 ? alike[0]!.name : undefined;
 }

@@ -1,8 +1,9 @@
-import { modelLoopsOf, type ModelLoop } from '../../analysis/calls/model-loops.ts';
-import { alwaysResets, batchOutput, isBatchLoop } from '../../analysis/loops.ts';
-import { parameterPath, type Workflow } from '../../export/workflow.ts';
-import { inlineWorkflow, runsSubWorkflow } from '../../nodes/sub-workflow.ts';
-import type { Context, Problem, Rule } from '../rule.ts';
+import { resetsOnReturn } from '../../analysis/loops/loops.ts';
+import { doubtfulLoopsOf, modelLoopsOf, type ModelLoop } from '../../analysis/loops/model-loops.ts';
+import { recursionsOf } from '../../analysis/loops/recursions.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
+import { modelUseOf, repeatText } from '../../nodes/models.ts';
+import type { Problem, Rule } from '../rule.ts';
 
 const nodes = {
   Start: 'manualTrigger',
@@ -16,19 +17,21 @@ export default {
   summary: 'A route by which one item can reach a model call again.',
   reason: `An input that the model cannot handle goes round until someone stops the run, and every turn is paid for.
 
-A model call is a chain, an agent, a provider's node, an HTTP request or code that posts to a provider, or a
-sub-workflow in the same file that has one of these. The loop can be a connection that leads back, an error output
-wired to its own node, a Loop Over Items with Reset on or with a way back from its done output, or a workflow that
-runs itself. The model can be on the loop, or on a branch that every turn takes, unless the loop fetches
-something and so may be bringing a next page.
+A model call is a chain, an agent, a provider's node, a request or code that speaks a model's API, or a sub-workflow
+that has one of these. The loop can be a connection that leads back, an error output wired to its own node, a Loop Over
+Items whose Reset can be true for what comes back, a way back from its done output, a workflow that runs itself, or a
+loop inside code. The model can be on the loop, or on a branch that every turn takes.
 
 Loop Over Items alone is no such loop, since it hands each item out once. Nor is waiting for a job after the model
 has answered. A disabled node calls nothing, and passes items on by its first output.
 
-Under \`team\` a loop passes if it is provably bounded: an If, Filter or Switch on every way round compares
-\`$runIndex\`, or a counter, with a fixed number. A counter is a field that Edit Fields or Code raises on each turn
-and that nothing on the loop resets or drops. A model node drops the fields of its input, so read the counter with
-\`$('Count')\` after one. A condition on the reply, or a person's answer, is no bound.`,
+Under \`strict\` every such loop is an error. So is a loop through a community node or a sub-workflow that was not given,
+since either may call a model.
+
+Under \`team\` a loop passes if a person must answer on every turn, or if it provably ends within 1,000 turns. flowlatch
+works the turns out one by one, with \`$runIndex\` and the fields that Edit Fields and Code set. A model node drops the
+fields of its input, so read a counter with \`$('Count')\` after one. A condition on the reply is no bound. A loop that
+fetches something else on each turn, such as a next page, is a note.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Ask'] },
@@ -37,78 +40,90 @@ and that nothing on the loop resets or drops. A model node drops the fields of i
       routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Review'],
     },
   },
-  check: problemsIn,
-  // Only the file as a whole shows what a workflow that is called by its id does.
-  *checkWrapper({ workflows }, context) {
-    if (workflows.length < 2) return;
-    const all = workflows.map(({ workflow }) => workflow);
-    for (const { workflow, path } of workflows) {
-      const reported = new Set(modelLoopsOf(workflow).map(({ route }) => route.at(-1)!.path.join()));
-      for (const loop of modelLoopsOf(workflow, all)) {
-        if (!isRejected(loop, context) || reported.has(loop.route.at(-1)!.path.join())) continue;
-        const problem = toProblem(loop, context);
-        yield { ...problem, path: [...path, ...problem.path] };
-      }
+  *check(workflow, context) {
+    const isStrict = context.preset === 'strict';
+    for (const loop of [...modelLoopsOf(workflow), ...recursionsOf(workflow)]) {
+      if (isStrict || !loop.bound)
+        yield {
+          ...placeOf(loop),
+          ...wordingOf(loop, isStrict),
+          severity: !isStrict && loop.pager ? 'info' : undefined,
+        };
+    }
+    for (const loop of isStrict ? doubtfulLoopsOf(workflow) : []) {
+      const message = `one item can be sent to "${loop.model.name}" again, and flowlatch cannot rule out that it calls a model`;
+      if (!context.allows(loop.model))
+        yield {
+          ...placeOf(loop),
+          message,
+          fix: `${unwiring(loop)}; or check what the node does and allow it in the config`,
+        };
+    }
+    for (const node of workflow.steps) {
+      const repeat = modelUseOf(node)?.repeats.find(({ cause }) => cause === 'code');
+      if (!repeat || (!isStrict && Number.isFinite(repeat.times))) continue;
+      yield {
+        node,
+        path: repeat.path,
+        span: repeat.span,
+        severity: isStrict ? undefined : 'warning',
+        message: `"${node.name}" can send one item to a model again: ${repeatText(repeat)}`,
+        fix: repeat.remedy,
+      };
     }
   },
 } satisfies Rule;
 
-function isRejected({ mayBePaging, isBounded }: ModelLoop, { preset }: Context): boolean {
-  return !mayBePaging && (!isBounded || preset === 'strict');
+function placeOf({ model, route, caller }: ModelLoop): Pick<Problem, 'node' | 'path' | 'route'> {
+  const { from, path } = route.at(-1)!;
+  return {
+    node: model.workflow === from.workflow ? model : from,
+    path: caller ? path : [...path, 'node'],
+    route,
+  };
 }
 
-function* problemsIn(workflow: Workflow, context: Context): Iterable<Problem> {
-  for (const loop of modelLoopsOf(workflow)) {
-    if (isRejected(loop, context)) yield toProblem(loop, context);
-  }
-  for (const node of workflow.steps) {
-    const inner = runsSubWorkflow(node) && !node.disabled && inlineWorkflow(node);
-    for (const { message, fix, route } of inner ? problemsIn(inner, context) : []) {
-      const path = parameterPath(node, 'workflowJson');
-      yield { node, path, route, message: `in the workflow that "${node.name}" runs, ${message}`, fix };
-    }
-  }
+function unwiring({ route }: ModelLoop): string {
+  const { from, to } = route.at(-1)!;
+  return `delete the connection from "${from.name}" to "${to.name}"`;
 }
 
-function toProblem(loop: ModelLoop, context: Context): Problem {
-  const { model, route, caller } = loop;
-  const { path } = route.at(-1)!;
-  return { node: model, path: caller ? path : [...path, 'node'], route, ...wordingOf(loop, context) };
-}
+const UNTIL = { counter: 'until a counter stops it', person: 'for as long as a person answers' };
 
-function wordingOf(
-  { model, route, isBounded, caller }: ModelLoop,
-  { preset }: Context,
-): Pick<Problem, 'message' | 'fix'> {
-  const again = `one item can be sent to "${model.name}" again, ${isBounded ? 'until a counter stops it' : 'without limit'}`;
+function wordingOf(loop: ModelLoop, isStrict: boolean): Pick<Problem, 'message' | 'fix'> {
+  const { model, route, bound, pager, caller } = loop;
+  const again = `one item can be sent to "${model.name}" again, ${bound ? UNTIL[bound] : 'without limit'}`;
   if (caller) {
     return {
       message: `"${caller.name}" starts a run that comes back to it, so ${again}`,
       fix: `move the steps that "${caller.name}" needs into a workflow that does not call back`,
     };
   }
-
-  const resetting = route.find(({ from }) => isBatchLoop(from) && alwaysResets(from))?.from;
+  if (pager && !bound) {
+    return {
+      message: `if "${pager.name}" ever fetches the same thing twice, ${again}`,
+      fix: `have "${pager.name}" fetch all pages in one run, and ${unwiring(loop)}; or end the loop with an If on $runIndex${isStrict ? ' and use the team preset' : ''}`,
+    };
+  }
+  const resetting = route.find(({ from }) => resetsOnReturn(from))?.from;
   if (resetting) {
     return {
-      message: `"${resetting.name}" starts afresh with whatever comes back, so ${again}`,
+      message: `"${resetting.name}" can start afresh with whatever comes back, so ${again}`,
       fix: `turn off Reset in the options of "${resetting.name}"`,
     };
   }
-
-  const { from, to } = route.at(-1)!;
-  if (isBatchLoop(to) && route[0]!.output !== batchOutput(to)) {
+  const { to } = route.at(-1)!;
+  const { batches } = behaviourOf(to);
+  if (batches && route[0]!.output !== batches.output) {
     return {
       message: `the done output of "${to.name}" leads to "${model.name}" and back: the model gets no batches, and once done fires it is called over and over`,
       fix: 'connect the steps for each batch to the loop output, and let nothing lead back from done',
     };
   }
-
-  const unwire = `delete the connection from "${from.name}" to "${to.name}", retry once in a second model node, and then send the item to a queue that a person reviews`;
-  const otherWay =
-    preset === 'team'
-      ? 'end the loop with an If on $runIndex'
-      : isBounded && 'use the team preset, which allows a bounded loop';
+  const unwire = `${unwiring(loop)}, retry once in a second model node, and then send the item to a queue that a person reviews`;
+  const otherWay = isStrict
+    ? bound && 'use the team preset, which allows a bounded loop'
+    : 'end the loop with an If on $runIndex';
   return {
     message: `${again}, at the cost of a model call each time`,
     fix: otherWay ? `${unwire}; or ${otherWay}` : unwire,

@@ -1,10 +1,14 @@
-import { sinkKind } from '../../analysis/flow/actions.ts';
-import { lacksChatInput, promptersOf, promptExpressions, promptKeys } from '../../analysis/flow/prompts.ts';
-import { passesItemsOn } from '../../analysis/shape/passing.ts';
-import { valueAt } from '../../common/json.ts';
-import { mainInputs, subNodes } from '../../export/graph.ts';
-import { BASE, LANGCHAIN, parameterPath, type WorkflowNode } from '../../export/workflow.ts';
-import { bracedValuesOf } from '../../nodes/sites.ts';
+import { isSink, mayOnlyAsk } from '../../analysis/actions.ts';
+import { flowOf } from '../../analysis/flow/flow.ts';
+import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
+import { valueAt, type JsonPath } from '../../common/json.ts';
+import { mainInputs } from '../../export/graph.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
+import type { Model } from '../../nodes/description.ts';
+import { isSubNode } from '../../nodes/ports.ts';
+import { bracedValuesOf, isInUse } from '../../nodes/sites.ts';
+import { lacks } from '../../script/values/objects.ts';
 import { asked, ASKING } from '../example-nodes.ts';
 import type { Context, Problem, Rule } from '../rule.ts';
 
@@ -17,15 +21,22 @@ export default {
 makes an answer up. A prompt that is taken from a chat needs a \`chatInput\` field, and without one the run stops.
 
 A prompt has nothing to read if only a schedule, a manual start or an action comes before it. An agent with tools or a
-memory can fetch what it needs.`,
+memory can fetch what it needs, and any agent is shown the pictures that arrive.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
-  check: (workflow, context) =>
-    promptersOf(workflow).flatMap((node) => chatPrompt(node) ?? writtenPrompt(node, context) ?? []),
+  *check(workflow, context) {
+    for (const visit of flowOf(workflow).values()) {
+      const { model } = behaviourOf(visit.node);
+      if (!model?.prompt || isSubNode(visit.node)) continue;
+      const problem =
+        model.prompt === 'chatInput' ? chatPrompt(visit) : writtenPrompt(visit, model, model.prompt, context);
+      if (problem) yield problem;
+    }
+  },
 } satisfies Rule;
 
-function chatPrompt(node: WorkflowNode): Problem | undefined {
-  if (!lacksChatInput(node)) return undefined;
+function chatPrompt({ node, arrival }: Visit): Problem | undefined {
+  if (!lacks(arrival.item, 'chatInput')) return undefined;
   return {
     node,
     path: [...node.path, 'name'],
@@ -34,33 +45,21 @@ function chatPrompt(node: WorkflowNode): Problem | undefined {
   };
 }
 
-function writtenPrompt(node: WorkflowNode, context: Context): Problem | undefined {
-  if (promptExpressions(node).some(({ script }) => READS_DATA.test(script.text))) return undefined;
-  const keys = promptKeys(node);
-  const prompt = keys && valueAt(node.parameters, keys);
-  if (!keys || typeof prompt !== 'string' || hasOtherSource(node)) return undefined;
-  const leavesBraces = context.preset === 'team' && context.isOn?.('expression-not-enabled');
-  const needsInput = hasDeadBraces(node) ? !leavesBraces : getsData(node) && !needsNoFields(node, prompt);
-  if (!needsInput) return undefined;
+function writtenPrompt(visit: Visit, model: Model, keys: JsonPath, context: Context): Problem | undefined {
+  const { node, arrival } = visit;
+  const reads = evaluationsOf(visit).some(
+    ({ site, trace }) => (trace.references.length > 0 || trace.isOpaque) && isInUse(site),
+  );
+  if (reads || model.hasOtherInput || typeof valueAt(node.parameters, keys) !== 'string') return undefined;
+  const leavesBraces = context.preset === 'team' && context.isOn('expression-not-enabled');
+  const seesFile = model.seesFiles && arrival.files?.length !== 0;
+  if (hasDeadBraces(node) ? leavesBraces : seesFile || !getsData(node)) return undefined;
   return {
     node,
     path: parameterPath(node, ...keys),
     message: `the prompt of "${node.name}" reads nothing from its input, so the model never sees the item`,
-    fix: 'with the prompt set to Expression, drag in the fields that the model needs',
+    fix: 'with the prompt set to Expression, drag in the fields that the model needs; or, if it needs none, ignore the finding in the config',
   };
-}
-
-const BARE_STARTS = new Set(
-  ['manualTrigger', 'scheduleTrigger', 'cron', 'interval'].map((type) => BASE + type),
-);
-const INVENTS = /\b(?:random|content creator|invent)\b/i;
-const NAMES_FILE = /\b(?:uploaded|attached|image|photo)/i;
-const READS_DATA = /\$(?!now\b|today\b|workflow\b|runIndex\b|itemIndex\b)/;
-const MOST_STEPS_BACK = 20;
-
-/** A prompt may ask for something new, and an agent is shown the pictures that arrive. */
-function needsNoFields({ type }: WorkflowNode, prompt: string): boolean {
-  return INVENTS.test(prompt) || (type === `${LANGCHAIN}agent` && NAMES_FILE.test(prompt));
 }
 
 /** Whether the author wrote a read, in a field that is not in expression mode. */
@@ -68,25 +67,19 @@ function hasDeadBraces(node: WorkflowNode): boolean {
   return bracedValuesOf(node).some(({ value, isEvaluated }) => !isEvaluated && /\{\{\s*\$/.test(value));
 }
 
+const MOST_STEPS_BACK = 20;
+
 /** Whether more arrives than a signal to start, or the receipt for an action. */
 function getsData(node: WorkflowNode): boolean {
   const passers = new Set([node]);
   for (const passer of passers) {
     for (const { from } of mainInputs(passer)) {
-      if (!passesItemsOn(from)) {
-        if (!BARE_STARTS.has(from.type) && !sinkKind(from)) return true;
+      const { output, trigger } = behaviourOf(from);
+      if (output.kind !== 'same') {
+        if (trigger?.kind !== 'manual' && trigger?.kind !== 'schedule' && (!isSink(from) || mayOnlyAsk(from)))
+          return true;
       } else if (passers.size < MOST_STEPS_BACK) passers.add(from);
     }
   }
   return false;
-}
-
-function hasOtherSource(node: WorkflowNode): boolean {
-  const isFetching = subNodes(node, 'ai_tool').length + subNodes(node, 'ai_memory').length > 0;
-  return (
-    isFetching ||
-    /imageBinary|imageUrl|passthroughBinary|attachments|builtInTools":\{"|"type":"(?:image|file)/.test(
-      JSON.stringify(node.parameters),
-    )
-  );
 }

@@ -1,13 +1,11 @@
-import { exitsOf } from '../../analysis/flow/conditions.ts';
-import { passesItemsOn } from '../../analysis/shape/passing.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
+import { taintFlows, type Sink } from '../../analysis/taint.ts';
 import { fact } from '../../common/fact.ts';
 import { mainOutputs } from '../../export/graph.ts';
-import { BASE, onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
-import { effectOf } from '../../nodes/effects/effect.ts';
+import { onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { effectOf } from '../../nodes/effect.ts';
 import { writesRows } from '../../nodes/mapping.ts';
 import { callsModel } from '../../nodes/models.ts';
-import { codeOf, expressionsOf, scriptsOf } from '../../nodes/sites.ts';
-import { readsOf } from '../../script/reads.ts';
 import { asked, ASKING, ifTrue, save } from '../example-nodes.ts';
 import type { Rule } from '../rule.ts';
 
@@ -53,7 +51,7 @@ const STOP = 'set On Error to Stop Workflow in its settings';
 function fixFor(node: WorkflowNode): string | undefined {
   if (onError(node) === 'continueRegularOutput')
     return isNoticed(node) ? undefined : `${STOP}, or follow it with an If that tests {{ $json.error }}`;
-  if (node.type === `${BASE}dataTable` && writesRows(node))
+  if (effectOf(node).kind === 'store' && writesRows(node))
     return `${STOP}: a Data Table's error output loses rows without a sign`;
   return outputsMeet(node) && !isNoticed(node)
     ? `${STOP}, or connect its error output to a queue that a person reviews`
@@ -67,36 +65,28 @@ function outputsMeet(node: WorkflowNode): boolean {
   return failures.length > 0 && failures.every(({ to }) => successes.has(to));
 }
 
-/** A test of a failure comes soon after it, and the cap keeps the search linear. */
-const MOST_NODES = 30;
-
 function isNoticed(failing: WorkflowNode): boolean {
-  const holders = new Set([failing]);
-  for (const holder of holders) {
-    for (const { to } of mainOutputs(holder)) {
-      if (looksForFailure(to) || holders.size > MOST_NODES) return true;
-      if (passesItemsOn(to) || to.type === `${BASE}merge` || to.parameters.includeOtherFields)
-        holders.add(to);
-    }
-  }
-  return namesAskedForError(failing.workflow).has(failing.name);
+  return noticedFailures(failing.workflow).has(failing);
 }
 
-/** The nodes whose `error` is read by name, as in `$('Ask').item.json.error`. */
-const namesAskedForError = fact(({ nodes }: Workflow) => {
-  const sites = nodes.flatMap(scriptsOf);
-  const reads = sites.flatMap(({ script }) => (/json\??\.error/.test(script.text) ? readsOf(script) : []));
-  return new Set(
-    reads.filter(({ fields }) => fields?.[0] === 'error').map(({ reference }) => reference?.name),
-  );
+/** The nodes whose failure a later node reads or tests for. */
+const noticedFailures = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
+  const flows = taintFlows(workflow, { sources: ['failure', 'result'], sinks: looksAt, sanitisers: [] });
+  return new Set([...flows.values()].flat().map(({ taint }) => taint.source.node));
 });
 
-/** A branch on anything that the failed node should have put out sends a failure another way. */
-const READS_RESULT = /\$json|\$input|error/;
-
-const looksForFailure = fact((node: WorkflowNode): boolean => {
-  if (exitsOf(node).length > 0)
-    return expressionsOf(node).some(({ script }) => READS_RESULT.test(script.text));
-  if (codeOf(node).some(({ script }) => /\berror\b|\bthrow\b|\bcatch\b/.test(script.text))) return true;
-  return expressionsOf(node).some(({ script }) => /\berror\b/.test(script.text));
-});
+/** A test of anything that the failed node should have put out sends a failure another way. */
+function looksAt({ node, settings, code, branching }: Visit): Sink[] {
+  const tested = [
+    ...(branching?.operands.flatMap(({ taints }) => taints) ?? []),
+    ...[...(branching ? settings.flatMap(({ parts }) => parts) : []), ...code].flatMap(
+      ({ trace }) => trace.tested,
+    ),
+  ];
+  const read = settings
+    .flatMap(({ value }) => value.taints)
+    .filter(({ source }) => source.origin === 'failure');
+  return [
+    { path: node.path, taints: [...read, ...tested.filter(({ form }) => !!branching || form === 'text')] },
+  ];
+}

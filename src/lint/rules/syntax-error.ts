@@ -1,3 +1,5 @@
+import { flowOf } from '../../analysis/flow/flow.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import type { Slip } from '../../script/script.ts';
@@ -13,13 +15,15 @@ export default {
   reason: `n8n saves a script that it cannot parse, and stops the run when an item gets there.
 
 An expression ends at the first \`}}\`, even one inside a string or a nested object, and it has to be a value, not
-a statement. Code is the body of an async function, so it may use \`await\` and \`return\`. In Python the rule finds
+a statement. It may not read one of the 25 names that n8n forbids, such as \`caller\` or \`arguments\`.
+
+Code is the body of an async function, so it may use \`await\` and \`return\`. In Python the rule finds
 only a bracket or a string that is left open, and a block without its colon. Disabled nodes, and settings that the
 editor hides, are not checked.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
-  *check({ steps }) {
-    for (const node of steps) {
+  *check(workflow) {
+    for (const node of workflow.steps) {
       if (node.disabled) continue;
       // One stray brace or quote can spoil every later segment of its value.
       let spoilt: Site['keys'] | undefined;
@@ -29,6 +33,8 @@ editor hides, are not checked.`,
         spoilt = site.keys;
         yield inExpression(site, error);
       }
+      const [forbidden] = forbiddenReads(flowOf(workflow).get(node)!);
+      if (forbidden) yield forbidden;
       for (const site of codeOf(node)) {
         const error = syntaxErrorOf(site.script);
         if (error && !isTemplate(site)) yield inCode(site, error);
@@ -36,6 +42,27 @@ editor hides, are not checked.`,
     }
   },
 } satisfies Rule;
+
+function forbiddenReads({ node, settings }: Visit): Problem[] {
+  return settings
+    .flatMap(({ parts }) => parts)
+    .flatMap(
+      ({
+        site,
+        trace: {
+          forbidden: [read],
+        },
+      }) => {
+        if (!read || !isInUse(site)) return [];
+        return {
+          node,
+          ...locationOf(site, read),
+          message: `an expression in "${node.name}" reads "${read.name}", a name that n8n forbids, so it stops the run`,
+          fix: `give the field another name before this node, in a Code node, which may read "${read.name}"`,
+        };
+      },
+    );
+}
 
 function inExpression(site: Site, error: Slip): Problem {
   const { node, script } = site;

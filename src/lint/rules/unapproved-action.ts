@@ -1,10 +1,22 @@
-import { routeOf } from '../../analysis/flow/route.ts';
-import { sinksOf, unapprovedUse } from '../../analysis/flow/sinks.ts';
+import { isSink, recipientOf, type Recipient } from '../../analysis/actions.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
+import {
+  intakesOf,
+  isToolTaint,
+  routeOf,
+  taintFlows,
+  type Intake,
+  type TaintFlow,
+} from '../../analysis/taint.ts';
+import { effectOf } from '../../nodes/effect.ts';
+import type { Action } from '../../nodes/operations/table.ts';
+import { isContent, isText } from '../../script/values/taint.ts';
 import { asked, ASKING, ifTrue } from '../example-nodes.ts';
-import type { Rule } from '../rule.ts';
+import type { Rule, Severity } from '../rule.ts';
 
-const mail = { sendTo: 'desk@example.com', message: "={{ $('Ask').item.json.text }}" };
-const Send = { type: 'gmail', parameters: mail };
+const text = "={{ $('Ask').item.json.text }}";
+const mail = { sendTo: 'desk@example.com', subject: 'May this be posted?', message: text };
+const Send = { type: 'twitter', parameters: { text } };
 const Approve = {
   type: 'gmail',
   parameters: { ...mail, operation: 'sendAndWait', approvalOptions: { values: { approvalType: 'double' } } },
@@ -16,10 +28,16 @@ export default {
   reason: `A reply can have the right shape and still be wrong, and a sent message cannot be taken back.
 
 An approval is a Send and Wait, a form or a Wait for a call, followed by a branch on the answer. An agent's tool needs
-a human review step between it and the agent.
+a human review step between it and the agent. The severity follows the harm:
 
-Answering whoever started the run is fine. So are drafts, labels and Data Tables, which wait for a person and are easy
-to take back. A GET is no action, and nor is a POST whose address or tool description says that it searches, fetches or renders.`,
+| Model output, without a person's tested yes | Severity |
+| --- | --- |
+| Is published, paid, deleted or executed; goes to a recipient that is looked up or that the model picks; goes out after a person's no | error |
+| Overwrites a record; goes to an address or a recipient of which flowlatch cannot know more | warning |
+| Goes to a fixed recipient, or is added to the owner's own sheet, table or folder | note |
+| Goes back to the sender, as the trigger names them; is a draft or a label | nothing |
+
+A GET is no action, and nor is a write to a Data Table.`,
   severity: { strict: 'off', team: 'error' },
   examples: {
     bad: { nodes: { ...asked, Send }, routes: [...ASKING, 'Ask > Send'] },
@@ -29,22 +47,78 @@ to take back. A GET is no action, and nor is a POST whose address or tool descri
     },
   },
   *check(workflow) {
-    for (const sink of sinksOf(workflow)) {
-      const use = unapprovedUse(sink);
-      if (!use) continue;
-      const { node, isTool } = sink;
-      const model = use.mark.source;
+    const flows = taintFlows<Intake>(workflow, {
+      sources: ['reply'],
+      sinks: (visit) => (isSink(visit.node) && effectOf(visit.node).kind === 'act' ? intakesOf(visit) : []),
+      sanitisers: [(taint) => !isContent(taint) || taint.approval === 'given'],
+    });
+    for (const [node, all] of flows) {
+      const { taint, sink, visit, flow } = all.find(({ taint }) => taint.approval === 'refused') ?? all[0];
+      const harm = harmOf(visit, all);
+      if (!harm) continue;
+      const model = taint.source.node.name;
+      const isTool = isToolTaint(node, taint);
       yield {
         node,
-        path: use.path,
-        route: isTool ? node.outgoing.slice(0, 1) : routeOf(model, node, ({ approved }) => !approved),
+        path: sink.path,
+        severity: harm.severity,
+        route: routeOf(taint, node, flow, ({ approval }) => approval !== 'given'),
         message: isTool
-          ? `"${model.name}" can act outside n8n through its tool "${node.name}", and no person approves it`
-          : `"${node.name}" acts outside n8n on the output of "${model.name}", without a person's yes`,
-        fix: isTool
-          ? 'add a human review step between the agent and this tool'
-          : 'ask a person with Send and Wait for Response, test the answer in an If, and connect only its yes branch to this node',
+          ? `through its tool "${node.name}", "${model}" ${harm.does('what it decides')}, and no person approves it`
+          : `"${node.name}" ${harm.does(`the output of "${model}"`)}, ${taint.approval === 'refused' ? 'after a person has said no' : "without a person's yes"}`,
+        fix: `${taint.approval === 'refused' ? AFTER_NO : isTool ? REVIEW_TOOL : askFirst(visit, model)}; or, if this is meant, ignore the finding in the config`,
       };
     }
   },
 } satisfies Rule;
+
+const AFTER_NO = 'connect this node to the branch of the If that a yes takes, and to no other';
+const REVIEW_TOOL = 'add a human review step between the agent and this tool';
+
+/** Send and Wait asks about one item, and puts out only the answer. */
+function askFirst({ arrival }: Visit, model: string): string {
+  const oneByOne = arrival.severalFrom ? 'inside a Loop Over Items with batches of one, ' : '';
+  return `${oneByOne}ask a person with Send and Wait for Response, test {{ $json.data.approved }} in an If, and connect its true branch to this node; only the answer arrives then, so read the text with $('${model}').item.json in place of $json`;
+}
+
+interface Harm {
+  readonly severity: Severity;
+  /** Completes a sentence that starts with the node's name. */
+  does(output: string): string;
+}
+
+const BY_ACTION: Partial<Record<Action, Harm>> = {
+  publish: { severity: 'error', does: (output) => `publishes ${output}` },
+  pay: { severity: 'error', does: (output) => `moves money on ${output}` },
+  delete: { severity: 'error', does: (output) => `deletes on ${output}` },
+  execute: { severity: 'error', does: (output) => `executes ${output}` },
+  overwrite: { severity: 'warning', does: (output) => `overwrites a record with ${output}` },
+  other: { severity: 'warning', does: (output) => `sends ${output} where flowlatch cannot know its effect` },
+  add: { severity: 'info', does: (output) => `adds ${output} to your own records` },
+};
+
+const BY_RECIPIENT: Partial<Record<Recipient['is'], Harm>> = {
+  'picked by the model': {
+    severity: 'error',
+    does: (output) => `sends ${output} to a recipient that the model picks`,
+  },
+  'looked up': { severity: 'error', does: (output) => `sends ${output} to a recipient that is looked up` },
+  unknown: {
+    severity: 'warning',
+    does: (output) => `sends ${output} to a recipient that flowlatch cannot trace`,
+  },
+  fixed: { severity: 'info', does: (output) => `sends ${output} to a fixed recipient` },
+};
+
+/** Undefined where the output only goes back to the sender, or waits for a person. */
+function harmOf(visit: Visit, flows: readonly TaintFlow<Intake>[]): Harm | undefined {
+  const recipient = recipientOf(visit);
+  const harm = recipient ? BY_RECIPIENT[recipient.is] : BY_ACTION[effectOf(visit.node).action ?? 'other'];
+  if (harm && flows.some(({ taint }) => taint.approval === 'refused') && harm.severity !== 'info')
+    return { ...harm, severity: 'error' };
+  if (harm && flows.every(({ taint }) => taint.approval === 'refused' && isText(taint)) && recipient)
+    return { ...harm, severity: 'warning' };
+  // A command or a query that only has a figure from the model in it is still the author's own.
+  const isOwnProgram = effectOf(visit.node).action === 'execute' && !flows.some(({ taint }) => isText(taint));
+  return isOwnProgram ? BY_ACTION.other : harm;
+}

@@ -1,13 +1,12 @@
-import { sinkKind } from '../../analysis/flow/actions.ts';
-import { routeOf } from '../../analysis/flow/route.ts';
-import { sinksOf, unapprovedUse, type Sink, type Use } from '../../analysis/flow/sinks.ts';
-import { answersStarter } from '../../analysis/flow/starter.ts';
-import { isText } from '../../analysis/flow/value.ts';
+import { isSink, mayOnlyAsk, recipientOf } from '../../analysis/actions.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
+import { intakesOf, isToolTaint, routeOf, taintFlows, type Intake } from '../../analysis/taint.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { effectOf } from '../../nodes/effect.ts';
 import { writesRows } from '../../nodes/mapping.ts';
-import { tableOf } from '../../nodes/tables.ts';
+import { isText, type Taint } from '../../script/values/taint.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
-import type { Context, Rule } from '../rule.ts';
+import type { Rule } from '../rule.ts';
 
 export default {
   id: 'unchecked-model-output',
@@ -17,10 +16,11 @@ paragraph lands in a category column.
 
 A check tests the content of a reply, and then throws or sets a value that a branch tests. A structured output parser
 is one, and \`JSON.parse\` alone is none. Raw text in a review queue, after a failed check, is fine.
-Python is not followed.
 
-Under \`team\` each model is reported once, an answer to whoever started the run is fine, and an action that nobody
-approves is left to \`unapproved-action\`.`,
+It is a warning where the reply passes Python or a community node, which may check it, and where it goes into a POST,
+which may only ask for something.
+
+Under \`team\` each model is reported once, and an outside action is left to \`unapproved-action\`.`,
   severity: { strict: 'error', team: 'warning' },
   examples: {
     bad: { nodes: { ...asked, Save: save('={{ $json.text }}') }, routes: [...ASKING, 'Ask > Save'] },
@@ -34,21 +34,33 @@ approves is left to \`unapproved-action\`.`,
       routes: [...ASKING, 'Ask > Check > Valid? > Save'],
     },
   },
-  *check(workflow, context) {
+  *check(workflow, { preset, isOn }) {
+    const isLeftToOthers = (taint: Taint, _: Intake, visit: Visit): boolean =>
+      preset === 'team' &&
+      effectOf(visit.node).kind === 'act' &&
+      (isOn('unapproved-action') || recipientOf(visit)?.is === 'sender') &&
+      taint.approval !== 'given';
+    const flows = taintFlows<Intake>(workflow, {
+      sources: ['reply'],
+      sinks: (visit) => (isSink(visit.node) ? intakesOf(visit) : []),
+      sanitisers: [(taint) => !isText(taint) || taint.check === 'passed', isKeptAsEvidence, isLeftToOthers],
+    });
     const reported = new Set<WorkflowNode>();
-    for (const sink of sinksOf(workflow)) {
-      const use = sink.uses.find(isUnchecked) ?? rejectedUse(sink);
-      if (!use) continue;
-      const { source, check } = use.mark;
-      if (context.preset === 'team' && (reported.has(source) || teamAllows(sink, context))) continue;
-      reported.add(source);
-      const { node } = sink;
+    for (const [node, all] of flows) {
+      const { taint, sink, visit, flow } = all.find(({ taint }) => taint.check === 'none') ?? all[0];
+      const model = taint.source.node;
+      if (preset === 'team' && reported.has(model)) continue;
+      reported.add(model);
+      const { unfollowed } = visit.arrival;
+      const lack =
+        taint.check === 'failed' ? 'even when it fails its check' : 'without a check of what it says';
       yield {
         node,
-        path: use.path,
-        route: routeOf(source, node, (standing) => standing.check !== 'passed'),
-        message: `the reply of "${source.name}" reaches "${node.name}" ${check === 'failed' ? 'even when it fails its check' : 'without a check of what it says'}`,
-        fix: sink.isTool
+        path: sink.path,
+        route: routeOf(taint, node, flow, ({ check }) => check !== 'passed'),
+        severity: unfollowed || mayOnlyAsk(node) ? 'warning' : undefined,
+        message: `the reply of "${model.name}" reaches "${node.name}" ${lack}${unfollowed ? `, unless "${unfollowed.name}" checks it, which flowlatch cannot follow` : ''}`,
+        fix: isToolTaint(node, taint)
           ? 'have the agent return the values, check them, and use them in an ordinary node after it'
           : 'test the reply in a Code node or with a Structured Output Parser, and connect only the valid branch to this node',
       };
@@ -56,26 +68,9 @@ approves is left to \`unapproved-action\`.`,
   },
 } satisfies Rule;
 
-/** An answer to the caller is what such a workflow is for, and an unapproved action is reported as that. */
-function teamAllows(sink: Sink, context: Context): boolean {
-  return answersStarter(sink.node) || (!!context.isOn?.('unapproved-action') && !!unapprovedUse(sink));
-}
-
-function isUnchecked({ mark }: Use): boolean {
-  return isText(mark.kind) && mark.check === 'none';
-}
-
-const FOR_A_PERSON = /review|human|manual|attention|error|fail|invalid|reject|alert|notify|log|fallback/i;
-const EVIDENCE = /raw|reason|error|attempt|reply|response|output|original/i;
-
-/** A reply that failed its check, used as if it had passed and not kept as evidence. */
-function rejectedUse({ node, uses }: Sink): Use | undefined {
+/** After a failed check, the raw reply is what a person needs to see. What was parsed from it is no such evidence. */
+function isKeptAsEvidence({ check, form }: Taint, _: Intake, visit: Visit): boolean {
+  if (check !== 'failed') return false;
   // A message on the failure branch is how a person hears of it.
-  if (!writesRows(node) || FOR_A_PERSON.test(tableOf(node)?.name ?? JSON.stringify(node.parameters)))
-    return undefined;
-  const takesPassed = uses.some(({ mark }) => mark.check === 'passed');
-  return uses.find(({ mark, path }) => {
-    if (mark.check !== 'failed' || !isText(mark.kind) || EVIDENCE.test(String(path.at(-1)))) return false;
-    return takesPassed || mark.kind === 'field' || (sinkKind(node) === 'act' && !answersStarter(node));
-  });
+  return !writesRows(visit.node) || form === 'text';
 }

@@ -1,9 +1,8 @@
 import type { Mask } from '../../analysis/secrets/mask.ts';
 import { flowOrder, hostsOf, mainOutputs, nodesBefore } from '../../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
-import { outputLabel, outputsOf } from '../../nodes/catalog/ports.ts';
 import { typeLabel } from '../../nodes/catalog/type-label.ts';
-import { isSubNode } from '../../nodes/models.ts';
+import { isSubNode, outputLabel, outputsOf } from '../../nodes/ports.ts';
 import { roleOf, type Role } from './roles.ts';
 
 /** All that a picture shows of a workflow. It is plain data, and every secret in it is already masked. */

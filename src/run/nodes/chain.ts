@@ -1,5 +1,5 @@
-import { activeSubNodes } from '../../analysis/calls/repeats.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../../common/json.ts';
+import { activeSubNodes } from '../../export/graph.ts';
 import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { ask, textOf, type Question } from '../model.ts';

@@ -1,5 +1,5 @@
 import { onError } from '../../export/workflow.ts';
-import { outputsOf } from '../../nodes/catalog/ports.ts';
+import { outputsOf } from '../../nodes/ports.ts';
 import { conditionsHold } from '../field-types.ts';
 import { asText, entries, group, setting } from '../settings.ts';
 import type { Execute, Item, Turn } from '../state.ts';

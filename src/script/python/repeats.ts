@@ -6,10 +6,13 @@ export interface Repeats {
   readonly times: number;
   /** It is in a loop over the node's input items. That loop is not counted in `times`. */
   readonly isPerItem: boolean;
+  /** It is in a `while`, a counted loop or a function that calls itself, and not only in a loop through a list. */
+  readonly isRetry?: boolean;
 }
 
 const ONCE: Repeats = { times: 1, isPerItem: false };
 const UNBOUNDED: Repeats = { times: Infinity, isPerItem: false };
+const RETRYING: Repeats = { ...UNBOUNDED, isRetry: true };
 
 /** Gives how often a place in the script can run. */
 export function repeatsIn(names: Names): (tree: Tree) => Repeats {
@@ -18,23 +21,33 @@ export function repeatsIn(names: Names): (tree: Tree) => Repeats {
   function ofPlace(tree: Tree): Repeats {
     const factors: Repeats[] = [];
     for (const [outer, inner] of ancestorsOf(tree)) {
-      if (outer.type === 'WhileStatement' || outer.type === 'LambdaExpression') factors.push(UNBOUNDED);
+      if (outer.type === 'WhileStatement') factors.push(RETRYING);
+      if (outer.type === 'LambdaExpression') factors.push(UNBOUNDED);
       if (outer.type === 'FunctionDefinition') {
         factors.push(ofFunction(outer));
         break;
       }
-      factors.push(...loopedOver(outer, inner).map((iterable) => lengthOf(iterable, names)));
+      factors.push(
+        ...loopedOver(outer, inner).map((iterable) => ({
+          ...lengthOf(iterable, names),
+          isRetry: /^range\((?!len\b)/.test(iterable?.text ?? ''),
+        })),
+      );
     }
     // A second loop over the items runs once for each of them, and we do not know how many there are.
     const itemLoops = factors.filter(({ isPerItem }) => isPerItem).length;
     const product = factors.reduce((all, { times }) => all && times && all * times, 1);
-    return { times: itemLoops > 1 ? Infinity : product, isPerItem: itemLoops > 0 };
+    return {
+      times: itemLoops > 1 ? Infinity : product,
+      isPerItem: itemLoops > 0,
+      isRetry: factors.some(({ isRetry }) => isRetry),
+    };
   }
 
   function ofFunction(definition: Tree): Repeats {
     if (functions.has(definition)) return functions.get(definition)!;
     // A call that is met while this is worked out is recursion.
-    functions.set(definition, UNBOUNDED);
+    functions.set(definition, RETRYING);
     const name = definition.children.find(({ type }) => type === 'VariableName');
     const uses = (name && names.uses.get(nameOf(name))) ?? [];
     // A method, a decorated function or one that is passed on is called from places that we do not see.
@@ -44,7 +57,11 @@ export function repeatsIn(names: Names): (tree: Tree) => Repeats {
       !uses.every(callOn);
     const calls = isHidden || functions.size > MOST_FUNCTIONS ? [UNBOUNDED] : uses.map(ofPlace);
     const times = calls.reduce((sum, call) => sum + call.times, 0) || 1;
-    const repeats = { times, isPerItem: calls.some(({ isPerItem }) => isPerItem) };
+    const repeats = {
+      times,
+      isPerItem: calls.some(({ isPerItem }) => isPerItem),
+      isRetry: calls.some(({ isRetry }) => isRetry),
+    };
     functions.set(definition, repeats);
     return repeats;
   }

@@ -72,7 +72,7 @@ describe('JavaScript', () => {
     ['globalThis["fet" + "ch"](url)', 'globalThis'],
     ['await this.helpers.request({})', 'this.helpers'],
     ['const { httpRequest } = this.helpers', 'httpRequest'],
-    ['const { helpers: h } = this', 'helpers: h'],
+    ['const { helpers: h } = this; use(h)', 'helpers: h'],
     ['const me = this; await me.helpers.httpRequest({})', 'me.helpers.httpRequest'],
     ['require("node:child_process")', 'require'],
     ['require(name)', 'require'],

@@ -124,7 +124,6 @@ test.each([
   ],
   ['a way back to batches that have finished', { L: batches() }, ['Start > Wait > L:1 > Ask > If > Wait']],
   ['polling before the model', {}, ['Start > Wait > If > Ask', 'If:1 > Wait']],
-  ['paging', { Page: post('https://example.com') }, ['Start > Page > If > Page > Ask']],
   ['a disabled model', { Ask: chainWith({ disabled: true }) }, retry],
   ['the second output of a disabled If', { If: { type: 'if', disabled: true } }, retry],
   [
@@ -139,6 +138,14 @@ test.each([
     ['Start > Ask', 'Run > Ask', 'Called > Wait'],
   ],
 ])('passes %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
+
+test('takes paging for a note under team, and the same fetch again for an error', () => {
+  const routes = ['Start > Page > If > Page > Ask'];
+  const paging = { Page: post('=https://example.com/{{ $json.next }}') };
+  expect(found(paging, routes)).toMatchObject([{ severity: 'error' }]);
+  expect(found(paging, routes, 'team')).toMatchObject([{ severity: 'info' }]);
+  expect(found({ Page: post('https://example.com') }, routes, 'team')).toMatchObject([{ severity: 'error' }]);
+});
 
 test('allows a bounded loop under team only', () => {
   const bounded = { If: ifNode(condition('={{ $runIndex }}', 'gte', 2)) };

@@ -157,15 +157,7 @@ test.each([
   ['a Filter on the answer', asking(Approve, { ...Yes, type: 'filter' })],
   ['a question with only an Approve button', asking(OnlyApprove, 'noOp')],
   ['any answer but no, where one must come', asking(Form, notNo)],
-  [
-    'a tool that asks another workflow',
-    withTool({
-      ...post('https://example.com/webhook/rates', "={{ $fromAI('day') }}"),
-      type: 'httpRequestTool',
-    }),
-  ],
   ['a draft', then(sendMail(SUMMARY, { resource: 'draft' }))],
-  ['a search', then(post('https://example.com/search', SUMMARY))],
   ['a mail with only the id', then(sendMail('={{ $json.item_id }}'))],
   [
     'a mail to the caller',

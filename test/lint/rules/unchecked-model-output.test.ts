@@ -167,7 +167,7 @@ test.each([
   ['both outputs to the candidate', [wire('Attempt 2 Valid?:1', 'Candidate Row')], WRITE],
   ['a disabled If', [set('Attempt 1 Valid?', { disabled: true })], BOTH],
   ['an If that every item passes', [swap('Attempt 1', '$json.valid', 'true')], BOTH],
-  ['a verdict that is always true', [verdictIs('true')], WRITE],
+  ['a verdict that is always true', [verdictIs('true')], BOTH],
   [
     'a test that only asks whether a reply came',
     [put({ 'Attempt 1 Valid?': branch('={{ $json.raw }}', 'notEmpty') })],
@@ -200,6 +200,7 @@ test.each([
         "const record = JSON.parse($json.raw); if (record.item_id !== $json.item_id) throw new Error('id'); return { ...$json, record };",
       ),
       wire('Validate Attempt 1', 'Candidate Row'),
+      wire('Attempt 2 Valid?:1'),
     ],
   ],
   ['a log of the source before the check', early(insertRow({ id: '={{ $json.item_id }}' }))],
@@ -207,7 +208,6 @@ test.each([
     'a mail about a failure',
     [put({ Alert: sendMail('={{ $json.raw_attempt_2 }}') }), wire('Write Human Review', 'Alert')],
   ],
-  ['a search before the check', early(post('https://example.com/search', '={{ $json.raw }}'))],
 ])('accepts, in the lesson, %s', (_, edits) =>
   expect(reportedInLab('unchecked-model-output', edits)).toEqual([]),
 );

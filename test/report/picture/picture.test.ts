@@ -12,7 +12,13 @@ const FORK = { nodes: { 'Valid?': 'if', Save: 'dataTable' }, routes: ['Valid?:0 
 test.each([
   ['trigger', 'webhook'],
   ['model', 'chainLlm'],
-  ['model', { type: 'httpRequest', parameters: { url: 'https://api.openai.com/v1/chat/completions' } }],
+  [
+    'model',
+    {
+      type: 'httpRequest',
+      parameters: { method: 'POST', url: 'https://api.openai.com/v1/chat/completions' },
+    },
+  ],
   ['check', 'outputParserStructured'],
   ['approval', { type: 'gmail', parameters: { operation: 'sendAndWait' } }],
   ['action', 'gmail'],

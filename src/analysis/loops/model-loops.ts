@@ -1,0 +1,128 @@
+import { fact } from '../../common/fact.ts';
+import { mainInputs, shortestRoute, type Follow } from '../../export/graph.ts';
+import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { behaviourOf } from '../../nodes/describe.ts';
+import { effectOf } from '../../nodes/effect.ts';
+import { callsModel } from '../../nodes/models.ts';
+import { expressionsOf } from '../../nodes/sites.ts';
+import { calledWorkflow } from '../../nodes/sub-workflow.ts';
+import { isExpression } from '../../script/segments.ts';
+import { followWithin, rankOf } from '../order.ts';
+import { unboundedOutputs } from './bounds.ts';
+import { alongside, carriesBatches, cyclesAmong, itemLoops, repeatableOutputs } from './loops.ts';
+
+/** A loop in which one item costs a model call on every turn. */
+export interface ModelLoop {
+  /** The node that calls the model: on the loop, or on a branch that every turn takes. */
+  readonly model: WorkflowNode;
+  /** One turn, from where the item enters the loop. The last connection closes it. */
+  readonly route: readonly Connection[];
+  /** What provably ends it, or holds it up on every turn. */
+  readonly bound?: 'counter' | 'person';
+  /** A node that each turn can bring new items from, such as a next page, so that none need come twice. */
+  readonly pager?: WorkflowNode;
+  /** The node by which a workflow runs itself, where that is the loop. */
+  readonly caller?: WorkflowNode;
+}
+
+/** One for each group of nodes that lead to one another. */
+export const modelLoopsOf: (workflow: Workflow) => readonly ModelLoop[] = fact((workflow) =>
+  costlyLoops(workflow, callsModel),
+);
+
+/** The loops whose only candidate for a model is a node that we cannot look into. */
+export function doubtfulLoopsOf(workflow: Workflow): ModelLoop[] {
+  const sure = new Set(modelLoopsOf(workflow).flatMap(({ route }) => route.map(({ from }) => from)));
+  const isDoubtful = (node: WorkflowNode): boolean =>
+    !node.disabled &&
+    (effectOf(node).kind === 'unknown' || (!!behaviourOf(node).subWorkflow && !calledWorkflow(node)));
+  return costlyLoops(workflow, isDoubtful).filter(({ route }) => !route.some(({ from }) => sure.has(from)));
+}
+
+function costlyLoops(workflow: Workflow, costs: (node: WorkflowNode) => boolean): ModelLoop[] {
+  const loops = itemLoops(workflow);
+  if (loops.length === 0) return [];
+  const ahead = modelsAhead(workflow.steps.filter(costs));
+  return loops.flatMap((nodes): ModelLoop[] => {
+    const repeated = costlyTurn(nodes, repeatableOutputs, ahead);
+    if (!repeated) return [];
+    const endless = (follow: Follow): ModelLoop[] =>
+      cyclesAmong(nodes, follow).flatMap((part) => costlyTurn(part, follow, ahead) ?? []);
+    const [uncounted] = endless(unboundedOutputs(workflow, false));
+    if (!uncounted) return [{ ...repeated, bound: 'counter' }];
+    const unattended = endless(unboundedOutputs(workflow, true));
+    return [unattended.find(({ pager }) => !pager) ?? unattended[0] ?? { ...uncounted, bound: 'person' }];
+  });
+}
+
+/** For each node that leads to a model, the nearest one, which may be the node itself. */
+export type ModelsAhead = ReadonlyMap<WorkflowNode, WorkflowNode>;
+
+export function modelsAhead(models: readonly WorkflowNode[]): ModelsAhead {
+  const ahead = new Map(models.map((model) => [model, model]));
+  for (const [node, model] of ahead) {
+    for (const link of mainInputs(node)) {
+      if (!ahead.has(link.from) && repeatableOutputs(link.from).includes(link)) ahead.set(link.from, model);
+    }
+  }
+  return ahead;
+}
+
+export function costlyTurn(
+  loop: readonly WorkflowNode[],
+  follow: Follow,
+  ahead: ModelsAhead,
+): ModelLoop | undefined {
+  const within = followWithin(loop, follow);
+  const turnThrough = (node: WorkflowNode, model: WorkflowNode): ModelLoop => {
+    const route = oneTurn(node, within);
+    return { model, route, pager: pagerOn(route, node) };
+  };
+  const onLoop = loop.find((node) => ahead.get(node) === node);
+  if (onLoop) return turnThrough(onLoop, onLoop);
+
+  const members = new Set(loop);
+  for (const node of loop) {
+    const branch = alongside(node, within(node)).find(
+      (link) => isTakenEachTurn(link) && !members.has(link.to) && ahead.has(link.to),
+    );
+    if (branch) return turnThrough(node, ahead.get(branch.to)!);
+  }
+  return undefined;
+}
+
+/** The shortest way round through a node, from where the loop is entered. */
+export function oneTurn(node: WorkflowNode, within: Follow): Connection[] {
+  const turn = shortestRoute(node, (reached) => reached === node, within)!;
+  const ranks = turn.map(({ from }) => rankOf(from));
+  const entrance = ranks.indexOf(ranks.reduce((a, b) => Math.min(a, b)));
+  return [...turn.slice(entrance), ...turn.slice(0, entrance)];
+}
+
+/** A Loop Over Items that has finished hands out no more batches, unless it is reset. */
+function isTakenEachTurn(link: Connection): boolean {
+  return !carriesBatches(link) || isExpression(behaviourOf(link.from).batches?.reset);
+}
+
+/** A fetch before the model brings new items if it asks for something else each time, or the turn changes the store. */
+function pagerOn(route: readonly Connection[], costly: WorkflowNode): WorkflowNode | undefined {
+  const nodes = route.map(({ from }) => from);
+  const writes = nodes.some(
+    (node) => effectOf(node).kind === 'store' || (effectOf(node).kind === 'act' && !fetches(node)),
+  );
+  const before = nodes.slice(0, nodes.indexOf(costly) + Number(!callsModel(costly)));
+  return before.find((node) => fetches(node) && (writes || expressionsOf(node).length > 0));
+}
+
+export function fetches(node: WorkflowNode): boolean {
+  const { effect, request, output, trigger } = behaviourOf(node);
+  return (
+    effect.kind === 'read' ||
+    effect.kind === 'unknown' ||
+    !!request ||
+    (effect.kind === 'none' &&
+      output.kind === 'own' &&
+      !trigger &&
+      output.value.taints.some(({ source }) => source.origin === 'fetched'))
+  );
+}

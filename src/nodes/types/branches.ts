@@ -1,0 +1,125 @@
+// If, Filter and Switch.
+import { isObject, objectsIn, toNumber, valueAt, type Json, type JsonObject } from '../../common/json.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { isExpression } from '../../script/segments.ts';
+import { parameter } from '../catalog/parameters.ts';
+import { core, PASSES_ON } from '../decoding/decoder.ts';
+import { NOWHERE, type Branches, type Condition, type Description } from '../description.ts';
+
+export default [
+  ...core('if', (node) => twoWays(node, 1)),
+  ...core('filter', (node) => twoWays(node, NOWHERE)),
+  ...core('switch', (node) =>
+    parameter(node, 'mode') === 'expression' ? byExpression(node) : byRules(node),
+  ),
+];
+
+function twoWays({ parameters }: WorkflowNode, otherwise: number): Partial<Description> {
+  const combinator =
+    valueAt(parameters, ['conditions', 'combinator']) ??
+    parameters.combineOperation ??
+    parameters.combineConditions;
+  const needsAll = combinator !== 'or' && combinator !== 'any' && combinator !== 'OR';
+  return {
+    ...PASSES_ON,
+    branches: {
+      rules: [{ output: 0, conditions: conditionsIn(parameters.conditions), needsAll }],
+      otherwise,
+    },
+  };
+}
+
+const MOST_OUTPUTS = 1000;
+
+function byExpression(node: WorkflowNode): Partial<Description> {
+  const written =
+    node.version < 2 ? 4 : parameter(node, node.version < 3 ? 'outputsAmount' : 'numberOutputs');
+  if (typeof written !== 'number' || written > MOST_OUTPUTS) return PASSES_ON;
+  const outputs = Array.from({ length: written }, (_, at) => at);
+  const left = node.parameters.output;
+  const rules = outputs.map((output) => ({
+    output,
+    conditions: [{ left, test: 'equals', isNegated: false, right: output } as const],
+    needsAll: true,
+  }));
+  return {
+    ...PASSES_ON,
+    outputLabels: outputs.map(String),
+    branches: { rules, otherwise: outputs.length - 1 },
+  };
+}
+
+function byRules({ parameters, version }: WorkflowNode): Partial<Description> {
+  const written = objectsIn(valueAt(parameters, ['rules', version < 3 ? 'rules' : 'values']));
+  const rules = written.map(([rule, at]) => ({
+    output: version < 2 ? toNumber(rule.output) : at,
+    conditions:
+      version < 3
+        ? [olderCondition({ ...rule, value1: parameters.value1 }, parameters.dataType ?? 'number')]
+        : conditionsIn(rule.conditions),
+    needsAll: valueAt(rule, ['conditions', 'combinator']) !== 'or',
+  }));
+  const fallback = valueAt(parameters, ['options', 'fallbackOutput']) ?? parameters.fallbackOutput;
+  const labels = written.map(([{ outputKey }, at]) =>
+    typeof outputKey === 'string' && outputKey ? outputKey : `${at}`,
+  );
+  return {
+    ...PASSES_ON,
+    branches: {
+      rules,
+      otherwise: fallback === 'extra' ? rules.length : typeof fallback === 'number' ? fallback : NOWHERE,
+    },
+    outputLabels:
+      version < 2 || rules.length === 0 ? undefined : fallback === 'extra' ? [...labels, 'Fallback'] : labels,
+    takesEveryOutput: !!valueAt(parameters, ['options', 'allMatchingOutputs']) && !areDisjoint(rules),
+  };
+}
+
+/** Whether every rule compares the same value with another fixed text, so that only one can match. */
+function areDisjoint(rules: Branches['rules']): boolean {
+  const tests = rules.flatMap(({ conditions }) => conditions);
+  const texts = new Set(tests.map(({ right }) => JSON.stringify(right)?.toLowerCase()));
+  const isFixed = ({ left, test, isNegated, right }: Condition): boolean =>
+    left === tests[0]!.left && test === 'equals' && !isNegated && !isExpression(right);
+  return tests.length === rules.length && texts.size === tests.length && tests.every(isFixed);
+}
+
+/** By the operation's name in any version: the test, and whether the operation is its opposite. */
+const TESTS = new Map<unknown, readonly [Condition['test'], boolean]>(
+  (
+    [
+      ['true', 'true', 'false'],
+      ['exists', 'exists', 'notExists'],
+      ['filled', 'notEmpty isNotEmpty', 'empty isEmpty'],
+      ['equals', 'equals equal', 'notEquals notEqual'],
+      ['less', 'lt smaller', 'gte largerEqual'],
+      ['greater', 'gt larger', 'lte smallerEqual'],
+      ['contains', 'contains startsWith endsWith', 'notContains notStartsWith notEndsWith'],
+      ['regex', 'regex', 'notRegex'],
+    ] as const
+  ).flatMap(([test, names, opposites]) => [
+    ...names.split(' ').map((name) => [name, [test, false]] as const),
+    ...opposites.split(' ').map((name) => [name, [test, true]] as const),
+  ]),
+);
+
+function condition(left: Json | undefined, operation: unknown, right: Json | undefined): Condition {
+  const [test, isNegated] = TESTS.get(operation) ?? ['other', false];
+  return { left, test, isNegated, right };
+}
+
+function conditionsIn(settings: Json | undefined): Condition[] {
+  if (!isObject(settings)) return [];
+  return Object.entries(settings).flatMap(([group, list]) =>
+    objectsIn(list).map(([entry]) =>
+      group === 'conditions'
+        ? condition(entry.leftValue, valueAt(entry, ['operator', 'operation']), entry.rightValue)
+        : olderCondition(entry, group),
+    ),
+  );
+}
+
+function olderCondition({ value1, operation, value2 }: JsonObject, type: Json): Condition {
+  const empty = type === 'boolean' ? false : type === 'number' ? 0 : '';
+  return condition(value1 ?? empty, operation ?? (type === 'number' ? 'smaller' : 'equal'), value2 ?? empty);
+}

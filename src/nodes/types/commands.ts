@@ -1,0 +1,21 @@
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { core } from '../decoding/decoder.ts';
+import { askedOfModel, keysIn } from '../decoding/model-requests.ts';
+import type { Description } from '../description.ts';
+
+function shell({ parameters: { command } }: WorkflowNode): Partial<Description> {
+  const asks =
+    typeof command === 'string' && askedOfModel({ address: command, keys: new Set(keysIn(command)) });
+  return {
+    uses: { command: 'shell' },
+    model: asks ? { gives: 'media', questions: 1, repeats: [] } : undefined,
+  };
+}
+
+export default [
+  ...core('executeCommand', (node, { effect }) => ({
+    ...shell(node),
+    effect: { ...effect, does: 'runs a command on the host' },
+  })),
+  ...core('ssh', shell),
+];

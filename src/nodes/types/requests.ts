@@ -1,0 +1,105 @@
+// The nodes that go wherever their own settings say.
+import { objectsIn, valueAt } from '../../common/json.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { object, text } from '../../script/values/value.ts';
+import { parameter } from '../catalog/parameters.ts';
+import { ai, core, own, type Decoder } from '../decoding/decoder.ts';
+import { fixedCount, fixedText } from '../decoding/field-paths.ts';
+import { askedOfModel, keysIn, mentionsSchema } from '../decoding/model-requests.ts';
+import { taintsFrom } from '../decoding/sources.ts';
+import type { Description, Repeat } from '../description.ts';
+import type { Action } from '../operations/table.ts';
+import { providerReply } from './providers.ts';
+
+/** A POST is as often a question as an order, so it is `other`. */
+const ACTIONS = new Map<unknown, Action>([
+  ['PUT', 'overwrite'],
+  ['PATCH', 'overwrite'],
+  ['DELETE', 'delete'],
+]);
+
+const USES = { url: 'address', jsonBody: 'json', bodyParametersJson: 'json' } as const;
+
+function request(node: WorkflowNode, usual: Description, does: string): Partial<Description> {
+  const { method: written = node.parameters.requestMethod ?? 'GET', rawContentType } = node.parameters;
+  const method = fixedText(written);
+  const gives = askedBy(node, method);
+  const hasSchema = gives === 'text' && mentionsSchema(node);
+  return {
+    effect: { ...usual.effect, does, action: ACTIONS.get(method) ?? 'other' },
+    request: { method },
+    uses: /json/.test(fixedText(rawContentType) ?? '') ? { ...USES, body: 'json' } : USES,
+    model: gives && { gives, questions: 1, repeats: pages(node), hasSchema },
+    ...(gives === 'text' ? { output: own(providerReply(node, hasSchema)) } : response(node)),
+  };
+}
+
+function askedBy({ parameters }: WorkflowNode, method: string | undefined): 'text' | 'media' | undefined {
+  const {
+    url,
+    jsonBody,
+    body,
+    bodyParametersJson,
+    bodyParameters,
+    nodeCredentialType: credential,
+  } = parameters;
+  if (typeof url !== 'string' || method === 'GET') return undefined;
+  const named = objectsIn(valueAt(bodyParameters, ['parameters'])).map(([{ name }]) => name as string);
+  const written = [jsonBody, body, bodyParametersJson].flatMap((json) =>
+    typeof json === 'string' ? keysIn(json) : [],
+  );
+  return askedOfModel({ address: url, keys: new Set([...named, ...written]), credential });
+}
+
+function pages(node: WorkflowNode): Repeat[] {
+  const keys = ['options', 'pagination', 'pagination'];
+  const option = (name: string): ReturnType<typeof valueAt> => valueAt(node.parameters, [...keys, name]);
+  if (!valueAt(node.parameters, keys) || option('paginationMode') === 'off') return [];
+  const times = option('limitPagesFetched') ? fixedCount(option('maxRequests') ?? 100) : Infinity;
+  return [
+    {
+      cause: 'pages',
+      times,
+      node,
+      path: parameterPath(node, 'options', 'pagination'),
+      remedy: 'remove Pagination from its Options',
+    },
+  ];
+}
+
+function response(node: WorkflowNode): Partial<Description> {
+  const option = (name: string): ReturnType<typeof valueAt> =>
+    valueAt(node.parameters, ['options', 'response', 'response', name]);
+  const format = option('responseFormat');
+  const name = fixedText(option('outputPropertyName') ?? 'data');
+  if (name === undefined || option('fullResponse') || node.version < 3) return { files: 'unknown' };
+  if (format === 'text')
+    return { output: own(object([[name, text(taintsFrom(node, 'fetched'))]])), files: [] };
+  // A file is added to the item that arrives.
+  if (format === 'file') return { output: { kind: 'unknown' }, files: 'unknown' };
+  return { files: format === 'json' ? [] : 'unknown' };
+}
+
+const mcpClient: Decoder = (_, { effect }) => ({
+  effect: { ...effect, does: 'calls the tools of an MCP server' },
+  uses: { endpointUrl: 'address', sseEndpoint: 'address' },
+});
+
+export default [
+  ...core('httpRequest', (node, usual) => request(node, usual, 'makes an HTTP request')),
+  ...ai('toolHttpRequest', (node, usual) => {
+    const described = request(node, usual, 'lets a model make HTTP requests');
+    return { ...described, request: { method: described.request!.method, hasPlaceholders: true } };
+  }),
+  ...core('graphql', (node, { effect }) => ({
+    effect: { ...effect, does: 'makes a GraphQL request' },
+    // Only a mutation changes something.
+    request: {
+      method: /^\s*(?:query\b|\{(?!\{))/.test(String(parameter(node, 'query') as string).replace(/^=/, ''))
+        ? 'GET'
+        : 'POST',
+    },
+    uses: { endpoint: 'address' },
+  })),
+  ...ai('mcpClient mcpClientTool', mcpClient),
+];

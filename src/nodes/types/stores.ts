@@ -1,0 +1,52 @@
+// Tables, sheets and databases.
+import { isObject } from '../../common/json.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { openObject } from '../../script/values/value.ts';
+import { parameter } from '../catalog/parameters.ts';
+import { core, PASSES_ON } from '../decoding/decoder.ts';
+import { taintsFrom } from '../decoding/sources.ts';
+import type { Assignment, Description } from '../description.ts';
+
+/** A write puts out the row that it wrote, with whatever the store adds. */
+function writtenRow(
+  node: WorkflowNode,
+  { effect }: Description,
+  inside: readonly string[] = [],
+): Partial<Description> | undefined {
+  const { columns } = node.parameters;
+  if (!isObject(columns) || (effect.kind !== 'store' && effect.kind !== 'act') || effect.action === 'delete')
+    return undefined;
+  const added: Assignment = { path: [], from: { value: openObject(taintsFrom(node, 'fetched')) } };
+  const cells: Assignment[] =
+    columns.mappingMode === 'autoMapInputData'
+      ? [{ path: inside, from: { field: [], as: 'itself' } }]
+      : Object.entries(isObject(columns.value) ? columns.value : {}).map(([name, setting]) => ({
+          path: [...inside, name],
+          from: { setting },
+        }));
+  return { output: { kind: 'edit', keeps: 'none', assignments: [added, ...cells] }, files: [] };
+}
+
+function withoutKeys(node: WorkflowNode, insert: string, upsert: string): Partial<Description> {
+  return parameter(node, 'operation') === insert ? { insertsBlindly: upsert } : { findsKnown: true };
+}
+
+export default [
+  ...core('dataTable', (node, usual) => {
+    const operation = parameter(node, 'operation');
+    if (operation === 'rowExists' || operation === 'rowNotExists') return { ...PASSES_ON, findsKnown: true };
+    const rows = {
+      output: { kind: 'own', value: openObject(taintsFrom(node, 'fetched')) },
+      count: operation === 'get' ? 'several' : 'same',
+      files: [],
+    } as const;
+    return { ...rows, ...writtenRow(node, usual), ...withoutKeys(node, 'insert', 'Upsert') };
+  }),
+  ...core('googleSheets', (node, usual) => ({
+    ...writtenRow(node, usual),
+    ...withoutKeys(node, 'append', 'Append or Update Row'),
+  })),
+  ...core('airtable', (node, usual) => writtenRow(node, usual, ['fields'])),
+  ...core('postgres', () => ({ fillsBraces: ['queryReplacement'] })),
+  ...core('ldap', () => ({ fillsBraces: ['searchFor', 'customFilter', 'attribute', 'searchText'] })),
+];

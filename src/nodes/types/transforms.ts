@@ -1,0 +1,66 @@
+// The nodes that work out one field from their settings.
+import { objectsIn, valueAt, type Json } from '../../common/json.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
+import { parameter } from '../catalog/parameters.ts';
+import { core } from '../decoding/decoder.ts';
+import { fieldPath } from '../decoding/field-paths.ts';
+import type { Description, Edit } from '../description.ts';
+
+function adding(
+  node: WorkflowNode,
+  name: Json | undefined,
+  allSettings: 'text' | 'figure',
+  keeps: Edit['keeps'] = 'all',
+): Partial<Description> {
+  return {
+    output: { kind: 'edit', keeps, assignments: [{ path: fieldPath(node, name), from: { allSettings } }] },
+  };
+}
+
+export default [
+  ...core('markdown', (node) => adding(node, parameter(node, 'destinationKey'), 'text')),
+  ...core('crypto', (node) =>
+    adding(
+      node,
+      parameter(node, 'dataPropertyName'),
+      parameter(node, 'action') === 'decrypt' ? 'text' : 'figure',
+    ),
+  ),
+  ...core('dateTime', (node) => {
+    if (node.version < 2) return adding(node, parameter(node, 'dataPropertyName'), 'figure');
+    const keeps = valueAt(node.parameters, ['options', 'includeInputFields']) ? 'all' : 'none';
+    return adding(node, parameter(node, 'outputFieldName'), 'figure', keeps);
+  }),
+  ...core('html', (node) =>
+    parameter(node, 'operation') === 'generateHtmlTemplate'
+      ? adding(node, 'html', 'text', 'none')
+      : undefined,
+  ),
+  ...core('renameKeys', renameKeys),
+  ...core('extractFromFile spreadsheetFile readPDF', (node) => ({
+    uses: parameter(node, 'operation') === 'toFile' ? undefined : { binaryPropertyName: 'file' },
+    count: ['csv', 'xls', 'xlsx', 'ods', 'fromFile'].includes(parameter(node, 'operation') as string)
+      ? 'several'
+      : 'same',
+  })),
+];
+
+function renameKeys(node: WorkflowNode): Partial<Description> | undefined {
+  const renames = objectsIn(valueAt(node.parameters, ['keys', 'key'])).map(([{ currentKey, newKey }]) => ({
+    field: fieldPath(node, currentKey),
+    path: fieldPath(node, newKey),
+  }));
+  if (
+    valueAt(node.parameters, ['additionalOptions', 'regexReplacement']) ||
+    renames.some(({ field }) => !field)
+  )
+    return undefined;
+  const assignments = renames.map(({ field, path }) => ({
+    path,
+    from: { field: field!, as: 'itself' as const },
+  }));
+  return {
+    output: { kind: 'edit', keeps: { except: renames.map(({ field }) => field!) }, assignments },
+    files: 'same',
+  };
+}
