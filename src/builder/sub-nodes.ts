@@ -44,8 +44,16 @@ type ProviderIn<Key> = Key extends `lmChat${infer Provider}@${string}` ? Provide
 
 export type Provider = ProviderIn<TypeKey>;
 
-/** OpenAI's 1.3 calls the Responses API, which many gateways that stand in for OpenAI lack. */
-const VERSIONS: Partial<Record<Provider, number>> = { OpenAi: 1.2 };
+/**
+ * OpenAI's 1.3 calls the Responses API, which many gateways that stand in for OpenAI lack.
+ * The others have a version that only n8n 2.41 knows, and a template must build the same with a newer catalog.
+ */
+const VERSIONS: Partial<Record<Provider, number>> = {
+  AlibabaCloud: 1,
+  GoogleGemini: 1.1,
+  Minimax: 1.1,
+  OpenAi: 1.2,
+};
 
 export interface ChatModelOptions {
   /** The node's name. By default, the one that the editor gives it. */
