@@ -8,8 +8,8 @@ import { condense } from '../../src/nodes/catalog/condense.ts';
 import type { NodeDescription } from '../../src/nodes/catalog/description.ts';
 import { tabulatePorts } from './ports.ts';
 
-/** The versions that n8n 2.40.7 ships. */
-const PACKAGES = { 'n8n-nodes-base': '2.40.2', '@n8n/n8n-nodes-langchain': '2.40.3' };
+/** The packages of n8n 2.41. */
+const PACKAGES = { 'n8n-nodes-base': '2.41.2', '@n8n/n8n-nodes-langchain': '2.41.1' };
 
 function download(name: string, version: string): INodeTypeDescription[] {
   const cwd = mkdtempSync(join(tmpdir(), 'flowlatch-catalog-'));

@@ -15,12 +15,12 @@ const BY_NAME = table({
     getCheckItem getChildren getCollaborators getColumn getColumns getComments getContent getCredits
     getCurrencies getCustomAttributes getDelegatee getDetails getDiff getErroLogs getFactor getFactorHistorical
     getFields getFileInfo getFollowingArtists getFreeSlots getFunction getGroups getHistoricalScore getIndex
-    getInsights getIssues getKudos getLabels getLaps getLicense getLikedTracks getLiveView getLogbookEntries
+    getInsights getIssues getJob getKudos getLabels getLaps getLicense getLikedTracks getLiveView getLogbookEntries
     getLogs getMany getManyByLabel getManyScheduled getMarkdown getMembers getMessage getMetadata getMetrics
     getMime getNewReleases getOrganizations getOutput getPaginated getPatch getPermalink getPosts getPresence
     getProfile getPublicURL getPullRequests getQueryResults getReadiness getRecentlyCreated
     getRecentlyCreatedUpdated getRecentlyModified getRelatedArtists getRelatedData getReport getRepositories
-    getResult getRow getRows getSchedule getSchema getScore getScorecard getScorePlan getScreenshot getSelf
+    getResult getRow getRows getRun getRunOutput getSchedule getSchema getScore getScorecard getScorePlan getScreenshot getSelf
     getSetting getSleep getSlides getSpace getStatement getStats getStatus getStreams getSubscribed
     getSubscriptions getSummary getSynonyms getTable getThreads getThumbnail getTimeEstimates getTimeline
     getTopTracks getTracks getUsage getUserIssues getUserPlaylists getUsers getValidation getVersion getVersions

@@ -25,7 +25,8 @@ const AI = {
   read: `documentGithubLoader toolSearXng toolSerpApi toolWikipedia toolWolframAlpha vectorStorePineconeLoad
     vectorStoreSupabaseLoad vectorStoreZepLoad`,
   model: `agent agentTool chainLlm chainRetrievalQa chainSummarization embeddingsAwsBedrock embeddingsAzureOpenAi
-    embeddingsCohere embeddingsGoogleGemini embeddingsGoogleVertex embeddingsHuggingFaceInference embeddingsLemonade
+    embeddingsCohere embeddingsDatabricks embeddingsGoogleGemini embeddingsGoogleVertex
+    embeddingsHuggingFaceInference embeddingsLemonade
     embeddingsMistralCloud embeddingsNvidia embeddingsOllama embeddingsOpenAi embeddingsOracleDb informationExtractor
     lmChatAlibabaCloud lmChatAnthropic lmChatAwsBedrock lmChatAzureOpenAi lmChatCohere lmChatDatabricks lmChatDeepSeek
     lmChatGoogleGemini lmChatGoogleVertex lmChatGroq lmChatLemonade lmChatMinimax lmChatMistralCloud lmChatMoonshot
