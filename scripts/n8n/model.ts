@@ -31,7 +31,10 @@ export async function startModel(): Promise<ScriptedModel> {
     const index = prompts.push(prompt) - 1;
     const reply = typeof script === 'function' ? script(prompt, index) : (script[index] ?? script.at(-1));
     if (typeof reply !== 'string')
-      return [reply?.status ?? 400, { error: { message: 'the script fails this call' } }];
+      return [
+        reply && 'status' in reply ? reply.status : 400,
+        { error: { message: 'the script fails this call' } },
+      ];
     return [200, path.endsWith('/responses') ? asResponse(reply) : asCompletion(reply)];
   };
 

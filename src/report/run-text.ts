@@ -1,6 +1,6 @@
 import type { Workflow } from '../export/workflow.ts';
 import { outputLabel } from '../nodes/ports.ts';
-import type { ModelCall, Row, RunResult, Step } from '../run/types.ts';
+import type { ModelCall, RunResult, Step } from '../run/types.ts';
 import { count, printable, type Paint, type Style } from './terminal.ts';
 
 /** An endless loop makes thousands of each. */
@@ -15,11 +15,16 @@ export function runText(result: RunResult, workflow: Workflow, paint: Paint): st
       heading(`Model call ${call.index + 1}: ${call.node}`),
       ...callLines(call, paint),
     ]),
+    some(result.sent, 'call', ({ node, parameters }) => [
+      heading(`Sent: ${node}`),
+      ...fieldLines(parameters, '  ', paint),
+    ]),
+    result.response ? [heading('Response'), ...fieldLines(result.response, '  ', paint)] : [],
     ...Object.entries(result.rows).map(([table, rows]) => [
       heading(`${table}: ${count(rows.length, 'row')}`),
-      ...some(rows, 'row', (row, at) => rowLines(row, at, paint)),
+      ...some(rows, 'row', (row, at) => [`  row ${at + 1}`, ...fieldLines(row, '    ', paint)]),
     ]),
-    [endingLine(result, paint)],
+    [endingLine(result, paint), ...entryLines(result)],
   ];
   const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${blocks.join('\n\n')}\n`;
@@ -53,17 +58,24 @@ function callLines({ messages, prompt, reply }: ModelCall, paint: Paint): string
     ...quoted('prompt', prompt),
     ...(typeof reply === 'string'
       ? quoted('reply', reply)
-      : [`  ${paint('red', `failed with status ${reply.status}`)}`]),
+      : 'status' in reply
+        ? [`  ${paint('red', `failed with status ${reply.status}`)}`]
+        : [reply]
+            .flat()
+            .flatMap(({ tool, input = {} }) => quoted(`calls ${printable(tool)}`, JSON.stringify(input)))),
   ];
 }
 
-function rowLines(row: Row, at: number, paint: Paint): string[] {
-  const width = Object.keys(row).reduce((widest, { length }) => Math.max(widest, length), 0);
-  const cells = Object.entries(row).map(
-    ([column, cell]) =>
-      `    ${paint('dim', printable(column).padEnd(width))}  ${printable(JSON.stringify(cell))}`,
+function fieldLines(fields: object, indent: string, paint: Paint): string[] {
+  const width = Object.keys(fields).reduce((widest, { length }) => Math.max(widest, length), 0);
+  return Object.entries(fields).map(
+    ([name, value]) =>
+      `${indent}${paint('dim', printable(name).padEnd(width))}  ${printable(JSON.stringify(value) ?? 'undefined')}`,
   );
-  return [`  row ${at + 1}`, ...cells];
+}
+
+function entryLines({ unsupported }: RunResult): string[] {
+  return unsupported?.entry ? JSON.stringify(unsupported.entry, null, 2).split('\n').map(printable) : [];
 }
 
 const STYLES: Record<RunResult['status'], Style> = {
@@ -79,8 +91,10 @@ function endingLine(result: RunResult, paint: Paint): string {
 
 function reasonOf({ status, error, unsupported, route, modelCalls }: RunResult): string {
   if (error) return `"${error.node}" stopped the run: ${error.message}`;
+  if (unsupported?.entry)
+    return `"${unsupported.node}" needs an answer, since flowlatch does not run ${unsupported.feature}: put this in the file of --answers, and fill in what the node would give`;
   if (unsupported)
-    return `"${unsupported.node}" needs ${unsupported.feature}, which flowlatch does not run: pin its output in n8n to go past it`;
+    return `"${unsupported.node}" needs ${unsupported.feature}, which flowlatch does not run: give its output in --answers, or pin it in n8n, to go past it`;
   if (status === 'waiting')
     return `n8n would put the run aside at "${route.at(-1)!.node}" until its wait is over`;
   return `${count(route.length, 'step')}, ${count(modelCalls, 'model call')}`;

@@ -19,12 +19,14 @@ export const COST = {
 export class Meter {
   readonly #limit: number;
   readonly #startedAt: number;
+  readonly #countsWork: boolean;
   #used = 0;
   /** The seconds that n8n would have slept. They move the clock, and cost nothing. */
   waited = 0;
 
-  /** `limit` is in seconds of work. */
-  constructor(limit: number, startedAt = Date.now()) {
+  /** `limit` is in seconds of work. Without `countsWork`, only waits move the clock. */
+  constructor(limit: number, startedAt = Date.now(), countsWork = true) {
+    this.#countsWork = countsWork;
     this.#limit = limit;
     this.#startedAt = startedAt;
   }
@@ -39,7 +41,7 @@ export class Meter {
 
   /** In place of `Date.now()`. */
   now(): number {
-    return this.#startedAt + Math.floor((this.seconds + this.waited) * 1000);
+    return this.#startedAt + Math.floor(((this.#countsWork ? this.seconds : 0) + this.waited) * 1000);
   }
 
   charge(units: number): void {

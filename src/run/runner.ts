@@ -3,21 +3,25 @@ import { valueAt } from '../common/json.ts';
 import { nodesAfter, reach } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { obstaclesOf } from '../nodes/catalog/obstacles.ts';
+import { entriesOf, inlineWorkflow } from '../nodes/sub-workflow.ts';
+import { isTrigger } from '../nodes/triggers.ts';
+import { refuseUnknownNames } from './answers/script.ts';
+import { isComputed } from './executors.ts';
 import { budgetOf, DEFAULT_LIMITS } from './limits.ts';
 import { Meter } from './meter.ts';
 import { inWorkflowZone } from './n8n-logic.ts';
-import { isModelled } from './nodes/index.ts';
 import { isDataTable } from './nodes/kinds.ts';
 import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';
 import { Schedule } from './schedule.ts';
 import { missingSetting } from './settings.ts';
 import { pinsFor, startOf } from './start.ts';
-import type { Run, RunnerOptions } from './state.ts';
+import type { Item, Run, RunnerOptions } from './state.ts';
 import { takeStep } from './step.ts';
-import { LimitError, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
+import { LimitError, MissingAnswer, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
 import { Tables, tablesNamedBy } from './tables/tables.ts';
 import { inServerZone, timeZoneOf } from './time-zone.ts';
-import type { Limits, RunResult } from './types.ts';
+import type { RunResult, Step } from './types.ts';
+import { waitFor, type Work } from './work.ts';
 
 type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
 
@@ -27,69 +31,162 @@ type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
  */
 export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {}): Promise<RunResult> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  return withSandbox(workflow, (sandbox) =>
-    inServerZone(() =>
-      inWorkflowZone(timeZoneOf(workflow), () =>
-        resultOf(newRun(workflow, options, sandbox, limits), limits),
-      ),
-    ),
-  );
-}
-
-function resultOf(run: Run, limits: Limits): RunResult {
-  let ending: Ending;
-  try {
-    followRoute(run, limits.steps);
-    ending = { status: run.waiting ? 'waiting' : 'success' };
-  } catch (error) {
-    if (!(error instanceof NodeError || error instanceof Unsupported)) run.sandbox.abandon();
-    ending = endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name);
-  }
-  const { route, calls, tables } = run;
-  return { ...ending, modelCalls: calls.length, rows: tables.rows(), route, calls };
-}
-
-const tablesNamedIn = fact(({ nodes }: Workflow) => tablesNamedBy(nodes.filter(isDataTable)));
-
-function newRun(workflow: Workflow, options: RunnerOptions, sandbox: Sandbox, limits: Limits): Run {
-  const meter = options.meter ?? new Meter(limits.seconds);
-  const trigger = startOf(workflow);
-  return {
-    workflow,
+  const trigger = startOf(workflow, options.start);
+  const workflows = workflowsFrom(workflow, options);
+  refuseUnknownNames(options, workflows);
+  const { now } = options;
+  const meter = options.meter ?? new Meter(limits.seconds, now ? new Date(now).getTime() : undefined, !now);
+  const shared: Shared = {
     options,
-    sandbox,
-    spend: budgetOf(limits.output),
     meter,
-    tables: new Tables(tablesNamedIn(workflow), options.tables ?? {}, meter),
-    pins: pinsFor(trigger, options),
+    spend: budgetOf(limits.output),
+    tables: new Tables(
+      workflows.length > 1 ? tablesIn(...workflows) : ownTables(workflow),
+      options.tables ?? {},
+      meter,
+    ),
+    calls: [],
+    sent: [],
+    answered: new Map(),
+    memories: new Map(),
+  };
+  const run = newRun(shared, trigger, pinsFor(trigger, options), {
+    host: workflow,
+    depth: 0,
+    steps: { most: limits.steps, taken: 0 },
+  });
+  const ending = await drive(run, workflow, run.start()).then(
+    (): Ending => ({ status: run.waiting ? 'waiting' : 'success' }),
+    (error: unknown) => endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name),
+  );
+  const { route, calls, sent, tables, response } = run;
+  return {
+    ...ending,
+    modelCalls: calls.length,
+    rows: tables.rows(),
+    route,
+    calls,
+    sent,
+    ...(response && { response }),
+  };
+}
+
+/** What a run has in common with its sub-workflows. */
+type Shared = Pick<
+  Run,
+  'options' | 'meter' | 'spend' | 'tables' | 'calls' | 'sent' | 'answered' | 'memories'
+>;
+
+interface Nesting {
+  /** The workflow whose sandbox is used. */
+  readonly host: Workflow;
+  readonly depth: number;
+  readonly steps: { readonly most: number; taken: number };
+}
+
+const MOST_NESTED = 100;
+
+const tablesIn = (...workflows: Workflow[]): ReturnType<typeof tablesNamedBy> =>
+  tablesNamedBy(workflows.flatMap(({ nodes }) => nodes.filter(isDataTable)));
+const ownTables = fact((workflow: Workflow) => tablesIn(workflow));
+
+const inlineIn = fact(({ steps }: Workflow) => steps.flatMap((node) => inlineWorkflow(node) ?? []));
+
+function workflowsFrom(workflow: Workflow, { workflows = [] }: RunnerOptions): Workflow[] {
+  return [...reach([workflow, ...workflows], inlineIn)];
+}
+
+function newRun(
+  shared: Shared,
+  trigger: WorkflowNode,
+  pins: Run['pins'],
+  nesting: Nesting,
+): Run & { start(): Work<void> } {
+  const run: Run = {
+    ...shared,
+    workflow: trigger.workflow,
+    sandbox: undefined!,
+    pins,
     history: new Map(),
     loops: new Map(),
     staticData: new Map(),
     route: [],
-    calls: [],
     at: trigger,
     waiting: false,
     seeds: 0,
+    call: (workflow, items) => callWorkflow(run, shared, nesting, workflow, items),
   };
+  return Object.assign(run, { start: () => followRoute(run, nesting.steps) });
 }
 
-function followRoute(run: Run, mostSteps: number): void {
+/** The sandbox and the time zones belong to the whole process, so a run holds them only between its waits. */
+async function drive(run: Run, host: Workflow, work: Work<void>): Promise<void> {
+  const resume = (sandbox: Sandbox, value: unknown): ReturnType<typeof work.next> => {
+    run.sandbox = sandbox;
+    try {
+      return inServerZone(() => inWorkflowZone(timeZoneOf(run.workflow), () => work.next(value)));
+    } catch (error) {
+      if (!(error instanceof NodeError || error instanceof Unsupported)) sandbox.abandon();
+      throw error;
+    }
+  };
+  for (let value: unknown; ;) {
+    const next = await withSandbox(host, (sandbox) => resume(sandbox, value));
+    if (next.done) return;
+    value = await next.value();
+  }
+}
+
+/** n8n uses no pinned data in a sub-workflow. */
+function* callWorkflow(
+  caller: Run,
+  shared: Shared,
+  outer: Nesting,
+  workflow: Workflow,
+  items: readonly Item[],
+): Work<readonly Item[]> {
+  const [entry] = entriesOf(workflow).filter(isTrigger);
+  if (!entry) throw new NodeError('Missing node to start execution');
+  if (outer.depth >= MOST_NESTED)
+    throw new LimitError('stack', `sub-workflows are nested over ${MOST_NESTED} deep`);
+  // A sandbox keeps the time zone that it started with.
+  const host = timeZoneOf(workflow) === timeZoneOf(outer.host) ? outer.host : workflow;
+  const run = newRun(shared, entry, new Map([[entry.name, items]]), {
+    ...outer,
+    host,
+    depth: outer.depth + 1,
+  });
+  ((caller.route.at(-1) as { subRoutes?: Step[][] }).subRoutes ??= []).push(run.route);
+  run.seeds = caller.seeds;
+  const failure = yield* waitFor(() => drive(run, host, run.start()).catch((error: Error) => error));
+  caller.seeds = run.seeds;
+  if (failure) throw failure;
+  caller.waiting ||= run.waiting;
+  return (
+    run.history
+      .get(run.at.name)!
+      .at(-1)!
+      .outputs.find((output) => output.length > 0) ?? []
+  );
+}
+
+function* followRoute(run: Run, steps: Nesting['steps']): Work<void> {
   const schedule = new Schedule({ node: run.at, inputs: [[{ json: {} }]], sources: [] });
   refuseUnfinishedNodes(run);
   refuseOtherSettings(run);
   for (let task = schedule.next(); task && !run.waiting; task = schedule.next()) {
     const { node, sources } = task;
     run.at = node;
-    if (run.route.length >= mostSteps)
+    if (steps.taken++ >= steps.most)
       throw new LimitError(
         'steps',
-        `the run was still going after ${mostSteps} steps, as in an endless loop`,
+        `the run was still going after ${steps.most} steps, as in an endless loop`,
       );
 
     // The step is listed first, so that the route ends with the node that stops the run.
     const step = { node: node.name, outputs: [], pinned: run.pins.has(node.name) };
     run.route.push(step);
-    const outputs = takeStep(run, task);
+    const outputs = yield* takeStep(run, task);
     refuseOtherSettings(run);
     Object.assign(step, { outputs: run.spend(outputs.map((items) => items.map(({ json }) => json))) });
 
@@ -103,7 +200,7 @@ function followRoute(run: Run, mostSteps: number): void {
 
 const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {
   const onTheWay = reach([trigger], nodesAfter);
-  return [...onTheWay].filter((node) => !node.disabled && isModelled(node) && whyUnfinished(node));
+  return [...onTheWay].filter((node) => !node.disabled && isComputed(node) && whyUnfinished(node));
 });
 
 function whyUnfinished(node: WorkflowNode): string | undefined {
@@ -135,7 +232,11 @@ function overflow({ message }: RangeError): LimitError {
     : new LimitError('output', 'a value grew larger than JavaScript allows');
 }
 
-function endingFor(error: unknown, node: string): Ending {
+async function endingFor(error: unknown, node: string): Promise<Ending> {
+  if (error instanceof MissingAnswer) {
+    const entry = { [error.node.name]: [{}] };
+    return { status: 'unsupported', unsupported: { node: error.node.name, feature: error.message, entry } };
+  }
   if (error instanceof Unsupported)
     return { status: 'unsupported', unsupported: { node, feature: error.message } };
   if (error instanceof LimitError)

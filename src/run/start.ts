@@ -18,10 +18,19 @@ export const triggerOf: (workflow: Workflow) => WorkflowNode | undefined = fact(
   return triggers.sort((a, b) => merit(b) - merit(a))[0];
 });
 
-export function startOf(workflow: Workflow): WorkflowNode {
+export function startOf(workflow: Workflow, name?: string): WorkflowNode {
+  if (name !== undefined) return triggerNamed(workflow, name);
   const trigger = triggerOf(workflow);
   if (trigger) return trigger;
   throw new UserError('the workflow has no trigger to start from: add a Manual Trigger, and connect it');
+}
+
+function triggerNamed({ byName }: Workflow, name: string): WorkflowNode {
+  const triggers = [...byName.values()].filter((node) => !node.disabled && isTrigger(node));
+  const trigger = triggers.find((node) => node.name === name);
+  if (trigger) return trigger;
+  const names = triggers.map((node) => `"${node.name}"`).join(', ');
+  throw new UserError(`cannot start from "${name}": the workflow's enabled triggers are ${names || 'none'}`);
 }
 
 /** The Edit Fields node that follows a Manual Trigger and holds only fixed values, as the lesson's Synthetic Input does. */

@@ -5,7 +5,8 @@ import type { Meter } from './meter.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
 import type { NodeError } from './stops.ts';
 import type { Tables } from './tables/tables.ts';
-import type { ModelCall, RunOptions, Step } from './types.ts';
+import type { ModelCall, ModelRequest, RunOptions, Sent, Step, WebhookResponse } from './types.ts';
+import type { Work } from './work.ts';
 
 /** Items, links and sources have n8n's own shape, since a Code node can read and return them. */
 export interface Item {
@@ -53,7 +54,8 @@ export interface Loop {
   done: boolean;
 }
 
-export interface RunnerOptions extends Omit<RunOptions, 'replay'> {
+export interface RunnerOptions extends Omit<RunOptions, 'replay' | 'workflows'> {
+  readonly workflows?: readonly Workflow[];
   /** In place of `limits.seconds`, for a caller that sets the clock or adds up the work of several runs. */
   readonly meter?: Meter;
   /** Whether a node's pinned data is used. Left out, all of it is. */
@@ -69,7 +71,8 @@ export interface RunnerOptions extends Omit<RunOptions, 'replay'> {
 export interface Run {
   readonly workflow: Workflow;
   readonly options: RunnerOptions;
-  readonly sandbox: Sandbox;
+  /** Another run can take the sandbox while this one waits, so it is set again after each wait. */
+  sandbox: Sandbox;
   readonly spend: Spend;
   readonly meter: Meter;
   readonly tables: Tables;
@@ -79,6 +82,14 @@ export interface Run {
   readonly staticData: Map<string, JsonObject>;
   readonly route: Step[];
   readonly calls: ModelCall[];
+  readonly sent: Sent[];
+  /** How often each node was answered, by name. */
+  readonly answered: Map<string, number>;
+  /** What each chat memory holds, by session. */
+  readonly memories: Map<string, ModelRequest['messages']>;
+  /** Runs a sub-workflow to its end, and gives the items of its last node. */
+  readonly call: (workflow: Workflow, items: readonly Item[]) => Work<readonly Item[]>;
+  response?: WebhookResponse;
   /** The node that runs now, or ran last. */
   at: WorkflowNode;
   waiting: boolean;
@@ -95,6 +106,14 @@ export interface Turn extends Task {
   readonly items: readonly Item[];
   /** On Error is set to go on. */
   readonly continues: boolean;
+  /** For a node that runs as a tool, what the model passed to it: `$fromAI` reads this. */
+  readonly toolInput?: JsonObject;
 }
 
-export type Execute = (turn: Turn) => Ports;
+/** A node that asks for a reply or an answer is a generator, since those can come from an async function. */
+export type Execute = (turn: Turn) => Ports | Work<Ports>;
+
+/** By node type. With `when`, only some nodes of the type are computed, and the others are answered. */
+export type Executors = Readonly<
+  Record<string, Execute | { readonly execute: Execute; readonly when: (node: WorkflowNode) => boolean }>
+>;

@@ -1,18 +1,19 @@
 import { maxTries, onError } from '../export/workflow.ts';
 import { outputsOf } from '../nodes/ports.ts';
-import { executorOf } from './nodes/index.ts';
+import { executorOf } from './executors.ts';
 import { ancestorOf, linkedInputs, linksOf, withInferredLinks } from './pairing.ts';
 import type { Item, Ports, Run, Task, Turn } from './state.ts';
 import { attempt, NodeError } from './stops.ts';
+import { attempted, type Work } from './work.ts';
 
 /** Runs a node under the settings that every node has: pins, Execute Once, Retry On Fail, On Error and the like. */
-export function takeStep(run: Run, { node, inputs: received, sources }: Task): Ports {
+export function* takeStep(run: Run, { node, inputs: received, sources }: Task): Work<Ports> {
   const inputs = linkedInputs(received);
   const used = node.json.executeOnce === true ? inputs.map((items) => items.slice(0, 1)) : inputs;
   const continues = onError(node) !== 'stopWorkflow';
   const turn: Turn = { run, node, sources, inputs: used, items: used[0]!, continues };
 
-  const outputs = tryRepeatedly(turn);
+  const outputs = yield* tryRepeatedly(turn);
   run.lingering = outputs instanceof NodeError ? outputs : undefined;
   if (outputs instanceof NodeError) {
     // An error that a node does not pin on an item sends the input on by the first output, even beside an error output.
@@ -24,15 +25,15 @@ export function takeStep(run: Run, { node, inputs: received, sources }: Task): P
   return [[{ json: {}, pairedItem: inputs.flat().flatMap(linksOf) }], ...linked.slice(1)];
 }
 
-function tryRepeatedly(turn: Turn): Ports | NodeError {
+function* tryRepeatedly(turn: Turn): Work<Ports | NodeError> {
   const { node, run } = turn;
   const pinned = run.pins.get(node.name);
   if (pinned) return [pinned];
   const execute = executorOf(node, run.options);
-  let outputs = attempt(() => execute(turn));
+  let outputs = yield* attempted(() => execute(turn));
   for (let tries = 1; tries < maxTries(node) && hasFailed(outputs); tries++) {
     run.meter.waited += Math.min(5000, Math.max(0, Number(node.json.waitBetweenTries) || 1000)) / 1000;
-    outputs = attempt(() => execute(turn));
+    outputs = yield* attempted(() => execute(turn));
   }
   if (outputs instanceof NodeError || onError(node) !== 'continueErrorOutput') return outputs;
   const unsorted = outputs;

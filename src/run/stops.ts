@@ -1,3 +1,5 @@
+import type { WorkflowNode } from '../export/workflow.ts';
+import { knownType } from '../nodes/catalog/catalog.ts';
 import type { RunError } from './types.ts';
 
 /** A failure that n8n would report too, so that Retry On Fail and On Error apply to it. */
@@ -7,6 +9,17 @@ export class ModelError extends NodeError {}
 
 /** The message names what is not modelled. Nothing in a workflow can catch it. */
 export class Unsupported extends Error {}
+
+/** The node is answered, and the script has nothing for it. */
+export class MissingAnswer extends Unsupported {
+  readonly node: WorkflowNode;
+
+  constructor(node: WorkflowNode, detail = '') {
+    const known = knownType(node);
+    super(`${known ? `the ${known.description.label} node` : `the node type ${node.type}`}${detail}`);
+    this.node = node;
+  }
+}
 
 /** Nothing in a workflow can catch it. */
 export class LimitError extends Error {

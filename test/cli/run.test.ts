@@ -32,7 +32,7 @@ test('it prints the route, each prompt and reply, and the rows', () => {
 test.each([
   ['error', 1, node('stopAndError', { errorMessage: 'No' })],
   ['waiting', 0, node('wait', { resume: 'webhook' })],
-  ['unsupported', 2, node('slack')],
+  ['unsupported', 2, node('noOp', {}, { typeVersion: 99 })],
 ])('a run that ends as %s exits %i', (status, exit, A) => {
   const { code, stdout } = runWith({ workflow: flow({ A }) }, 'workflow', '--format', 'json');
   expect(code).toBe(exit);

@@ -4,21 +4,24 @@ import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { ask, textOf, type Question } from '../model.ts';
 import { asText, entries, setting, settingsOf } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
-import { attempt, NodeError, Unsupported } from '../stops.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
+import { NodeError, Unsupported } from '../stops.ts';
+import { attempted, type Work } from '../work.ts';
 import { errorItem } from './each-item.ts';
 
 const DEFAULT_BATCH = 5;
 
 /** Basic LLM Chain. All items of a batch are sent before any failure among them stops the run. */
-export const chain: Execute = (turn) => {
+const chain: Execute = function* (turn) {
   const { node, items } = turn;
   if (setting(turn, 'hasOutputParser') !== false && activeSubNodes(node, 'ai_outputParser').length > 0)
     throw new Unsupported('an output parser');
   const size = batchSizeOf(turn);
   const output: Item[] = [];
   for (let first = 0; first < items.length; first += size) {
-    const batch = items.slice(first, first + size).map((_, at) => attempt(() => answerFor(turn, first + at)));
+    const batch: (JsonObject | NodeError)[] = [];
+    for (let at = first; at < Math.min(first + size, items.length); at++)
+      batch.push(yield* attempted(() => answerFor(turn, at)));
     batch.forEach((json, at) => {
       if (json instanceof NodeError && !turn.continues) throw json;
       output.push(json instanceof NodeError ? errorItem(json, first + at) : { json });
@@ -71,11 +74,11 @@ function promptFor(turn: Turn, index: number): Json | undefined {
 }
 
 /** A failed call goes to the fallback model, if there is one. n8n repeats none, whatever Max Retries says. */
-function answerFor(turn: Turn, index: number): JsonObject {
+function* answerFor(turn: Turn, index: number): Work<JsonObject> {
   const [, fallback] = modelsFor(turn.node);
   const question = questionFor(turn, index);
-  let reply = ask(turn, question);
-  if (typeof reply !== 'string' && fallback) reply = ask(turn, question);
+  let reply = yield* ask(turn, question);
+  if (typeof reply !== 'string' && fallback) reply = yield* ask(turn, question);
   return formatted(turn.node, textOf(reply));
 }
 
@@ -103,3 +106,5 @@ function parsed(reply: string): Json {
   if (error) throw new NodeError(error);
   return JSON.parse(text) as Json;
 }
+
+export default { [`${LANGCHAIN}chainLlm`]: chain } satisfies Executors;

@@ -1,19 +1,18 @@
 import { fact } from '../../common/fact.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
-import type { WorkflowNode } from '../../export/workflow.ts';
+import { BASE, type WorkflowNode } from '../../export/workflow.ts';
 import { codeScript } from '../../script/script.ts';
 import { compileCode } from '../expression/compile.ts';
 import type { Job } from '../sandbox/protocol.ts';
 import { asText, settingsOf } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
 import { eachItem, guarded } from './each-item.ts';
 
 const scriptOf = fact((node: WorkflowNode) => codeScript(asText(settingsOf(node).jsCode), 'javascript'));
 
-export const code: Execute = (turn) => {
-  const { language = 'javaScript', mode, jsCode } = settingsOf(turn.node);
-  if (language !== 'javaScript') throw new Unsupported('Python code');
+const code: Execute = (turn) => {
+  const { mode, jsCode } = settingsOf(turn.node);
   if (!jsCode) throw new NodeError('the node has no code');
   return [mode === 'runOnceForEachItem' ? runForEachItem(turn) : runForAllItems(turn)];
 };
@@ -72,3 +71,9 @@ function checked(entry: JsonObject | Item): Item {
   if (error !== undefined) throw new Unsupported('an item with an "error" beside its "json"');
   return { json, pairedItem: pairedItem as Item['pairedItem'] };
 }
+
+function isJavaScript(node: WorkflowNode): boolean {
+  return (settingsOf(node).language ?? 'javaScript') === 'javaScript';
+}
+
+export default { [`${BASE}code`]: { execute: code, when: isJavaScript } } satisfies Executors;

@@ -1,8 +1,9 @@
 import { objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
+import { BASE } from '../../export/workflow.ts';
 import { converted } from '../field-types.ts';
 import { COST } from '../meter.ts';
 import { asText, entries, group, setting, settingsOf } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
 import { matcher } from '../tables/conditions.ts';
 import { withoutSystemColumns, type Table } from '../tables/table.ts';
@@ -30,7 +31,7 @@ const OPERATIONS: Record<string, Operation> = {
     table.rows.some(matching(turn, table, index)) ? [] : [turn.items[index]!.json],
 };
 
-export const dataTable: Execute = (turn) => {
+const dataTable: Execute = (turn) => {
   const { resource, operation, dataTableId } = settingsOf(turn.node);
   if (resource !== 'row') throw new Unsupported('creating, listing or changing Data Tables');
   if (setting(turn, 'options.dryRun')) throw new Unsupported('a dry run of a Data Table node');
@@ -129,3 +130,5 @@ function order(a: Row, b: Row, column: string): number {
   if (left === right) return 0;
   return left === null || (right !== null && left < right) ? -1 : 1;
 }
+
+export default { [`${BASE}dataTable`]: dataTable } satisfies Executors;

@@ -1,16 +1,17 @@
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { isExpression } from '../../script/segments.ts';
+import { BASE } from '../../export/workflow.ts';
 import { evaluate, evaluateAsJson } from '../expression/evaluate.ts';
 import { converted, repairedJson } from '../field-types.ts';
 import { fieldOf, removeField, setField } from '../fields.ts';
 import { asText, entries, group, names, setting, settingsOf } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
 import { eachItem } from './each-item.ts';
 
 type Field = [name: string, value: Json | undefined];
 
-export const editFields: Execute = (turn) => {
+const editFields: Execute = (turn) => {
   if (turn.node.version < 3) return [turn.items.map((item, index) => olderSet(turn, item, index))];
   const items = eachItem(turn, (item, index) => {
     const options = group(turn, 'options', index);
@@ -103,3 +104,5 @@ function olderSet(turn: Turn, item: Item, index: number): Item {
   }
   return { json, pairedItem: { item: index } };
 }
+
+export default { [`${BASE}set`]: editFields } satisfies Executors;

@@ -1,10 +1,11 @@
+import { BASE } from '../../export/workflow.ts';
 import { conditionsHold } from '../field-types.ts';
 import { entries, setting } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { guarded } from './each-item.ts';
 import { compares } from './older-conditions.ts';
 
-export const ifNode: Execute = (turn) => {
+const ifNode: Execute = (turn) => {
   const [passed, failed]: [Item[], Item[]] = [[], []];
   turn.items.forEach((item, index) => (passes(turn, index) ? passed : failed).push(item));
   return [passed, failed];
@@ -29,3 +30,6 @@ function passesOlder(turn: Turn, index: number): boolean {
   }
   return needsAll;
 }
+
+// A Filter is an If whose second output the editor hides.
+export default { [`${BASE}if`]: ifNode, [`${BASE}filter`]: ifNode } satisfies Executors;

@@ -1,7 +1,8 @@
+import { BASE } from '../../export/workflow.ts';
 import { setting } from '../settings.ts';
-import type { Execute, Item, Loop, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Loop, Turn } from '../state.ts';
 
-export const loopOverItems: Execute = (turn) => {
+const loopOverItems: Execute = (turn) => {
   const loop = loopOf(turn);
   const batch = loop.items
     .slice(loop.handedOut, loop.handedOut + loop.batchSize)
@@ -33,3 +34,5 @@ function loopOf(turn: Turn): Loop {
   }
   return loop;
 }
+
+export default { [`${BASE}splitInBatches`]: loopOverItems } satisfies Executors;

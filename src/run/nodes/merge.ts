@@ -1,10 +1,11 @@
 import { groupBy } from '../../common/group-by.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { inKeyOrder } from '../../common/key-order.ts';
+import { BASE } from '../../export/workflow.ts';
 import { fieldOf } from '../fields.ts';
 import { linksOf } from '../pairing.ts';
 import { asText, entries, group, names, setting } from '../settings.ts';
-import type { Execute, Item, Ports, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Ports, Turn } from '../state.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
 
 type Mode = (turn: Turn, inputs: Ports) => readonly Item[];
@@ -21,7 +22,7 @@ const MODES: Record<string, Mode> = {
   mergeByFields: byFields,
 };
 
-export const merge: Execute = (turn) => {
+const merge: Execute = (turn) => {
   const mode = setting(turn, 'mode');
   if (turn.node.version < 2 && mode !== 'append')
     throw new Unsupported(`the mode ${asText(mode)} of Merge 1`);
@@ -169,3 +170,5 @@ function fieldsToMatch(turn: Turn): string[][] {
   if (fields.length === 0 || fields.flat().includes('')) throw new NodeError('fill in "Fields to Match"');
   return fields;
 }
+
+export default { [`${BASE}merge`]: merge } satisfies Executors;

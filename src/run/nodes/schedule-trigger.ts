@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import type { Execute } from '../state.ts';
+import { BASE } from '../../export/workflow.ts';
+import type { Execute, Executors } from '../state.ts';
 import { timeZoneOf } from '../time-zone.ts';
 
 const FIELDS = {
@@ -16,7 +17,7 @@ const FIELDS = {
 
 const ORDINALS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', other: 'th' };
 
-export const scheduleTrigger: Execute = ({ run }) => {
+const scheduleTrigger: Execute = ({ run }) => {
   // Loaded here, since few runs start with a schedule.
   const { DateTime } = createRequire(import.meta.url)('luxon') as typeof import('luxon');
   const zone = timeZoneOf(run.workflow);
@@ -30,3 +31,5 @@ export const scheduleTrigger: Execute = ({ run }) => {
   json.Timezone = `${zone} (UTC${now.toFormat('ZZ')})`;
   return [[{ json }]];
 };
+
+export default { [`${BASE}scheduleTrigger`]: scheduleTrigger } satisfies Executors;

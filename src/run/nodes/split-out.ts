@@ -1,10 +1,11 @@
 import type { Json, JsonObject } from '../../common/json.ts';
+import { BASE } from '../../export/workflow.ts';
 import { fieldOf, removeField } from '../fields.ts';
 import { names, setting } from '../settings.ts';
-import type { Execute, Turn } from '../state.ts';
+import type { Execute, Executors, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
 
-export const splitOut: Execute = (turn) => [
+const splitOut: Execute = (turn) => [
   turn.items.flatMap(({ json }, index) =>
     split(turn, json, index).map((part) => ({ json: part, pairedItem: { item: index } })),
   ),
@@ -48,3 +49,5 @@ function elementsOf(value: Json | undefined): (Json | undefined)[] {
   if (value === undefined) return [];
   return typeof value === 'object' && value !== null ? Object.values(value) : [value];
 }
+
+export default { [`${BASE}splitOut`]: splitOut } satisfies Executors;

@@ -1,9 +1,10 @@
 import { valueAt, type Json } from '../../common/json.ts';
+import { BASE } from '../../export/workflow.ts';
 import { asText, setting } from '../settings.ts';
-import type { Execute } from '../state.ts';
+import type { Execute, Executors } from '../state.ts';
 import { asInN8n, NodeError } from '../stops.ts';
 
-export const stopAndError: Execute = (turn) => {
+const stopAndError: Execute = (turn) => {
   if (setting(turn, 'errorType') === 'errorMessage')
     throw new NodeError(asText(setting(turn, 'errorMessage')));
   const text = asText(setting(turn, 'errorObject'));
@@ -13,3 +14,5 @@ export const stopAndError: Execute = (turn) => {
     .find((value) => typeof value === 'string' && value !== '');
   throw new NodeError(asText(message ?? `Error: ${JSON.stringify(error)}`));
 };
+
+export default { [`${BASE}stopAndError`]: stopAndError } satisfies Executors;

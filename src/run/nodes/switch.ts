@@ -1,13 +1,13 @@
-import { onError } from '../../export/workflow.ts';
+import { BASE, onError } from '../../export/workflow.ts';
 import { outputsOf } from '../../nodes/ports.ts';
 import { conditionsHold } from '../field-types.ts';
 import { asText, entries, group, setting } from '../settings.ts';
-import type { Execute, Item, Turn } from '../state.ts';
+import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
 import { guarded } from './each-item.ts';
 import { compares } from './older-conditions.ts';
 
-export const switchNode: Execute = (turn) => {
+const switchNode: Execute = (turn) => {
   const { ports, open } = outputsOf(turn.node);
   if (open) throw new Unsupported('a Switch with no fixed number of outputs');
   const length = ports.length - (onError(turn.node) === 'continueErrorOutput' ? 1 : 0);
@@ -49,3 +49,5 @@ function olderChoices(turn: Turn, index: number): unknown[] {
   if (at >= 0) return [turn.node.version < 2 ? rules[at]!.output : at];
   return [setting(turn, 'fallbackOutput', index)].filter((fallback) => fallback !== -1);
 }
+
+export default { [`${BASE}switch`]: switchNode } satisfies Executors;

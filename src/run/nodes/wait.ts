@@ -1,6 +1,7 @@
+import { BASE } from '../../export/workflow.ts';
 import { converted } from '../field-types.ts';
 import { setting } from '../settings.ts';
-import type { Execute, Turn } from '../state.ts';
+import type { Execute, Executors, Turn } from '../state.ts';
 import { modelled, NodeError } from '../stops.ts';
 
 const SECONDS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
@@ -8,7 +9,7 @@ const SECONDS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 /** n8n sleeps through a shorter wait, and puts the execution aside for a longer one. */
 const LONGEST_SLEEP = 65;
 
-export const wait: Execute = (turn) => {
+const wait: Execute = (turn) => {
   const seconds = secondsToWait(turn);
   if (seconds >= LONGEST_SLEEP) turn.run.waiting = true;
   else if (seconds > 0) turn.run.meter.waited += seconds;
@@ -27,3 +28,5 @@ function secondsToWait(turn: Turn): number {
     throw new NodeError('the wait amount must be a number, 0 or more');
   return amount * modelled(SECONDS, setting(turn, 'unit'), 'the wait unit');
 }
+
+export default { [`${BASE}wait`]: wait } satisfies Executors;
