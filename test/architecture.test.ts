@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { ts } from 'ts-morph';
 import { expect, test } from 'vitest';
+import { groupBy } from '../src/common/group-by.ts';
+import { reach } from '../src/export/graph.ts';
 import { ROOT } from './support/cli.ts';
 
 /** A folder may import from the layers before its own, and from nothing beside or after it. */
@@ -49,6 +51,45 @@ test('imports point one way', () => {
       .map((target) => `${name} -> ${target}`),
   );
   expect(upward).toEqual([]);
+});
+
+const targetsOf = ({ path, imports }) =>
+  imports.filter((specifier) => specifier.startsWith('.')).map((specifier) => join(dirname(path), specifier));
+
+/** The members of each group that import one another, given who imports whom. */
+function cyclesIn(pairs: [from: string, to: string][]) {
+  const imported = groupBy(pairs, ([from]) => from);
+  const next = (from: string) => imported.get(from)?.map(([, to]) => to) ?? [];
+  return [...imported.keys()].filter((start) => reach(next(start), next).has(start));
+}
+
+test('no files import one another', () => {
+  const pairs = sources.flatMap((source) => targetsOf(source).map((target) => [source.path, target]));
+  expect(cyclesIn(pairs).map((path) => relative(SRC, path))).toEqual([]);
+});
+
+test('imports point one way between the folders inside a folder', () => {
+  const pairs = sources.flatMap((source) =>
+    targetsOf(source).flatMap((target) => {
+      const [from, to] = [source.path, target].map((path) => relative(SRC, dirname(path)).split(sep));
+      const at = from.findIndex((folder, depth) => folder !== to[depth]);
+      return at > 0 && at < to.length ? [[from, to].map((folders) => folders.slice(0, at + 1).join('/'))] : [];
+    }),
+  );
+  expect(pairs.length).toBeGreaterThan(0);
+  expect(cyclesIn(pairs)).toEqual([]);
+});
+
+/** Where a node type may be named: the facts about nodes, their executors, and the DSL's short forms. */
+const NAMES_TYPES = /^(?:nodes|run\/nodes|builder\/nodes|builder\/import\/forms)\//;
+
+test('node types are named in few places', () => {
+  const fullType = /\$\{(?:BASE|LANGCHAIN)\}\w|(?:BASE|LANGCHAIN) \+ '|n8n-nodes-(?:base|langchain)\.[a-z]/;
+  const naming = sources.filter(({ name, text }) => {
+    const code = text.replace(/\/\*[^]*?\*\/|^\s*\/\/.*|such as .*/gm, '');
+    return !NAMES_TYPES.test(name.replaceAll(sep, '/')) && fullType.test(code);
+  });
+  expect(naming.map(({ name }) => name)).toEqual([]);
 });
 
 test('what runs in the browser uses no Node API', () => {

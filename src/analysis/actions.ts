@@ -53,7 +53,10 @@ export function recipientOf(visit: Visit): Recipient | undefined {
       const readsItem = parts.some(({ trace }) => trace.references.length > 0);
       if (value.allTaints.length === 0)
         return [{ is: readsItem && value.isOpen ? 'unknown' : 'fixed', keys }];
-      return value.allTaints.map((taint) => ({ is: recipientFrom(taint), keys, taint }));
+      const all = value.allTaints.map((taint) => ({ is: recipientFrom(taint), keys, taint }));
+      // A field that can be the sender, or a message that is answered, may well be no stranger.
+      const isInDoubt = isReplyTo(keys) || all.some(({ is }) => is === 'sender');
+      return all.map((one) => (isInDoubt && one.is !== 'sender' && one.is !== 'fixed' ? { ...one, is: 'unknown' } : one));
     });
   const worst = WORST_FIRST.map((is) => found.find((one) => one.is === is)).find(Boolean);
   if (worst && worst.is !== 'fixed') return worst;

@@ -45,7 +45,7 @@ export function taintFlows<S extends Sink>(
   for (const flow of flowsWithin(workflow)) {
     for (const visit of flow.values()) {
       const { node, arrival } = visit;
-      if (node.disabled || !sources.some((origin) => originsAt(visit).has(origin))) continue;
+      if (node.disabled) continue;
       for (const sink of sinks(visit)) {
         for (const written of sink.taints) {
           const { source } = written;
@@ -72,23 +72,6 @@ const flowsWithin = fact((workflow: Workflow): readonly Flow[] => {
   for (const flow of flows) for (const { called } of flow.values()) if (called) flows.push(called);
   return flows;
 });
-
-const origins = new WeakMap<Visit, Set<Origin>>();
-
-/** Lets a rule pass over the many nodes that none of its sources reaches. */
-function originsAt(visit: Visit): ReadonlySet<Origin> {
-  let found = origins.get(visit);
-  if (!found) {
-    const taints = [
-      visit.arrival.item.allTaints,
-      toolTaints(visit.node),
-      ...visit.settings.map(({ value }) => value.allTaints),
-      ...visit.code.flatMap(({ trace }) => trace.reaches.map(({ given }) => taintsIn(given))),
-    ];
-    origins.set(visit, (found = new Set(taints.flatMap((some) => some.map(({ source }) => source.origin)))));
-  }
-  return found;
-}
 
 /** Something that a node takes in. `keys` lead from its parameters. */
 export interface Intake extends Sink {

@@ -1,6 +1,6 @@
 import { fact } from '../common/fact.ts';
 import type { JsonPath } from '../common/json.ts';
-import type { WorkflowNode } from '../export/workflow.ts';
+import { BASE, type WorkflowNode } from '../export/workflow.ts';
 import { baseType } from './catalog/catalog.ts';
 import { declarationAt, parameter } from './catalog/parameters.ts';
 import { fixedText } from './decoding/field-paths.ts';
@@ -37,4 +37,14 @@ export function fileInputOf(node: WorkflowNode): { key: string; name: string } |
     : parametersUsedAs(node, 'file');
   const name = key && fixedText(parameter(node, key));
   return name && !name.includes(',') ? { key, name } : undefined;
+}
+
+/** Whether a recipient follows from a message that the setting names, so that no new address can be put there. */
+export function isReplyTo([key]: JsonPath): boolean {
+  return key === 'messageId' || key === 'threadId';
+}
+
+/** Whether a node is one of n8n's own, for an app or a database. Its AI nodes work on what the workflow gives them. */
+export function isAppNode(node: WorkflowNode): boolean {
+  return baseType(node).startsWith(BASE);
 }

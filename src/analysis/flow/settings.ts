@@ -6,7 +6,7 @@ import { interpret } from '../../script/interpreter/interpret.ts';
 import type { Inputs, Trace } from '../../script/interpreter/trace.ts';
 import { expressionScript } from '../../script/script.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
-import { union, UNTAINTED, type Taints } from '../../script/values/taint.ts';
+import { placedAfter, union, UNTAINTED, type Taints } from '../../script/values/taint.ts';
 import { constant, fromJson, text, type Value } from '../../script/values/value.ts';
 
 /** One script of a node, and what it did. */
@@ -47,7 +47,9 @@ export function isOneExpression(setting: string): boolean {
 }
 
 function wholeValue(setting: string, parts: readonly Value[]): Value {
-  return parts.length === 1 && isOneExpression(setting) ? parts[0]! : text(taintsIn(parts));
+  if (parts.length === 1 && isOneExpression(setting)) return parts[0]!;
+  const first = placedAfter(setting.slice(1, setting.indexOf('{{')), parts[0]?.allTaints ?? UNTAINTED);
+  return text(union(first, placedAfter(undefined, taintsIn(parts.slice(1)))));
 }
 
 export function taintsIn(values: readonly Value[]): Taints {

@@ -96,9 +96,9 @@ export function visit(node: WorkflowNode, arrival: State, surroundings: Surround
   return { node, arrival, settings, code, state, outputs, branching, called: called?.flow };
 }
 
-/** A tool that maps no inputs passes on what the model wrote. */
+/** What arrives at a tool is what the model wrote. */
 function entryItem(input: Description['output'], given: Given, { fromModel }: Inputs): Value {
-  return itemAfter(input, fromModel && input.kind === 'unknown' ? { ...given, item: fromModel } : given);
+  return itemAfter(input, fromModel ? { ...given, item: fromModel } : given);
 }
 
 function outputsOf({ exits }: Branching, isExact: boolean): Map<number, State | undefined> {

@@ -106,6 +106,9 @@ function isTakenEachTurn(link: Connection): boolean {
 
 /** A fetch before the model brings new items if it asks for something else each time, or the turn changes the store. */
 function pagerOn(route: readonly Connection[], costly: WorkflowNode): WorkflowNode | undefined {
+  // A failure that is tried again, or a list that is handed back to its loop, is the same item.
+  const isSameItem = ({ from, output }: Connection): boolean => output === errorOutput(from) || (from === route.at(-1)!.to && handsOutOnce(from));
+  if (route.some(isSameItem)) return undefined;
   const nodes = route.map(({ from }) => from);
   const writes = nodes.some(
     (node) => effectOf(node).kind === 'store' || (effectOf(node).kind === 'act' && !fetches(node)),

@@ -7,6 +7,7 @@ import { baseType } from '../catalog/catalog.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { ai, core, own, PASSES_ON } from '../decoding/decoder.ts';
 import { taintsFrom } from '../decoding/sources.ts';
+import type { Trigger } from '../description.ts';
 import { senderFields } from '../operations/parties.ts';
 import { withoutLogin } from './webhook.ts';
 
@@ -19,11 +20,16 @@ function message(node: WorkflowNode): Value {
   );
 }
 
+function publicChat(node: WorkflowNode): Trigger['openUnless'] {
+  const open = node.parameters.public ? withoutLogin(node, 'Basic Auth') : undefined;
+  return open && { ...open, isForStrangers: true };
+}
+
 export default [
   ...ai('chatTrigger manualChatTrigger', (node) => ({
     trigger: {
       kind: 'chat',
-      openUnless: node.parameters.public ? withoutLogin(node, 'Basic Auth') : undefined,
+      openUnless: publicChat(node),
       returnsLastItem: true,
     },
     output: own(message(node)),
@@ -53,9 +59,7 @@ export default [
   ...core('whatsAppTrigger twilioTrigger', (node) => ({
     trigger: {
       kind: 'bot',
-      openUnless: {
-        keys: [],
-        remedy: "follow it with an If that compares the sender's number with those that may use it",
+      openUnless: { keys: [], isForStrangers: true, remedy: "follow it with an If that compares the sender's number with those that may use it",
       },
     },
     output: own(message(node)),

@@ -23,6 +23,9 @@ const caller: Decoder = (node, { effect }) => {
 function inputOf(node: WorkflowNode): Output {
   const mapping = valueAt(node.parameters, ['workflowInputs', 'value']);
   const cells = Object.entries(isObject(mapping) ? mapping : {});
+  const fields = objectsIn(valueAt(node.parameters, ['fields', 'values'])).map(([entry]) => typedField(node, entry));
+  // The first versions of the tool add their fields to the model's `query`.
+  if (fields.length > 0) return { kind: 'edit', keeps: 'all', assignments: fields };
   if (cells.length === 0) return node.outgoing.some(({ kind }) => kind !== 'main') ? UNKNOWN_OUTPUT : SAME;
   return {
     kind: 'edit',

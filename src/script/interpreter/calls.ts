@@ -1,11 +1,12 @@
 import type { ESTree } from 'meriyah';
 import { words } from '../../common/words.ts';
+import type { Span } from '../../export/location.ts';
 import { spanOf, type Tree } from '../tree.ts';
 import { union } from '../values/taint.ts';
 import { constantIn, fieldOf, join, NOTHING, unknown, UNKNOWN, type Value } from '../values/value.ts';
 import { BUILT_IN_FUNCTIONS, BUILT_IN_OBJECTS } from './built-ins.ts';
 import { callValue } from './functions.ts';
-import { handleOf, handlesOf, type Global } from './handles.ts';
+import { handleOf, handlesOf, standingFor, type Global } from './handles.ts';
 import { elementOf, freeze, readSlot, taintsOf, taintsOfAll, thaw, writeField } from './heap.ts';
 import { BUILDS_CODE, isRequester, moduleWayOut, noteWayOut, REQUEST, wayOutByMethod } from './host.ts';
 import { LIST_METHODS } from './list-methods.ts';
@@ -51,17 +52,19 @@ function callGlobal(made: Call, { name, span }: Global): Value {
   const builtIn = BUILT_IN_FUNCTIONS.get(name);
   if (builtIn) return builtIn(made);
   if (isRequester(name)) return request(made);
-  if (name === 'require') noteWayOut(machine, moduleWayOut(args[0] && constantIn(args[0])), span);
-  else
-    noteWayOut(
-      machine,
-      name === 'Function' ? BUILDS_CODE : wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)),
-      span,
-    );
+  if (name === 'require') return loaded(machine, args[0] && constantIn(args[0]), span);
+  const runs = name === 'Function' || name === 'eval' ? 'code' : /^child_process\.exec(?:Sync)?$/.test(name) ? 'shell' : undefined;
+  if (runs) machine.reach(runs, BUILDS_CODE, span, args.slice(0, runs === 'shell' ? 1 : undefined).map((value) => freeze(machine, value)));
+  else noteWayOut(machine, wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)), span);
   machine.varies ||=
     /^(?:Date(?:Time)?\.now|Math\.random|crypto\.random\w+)$/.test(name) ||
     (name === 'Date' && args.length === 0);
   return callUnknown(made, !BUILT_IN_OBJECTS.has(name.split('.')[0]!));
+}
+
+function loaded(machine: Machine, module: unknown, span: Span): Value {
+  noteWayOut(machine, moduleWayOut(module), span);
+  return standingFor({ is: 'global', name: typeof module === 'string' ? module.replace(/^node:/, '') : 'module', span });
 }
 
 function request({ machine, tree, name, args }: Call): Value {

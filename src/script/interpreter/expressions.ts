@@ -3,7 +3,7 @@ import { spanOf, type Tree } from '../tree.ts';
 import { joinCases, rangeCase, type Cases } from '../values/cases.ts';
 import { both } from '../values/evidence.ts';
 import { EMPTY_OBJECT, spread } from '../values/objects.ts';
-import { afterStep, union } from '../values/taint.ts';
+import { afterStep, placedAfter, union } from '../values/taint.ts';
 import { asBoolean, not, rangeOf, truthy } from '../values/tests.ts';
 import {
   BOOLEAN,
@@ -122,7 +122,7 @@ function concatenated(machine: Machine, left: Value, right: Value): Value {
   const [start, end] = [constantIn(left), constantIn(right)];
   if (start !== undefined && end !== undefined && String(start).length < LONGEST_CONSTANT)
     return constant(`${start}${end}`);
-  return text(union(taintsOf(machine, left), taintsOf(machine, right)));
+  return text(union(taintsOf(machine, left), placedAfter(start?.toString(), taintsOf(machine, right))));
 }
 
 function binary(machine: Machine, operator: string, left: Value, right: Value): Value {

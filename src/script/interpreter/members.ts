@@ -6,20 +6,7 @@ import { spanOf, type Tree } from '../tree.ts';
 import { isNullish } from '../values/cases.ts';
 import { afterStep } from '../values/taint.ts';
 import { isAmong, present } from '../values/tests.ts';
-import {
-  canBe,
-  constant,
-  constantIn,
-  fieldOf,
-  given,
-  join,
-  NOTHING,
-  UNDEFINED,
-  unknown,
-  UNKNOWN,
-  withCases,
-  type Value,
-} from '../values/value.ts';
+import { canBe, constant, constantIn, fieldOf, given, isOnly, join, NOTHING, UNDEFINED, unknown, UNKNOWN, withCases, type Value } from '../values/value.ts';
 import { handlesOf, standingFor, type Global } from './handles.ts';
 import { elementOf, freeze, load, makeList, readAnySlot, readSlot, thaw, writeField } from './heap.ts';
 import { GLOBAL_OBJECTS, noteWayOut, wayOutByMember, wayOutByMethod, wayOutByName } from './host.ts';
@@ -80,6 +67,8 @@ export function readField(
     else field = handle.is === 'missing' ? object : unknown(object.taints);
     value = join(value, field);
   }
+  // Where the object can be one of several, the script may be ready for each.
+  if (handles.length > 1 && !isOnly(value, 'undefined')) machine.expect(value);
   return name === undefined && typeof key !== 'string' ? lookedUp(value, key, object) : value;
 }
 

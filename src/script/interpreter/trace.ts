@@ -54,13 +54,14 @@ export interface MissingField {
 
 /** A place where code can reach the network, the host or a model. */
 export interface Reach {
-  readonly kind: 'request' | 'model' | 'other';
+  /** `code` and `shell` run a text that they are given. */
+  readonly kind: 'request' | 'model' | 'code' | 'shell' | 'other';
   /** Completes "the code ...". */
   readonly does: string;
   readonly span: Span;
   /** A request's method, where it is written out. */
   readonly method?: string;
-  /** What a request is given: its address and options. */
+  /** Its arguments, such as a request's address and options. */
   readonly given: readonly Value[];
   /** The most times that it runs for one item. */
   readonly times: number;

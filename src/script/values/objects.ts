@@ -1,22 +1,7 @@
 // The ways in which nodes and scripts make one object from another.
 import { isNullish } from './cases.ts';
 import { union } from './taint.ts';
-import {
-  canBe,
-  canHaveFields,
-  ELEMENT,
-  fieldOf,
-  isIndex,
-  isOnly,
-  join,
-  list,
-  object,
-  OBJECT,
-  unknown,
-  valueOf,
-  withCases,
-  type Value,
-} from './value.ts';
+import { canBe, canHaveFields, ELEMENT, fieldOf, isIndex, isOnly, join, list, object, OBJECT, UNDEFINED, unknown, valueOf, withCases, type Value } from './value.ts';
 
 export const EMPTY_OBJECT = object([]);
 
@@ -77,8 +62,8 @@ export function fieldNames({ fields }: Value): string[] {
   return [...(fields ?? [])].filter(([, field]) => !isOnly(field, 'undefined')).map(([name]) => name);
 }
 
-/** Whether a read of this key is certain to find nothing. */
+/** Whether the key is certain not to be there. One that code has set from a missing field is there. */
 export function lacks(value: Value, key: string): boolean {
   if (key === 'length' || isIndex(key) || canBe(value, 'any') || canBe(value, 'array')) return false;
-  return (canBe(value, 'object') || canBe(value, 'string')) && isOnly(fieldOf(value, key), 'undefined');
+  return (canBe(value, 'object') || canBe(value, 'string')) && fieldOf(value, key) === UNDEFINED;
 }

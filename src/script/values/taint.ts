@@ -56,8 +56,11 @@ export function isUntrusted({ origin }: Source): boolean {
  */
 export type Form = 'text' | 'cut' | 'parsed' | 'figure' | 'length' | 'position';
 
-/** `json` and `url` are complete escapes for their place. `replaced` is the author's own attempt at one. */
-export type Escape = 'none' | 'json' | 'url' | 'replaced';
+/**
+ * `json` and `url` are complete escapes for their place, and `replaced` is the author's own attempt at one.
+ * `inside` is none, but other text comes first, so that this cannot be the host of an address.
+ */
+export type Escape = 'none' | 'inside' | 'json' | 'url' | 'replaced';
 
 /** How far a route has vouched for a model's reply. */
 export interface Standing {
@@ -107,6 +110,18 @@ export function afterStep(taints: Taints, change: Partial<Taint>): Taints {
   return taints.length === 0
     ? taints
     : distinct(taints.map((one) => (isText(one) ? changed(one, change) : one)));
+}
+
+/** Whether what follows some text can be part of an address's host. */
+export function isInHost(before: string): boolean {
+  return /^\s*(?:https?:\/\/[\w.-]*)?$/i.test(before);
+}
+
+/** The taints of a value that is written after other text. That is undefined where it is not known. */
+export function placedAfter(before: string | undefined, taints: Taints): Taints {
+  const moves = (taint: Taint): boolean => taint.escape === 'none' && isUntrusted(taint.source);
+  if (!taints.some(moves) || (before !== undefined && isInHost(before))) return taints;
+  return taints.map((taint) => (moves(taint) ? changed(taint, { escape: 'inside' }) : taint));
 }
 
 /** Keeps the work for each value constant. */

@@ -1,0 +1,143 @@
+import { isOneExpression, taintsIn } from '../../analysis/flow/settings.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
+import { routeOf, taintFlows, type Sink, type TaintFlow } from '../../analysis/taint.ts';
+import { credentialsOf } from '../../nodes/credentials.ts';
+import { describe } from '../../nodes/describe.ts';
+import { isInUse, locationOf } from '../../nodes/sites.ts';
+import { useOf } from '../../nodes/uses.ts';
+import { isInHost, isText, isUntrusted, type Taint } from '../../script/values/taint.ts';
+import type { Rule, Severity } from '../rule.ts';
+
+const finding = (query: string, options = {}) => ({
+  nodes: {
+    Start: { type: 'webhook', parameters: { authentication: 'headerAuth' } },
+    Find: { type: 'postgres', parameters: { operation: 'executeQuery', query, options } },
+  },
+  routes: ['Start > Find'],
+});
+
+export default {
+  id: 'injection',
+  summary: "An outsider's or a model's text becomes part of SQL, a shell command, code, JSON text or a request's host.",
+  reason: `Text that is pasted into a program is run with it. One quote in a name breaks a query, and a sentence written for
+the purpose reads or deletes whatever the credential can. A model repeats what it was shown, so its reply is no safer.
+
+An outsider's text is what a webhook, a form, a chat, a bot, a mailbox or a feed brings. The rule follows each field
+through the nodes and code in between. A number is harmless, and so is a field that a branch has held to a fixed value,
+a list or a pattern from \`^\` to \`$\`.
+
+It is an error for SQL, a shell command and code. It is a warning for JSON text and for the host of an address, and
+where the text was escaped by hand or passed a node that flowlatch cannot follow.`,
+  severity: { strict: 'error', team: 'error' },
+  examples: {
+    bad: finding("=SELECT * FROM orders WHERE ref = '{{ $json.body.ref }}'"),
+    good: finding('SELECT * FROM orders WHERE ref = $1', { queryReplacement: '={{ [$json.body.ref] }}' }),
+  },
+  *check(workflow) {
+    const flows = taintFlows<Hole>(workflow, {
+      sources: ['outsider', 'reply'],
+      sinks: holesIn,
+      sanitisers: [(taint) => !isText(taint), (taint, { use }, visit) => USES[use].isHarmless?.(taint, visit) ?? false],
+    });
+    for (const [node, all] of flows) {
+      const { taint, sink, visit, flow } = all.find((one) => severityOf(one) === 'error') ?? all[0];
+      const { becomes, so, fix } = USES[sink.use];
+      const { unfollowed } = visit.arrival;
+      const doubt = unfollowed ? `, unless "${unfollowed.name}" makes it safe` : isEscapedByHand(taint) ? ', unless its escaping is complete' : '';
+      yield {
+        node,
+        path: sink.path,
+        span: sink.span,
+        severity: severityOf({ taint, sink, visit, flow }),
+        route: routeOf(taint, node, flow),
+        message: `${sourceText(taint)} becomes ${becomes} in "${node.name}", so ${so}${doubt}`,
+        fix: sink.isWhole && sink.use === 'sql' ? OWN_QUERY : fix,
+      };
+    }
+  },
+} satisfies Rule;
+
+/** A place in a program that a value fills. */
+interface Hole extends Sink {
+  readonly use: keyof typeof USES;
+  /** The value is the whole program. */
+  readonly isWhole?: boolean;
+}
+
+interface Wording {
+  readonly severity: Severity;
+  readonly becomes: string;
+  readonly so: string;
+  readonly fix: string;
+  readonly isHarmless?: (taint: Taint, visit: Visit) => boolean;
+}
+
+const OWN_QUERY =
+  'write the query yourself, with $1 for each value, and give the values under Options, Query Parameters; or, if any query is meant to run, use a database user that can only read, and ignore the finding in the config';
+
+const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
+  sql: {
+    severity: 'error',
+    becomes: 'part of the SQL',
+    so: 'a quote in it breaks the query, and it can run SQL of its own',
+    fix: "put $1 in the query in place of the {{ }} and its quotes, and give the value under Options, Query Parameters, as {{ [ value ] }}; where the node has no such option, use one of its other operations",
+  },
+  shell: {
+    severity: 'error',
+    becomes: 'part of a shell command',
+    so: 'it can run any command on that machine',
+    fix: 'before this node, let through only harmless values, with an If that tests the field with "matches regex" and ^[\\w.-]+$',
+  },
+  code: { severity: 'error', becomes: 'code', so: 'it can do whatever code can', fix: 'read the text as data, with JSON.parse if need be, and never run it' },
+  json: {
+    severity: 'warning',
+    becomes: 'part of JSON text',
+    so: 'a quote or a line break in it stops the run, or adds fields of its own',
+    fix: 'delete the quotes round the {{ }}, and write {{ JSON.stringify(value) }} with the whole text as its value',
+    isHarmless: ({ escape }) => escape !== 'none' && escape !== 'inside',
+  },
+  address: {
+    severity: 'warning',
+    becomes: 'the host of a request',
+    so: "it can send the request, with its credential, to any machine that n8n can reach",
+    fix: 'type the host in, and let the text fill only the path or a query parameter; or, if any address is meant, ignore the finding in the config',
+    // A feed or a mail is there to have its links followed.
+    isHarmless: ({ escape, source }, { node }) =>
+      escape === 'inside' || escape === 'url' || (source.origin === 'outsider' && !describe(source.node).trigger?.openUnless && credentialsOf(node).length === 0),
+  },
+};
+
+function isEscapedByHand({ escape }: Taint): boolean {
+  return escape === 'replaced' || escape === 'url';
+}
+
+function severityOf({ taint, sink, visit }: TaintFlow<Hole>): Severity {
+  return visit.arrival.unfollowed || isEscapedByHand(taint) ? 'warning' : USES[sink.use].severity;
+}
+
+function sourceText({ source: { node, origin, path } }: Taint): string {
+  return origin === 'reply' ? `the reply of "${node.name}"` : `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
+}
+
+function* holesIn({ node, settings, code }: Visit): Iterable<Hole> {
+  for (const { braced, value, parts } of settings) {
+    const use = value.allTaints.some(({ source }) => isUntrusted(source)) ? useOf(node, braced.keys) : undefined;
+    if (!use || !Object.hasOwn(USES, use) || !isInUse(parts[0]!.site)) continue;
+    const isWhole = isOneExpression(braced.value.replace(/^(?!=)/, '='));
+    for (const { site, trace } of parts) {
+      const before = braced.value.slice(0, site.start - 2).replace(/^=/, '');
+      if ((use === 'json' && !isInQuotes(before)) || (use === 'address' && !isInHost(before))) continue;
+      const location = locationOf(site, { start: 0, end: site.script.text.length - site.script.lead });
+      yield { ...location, use: use as Hole['use'], isWhole, taints: trace.result.allTaints };
+    }
+  }
+  for (const { site, trace } of code) {
+    for (const { kind, span, given } of trace.reaches)
+      if (kind === 'shell' || kind === 'code') yield { ...locationOf(site, span), use: kind, taints: taintsIn(given) };
+  }
+}
+
+/** Whether what follows some JSON text is inside one of its strings. */
+function isInQuotes(json: string): boolean {
+  return json.replace(/\{\{.*?\}\}|\\./gs, '').split('"').length % 2 === 0;
+}
