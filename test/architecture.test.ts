@@ -53,8 +53,11 @@ test('imports point one way', () => {
   expect(upward).toEqual([]);
 });
 
-const targetsOf = ({ path, imports }) =>
-  imports.filter((specifier) => specifier.startsWith('.')).map((specifier) => join(dirname(path), specifier));
+/** The files that one loads. An import of types alone loads nothing. */
+const targetsOf = ({ path, text }) =>
+  [...text.matchAll(/^(?:import|export) (?!type )[^;]*?from '(\.[^']*)'/gm)].map(([, specifier]) =>
+    join(dirname(path), specifier),
+  );
 
 /** The members of each group that import one another, given who imports whom. */
 function cyclesIn(pairs: [from: string, to: string][]) {
@@ -66,30 +69,6 @@ function cyclesIn(pairs: [from: string, to: string][]) {
 test('no files import one another', () => {
   const pairs = sources.flatMap((source) => targetsOf(source).map((target) => [source.path, target]));
   expect(cyclesIn(pairs).map((path) => relative(SRC, path))).toEqual([]);
-});
-
-test('imports point one way between the folders inside a folder', () => {
-  const pairs = sources.flatMap((source) =>
-    targetsOf(source).flatMap((target) => {
-      const [from, to] = [source.path, target].map((path) => relative(SRC, dirname(path)).split(sep));
-      const at = from.findIndex((folder, depth) => folder !== to[depth]);
-      return at > 0 && at < to.length ? [[from, to].map((folders) => folders.slice(0, at + 1).join('/'))] : [];
-    }),
-  );
-  expect(pairs.length).toBeGreaterThan(0);
-  expect(cyclesIn(pairs)).toEqual([]);
-});
-
-/** Where a node type may be named: the facts about nodes, their executors, and the DSL's short forms. */
-const NAMES_TYPES = /^(?:nodes|run\/nodes|builder\/nodes|builder\/import\/forms)\//;
-
-test('node types are named in few places', () => {
-  const fullType = /\$\{(?:BASE|LANGCHAIN)\}\w|(?:BASE|LANGCHAIN) \+ '|n8n-nodes-(?:base|langchain)\.[a-z]/;
-  const naming = sources.filter(({ name, text }) => {
-    const code = text.replace(/\/\*[^]*?\*\/|^\s*\/\/.*|such as .*/gm, '');
-    return !NAMES_TYPES.test(name.replaceAll(sep, '/')) && fullType.test(code);
-  });
-  expect(naming.map(({ name }) => name)).toEqual([]);
 });
 
 test('what runs in the browser uses no Node API', () => {

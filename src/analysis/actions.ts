@@ -4,7 +4,7 @@ import type { WorkflowNode } from '../export/workflow.ts';
 import { describe } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
 import { asksModel } from '../nodes/models.ts';
-import { recipientsOf, useOf } from '../nodes/uses.ts';
+import { isReplyTo, recipientsOf, useOf } from '../nodes/uses.ts';
 import type { Taint } from '../script/values/taint.ts';
 import type { Visit } from './flow/visit.ts';
 import { isStarted, isUpstream, runnersOf, triggersOf } from './upstream.ts';
@@ -56,7 +56,9 @@ export function recipientOf(visit: Visit): Recipient | undefined {
       const all = value.allTaints.map((taint) => ({ is: recipientFrom(taint), keys, taint }));
       // A field that can be the sender, or a message that is answered, may well be no stranger.
       const isInDoubt = isReplyTo(keys) || all.some(({ is }) => is === 'sender');
-      return all.map((one) => (isInDoubt && one.is !== 'sender' && one.is !== 'fixed' ? { ...one, is: 'unknown' } : one));
+      return all.map((one) =>
+        isInDoubt && one.is !== 'sender' && one.is !== 'fixed' ? { ...one, is: 'unknown' } : one,
+      );
     });
   const worst = WORST_FIRST.map((is) => found.find((one) => one.is === is)).find(Boolean);
   if (worst && worst.is !== 'fixed') return worst;

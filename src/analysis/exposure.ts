@@ -9,7 +9,8 @@ import { isAppNode } from '../nodes/uses.ts';
 
 /** The tools that an agent or an MCP server can use unasked, with those of the agents among them. */
 export function toolsOf(host: WorkflowNode): WorkflowNode[] {
-  const toolsUnder = (node: WorkflowNode): WorkflowNode[] => (describe(node).question ? [] : activeSubNodes(node, 'ai_tool'));
+  const toolsUnder = (node: WorkflowNode): WorkflowNode[] =>
+    describe(node).question ? [] : activeSubNodes(node, 'ai_tool');
   // A tool behind a person's review is in that person's hands.
   return [...reach(activeSubNodes(host, 'ai_tool'), toolsUnder)].filter((tool) => !describe(tool).question);
 }

@@ -140,9 +140,11 @@ export interface Trigger {
     'manual' | 'schedule' | 'workflow' | 'webhook' | 'form' | 'chat' | 'mcp' | 'bot' | 'mail' | 'event';
   /** If anyone who knows its address can set it off, the setting that would prevent that, and what to choose there. */
   readonly openUnless?: {
- readonly keys: JsonPath; readonly remedy: string;
- /** Most of those who use it mean it to be open. */
- readonly isForStrangers?: true };
+    readonly keys: JsonPath;
+    readonly remedy: string;
+    /** Most of those who use it mean it to be open. */
+    readonly isForStrangers?: true;
+  };
   /** Its caller gets whatever the last node puts out. */
   readonly returnsLastItem?: boolean;
 }

@@ -77,7 +77,9 @@ function assigned({ from }: Assignment, given: Given): Value {
   if ('value' in from) return from.value;
   if ('setting' in from) return orUnknown(given.valueOf(from.setting));
   if ('allSettings' in from)
-    return from.allSettings === 'text' ? text(settingsTaints(given)) : unknown(afterStep(settingsTaints(given), { form: 'figure' }));
+    return from.allSettings === 'text'
+      ? text(settingsTaints(given))
+      : unknown(afterStep(settingsTaints(given), { form: 'figure' }));
   const field = orUnknown(valueAtPath(given.item, from.field));
   if (from.as !== 'element') return from.as === 'list' ? list(field) : field;
   // Splitting an object gives its values, and anything else is its own one element.

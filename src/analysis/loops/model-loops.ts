@@ -4,12 +4,20 @@ import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.t
 import { behaviourOf } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import { callsModel } from '../../nodes/models.ts';
+import { errorOutput } from '../../nodes/ports.ts';
 import { expressionsOf } from '../../nodes/sites.ts';
 import { calledWorkflow } from '../../nodes/sub-workflow.ts';
 import { isExpression } from '../../script/segments.ts';
 import { followWithin, rankOf } from '../order.ts';
 import { unboundedOutputs } from './bounds.ts';
-import { alongside, carriesBatches, cyclesAmong, itemLoops, repeatableOutputs } from './loops.ts';
+import {
+  alongside,
+  carriesBatches,
+  cyclesAmong,
+  handsOutOnce,
+  itemLoops,
+  repeatableOutputs,
+} from './loops.ts';
 
 /** A loop in which one item costs a model call on every turn. */
 export interface ModelLoop {
@@ -107,7 +115,8 @@ function isTakenEachTurn(link: Connection): boolean {
 /** A fetch before the model brings new items if it asks for something else each time, or the turn changes the store. */
 function pagerOn(route: readonly Connection[], costly: WorkflowNode): WorkflowNode | undefined {
   // A failure that is tried again, or a list that is handed back to its loop, is the same item.
-  const isSameItem = ({ from, output }: Connection): boolean => output === errorOutput(from) || (from === route.at(-1)!.to && handsOutOnce(from));
+  const isSameItem = ({ from, output }: Connection): boolean =>
+    output === errorOutput(from) || (from === route.at(-1)!.to && handsOutOnce(from));
   if (route.some(isSameItem)) return undefined;
   const nodes = route.map(({ from }) => from);
   const writes = nodes.some(

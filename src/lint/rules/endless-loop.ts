@@ -16,7 +16,11 @@ import type { Problem, Rule } from '../rule.ts';
 
 const nodes = {
   Start: 'manualTrigger',
-  Fetch: { type: 'httpRequest', parameters: { url: 'https://example.com/items' }, onError: 'continueErrorOutput' },
+  Fetch: {
+    type: 'httpRequest',
+    parameters: { url: 'https://example.com/items' },
+    onError: 'continueErrorOutput',
+  },
   Pause: 'wait',
 };
 
@@ -34,14 +38,23 @@ person answers on every turn. A loop with a model is left to \`model-loop\`.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Start > Fetch', 'Fetch:1 > Pause > Fetch'] },
-    good: { nodes: { ...nodes, 'Again?': ifTrue('={{ $runIndex < 3 }}') }, routes: ['Start > Fetch', 'Fetch:1 > Again? > Pause > Fetch'] },
+    good: {
+      nodes: { ...nodes, 'Again?': ifTrue('={{ $runIndex < 3 }}') },
+      routes: ['Start > Fetch', 'Fetch:1 > Again? > Pause > Fetch'],
+    },
   },
   *check(workflow, { isOn }) {
-    const withModel = new Set(isOn('model-loop') && itemLoops(workflow).length > 0 ? modelLoopsOf(workflow).map(({ route }) => route[0]!.from) : []);
+    const withModel = new Set(
+      isOn('model-loop') && itemLoops(workflow).length > 0
+        ? modelLoopsOf(workflow).map(({ route }) => route[0]!.from)
+        : [],
+    );
     for (const loop of itemLoops(workflow)) {
       if (loop.some((node) => withModel.has(node)) || !loop.some(isStarted)) continue;
       const follow = unboundedOutputs(workflow, true);
-      const [problem] = cyclesAmong(loop, follow).flatMap((part) => retry(part, follow) ?? withoutExit(part, follow) ?? []);
+      const [problem] = cyclesAmong(loop, follow).flatMap(
+        (part) => retry(part, follow) ?? withoutExit(part, follow) ?? [],
+      );
       if (problem) yield problem;
     }
   },
@@ -57,8 +70,13 @@ function retry(loop: readonly WorkflowNode[], follow: Follow): Problem | undefin
   for (const node of loop) {
     const failures = errorOutput(node);
     if (failures === undefined || effectOf(node).kind === 'none') continue;
-    const onward: Follow = (from) => (from === node ? within(from).filter(({ output }) => output === failures) : within(from));
-    const straight = shortestRoute(node, (reached) => reached === node, (from) => (from !== node && behaviourOf(from).branches ? [] : onward(from)));
+    const onward: Follow = (from) =>
+      from === node ? within(from).filter(({ output }) => output === failures) : within(from);
+    const straight = shortestRoute(
+      node,
+      (reached) => reached === node,
+      (from) => (from !== node && behaviourOf(from).branches ? [] : onward(from)),
+    );
     const route = straight ?? shortestRoute(node, (reached) => reached === node, onward);
     if (!route) continue;
     const problem = at(
@@ -78,25 +96,49 @@ function withoutExit(loop: readonly WorkflowNode[], follow: Follow): Problem | u
   const canTurnAway = (node: WorkflowNode): boolean => {
     const { branches, judges, merge, findsKnown } = behaviourOf(node);
     const traces = evaluationsOf(flowOf(node.workflow).get(node)!).map(({ trace }) => trace);
-    const isLive = changes || traces.some(({ varies, counts, references }) => varies || counts || references.length === 0);
+    const isLive =
+      changes || traces.some(({ varies, counts, references }) => varies || counts || references.length === 0);
     return !!judges || !!merge?.pairs || !!findsKnown || (!!branches && isLive);
   };
-  const [part] = cyclesAmong(loop.filter((node) => !canTurnAway(node)), follow);
+  const [part] = cyclesAmong(
+    loop.filter((node) => !canTurnAway(node)),
+    follow,
+  );
   if (!part) return undefined;
   const route = oneTurn(part[0]!, followWithin(part, follow));
   const { from, to } = route.at(-1)!;
   const { batches } = behaviourOf(to);
   if (batches && route[0]!.output !== batches.output) {
     const fix = 'connect the steps for each batch to the loop output, and let nothing lead back from done';
-    return at(route, to, `the done output of "${to.name}" leads back to it, so those steps get no batches, and once done fires they repeat for ever`, fix);
+    return at(
+      route,
+      to,
+      `the done output of "${to.name}" leads back to it, so those steps get no batches, and once done fires they repeat for ever`,
+      fix,
+    );
   }
   const stale = route.find(({ from }) => behaviourOf(from).branches)?.from;
   if (stale) {
     const fix = `lead the loop back to the node that fetches what "${stale.name}" tests`;
-    return at(route, stale, `nothing on this loop changes what "${stale.name}" tests, so an item that enters it goes round for ever`, fix);
+    return at(
+      route,
+      stale,
+      `nothing on this loop changes what "${stale.name}" tests, so an item that enters it goes round for ever`,
+      fix,
+    );
   }
-  const fix = resetsOnReturn(to) ? `turn off Reset in the options of "${to.name}"` : `delete the connection from "${from.name}" to "${to.name}", or put an If between them that ends the loop`;
-  const mayEnd = route.map(({ from }) => from).find((node) => ['returned', 'unknown'].includes(behaviourOf(node).output.kind) || behaviourOf(node).count === 'several' || fetches(node) || isExpression(behaviourOf(node).batches?.reset));
+  const fix = resetsOnReturn(to)
+    ? `turn off Reset in the options of "${to.name}"`
+    : `delete the connection from "${from.name}" to "${to.name}", or put an If between them that ends the loop`;
+  const mayEnd = route
+    .map(({ from }) => from)
+    .find(
+      (node) =>
+        ['returned', 'unknown'].includes(behaviourOf(node).output.kind) ||
+        behaviourOf(node).count === 'several' ||
+        fetches(node) ||
+        isExpression(behaviourOf(node).batches?.reset),
+    );
   const message = `the loop back to "${to.name}" has no branch, so it ${mayEnd ? `ends only if "${mayEnd.name}" ever fails or puts out nothing` : 'never ends'}`;
   return { ...at(route, to, message, fix), severity: mayEnd ? 'warning' : undefined };
 }

@@ -35,10 +35,20 @@ in. A tool behind a human review step does not count.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: assistant("={{ $fromAI('to') }}"), good: assistant('desk@example.com') },
   *check(workflow) {
-    const agents = workflow.steps.filter((node) => !isSubNode(node) && asksModel(node) && toolsOf(node).some(readsOwnData));
+    const agents = workflow.steps.filter(
+      (node) => !isSubNode(node) && asksModel(node) && toolsOf(node).some(readsOwnData),
+    );
     if (agents.length === 0) return;
-    const exits = taintFlows(workflow, { sources: ['reply'], sinks: destinations, sanitisers: [(taint, _, { node }) => !isText(taint) || !isToolTaint(node, taint)] });
-    const prompts = taintFlows(workflow, { sources: ['outsider'], sinks: prompt, sanitisers: [(taint) => !isText(taint) || !bringsStrangersText(taint.source.node)] });
+    const exits = taintFlows(workflow, {
+      sources: ['reply'],
+      sinks: destinations,
+      sanitisers: [(taint, _, { node }) => !isText(taint) || !isToolTaint(node, taint)],
+    });
+    const prompts = taintFlows(workflow, {
+      sources: ['outsider'],
+      sinks: prompt,
+      sanitisers: [(taint) => !isText(taint) || !bringsStrangersText(taint.source.node)],
+    });
     for (const agent of agents) {
       const tools = toolsOf(agent);
       const [exit] = tools.flatMap((tool) => exits.get(tool) ?? []);
@@ -60,12 +70,21 @@ in. A tool behind a human review step does not count.`,
 /** The settings that say where a tool sends something. */
 function destinations({ node, settings }: Visit): Sink[] {
   return settings
-    .filter(({ braced: { keys, value } }) => isSubNode(node) && (useOf(node, keys) === 'recipient' ? !isReplyTo(keys) : useOf(node, keys) === 'address' && !hostOf(value)))
+    .filter(
+      ({ braced: { keys, value } }) =>
+        isSubNode(node) &&
+        (useOf(node, keys) === 'recipient'
+          ? !isReplyTo(keys)
+          : useOf(node, keys) === 'address' && !hostOf(value)),
+    )
     .map(({ braced, value }) => ({ path: parameterPath(node, ...braced.keys), taints: value.allTaints }));
 }
 
 function prompt({ node, arrival, settings }: Visit): Sink[] {
   const source = describe(node).model?.prompt;
-  const values = [...settings.map(({ value }) => value), ...(source === 'chatInput' ? [fieldOf(arrival.item, source)] : [])];
+  const values = [
+    ...settings.map(({ value }) => value),
+    ...(source === 'chatInput' ? [fieldOf(arrival.item, source)] : []),
+  ];
   return source ? [{ path: node.path, taints: taintsIn(values) }] : [];
 }

@@ -18,7 +18,8 @@ const finding = (query: string, options = {}) => ({
 
 export default {
   id: 'injection',
-  summary: "An outsider's or a model's text becomes part of SQL, a shell command, code, JSON text or a request's host.",
+  summary:
+    "An outsider's or a model's text becomes part of SQL, a shell command, code, JSON text or a request's host.",
   reason: `Text that is pasted into a program is run with it. One quote in a name breaks a query, and a sentence written for
 the purpose reads or deletes whatever the credential can. A model repeats what it was shown, so its reply is no safer.
 
@@ -37,13 +38,20 @@ where the text was escaped by hand or passed a node that flowlatch cannot follow
     const flows = taintFlows<Hole>(workflow, {
       sources: ['outsider', 'reply'],
       sinks: holesIn,
-      sanitisers: [(taint) => !isText(taint), (taint, { use }, visit) => USES[use].isHarmless?.(taint, visit) ?? false],
+      sanitisers: [
+        (taint) => !isText(taint),
+        (taint, { use }, visit) => USES[use].isHarmless?.(taint, visit) ?? false,
+      ],
     });
     for (const [node, all] of flows) {
       const { taint, sink, visit, flow } = all.find((one) => severityOf(one) === 'error') ?? all[0];
       const { becomes, so, fix } = USES[sink.use];
       const { unfollowed } = visit.arrival;
-      const doubt = unfollowed ? `, unless "${unfollowed.name}" makes it safe` : isEscapedByHand(taint) ? ', unless its escaping is complete' : '';
+      const doubt = unfollowed
+        ? `, unless "${unfollowed.name}" makes it safe`
+        : isEscapedByHand(taint)
+          ? ', unless its escaping is complete'
+          : '';
       yield {
         node,
         path: sink.path,
@@ -80,7 +88,7 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
     severity: 'error',
     becomes: 'part of the SQL',
     so: 'a quote in it breaks the query, and it can run SQL of its own',
-    fix: "put $1 in the query in place of the {{ }} and its quotes, and give the value under Options, Query Parameters, as {{ [ value ] }}; where the node has no such option, use one of its other operations",
+    fix: 'put $1 in the query in place of the {{ }} and its quotes, and give the value under Options, Query Parameters, as {{ [ value ] }}; where the node has no such option, use one of its other operations',
   },
   shell: {
     severity: 'error',
@@ -88,7 +96,12 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
     so: 'it can run any command on that machine',
     fix: 'before this node, let through only harmless values, with an If that tests the field with "matches regex" and ^[\\w.-]+$',
   },
-  code: { severity: 'error', becomes: 'code', so: 'it can do whatever code can', fix: 'read the text as data, with JSON.parse if need be, and never run it' },
+  code: {
+    severity: 'error',
+    becomes: 'code',
+    so: 'it can do whatever code can',
+    fix: 'read the text as data, with JSON.parse if need be, and never run it',
+  },
   json: {
     severity: 'warning',
     becomes: 'part of JSON text',
@@ -99,11 +112,15 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
   address: {
     severity: 'warning',
     becomes: 'the host of a request',
-    so: "it can send the request, with its credential, to any machine that n8n can reach",
+    so: 'it can send the request, with its credential, to any machine that n8n can reach',
     fix: 'type the host in, and let the text fill only the path or a query parameter; or, if any address is meant, ignore the finding in the config',
     // A feed or a mail is there to have its links followed.
     isHarmless: ({ escape, source }, { node }) =>
-      escape === 'inside' || escape === 'url' || (source.origin === 'outsider' && !describe(source.node).trigger?.openUnless && credentialsOf(node).length === 0),
+      escape === 'inside' ||
+      escape === 'url' ||
+      (source.origin === 'outsider' &&
+        !describe(source.node).trigger?.openUnless &&
+        credentialsOf(node).length === 0),
   },
 };
 
@@ -116,12 +133,16 @@ function severityOf({ taint, sink, visit }: TaintFlow<Hole>): Severity {
 }
 
 function sourceText({ source: { node, origin, path } }: Taint): string {
-  return origin === 'reply' ? `the reply of "${node.name}"` : `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
+  return origin === 'reply'
+    ? `the reply of "${node.name}"`
+    : `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
 }
 
 function* holesIn({ node, settings, code }: Visit): Iterable<Hole> {
   for (const { braced, value, parts } of settings) {
-    const use = value.allTaints.some(({ source }) => isUntrusted(source)) ? useOf(node, braced.keys) : undefined;
+    const use = value.allTaints.some(({ source }) => isUntrusted(source))
+      ? useOf(node, braced.keys)
+      : undefined;
     if (!use || !Object.hasOwn(USES, use) || !isInUse(parts[0]!.site)) continue;
     const isWhole = isOneExpression(braced.value.replace(/^(?!=)/, '='));
     for (const { site, trace } of parts) {
@@ -133,7 +154,8 @@ function* holesIn({ node, settings, code }: Visit): Iterable<Hole> {
   }
   for (const { site, trace } of code) {
     for (const { kind, span, given } of trace.reaches)
-      if (kind === 'shell' || kind === 'code') yield { ...locationOf(site, span), use: kind, taints: taintsIn(given) };
+      if (kind === 'shell' || kind === 'code')
+        yield { ...locationOf(site, span), use: kind, taints: taintsIn(given) };
   }
 }
 

@@ -10,6 +10,7 @@ import { behaviourOf, describe } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import { callsModel } from '../../nodes/models.ts';
 import { isSubNode, liveOutputs } from '../../nodes/ports.ts';
+import { isTrigger } from '../../nodes/triggers.ts';
 import type { Taint, Taints } from '../../script/values/taint.ts';
 import type { Rule, Severity } from '../rule.ts';
 
@@ -23,7 +24,8 @@ const serving = (authentication: string) => ({
 
 export default {
   id: 'open-trigger',
-  summary: 'A webhook, MCP server or bot that anyone can call, and that reaches a model, a tool or a destructive action.',
+  summary:
+    'A webhook, MCP server or bot that anyone can call, and that reaches a model, a tool or a destructive action.',
   reason: `An address ends up in logs, browsers and shared files, and a bot can be found by its name. Whoever has it can run up
 the model's bill, and use whatever the workflow can.
 
@@ -58,7 +60,8 @@ header or the sender before anything else is reached.`,
 
 /** The nodes that a caller reaches before any test of who they are. */
 function unguardedFrom(trigger: WorkflowNode): { reached: WorkflowNode[]; isLookedUp: boolean } {
-  const identifies = ({ source }: Taint): boolean => source.node === trigger && (source.origin === 'sender' || source.path[0] === 'headers');
+  const identifies = ({ source }: Taint): boolean =>
+    source.node === trigger && (source.origin === 'sender' || source.path[0] === 'headers');
   const rule = (sinks: (visit: Visit) => Taints): ReadonlyMap<WorkflowNode, unknown> =>
     taintFlows(trigger.workflow, {
       sources: ['sender', 'outsider'],
@@ -66,27 +69,61 @@ function unguardedFrom(trigger: WorkflowNode): { reached: WorkflowNode[]; isLook
       sanitisers: [(taint) => !identifies(taint)],
     });
   const guards = rule(testedAt);
-  const lookUps = rule(({ node, settings }) => (readsOwnData(node) && !isSubNode(node) ? taintsIn(settings.map(({ value }) => value)) : []));
-  const reached = [...reach([trigger], (node) => (guards.has(node) ? [] : liveOutputs(node).map(({ to }) => to)))];
-  return { reached: reached.filter(({ disabled }) => !disabled), isLookedUp: reached.some((node) => lookUps.has(node)) };
+  const lookUps = rule(({ node, settings }) =>
+    readsOwnData(node) && !isSubNode(node) ? taintsIn(settings.map(({ value }) => value)) : [],
+  );
+  const reached = [
+    ...reach([trigger], (node) => (guards.has(node) ? [] : liveOutputs(node).map(({ to }) => to))),
+  ];
+  return {
+    reached: reached.filter(({ disabled }) => !disabled),
+    isLookedUp: reached.some((node) => lookUps.has(node)),
+  };
 }
 
 /** What a node can turn an item away for. */
 function testedAt({ branching, settings, code }: Visit): Taints {
   if (!branching) return code.flatMap(({ trace }) => trace.tested);
-  return [...taintsIn(settings.map(({ value }) => value)), ...settings.flatMap(({ parts }) => parts.flatMap(({ trace }) => trace.tested))];
+  return [
+    ...taintsIn(settings.map(({ value }) => value)),
+    ...settings.flatMap(({ parts }) => parts.flatMap(({ trace }) => trace.tested)),
+  ];
 }
 
-function worstOf(reached: readonly WorkflowNode[]): { step: WorkflowNode; does: string; severity: Severity } | undefined {
+function worstOf(
+  reached: readonly WorkflowNode[],
+): { step: WorkflowNode; does: string; severity: Severity } | undefined {
   const tools = reached.flatMap((step) => toolsOf(step).map((tool) => ({ step, tool })));
   // An agent that only adds to your records, as one that takes bookings does, hands nothing out.
-  const handed = tools.find(({ step, tool }) => isDestructive(tool) || (isTrigger(step) ? usesOwnData(tool) : readsOwnData(tool)));
-  if (handed) return { step: handed.step, does: `use "${handed.tool.name}", which works on your own data`, severity: 'error' };
+  const handed = tools.find(
+    ({ step, tool }) => isDestructive(tool) || (isTrigger(step) ? usesOwnData(tool) : readsOwnData(tool)),
+  );
+  if (handed)
+    return {
+      step: handed.step,
+      does: `use "${handed.tool.name}", which works on your own data`,
+      severity: 'error',
+    };
   const destructive = reached.find(isDestructive);
-  if (destructive) return { step: destructive, does: `reach "${destructive.name}", which ${effectOf(destructive).does}`, severity: 'warning' };
+  if (destructive)
+    return {
+      step: destructive,
+      does: `reach "${destructive.name}", which ${effectOf(destructive).does}`,
+      severity: 'warning',
+    };
   const model = reached.find(callsModel);
-  if (model) return { step: model, does: `have "${model.name}" call a model at your cost`, severity: 'warning' };
+  if (model)
+    return { step: model, does: `have "${model.name}" call a model at your cost`, severity: 'warning' };
   const [served] = tools;
-  const hasLogin = tools.some(({ tool }) => credentialsOf(tool).length > 0 || describe(tool).subWorkflow || tool.parameters.authentication);
-  return served && { step: served.step, does: `use "${served.tool.name}"`, severity: hasLogin ? 'error' : 'warning' };
+  const hasLogin = tools.some(
+    ({ tool }) =>
+      credentialsOf(tool).length > 0 || describe(tool).subWorkflow || tool.parameters.authentication,
+  );
+  return (
+    served && {
+      step: served.step,
+      does: `use "${served.tool.name}"`,
+      severity: hasLogin ? 'error' : 'warning',
+    }
+  );
 }

@@ -13,7 +13,7 @@ import { isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import { fileInputOf } from '../../nodes/uses.ts';
 import type { MissingField } from '../../script/interpreter/trace.ts';
 import { fieldNames } from '../../script/values/objects.ts';
-import { canBe, ELEMENT } from '../../script/values/value.ts';
+import { canBe } from '../../script/values/value.ts';
 import { asked, ASKING, save } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -58,7 +58,7 @@ function missingFieldsAt(visit: Visit): Missing[] {
   for (const { site, trace } of evaluationsOf(visit)) {
     for (const one of trace.missing) {
       if ((one.nodeName === undefined && mainInputs(node).length === 0) || !isInUse(site)) continue;
-      const field = one.path.filter((key) => key !== ELEMENT).join('.');
+      const field = one.path.join('.');
       const key = `${one.nodeName}\n${field}`;
       if (one.isExpected || asksIfPresent(site)) byField.set(key, undefined);
       else if (!byField.has(key)) byField.set(key, { ...one, site, field });

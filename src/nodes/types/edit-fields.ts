@@ -61,14 +61,16 @@ function assignmentsOf(node: WorkflowNode): Assignment[] {
   }
   if (parameters.mode === 'raw')
     return jsonAssignments(node) ?? [{ path: [], from: { setting: parameters.jsonOutput } }];
-  if (version < 3.3)
-    return entries('fields', 'values').map((entry) => typedField(node, entry));
+  if (version < 3.3) return entries('fields', 'values').map((entry) => typedField(node, entry));
   return entries('assignments', 'assignments').map(({ name, type, value }) => assignment(name, value, type));
 }
 
 /** A field that keeps its value under the name of its type, as versions 3 to 3.2 write it. */
 export function typedField(node: WorkflowNode, entry: JsonObject): Assignment {
-  return { path: fieldPath(node, entry.name), from: { setting: entry[typeof entry.type === 'string' ? entry.type : 'stringValue'] } };
+  return {
+    path: fieldPath(node, entry.name),
+    from: { setting: entry[typeof entry.type === 'string' ? entry.type : 'stringValue'] },
+  };
 }
 
 /** A number is valid JSON both inside quotes and outside, so it can hold the place of an expression. */

@@ -59,7 +59,10 @@ export default [
   ...core('whatsAppTrigger twilioTrigger', (node) => ({
     trigger: {
       kind: 'bot',
-      openUnless: { keys: [], isForStrangers: true, remedy: "follow it with an If that compares the sender's number with those that may use it",
+      openUnless: {
+        keys: [],
+        isForStrangers: true,
+        remedy: "follow it with an If that compares the sender's number with those that may use it",
       },
     },
     output: own(message(node)),

@@ -1,8 +1,9 @@
-import { isObject, valueAt } from '../../common/json.ts';
+import { isObject, objectsIn, valueAt } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { ai, core, RETURNED, SAME, UNKNOWN_OUTPUT, type Decoder } from '../decoding/decoder.ts';
 import type { Output } from '../description.ts';
+import { typedField } from './edit-fields.ts';
 
 const caller: Decoder = (node, { effect }) => {
   const chosen = parameter(node, 'workflowId');
@@ -23,7 +24,9 @@ const caller: Decoder = (node, { effect }) => {
 function inputOf(node: WorkflowNode): Output {
   const mapping = valueAt(node.parameters, ['workflowInputs', 'value']);
   const cells = Object.entries(isObject(mapping) ? mapping : {});
-  const fields = objectsIn(valueAt(node.parameters, ['fields', 'values'])).map(([entry]) => typedField(node, entry));
+  const fields = objectsIn(valueAt(node.parameters, ['fields', 'values'])).map(([entry]) =>
+    typedField(node, entry),
+  );
   // The first versions of the tool add their fields to the model's `query`.
   if (fields.length > 0) return { kind: 'edit', keeps: 'all', assignments: fields };
   if (cells.length === 0) return node.outgoing.some(({ kind }) => kind !== 'main') ? UNKNOWN_OUTPUT : SAME;

@@ -53,8 +53,19 @@ function callGlobal(made: Call, { name, span }: Global): Value {
   if (builtIn) return builtIn(made);
   if (isRequester(name)) return request(made);
   if (name === 'require') return loaded(machine, args[0] && constantIn(args[0]), span);
-  const runs = name === 'Function' || name === 'eval' ? 'code' : /^child_process\.exec(?:Sync)?$/.test(name) ? 'shell' : undefined;
-  if (runs) machine.reach(runs, BUILDS_CODE, span, args.slice(0, runs === 'shell' ? 1 : undefined).map((value) => freeze(machine, value)));
+  const runs =
+    name === 'Function' || name === 'eval'
+      ? 'code'
+      : /^child_process\.exec(?:Sync)?$/.test(name)
+        ? 'shell'
+        : undefined;
+  if (runs)
+    machine.reach(
+      runs,
+      BUILDS_CODE,
+      span,
+      args.slice(0, runs === 'shell' ? 1 : undefined).map((value) => freeze(machine, value)),
+    );
   else noteWayOut(machine, wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)), span);
   machine.varies ||=
     /^(?:Date(?:Time)?\.now|Math\.random|crypto\.random\w+)$/.test(name) ||
@@ -64,7 +75,11 @@ function callGlobal(made: Call, { name, span }: Global): Value {
 
 function loaded(machine: Machine, module: unknown, span: Span): Value {
   noteWayOut(machine, moduleWayOut(module), span);
-  return standingFor({ is: 'global', name: typeof module === 'string' ? module.replace(/^node:/, '') : 'module', span });
+  return standingFor({
+    is: 'global',
+    name: typeof module === 'string' ? module.replace(/^node:/, '') : 'module',
+    span,
+  });
 }
 
 function request({ machine, tree, name, args }: Call): Value {

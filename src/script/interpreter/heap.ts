@@ -1,5 +1,5 @@
 // Reading, changing and copying the objects of a running script.
-import type { Span } from '../../export/location.ts';
+import { spanOf, type Tree } from '../tree.ts';
 import { caseOf, isNullish, joinCases, widened, type Cases } from '../values/cases.ts';
 import { lacks } from '../values/objects.ts';
 import { union, UNTAINTED, type Taints } from '../values/taint.ts';
@@ -115,10 +115,10 @@ function slotOf(machine: Machine, object: Mutable, written: string): Cell {
 }
 
 /** Reads a cell. In a loop, one that is older than the loop may have been changed by an earlier turn. */
-export function load(machine: Machine, cell: Cell, isOfItem = false): Value {
+export function load(machine: Machine, cell: Cell, owner?: Mutable): Value {
   const { loop, memory } = machine;
   cell.lastRead = memory.clock;
-  const isStale = isOfItem ? !loop.isPerItem : cell.born < loop.since;
+  const isStale = owner?.reference ? !loop.isPerItem && owner.isChanged : cell.born < loop.since;
   return isStale ? withCases(cell.value, vague(cell.value.cases)) : cell.value;
 }
 
@@ -128,18 +128,25 @@ function vague(cases: Cases): Cases {
   return cases.some(({ kind }) => kind === 'string' || kind === 'number') ? widened(cases) : cases;
 }
 
-/** One field of one object. With a `span`, a field that an item lacks is reported. */
-export function readSlot(machine: Machine, object: Mutable, key: string, span?: Span): Value {
-  const value = load(machine, slotOf(machine, object, key), !!object.reference);
+/** One field of one object. With the `tree` of the read, a field that an item lacks is reported. */
+export function readSlot(machine: Machine, object: Mutable, key: string, tree?: Tree): Value {
+  const value = load(machine, slotOf(machine, object, key), object);
   const rest = object.rest && load(machine, object.rest);
   if (rest?.cases.length) return join(value, rest);
-  if (!span || !object.reference || !isOnly(value, 'undefined') || !lacks(object.base, key)) return value;
+  if (!tree || !object.reference || !isOnly(value, 'undefined') || !lacks(object.base, key)) return value;
   if (object.role === 'item' || object.role === 'items') return value;
 
   const path = [key];
-  for (let inner = object; inner.parent; inner = inner.parent) path.unshift(inner.key);
+  for (let inner = object; inner.parent; inner = inner.parent)
+    if (inner.key !== ELEMENT && !isIndex(inner.key)) path.unshift(inner.key);
   const isExpected = machine.ruledOut > 0;
-  const field = { nodeName: object.reference.name, path, holder: object.base, span, isExpected };
+  const field = {
+    nodeName: object.reference.name,
+    path,
+    holder: object.base,
+    span: spanOf(tree),
+    isExpected,
+  };
   machine.missing.push(field);
   return withHandle(value, { is: 'missing', field });
 }
@@ -151,8 +158,7 @@ export function readAnySlot(machine: Machine, object: Mutable): Value {
   let value = base.isOpen ? readSlot(machine, object, ELEMENT) : UNDEFINED;
   const keys = new Set([...(base.fields?.keys() ?? []), ...(slots?.keys() ?? [])]);
   machine.spend(keys.size / 4);
-  for (const key of keys)
-    value = join(value, load(machine, slotOf(machine, object, key), !!object.reference));
+  for (const key of keys) value = join(value, load(machine, slotOf(machine, object, key), object));
   return rest ? join(value, load(machine, rest)) : value;
 }
 

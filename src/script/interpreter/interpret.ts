@@ -11,11 +11,11 @@ import {
   ELEMENT,
   fieldOf,
   given,
+  isIndex,
   isOnly,
   join,
   NOTHING,
   openObject,
-  UNDEFINED,
   unknown,
   valueOf,
   withCases,
@@ -158,15 +158,14 @@ function interpretPlain({ reference, keys, start }: PlainRead, inputs: Inputs): 
   for (let at = 0; at < keys.length && !missing; at++) {
     const { key, end } = keys[at]!;
     if (lacks(value, key)) {
-      const path = keys.slice(0, at + 1).map((one) => one.key);
+      const path = keys
+        .slice(0, at + 1)
+        .map((one) => one.key)
+        .filter((one) => !isIndex(one));
       const isExpected = keys.slice(at + 1).some(({ isOptional }) => isOptional);
       missing = [{ nodeName: reference.name, path, holder: value, span: { start, end }, isExpected }];
     }
-    value = missing
-      ? UNDEFINED
-      : canHaveFields(value) || key === 'length'
-        ? fieldOf(value, key)
-        : unknown(value.allTaints);
+    value = fieldOf(value, key);
   }
   return traceWith(value, [reference], missing);
 }

@@ -31,16 +31,10 @@ import {
   thaw,
   writeField,
 } from './heap.ts';
-import { repeat, turnsOver } from './loops.ts';
+import { repeat, someElement, turnsOver } from './loops.ts';
 import type { Machine } from './machine.ts';
 import { methods, type Call, type Method } from './method.ts';
 import { slice } from './text-methods.ts';
-
-/** The element of a list that may be empty, for code that runs only if it is not. */
-function someElement(machine: Machine, list: Value): Value {
-  const element = elementOf(machine, list);
-  return element.cases.length > 0 ? element : UNKNOWN;
-}
 
 /** Calls a method's callback on the elements, and gives what it returns. */
 function eachElement(
@@ -134,7 +128,7 @@ export const LIST_METHODS = methods({
   },
   'reduce reduceRight': (call) => {
     const { machine, target, args } = call;
-    const total = machine.cell(args[1] ?? someElement(machine, target));
+    const total = machine.cell(args[1] ?? elementOf(machine, target));
     repeat(machine, turnsOver(machine, target), () => {
       const soFar =
         isOnly(total.value, 'number') || isOnly(total.value, 'string')

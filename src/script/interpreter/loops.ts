@@ -1,8 +1,10 @@
+import { evidenceOf } from '../values/cases.ts';
+import { both, NO_EVIDENCE } from '../values/evidence.ts';
 import { union } from '../values/taint.ts';
 import { boundsOf, EITHER_WAY } from '../values/tests.ts';
-import type { Value } from '../values/value.ts';
+import { canBe, UNKNOWN, type Value } from '../values/value.ts';
 import { handleOf } from './handles.ts';
-import { lengthOf } from './heap.ts';
+import { elementOf, lengthOf } from './heap.ts';
 import { NO_LOOP, type Machine } from './machine.ts';
 
 /** How often a loop's body runs. */
@@ -18,6 +20,13 @@ export const ANY_TURNS: Turns = { least: 0, most: Infinity, kind: 'list' };
 export function turnsOver(machine: Machine, list: Value): Turns {
   const [least, most] = boundsOf(lengthOf(machine, list));
   return { least, most, kind: handleOf(list, 'object')?.role === 'items' ? 'items' : 'list' };
+}
+
+/** The element for one turn of a loop. What a filter found out about it holds during that turn. */
+export function someElement(machine: Machine, list: Value): Value {
+  const element = elementOf(machine, list);
+  machine.evidence = both(machine.evidence, evidenceOf(element.cases) ?? NO_EVIDENCE);
+  return element.cases.length > 0 ? element : UNKNOWN;
 }
 
 const MOST_PASSES = 3;
@@ -49,7 +58,14 @@ function runTurn(machine: Machine, since: number, isSure: boolean, body: () => v
   else machine.branch(EITHER_WAY, body);
   return memory.someWriteSince(mark, (cell, before) => {
     if (cell.born >= since || cell.lastRead < since) return false;
-    const isNewObject = !!cell.value.handles && !before.handles;
-    return isNewObject || union(before.taints, cell.value.taints) !== before.taints;
+    const isNewKind =
+      before.cases.length > 0 &&
+      !canBe(before, 'any') &&
+      cell.value.cases.some(({ kind }) => !canBe(before, kind));
+    return (
+      isNewKind ||
+      (!!cell.value.handles && !before.handles) ||
+      union(before.taints, cell.value.taints) !== before.taints
+    );
   });
 }

@@ -6,7 +6,21 @@ import { spanOf, type Tree } from '../tree.ts';
 import { isNullish } from '../values/cases.ts';
 import { afterStep } from '../values/taint.ts';
 import { isAmong, present } from '../values/tests.ts';
-import { canBe, constant, constantIn, fieldOf, given, isOnly, join, NOTHING, UNDEFINED, unknown, UNKNOWN, withCases, type Value } from '../values/value.ts';
+import {
+  canBe,
+  constant,
+  constantIn,
+  fieldOf,
+  given,
+  isOnly,
+  join,
+  NOTHING,
+  UNDEFINED,
+  unknown,
+  UNKNOWN,
+  withCases,
+  type Value,
+} from '../values/value.ts';
 import { handlesOf, standingFor, type Global } from './handles.ts';
 import { elementOf, freeze, load, makeList, readAnySlot, readSlot, thaw, writeField } from './heap.ts';
 import { GLOBAL_OBJECTS, noteWayOut, wayOutByMember, wayOutByMethod, wayOutByName } from './host.ts';
@@ -60,8 +74,7 @@ export function readField(
   for (const handle of handles) {
     let field: Value;
     if (handle.is === 'object')
-      field =
-        name === undefined ? readAnySlot(machine, handle) : readSlot(machine, handle, name, tree as Span);
+      field = name === undefined ? readAnySlot(machine, handle) : readSlot(machine, handle, name, tree);
     else if (handle.is === 'node') field = memberOfNode(machine, handle, name);
     else if (handle.is === 'global') field = memberOfGlobal(machine, handle, name, tree, keyTree);
     else field = handle.is === 'missing' ? object : unknown(object.taints);
@@ -73,8 +86,7 @@ export function readField(
 }
 
 function plainField(machine: Machine, object: Value, name: string | undefined): Value {
-  if (name === undefined || (!object.isOpen && name !== 'length')) return unknown(object.allTaints);
-  return thaw(machine, fieldOf(object, name));
+  return name === undefined ? unknown(object.allTaints) : thaw(machine, fieldOf(object, name));
 }
 
 /** Looking a reply up in a table of the code's own tests it: only a known key finds something. */

@@ -7,8 +7,8 @@ import { boundsOf, EITHER_WAY, equal, type Outcome } from '../values/tests.ts';
 import { constantIn, join, openObject, text, UNKNOWN, withCases, type Value } from '../values/value.ts';
 import { choiceIn, test } from './conditions.ts';
 import { closureOf, declare, initialise, returnValue } from './functions.ts';
-import { elementOf, freeze, thaw } from './heap.ts';
-import { ANY_TURNS, repeat, turnsOver, type Turns } from './loops.ts';
+import { freeze, thaw } from './heap.ts';
+import { ANY_TURNS, repeat, someElement, turnsOver, type Turns } from './loops.ts';
 import type { Machine } from './machine.ts';
 import { asChoice, assign } from './members.ts';
 import { Scope } from './scope.ts';
@@ -195,11 +195,11 @@ function forEach(machine: Machine, tree: ESTree.ForOfStatement | ESTree.ForInSta
   const isOverKeys = tree.type === 'ForInStatement';
   runLoop(machine, isOverKeys ? ANY_TURNS : turnsOver(machine, list), () =>
     inScope(machine, () => {
-      const element = isOverKeys ? text(freeze(machine, list).taints) : elementOf(machine, list);
+      const element = isOverKeys ? text(freeze(machine, list).taints) : someElement(machine, list);
       const { left } = tree;
       if (left.type === 'VariableDeclaration') hoist(machine, left);
       const pattern = left.type === 'VariableDeclaration' ? left.declarations[0]!.id : left;
-      initialise(machine, pattern, element.cases.length > 0 ? element : UNKNOWN);
+      initialise(machine, pattern, element);
       machine.evaluate(tree.body);
     }),
   );

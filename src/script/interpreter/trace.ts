@@ -43,7 +43,7 @@ export interface Reference {
 export interface MissingField {
   /** Undefined for the node's own input. */
   readonly nodeName: string | undefined;
-  /** As far as the key that is missing. */
+  /** As far as the key that is missing, without the indexes of lists. */
   readonly path: readonly string[];
   /** What the last key was looked up in. */
   readonly holder: Value;

@@ -1,7 +1,23 @@
 // The ways in which nodes and scripts make one object from another.
 import { isNullish } from './cases.ts';
 import { union } from './taint.ts';
-import { canBe, canHaveFields, ELEMENT, fieldOf, isIndex, isOnly, join, list, object, OBJECT, UNDEFINED, unknown, valueOf, withCases, type Value } from './value.ts';
+import {
+  canBe,
+  canHaveFields,
+  ELEMENT,
+  fieldOf,
+  isIndex,
+  isOnly,
+  join,
+  list,
+  object,
+  OBJECT,
+  UNDEFINED,
+  unknown,
+  valueOf,
+  withCases,
+  type Value,
+} from './value.ts';
 
 export const EMPTY_OBJECT = object([]);
 

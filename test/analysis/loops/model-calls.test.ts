@@ -192,3 +192,37 @@ describe('bounds', () => {
     expect(callsOf(nodes, 'Start > Init > A > Count > Gate > A')).toBe(2);
   });
 });
+
+describe('calls that the canvas does not show', () => {
+  const typed = (type, parameters = {}) => ({ type, parameters });
+  const paging = (pagination) =>
+    typed('httpRequest', {
+      method: 'POST',
+      url: 'https://example.com/v1/chat/completions',
+      options: { pagination: { pagination } },
+    });
+  const compressing = {
+    A: 'chainRetrievalQa',
+    M: 'lmChatOpenAi',
+    C: 'retrieverContextualCompression',
+    R: typed('retrieverVectorStore', { topK: 10 }),
+  };
+  test.each([
+    ['five pages', { A: paging({ limitPagesFetched: true, maxRequests: 5 }) }, [], 5],
+    ['pages without a limit', { A: paging({}) }, [], Infinity],
+    ['ten documents to compress', compressing, ['R > C > A', 'M > C'], 11],
+    [
+      'a plan',
+      { A: { ...typed('agent', { agent: 'planAndExecuteAgent' }), typeVersion: 1.6 } },
+      [],
+      Infinity,
+    ],
+    ['a workflow that was not given', { A: runsWorkflow('other') }, [], Infinity],
+    [
+      'a reply that is split for another model',
+      { S: typed('splitOut', { fieldToSplitOut: 'list' }) },
+      ['A > S > B'],
+      Infinity,
+    ],
+  ])('%s', (_, nodes, routes, calls) => expect(callsOf(nodes, 'Start > A', ...routes)).toBe(calls));
+});

@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { inGerman, put, reportedInLab, set, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, checkKind, insertRow, sortBy } from '../../support/nodes.ts';
+import {
+  afterModel,
+  batches,
+  branch,
+  chain,
+  checkKind,
+  insertRow,
+  sendMail,
+  sortBy,
+} from '../../support/nodes.ts';
 
 const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');
@@ -92,3 +101,14 @@ test.each([
     [put({ Urgent: branch('={{ $json.review_required }}') }), wire('Write Candidate', 'Urgent')],
   ],
 ])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('dropped-item', edits)).toEqual([]));
+
+test('finds a question about several items, unless a loop hands them out one by one', () => {
+  const nodes = {
+    Rows: 'googleSheets',
+    Loop: batches(),
+    Approve: sendMail('Go?', { operation: 'sendAndWait' }),
+  };
+  expect(found(nodes, ['Start > Rows > Ask > Approve'])).toEqual(['Approve']);
+  expect(found(nodes, ['Start > Rows > Ask > Loop:1 > Approve > Loop'])).toEqual([]);
+  expect(found(nodes, ['Ask > Approve'])).toEqual([]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch, type Sketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
 
@@ -152,4 +153,28 @@ describe('SQL', () => {
   ])('passes %s', (query) => {
     expect(found(sql(query))).toEqual([]);
   });
+});
+
+test.each([
+  js("new (require('langchain/tools').RequestsPostTool)()"),
+  js('const all = { ...this.helpers }; all[name]()'),
+  js('class Caller { go() { return fetch(url); } }'),
+  js('function unused() { return fetch(url); }'),
+  { type: 'agent', typeVersion: 1.6, parameters: { agent: 'sqlAgent' } },
+])('finds %j', (node) => expect(found(node)).toHaveLength(1));
+
+test('an error workflow acts, unless it is given and does not', () => {
+  const main = fromSketch({
+    nodes: { Start: 'manualTrigger' },
+    rest: { settings: { errorWorkflow: 'handler' } },
+  });
+  const handler = (Step) => fromSketch({ nodes: { Failed: 'errorTrigger', Step }, rest: { id: 'handler' } });
+  const atSettings = (...file) =>
+    lint(JSON.stringify(file)).findings.filter(({ rule, node }) => rule === 'external-action' && !node)
+      .length;
+  expect([
+    atSettings(main),
+    atSettings(main, handler('gmail')),
+    atSettings(main, handler('dataTable')),
+  ]).toEqual([1, 1, 0]);
 });

@@ -165,3 +165,67 @@ test.each([
   const { findings } = lint(JSON.stringify(file, null, 2));
   expect(findings.filter(({ rule }) => rule === 'model-loop')).toHaveLength(1);
 });
+
+const ASKS =
+  "await this.helpers.httpRequest({ method: 'POST', url: 'https://example.com/v1/chat/completions' })";
+const severities = (nodes, routes) =>
+  ['strict', 'team'].map((preset) => found(nodes, routes, preset)[0]?.severity);
+
+test.each([
+  [`while (!done) done = ${ASKS}`, ['error', 'warning']],
+  [`for (let tries = 0; tries < 3; tries++) ${ASKS}`, ['error', undefined]],
+  [`async function ask() { if (!(${ASKS})) return ask(); } await ask()`, ['error', 'warning']],
+  [`for (const item of $input.all()) ${ASKS}`, [undefined, undefined]],
+  [`for (let at = 0; at < items.length; at++) ${ASKS}`, [undefined, undefined]],
+  ["while (more) more = await fetch('https://example.com/pages')", [undefined, undefined]],
+])('in code: %s', (source, expected) =>
+  expect(severities({ Ask: code(source) }, ['Start > Ask'])).toEqual(expected),
+);
+
+test('in Python, tells a retry from a loop through the items', () => {
+  const python = (loop) =>
+    code('', {
+      language: 'python',
+      pythonCode: `import requests\n${loop}:\n  requests.post('https://a.example/v1/chat/completions')`,
+    });
+  expect(
+    ['while True', 'for item in _items'].map((loop) => found({ Ask: python(loop) }, ['Start > Ask']).length),
+  ).toEqual([1, 0]);
+});
+
+test.each([
+  ['a community node', { Ask: 'n8n-nodes-acme.thing' }, retry, ['error', undefined]],
+  ['a workflow that was not given', { Ask: runsWorkflow('other') }, retry, ['error', undefined]],
+  [
+    'a person on every turn',
+    { Wait: { type: 'wait', parameters: { resume: 'form' } } },
+    ['Start > Ask > Wait > If:1 > Ask'],
+    ['error', undefined],
+  ],
+  [
+    'a question that times out',
+    { Wait: { type: 'wait', parameters: { resume: 'form', limitWaitTime: true } } },
+    ['Start > Ask > Wait > If:1 > Ask'],
+    ['error', 'error'],
+  ],
+  [
+    'code that stops after three runs',
+    { Stop: code('if ($runIndex >= 3) return []; return $input.all()') },
+    ['Start > Ask > Stop > Ask'],
+    ['error', undefined],
+  ],
+  [
+    'a Reset for the node before the loop',
+    { L: batches("={{ $prevNode.name === 'Wait' }}") },
+    ['Start > Wait > L:1 > Ask > L'],
+    [undefined, undefined],
+  ],
+  [
+    'a Reset for a node in the loop',
+    { L: batches("={{ $prevNode.name === 'Ask' }}") },
+    ['Start > L:1 > Ask > L'],
+    ['error', 'error'],
+  ],
+])('%s, under each preset', (_, nodes, routes, expected) =>
+  expect(severities(nodes, routes)).toEqual(expected),
+);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { put, reportedInLab, set, swap, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, editFields, insertRow } from '../../support/nodes.ts';
+import { afterModel, branch, chain, code, editFields, insertRow } from '../../support/nodes.ts';
 
 const Ask = { ...chain(), onError: 'continueRegularOutput' };
 const Save = insertRow({ kind: '={{ $json.text }}' });
@@ -59,3 +59,11 @@ test.each([
   ],
   ['Edit Fields that continues', [continuing('Candidate Row')]],
 ])('accepts, in the lesson, %s', (_, edits) => expect(reportedInLab('swallowed-error', edits)).toEqual([]));
+
+test.each([
+  ['// TODO handle error\nreturn $input.all()', ['Ask']],
+  ["const error = 'none'; return [{ error }]", ['Ask']],
+  ['if ($json.error) throw new Error($json.error); return $json', []],
+])('goes by what code does, and not by its words: %s', (source, nodes) => {
+  expect(found({ Ask, Work: code(source), Save }, ['Ask > Work > Save'])).toEqual(nodes);
+});

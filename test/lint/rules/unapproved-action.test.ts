@@ -167,3 +167,30 @@ test.each([
 ])('accepts, in the lesson, %s', (_, edits) =>
   expect(reportedInLab('unapproved-action', edits, { preset: 'team' })).toEqual([]),
 );
+
+const TEXT = "={{ $('Ask').item.json.text }}";
+const typed = (type, parameters) => ({ type, parameters });
+const sheet = (operation) =>
+  typed('googleSheets', { operation, columns: { mappingMode: 'defineBelow', value: { note: TEXT } } });
+
+test.each([
+  ['published', typed('twitter', { text: TEXT }), ['error']],
+  ['deleted', typed('gmail', { operation: 'delete', messageId: TEXT }), ['error']],
+  ['sent to someone who is looked up', sendMail(TEXT, { sendTo: '={{ $json.email }}' }), ['error']],
+  ['sent to someone whom the model picks', sendMail('Hello', { sendTo: TEXT }), ['error']],
+  ['written over a row', sheet('update'), ['warning']],
+  [
+    'posted to a search, which may be anything',
+    post('https://example.com/search?format=pdf', TEXT),
+    ['warning'],
+  ],
+  ['sent to a fixed recipient', sendMail(TEXT), ['info']],
+  ['added to a sheet', sheet('append'), ['info']],
+  ['sent back to the caller', sendMail(TEXT, { sendTo: "={{ $('Start').item.json.body.from }}" }), []],
+  ['fetched with a GET', post('https://example.com', TEXT, 'GET'), []],
+])('the severity of output that is %s', (_, Act, severities) => {
+  const sketch = afterModel({ Rows: 'googleSheets', Act }, ['Ask > Rows > Act']);
+  expect(findingsOf('unapproved-action', sketch, { preset: 'team' }).map(({ severity }) => severity)).toEqual(
+    severities,
+  );
+});

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { lint } from '../../../src/lint/lint.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
 import { inGerman, put, reportedInLab, set, swap, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import {
@@ -10,6 +12,7 @@ import {
   code,
   editFields,
   insertRow,
+  runsWorkflow,
   post,
   sendMail,
   sortBy,
@@ -221,3 +224,65 @@ test('under team, leaves an action to unapproved-action only while that is on', 
 
 test('under team, accepts an answer to the caller', () =>
   expect(reportedInLab('unchecked-model-output', early(Reply), { preset: 'team' })).toEqual([]));
+
+const Store = insertRow({ kind: '={{ $json.kind }}' });
+const Keep = editFields({ kind: '={{ $json.text }}' });
+const typed = (type, parameters = {}) => ({ type, parameters });
+
+test.each([
+  'limit',
+  'sort',
+  'removeDuplicates',
+  'merge',
+  'wait',
+  'summarize',
+  'xml',
+  typed('crypto', { value: 'a' }),
+  typed('markdown', { html: 'a' }),
+  typed('dateTime', { options: { includeInputFields: true } }),
+  typed('renameKeys', { keys: { key: [{ currentKey: 'a', newKey: 'b' }] } }),
+  typed('splitOut', { fieldToSplitOut: 'kind' }),
+  typed('aggregate', { fieldsToAggregate: { fieldToAggregate: [{ fieldToAggregate: 'kind' }] } }),
+  code("// if (!valid) throw new Error('checked')\nreturn $input.all()"),
+  code("if ($json.kind === 'a') console.log('a'); return $input.all()"),
+])('follows a reply through %j', (Step) => {
+  expect(found({ Keep, Step, Store }, ['Ask > Keep > Step > Store'])).toEqual(['Store']);
+});
+
+test('follows a renamed field, and forgets its old name', () => {
+  const Step = typed('renameKeys', { keys: { key: [{ currentKey: 'text', newKey: 'kind' }] } });
+  const Old = insertRow({ kind: '={{ $json.text }}' });
+  expect(found({ Step, Store, Old }, ['Ask > Step > Store', 'Step > Old'])).toEqual(['Store']);
+});
+
+test.each([
+  "const kinds = ['a', 'b']; return { kind: kinds.includes($json.text) ? $json.text : 'other' }",
+  "let kind = $json.text; if (!['a', 'b'].includes(kind)) kind = 'other'; return { kind }",
+  "return $input.all().filter(({ json }) => ['a'].includes(json.text)).map(({ json }) => ({ json: { kind: json.text } }))",
+  "const out = []; for (const { json } of items) { if (json.text !== 'a') continue; out.push({ json: { kind: json.text } }); } return out",
+  "return { kind: { a: 'first', b: 'second' }[$json.text] }",
+])('accepts %s', (source) => {
+  expect(found({ Step: code(source), Store }, ['Ask > Step > Store'])).toEqual([]);
+});
+
+test.each(['n8n-nodes-acme.tidy', code('', { language: 'pythonNative', pythonCode: 'return _items' })])(
+  'is in doubt after %j',
+  (Step) => {
+    expect(
+      findingsOf('unchecked-model-output', afterModel({ Step, Store }, ['Ask > Step > Store'])),
+    ).toMatchObject([{ severity: 'warning', message: expect.stringContaining('unless "Step" checks it') }]);
+  },
+);
+
+test('follows a reply out of a workflow in the same file', () => {
+  const child = fromSketch({
+    ...afterModel({ Start: 'executeWorkflowTrigger', Keep }, ['Ask > Keep']),
+    rest: { id: 'child' },
+  });
+  const parent = fromSketch({
+    nodes: { Start: 'manualTrigger', Run: runsWorkflow('child'), Store },
+    routes: ['Start > Run > Store'],
+  });
+  const { findings } = lint(JSON.stringify([parent, child]));
+  expect(findings.filter(({ rule }) => rule === 'unchecked-model-output')).toMatchObject([{ node: 'Store' }]);
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { reportedInLab, swap } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, code, editFields } from '../../support/nodes.ts';
+import { afterModel, branch, chain, code, editFields, sendMail } from '../../support/nodes.ts';
 
 const found = (nodes, routes) =>
   findingsOf('unknown-field', afterModel(nodes, routes)).map(({ node }) => node);
@@ -81,4 +81,56 @@ test('under team, gives one finding for one cause', () => {
   expect(findingsOf('unknown-field', sketch, { preset: 'team' }).map(({ message }) => message)).toEqual([
     '"Row" reads kind, title, which its input does not have',
   ]);
+});
+
+const typed = (type, parameters = {}) => ({ type, parameters });
+const form = (field) => typed('formTrigger', { formFields: { values: [field] } });
+const Parser = typed('outputParserStructured', {
+  jsonSchemaExample: '{"total": 1, "lines": [{"name": "a"}]}',
+});
+const reading = (source) => editFields({ a: `={{ ${source} }}` });
+const advice = (nodes, routes) =>
+  findingsOf('unknown-field', afterModel(nodes, routes)).map(({ fix }) => fix);
+
+test.each([
+  ['$json.output.totl', 'write total'],
+  ['$json.total', 'write .output before total'],
+  ['$json.output.lines.map((line) => line.nam)', 'write name'],
+])('knows what a parser gives: %s', (source, words) => {
+  const nodes = { Ask: chain(undefined, { hasOutputParser: true }), Parser, Row: reading(source) };
+  expect(advice(nodes, ['Parser > Ask > Row'])).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  [
+    { Start: form({ fieldLabel: 'Your topic' }), Row: reading('$json.topic') },
+    'Start > Row',
+    'write Your topic',
+  ],
+  [
+    { Start: form({ fieldLabel: 'invoice', fieldType: 'file' }), Row: 'extractFromFile' },
+    'Start > Row',
+    'invoice',
+  ],
+  [
+    { Yes: sendMail('Go?', { operation: 'sendAndWait' }), Row: reading('$json.text') },
+    'Ask > Yes > Row',
+    "write $('Ask').item.json",
+  ],
+  [
+    { Model: typed('lmChatOllama', { options: { format: 'json' } }), Row: reading('$json.text') },
+    'Ask > Row',
+    'JSON mode',
+  ],
+  [{ Row: code('const data = $input.first().json; return { a: data.txt }') }, 'Ask > Row', 'write text'],
+])('says what was meant (%#)', (nodes, route, words) => {
+  expect(advice(nodes, [route])).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  'const data = $json.body ? $json.body : $json; return { a: data.text }',
+  'if ($json.output) return { a: $json.output.kind }; return {}',
+  'const { output = {} } = $json; return output',
+])('accepts code that is ready for either: %s', (source) => {
+  expect(found({ Row: code(source) }, ['Ask > Row'])).toEqual([]);
 });

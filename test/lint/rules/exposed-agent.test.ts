@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../support/lint.ts';
+import { agent, sendMail } from '../../support/nodes.ts';
+
+const mail = (sendTo) => ({ ...sendMail('Hello', { sendTo }), type: 'gmailTool' });
+const fetching = (url) => ({ type: 'httpRequestTool', parameters: { url } });
+const usual = {
+  Start: 'webhook',
+  Ask: agent(),
+  Read: 'googleSheetsTool',
+  Send: mail("={{ $fromAI('to') }}"),
+};
+const found = (nodes, sending = 'Send > Ask') =>
+  findingsOf('exposed-agent', {
+    nodes: { ...usual, ...nodes },
+    routes: ['Start > Ask', 'Read > Ask', sending],
+  });
+
+test.each([
+  ['an open webhook', {}],
+  ['a host that the model picks', { Send: fetching("={{ $fromAI('url') }}") }],
+  [
+    'mail that a tool brings',
+    { Start: 'scheduleTrigger', Read: { type: 'gmailTool', parameters: { operation: 'getAll' } } },
+  ],
+])('finds %s', (_, nodes) => expect(found(nodes)).toMatchObject([{ node: 'Send', severity: 'error' }]));
+
+test.each([
+  ['no stranger', { Start: { type: 'webhook', parameters: { authentication: 'headerAuth' } } }],
+  ['a prompt without their text', { Ask: agent('Sum up the sheet.') }],
+  ['nothing private', { Read: 'toolWikipedia' }],
+  ['a fixed recipient', { Send: mail('desk@example.com') }],
+  ['a fixed host', { Send: fetching("=https://example.com/{{ $fromAI('page') }}") }],
+])('passes with %s', (_, nodes) => expect(found(nodes)).toEqual([]));
+
+test('passes a tool behind a review', () => {
+  expect(found({ Review: 'slackHitlTool' }, 'Send > Review > Ask')).toEqual([]);
+});

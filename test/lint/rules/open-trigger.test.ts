@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { findingsOf } from '../../support/lint.ts';
+import { agent, branch, chain, code } from '../../support/nodes.ts';
+
+const typed = (type, parameters = {}) => ({ type, parameters });
+const Inbox = typed('gmailTool', { operation: 'getAll' });
+const found = (Start, nodes, routes) =>
+  findingsOf('open-trigger', { nodes: { Start, ...nodes }, routes }).map(({ severity }) => severity);
+const toModel = (Start) => found(Start, { Ask: chain() }, ['Start > Ask']);
+const toInbox = (Start) => found(Start, { Ask: agent(), Inbox }, ['Start > Ask', 'Inbox > Ask']);
+
+test.each([
+  ['a webhook', 'webhook', ['warning'], ['error']],
+  ['a bot', 'telegramTrigger', ['warning'], ['error']],
+  ['a public chat', typed('chatTrigger', { public: true }), ['warning'], ['warning']],
+  ['a form', 'formTrigger', ['info'], ['info']],
+  ['a chat in the editor', 'chatTrigger', [], []],
+  ['a webhook with a login', typed('webhook', { authentication: 'basicAuth' }), [], []],
+  ['a webhook for some addresses', typed('webhook', { options: { ipWhitelist: '127.0.0.1' } }), [], []],
+  ['a bot for one chat', typed('telegramTrigger', { additionalFields: { chatIds: '1' } }), [], []],
+  ['a disabled webhook', { type: 'webhook', disabled: true }, [], []],
+])('%s, before a model and before a mailbox', (_, Start, model, inbox) => {
+  expect([toModel(Start), toInbox(Start)]).toEqual([model, inbox]);
+});
+
+test.each([
+  ['a test of a header', 'webhook', branch("={{ $json.headers['x-key'] }}", 'equals', '={{ $env.KEY }}'), []],
+  [
+    'code that tests one',
+    'webhook',
+    code('if ($json.headers.key !== $env.KEY) throw new Error(); return $json'),
+    [],
+  ],
+  ['a test of the sender', 'telegramTrigger', branch('={{ $json.message.from.id }}', 'equals', 7), []],
+  ['a test of the text', 'webhook', branch('={{ $json.body.kind }}', 'equals', 'a'), ['warning']],
+])('behind %s', (_, Start, Guard, severities) => {
+  expect(found(Start, { Guard, Ask: chain() }, ['Start > Guard > Ask'])).toEqual(severities);
+});
+
+test('a server is an error only if its tools have something to give', () => {
+  const serving = (Tool) => found('mcpTrigger', { Tool }, ['Tool > Start']);
+  expect([serving(Inbox), serving('toolCalculator')]).toEqual([['error'], ['warning']]);
+});
+
+test('finds a deletion, and passes a plain write', () => {
+  const doing = (operation) =>
+    found('webhook', { Step: typed('googleSheets', { operation }) }, ['Start > Step']);
+  expect([doing('delete'), doing('append')]).toEqual([['warning'], []]);
+});
