@@ -106,6 +106,8 @@ export interface Turn extends Task {
   readonly items: readonly Item[];
   /** On Error is set to go on. */
   readonly continues: boolean;
+  /** The `$` names that only some settings have, such as `$response` in those of paging. */
+  readonly locals?: JsonObject;
   /** For a node that runs as a tool, what the model passed to it: `$fromAI` reads this. */
   readonly toolInput?: JsonObject;
 }

@@ -1,6 +1,6 @@
 import { fact } from '../../common/fact.ts';
 import { valueAt, type JsonObject } from '../../common/json.ts';
-import { mainInputs } from '../../export/graph.ts';
+import { hostsOf, mainInputs } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { ancestorOf } from '../pairing.ts';
 import type { Item, Loop, Turn } from '../state.ts';
@@ -31,6 +31,8 @@ export function readsFor(turn: Turn): Reads {
       return item;
     },
     context: (name) => contextOf(run.loops.get(name)),
+    local: (name) => valueAt(turn.locals, [name]),
+    fromModel: (key) => valueAt(turn.toolInput ?? items[0]?.json, [key]),
     hasBareItems: () => valueAt(run.workflow.json, ['settings', 'binaryMode']) === 'combined',
     surroundings: () => ({
       runIndex: run.history.get(node.name)?.length ?? 0,
@@ -86,6 +88,7 @@ function branchTowards(node: WorkflowNode, earlier: WorkflowNode): number | unde
 function searchBranch(node: WorkflowNode, earlier: WorkflowNode): number | undefined {
   const reached = new Set([node]);
   for (const child of reached) {
+    for (const host of hostsOf(child)) reached.add(host);
     for (const { from, output } of mainInputs(child).toSorted((a, b) => a.input - b.input)) {
       if (from === earlier) return output;
       reached.add(from);

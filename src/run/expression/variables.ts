@@ -17,6 +17,9 @@ export interface Reads {
   context(node: string): JsonObject;
   /** Under the workflow setting Binary Mode: Combined, `$input` and `$('Node')` give an item's `json` in its place. */
   hasBareItems(): boolean;
+  local(name: string): unknown;
+  /** What the model passed to a tool under this key. */
+  fromModel(key: string): unknown;
   surroundings(): Surroundings;
   unsupported(feature: string): never;
 }
@@ -52,6 +55,9 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
   let items: (Item | undefined)[] | undefined;
   let item: Item | undefined;
 
+  const fromModel = () => (key: string, _description?: string, _type?: string, usual?: unknown) =>
+    reads.fromModel(key) ?? usual;
+
   const older: Record<string, object> = {};
   const olderNodes = (index: number): object =>
     new Proxy(
@@ -84,6 +90,15 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
     $item: () => (index: number) => ({ $node: olderNodes(index), $json: input(index)?.json }),
     $items: () => (name?: string, branch?: number, run?: number) =>
       name === undefined ? all() : reads.output(name, branch ?? 0, run),
+    $response: () => reads.local('$response'),
+    $request: () => reads.local('$request'),
+    $pageCount: () => reads.local('$pageCount'),
+    $tool: () => reads.local('$tool'),
+    // The Code Tool has this as `query`.
+    $$query: () => reads.local('query'),
+    $fromAI: fromModel,
+    $fromAi: fromModel,
+    $fromai: fromModel,
     $itemIndex: () => itemIndex,
     $position: () => itemIndex,
     $runIndex: () => reads.surroundings().runIndex,
