@@ -3,7 +3,6 @@ import { maskFor } from '../analysis/secrets/mask.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
 import { loaderFor, type Load } from '../builder/templates/load.ts';
 import { checkReplaceable } from '../builder/templates/replace.ts';
-import { stamp } from '../builder/templates/staleness.ts';
 import { buildTemplate, findTemplates, isCurrent, type Template } from '../builder/templates/templates.ts';
 import { UserError } from '../common/user-error.ts';
 import { readExport, workflowsIn, type Export } from '../export/read.ts';
@@ -78,7 +77,6 @@ async function buildOne(template: Template, session: Session): Promise<void> {
     return exitWith(EXIT.rejected);
   }
   if (!isUpToDate) await sheltered(() => writeWhole(output, text));
-  stamp(path, output);
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
 }

@@ -1,6 +1,8 @@
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
-import { stalenessOf } from '../builder/templates/staleness.ts';
+import { loaderFor } from '../builder/templates/load.ts';
+import { stalenessOf, templateOf } from '../builder/templates/staleness.ts';
 import { UserError } from '../common/user-error.ts';
+import type { Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { abilitiesOf, type Instance } from '../instance/abilities.ts';
 import { connect } from '../instance/api.ts';
@@ -10,6 +12,8 @@ import { carryOut, stepsOf } from '../instance/push.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
+import { linkAmong } from '../nodes/sub-workflow.ts';
+import { isInProject } from '../project/folders.ts';
 import { checkEncoding } from '../project/encoding.ts';
 import { readWorkflow } from '../project/files.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
@@ -26,9 +30,13 @@ export interface PushOptions extends Permissions {
   readonly preset?: Preset;
 }
 
-interface Checked {
+interface File {
   readonly path: string;
+  readonly read: Export;
   readonly workflow: Workflow;
+}
+
+interface Checked extends File {
   readonly mask: Mask;
   readonly isRejected: boolean;
 }
@@ -42,8 +50,11 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
     key: process.env.N8N_API_KEY,
     allowHttp: options.allowHttp,
   });
+  const given: File[] = [];
+  for (const path of new Set(paths)) given.push(await open(path));
+  linkAmong(given.map(({ workflow }) => workflow));
   const files: Checked[] = [];
-  for (const path of new Set(paths)) files.push(await check(path, options));
+  for (const file of given) files.push(await check(file, options));
   warnOfIdleSettings(paths);
   if (files.some(({ isRejected }) => isRejected)) return pushNothing();
 
@@ -82,18 +93,33 @@ function outlookFor(unfinished: readonly Checked[]): string {
   return `\nNot finished: ${paths}. What is marked "done" stays, and a new push goes on from there.`;
 }
 
-async function check(path: string, { preset, allowStale }: PushOptions): Promise<Checked> {
+async function open(path: string): Promise<File> {
   if (path === '-')
     throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
   const { bytes, read, workflow } = await readWorkflow(path);
   checkEncoding(path, bytes);
+  return { path, read, workflow };
+}
+
+async function check({ path, read, workflow }: File, { preset, allowStale }: PushOptions): Promise<Checked> {
   const result = lintExport(read, lintOptionsFor(path, preset));
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   print(fileText({ ...result, path, findings }, paint));
-  const staleness = allowStale ? undefined : stalenessOf(path);
+  const staleness = allowStale ? undefined : await stalenessAt(path);
   if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}: ${ADVICE_TO_BUILD}\n`);
-  return { path, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
+  return { path, read, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
+}
+
+/** An export from elsewhere, such as a download, can come with a stranger's template. */
+async function stalenessAt(path: string): Promise<string | undefined> {
+  const template = templateOf(path);
+  if (!template) return undefined;
+  if (isInProject(template.path)) return stalenessOf(template, loaderFor());
+  tell(
+    `warning: ${path} is not compared with ${template.path}, since push runs only this project's templates`,
+  );
+  return undefined;
 }
 
 async function examine(

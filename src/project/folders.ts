@@ -26,6 +26,11 @@ export function findInProject(name: string): string | undefined {
   return ['.', ...folders].map((folder) => resolve(folder, name)).find(existsSync);
 }
 
+/** Whether a path is in the working folder's repository or package, or failing those, in the folder itself. */
+export function isInProject(path: string): boolean {
+  return !leadsOut(pathFrom(repositoryRoot() ?? foldersUpTo('package.json').at(-1) ?? '.', path));
+}
+
 /** A thousand exports share a few folders, so the way to each is worked out once. */
 const ways = new Map<string, string>();
 

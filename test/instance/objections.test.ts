@@ -32,7 +32,7 @@ test.each([
     'first.json': exportText({ nodes: { Start: 'manualTrigger' } }),
     'b.json': text,
   });
-  const { code, stdout } = await push(['first.json', 'b.json']);
+  const { code, stdout } = await push(['first.json', 'b.json', '--preset', 'team']);
   expect({ code, stdout }).toMatchObject(saying(1, words));
   expect([stdout.includes('first.json ->'), n8n.writes]).toEqual([false, []]);
 });
@@ -63,9 +63,21 @@ test('gives the id of an error workflow that the file names', async () => {
     { id: 'old', name: 'Tell us (old)', nodes: [] },
     { id: 'e1', name: 'Tell us', nodes: [] },
   );
-  expect(await push()).toMatchObject(saying(1, 'write "e1"'));
+  const args = ['lab.json', '--preset', 'team'];
+  expect(await push(args)).toMatchObject(saying(1, 'write "e1"'));
   save(withSettings({ errorWorkflow: 'e1' }));
-  expect(await push()).toMatchObject({ code: 0 });
+  expect(await push(args)).toMatchObject({ code: 0 });
+});
+
+test('lints the files as linked, so that strict takes an error workflow that is among them', async () => {
+  const errors = { ...JSON.parse(exportText({ nodes: { Start: 'manualTrigger' } })), id: 'e1' };
+  const { n8n, push } = await setUp({
+    'lab.json': withSettings({ errorWorkflow: 'e1' }),
+    'errors.json': JSON.stringify(errors),
+  });
+  n8n.workflows.push({ id: 'e1', name: 'Tell us', nodes: [] });
+  expect(await push()).toMatchObject(saying(1, 'external-action'));
+  expect(await push(['lab.json', 'errors.json'])).toMatchObject({ code: 0 });
 });
 
 test('refuses a sub-workflow that is missing or archived, but not one that the key cannot open', async () => {

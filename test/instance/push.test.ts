@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../../src/instance/api.ts';
 import { nodeNamed } from '../support/builder.ts';
-import { flowlatch } from '../support/cli.ts';
+import { folderWith, flowlatch } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { opaque } from '../support/secrets.ts';
 import { fakeN8n } from './fake-n8n.ts';
@@ -236,42 +236,35 @@ const PROJECT = {
   'templates/shared/name.txt': 'A',
 };
 
-test.each(Object.keys(PROJECT))(
-  'refuses an export that was built before a change to %s, whatever its date, and runs no template',
-  async (source) => {
-    const { n8n, cwd, push } = await setUp(PROJECT);
-    const path = 'workflows/team/a.json';
-    flowlatch(['build'], { cwd });
-    rmSync(join(cwd, 'ran'));
-    writeFileSync(join(cwd, 'templates/unrelated.ts'), '');
-    expect(await push([path, '--dry-run'])).toMatchObject({ code: 0 });
+const EXPORT = 'workflows/team/a.json';
 
-    appendFileSync(join(cwd, source), '\n// A remark.');
-    utimesSync(join(cwd, source), 0, 0);
-    expect(await push(['lab.json', path])).toMatchObject({
-      code: 1,
-      stdout: expect.stringContaining('has changed since the last build'),
-    });
-    expect([n8n.workflows, existsSync(join(cwd, 'ran'))]).toEqual([[], false]);
-    expect(await push([path, '--dry-run', '--allow-stale'])).toMatchObject({ code: 0 });
+test('takes a current export in a fresh checkout, and refuses a stale one, whatever the dates', async () => {
+  const first = folderWith(PROJECT);
+  flowlatch(['build'], { cwd: first });
+  const { n8n, cwd, push } = await setUp({ ...PROJECT, [EXPORT]: readFileSync(join(first, EXPORT), 'utf8') });
+  appendFileSync(join(cwd, 'templates/team/a.ts'), '\n// A remark.');
+  expect(await push([EXPORT, '--dry-run'])).toMatchObject({ code: 0 });
 
-    expect(flowlatch(['build'], { cwd }).stdout).toContain('is up to date');
-    expect(await push([path])).toMatchObject({ code: 0 });
-  },
-);
-
-test('refuses an export that was committed stale or edited by hand, in whatever folder', async () => {
-  const { cwd, push } = await setUp({ ...PROJECT, 'workflows/team/a.json': lab });
-  expect(await push(['workflows/team/a.json'])).toMatchObject({
+  writeFileSync(join(cwd, 'templates/shared/name.txt'), 'B');
+  utimesSync(join(cwd, 'templates/shared/name.txt'), 0, 0);
+  expect(await push(['lab.json', EXPORT])).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('has not been built here'),
+    stdout: expect.stringContaining('is not what templates/team/a.ts builds'),
   });
-  flowlatch(['build', '--out', 'out'], { cwd });
-  const path = join(cwd, 'out/team/a.json');
-  utimesSync(path, 0, 0);
-  expect(await push([path])).toMatchObject({ code: 0 });
-  writeFileSync(path, readFileSync(path, 'utf8').replace('"A"', '"B"'));
-  expect(await push([path])).toMatchObject({ code: 1, stdout: expect.stringContaining('has changed') });
+  rmSync(join(cwd, 'templates/shared/name.txt'));
+  expect(await push([EXPORT])).toMatchObject({ code: 1, stdout: expect.stringContaining('which fails') });
+  expect(n8n.workflows).toEqual([]);
+});
+
+test('runs no template with --allow-stale, nor one of another project', async () => {
+  const { cwd, push } = await setUp({ ...PROJECT, [EXPORT]: lab });
+  const elsewhere = folderWith();
+  expect(await push([EXPORT, '--allow-stale'])).toMatchObject({ code: 0 });
+  expect(await push([join(cwd, EXPORT)], {}, elsewhere)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('is not compared'),
+  });
+  expect([cwd, elsewhere].filter((folder) => existsSync(join(folder, 'ran')))).toEqual([]);
 });
 
 test('refuses letters that it would lose', async () => {
