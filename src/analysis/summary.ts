@@ -1,15 +1,15 @@
 import { groupBy } from '../common/group-by.ts';
 import { isObject, type Json } from '../common/json.ts';
-import { reach } from '../export/graph.ts';
-import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { isStickyNote, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { parameter, topLevel } from '../nodes/catalog/parameters.ts';
 import { typeLabel } from '../nodes/catalog/type-label.ts';
 import { credentialName, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
-import type { Effect } from '../nodes/description.ts';
+import { describe } from '../nodes/describe.ts';
+import type { Effect, Trigger } from '../nodes/description.ts';
 import { effectOf } from '../nodes/effect.ts';
 import { asksModel, modelsOf, repeatsOf, repeatText } from '../nodes/models.ts';
 import { isSubNode } from '../nodes/ports.ts';
-import { calledWorkflow } from '../nodes/sub-workflow.ts';
+import { calledWorkflow, partsOf } from '../nodes/sub-workflow.ts';
 import { tablesOf, type Table } from '../nodes/tables.ts';
 import { isTrigger } from '../nodes/triggers.ts';
 import { destinationsOf } from './hosts.ts';
@@ -24,7 +24,7 @@ export interface Summary {
   readonly active: boolean;
   /** Without sticky notes. */
   readonly nodeCount: number;
-  readonly triggers: readonly Step[];
+  readonly triggers: readonly Start[];
   readonly models: readonly ModelStep[];
   readonly reads: readonly Step[];
   readonly actions: readonly Step[];
@@ -33,6 +33,8 @@ export interface Summary {
   /** Null stands for an address that is worked out at run time. */
   readonly hosts: readonly Needed<{ host: string | null }>[];
   readonly credentials: readonly Needed<{ type: string; name: string | null }>[];
+  /** Nodes that may need credentials beyond those. */
+  readonly credentialsUnknownFor: readonly string[];
   readonly tables: readonly Needed<Omit<Table, 'nodes'>>[];
   /** For one item. Null where nothing bounds it. */
   readonly maxModelCalls: number | null;
@@ -44,6 +46,13 @@ export interface Step {
   readonly node: string;
   readonly does: string;
   readonly disabled: boolean;
+}
+
+export interface Start extends Step {
+  /** Who or what can set it off, in words. */
+  readonly startedBy: string;
+  /** Anyone who finds it can set it off. */
+  readonly isOpen: boolean;
 }
 
 export interface ModelStep {
@@ -59,9 +68,7 @@ type Needed<T> = Readonly<T> & { readonly nodes: readonly string[] };
 
 /** Takes the `maskFor` of the file that the workflow came from. */
 export function summarize(workflow: Workflow, mask: Mask): Summary {
-  const everyWorkflow = [
-    ...reach([workflow], ({ nodes }) => nodes.flatMap((node) => calledWorkflow(node) ?? [])),
-  ];
+  const everyWorkflow = partsOf(workflow);
   const nodes = everyWorkflow.flatMap(({ nodes }) => nodes);
   const having = (kind: Effect['kind']): Step[] =>
     nodes
@@ -71,13 +78,14 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     name: workflow.name ?? null,
     active: workflow.json.active === true,
     nodeCount: workflow.steps.length,
-    triggers: workflow.nodes.filter(isTrigger).map((node) => toStep(node, typeLabel(node))),
+    triggers: workflow.nodes.filter(isTrigger).map(toStart),
     models: nodes.filter((node) => asksModel(node) && (!isSubNode(node) || isTool(node))).map(toModelStep),
     reads: having('read'),
     actions: having('act'),
     unknown: having('unknown'),
     hosts: needs(nodes, (node) => destinationsOf(node).map(({ host }) => ({ host: host ?? null }))),
     credentials: needs(nodes, credentialNeeds),
+    credentialsUnknownFor: nodes.filter(hidesCredentials).map(({ name }) => name),
     tables: everyWorkflow
       .flatMap(tablesOf)
       .map((table) => ({ ...table, nodes: table.nodes.map(({ name }) => name) })),
@@ -114,6 +122,36 @@ export function usageCeiling(
 
 function toStep({ name, disabled }: WorkflowNode, does: string): Step {
   return { node: name, does, disabled };
+}
+
+/** Who can set off each kind of trigger, and who can where it is open. */
+const STARTERS: Record<Trigger['kind'], readonly [closed: string, open?: string]> = {
+  manual: ['a person in the editor'],
+  schedule: ['the clock'],
+  workflow: ['another workflow'],
+  webhook: ['callers that it authenticates', 'anyone who has its address'],
+  mcp: ['clients that it authenticates', 'anyone who has its address'],
+  form: ['people that it authenticates', 'anyone who has its link'],
+  chat: ['people who are logged in', 'anyone who has its link'],
+  bot: ['people in the chats that it listens to', 'anyone who writes to it'],
+  mail: ['anyone who can send mail to the mailbox'],
+  event: ['whoever can cause that event'],
+};
+
+function toStart(node: WorkflowNode): Start {
+  const { kind, openUnless } = describe(node).trigger!;
+  const [closed, open = 'anyone'] = STARTERS[kind];
+  return {
+    ...toStep(node, typeLabel(node)),
+    startedBy: openUnless ? open : closed,
+    isOpen: !!openUnless || kind === 'mail',
+  };
+}
+
+/** Shared exports often have their credentials taken out, and then only a node's type says what it needs. */
+function hidesCredentials(node: WorkflowNode): boolean {
+  if (describe(node).subWorkflow) return !calledWorkflow(node);
+  return !isStickyNote(node) && !topLevel(node) && credentialsOf(node).length === 0;
 }
 
 function isTool({ outgoing }: WorkflowNode): boolean {

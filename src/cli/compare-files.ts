@@ -5,9 +5,9 @@ import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { checkEncoding } from '../project/encoding.ts';
 import { readInput } from '../project/files.ts';
-import { lintOptionsFor } from '../project/lint-options.ts';
-import { readSettings, type SettingsChoice } from '../project/settings.ts';
+import type { SettingsChoice } from '../project/settings.ts';
 import { faultText } from '../report/findings-text.ts';
+import { optionsWith } from './lint/others.ts';
 
 /** Git's name, on every system, for the side on which a file does not exist. */
 export const NO_FILE = '/dev/null';
@@ -21,9 +21,9 @@ interface Side {
 export async function compareFiles(
   old: Side,
   current: Side,
-  options: SettingsChoice & { readonly preset?: Preset },
+  options: SettingsChoice & { readonly preset?: Preset; readonly with?: readonly string[] },
 ): Promise<Compared[]> {
-  const lintOptions = lintOptionsFor(current.name, options.preset, readSettings(options));
+  const lintOptions = optionsWith(options.with ?? [], options.preset, options)(current.name);
   return compare(await readSide(old), await readSide(current), lintOptions);
 }
 

@@ -1,11 +1,12 @@
-import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
-import { anyMask } from '../analysis/secrets/masked.ts';
+import type { Mask } from '../analysis/secrets/mask.ts';
+import { anyMask, masked } from '../analysis/secrets/masked.ts';
 import { UserError } from '../common/user-error.ts';
 import { workflowsIn, type Export } from '../export/read.ts';
 import { toWorkflow, type Workflow } from '../export/workflow.ts';
 import { findingsByWorkflow } from '../lint/by-workflow.ts';
 import type { Finding } from '../lint/finding.ts';
-import { lintExport, type LintOptions } from '../lint/lint.ts';
+import { lintExport, maskWithCalled, type LintOptions } from '../lint/lint.ts';
+import type { Verdict } from '../lint/verdict.ts';
 import { changesOf } from './changes.ts';
 import type { Comparison } from './comparison.ts';
 import { concernsOf } from './concerns.ts';
@@ -24,19 +25,20 @@ export const NO_EXPORT: Export = { text: '', documents: [] };
 
 /** Compares two files, workflow by workflow. Two files with one workflow each give exactly one comparison. */
 export function compare(before: Export, after: Export, options: LintOptions = {}): Compared[] {
-  const [oldFindings, newFindings] = [findingsIn(before, 'old', options), findingsIn(after, 'new', options)];
-  const mask = anyMask([maskFor(before), maskFor(after)]);
+  const [oldResult, newResult] = [resultsIn(before, 'old', options), resultsIn(after, 'new', options)];
+  const mask = anyMask([maskWithCalled(before), maskWithCalled(after)]);
   const pairs = workflowPairs(workflowsIn(before), workflowsIn(after));
   return pairs.map(([old, current]) => {
     const matching = matchNodes(old, current);
     const comparison = {
       workflow: pairs.length > 1 ? mask(current.name ?? old.name ?? '') : undefined,
+      verdict: masked(newResult(current).verdict, mask),
       concerns: concernsOf(matching).map((concern) => ({
         ...concern,
         node: concern.node && mask(concern.node),
         message: mask(concern.message),
       })),
-      ...findingChanges(oldFindings(old), newFindings(current), matching, mask),
+      ...findingChanges(oldResult(old).findings, newResult(current).findings, matching, mask),
       changes: changesOf(matching, mask),
     };
     return { comparison, matching, mask };
@@ -55,15 +57,16 @@ function workflowPairs(olds: Workflow[], news: Workflow[]): [Workflow, Workflow]
   ];
 }
 
-function findingsIn(
+function resultsIn(
   read: Export,
   side: string,
   options: LintOptions,
-): (workflow: Workflow) => readonly Finding[] {
-  const { findings, error } = lintExport(read, options);
+): (workflow: Workflow) => { findings: readonly Finding[]; verdict?: Verdict } {
+  const { findings, verdicts, error } = lintExport(read, options);
   if (error) throw new UserError(`cannot read the ${side} file: ${error}`);
   const byWorkflow = findingsByWorkflow(read, findings);
-  return (workflow) => byWorkflow.get(workflow) ?? [];
+  const verdictOf = new Map(workflowsIn(read).map((workflow, at) => [workflow, verdicts?.[at]]));
+  return (workflow) => ({ findings: byWorkflow.get(workflow) ?? [], verdict: verdictOf.get(workflow) });
 }
 
 /** A finding is the same one while its rule and its node are, even if a rename has changed its words. */

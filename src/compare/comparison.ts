@@ -1,10 +1,13 @@
 import type { Json } from '../common/json.ts';
 import type { Finding } from '../lint/finding.ts';
+import type { Verdict } from '../lint/verdict.ts';
 
 /** How one workflow differs from its earlier self. It is plain data, and the secrets of both files are masked. */
 export interface Comparison {
   /** The workflow's name, where a file holds several. */
   readonly workflow?: string;
+  /** On the new workflow. One that was deleted has none. */
+  readonly verdict?: Verdict;
   readonly concerns: readonly Concern[];
   readonly newFindings: readonly Finding[];
   readonly clearedFindings: readonly Finding[];
@@ -14,7 +17,17 @@ export interface Comparison {
 /** A consequence of the changes that a reviewer should see first. */
 export interface Concern {
   readonly kind:
-    'new-action' | 'changed-action' | 'check-gone' | 'more-model-calls' | 'new-trigger' | 'activated';
+    | 'new-action'
+    | 'changed-action'
+    | 'check-gone'
+    | 'approval-gone'
+    | 'branch-gone'
+    | 'changed-recipient'
+    | 'changed-host'
+    | 'authentication-gone'
+    | 'more-model-calls'
+    | 'new-trigger'
+    | 'activated';
   readonly node: string | null;
   readonly message: string;
 }

@@ -9,11 +9,20 @@ import { effectOf } from '../nodes/effect.ts';
 import { callsModel } from '../nodes/models.ts';
 import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import type { Concern } from './comparison.ts';
+import { lostGates } from './gates.ts';
 import { currentName, type Matching } from './match.ts';
+import { changedParties } from './parties.ts';
 
 /** What the changes mean for what a workflow can do, gravest first. Nothing here is masked yet. */
 export function concernsOf(matching: Matching): Concern[] {
-  return [actions, guards, modelCalls, starts].flatMap((find) => [...find(matching)]);
+  const all = [actions, guards, lostGates, changedParties, modelCalls, starts].flatMap((find) => [
+    ...find(matching),
+  ]);
+  // What is said of a new or changed action already names its host.
+  const named = new Set(
+    all.filter(({ kind }) => kind === 'new-action' || kind === 'changed-action').map(({ node }) => node),
+  );
+  return all.filter(({ kind, node }) => kind !== 'changed-host' || !named.has(node));
 }
 
 /** The nodes that a run can get to. Nodes copied from the canvas may come without a trigger, and then all count. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../common/group-by.ts';
 import { locate, positionsInFile, type Position } from '../export/locate.ts';
-import type { Export } from '../export/read.ts';
+import { workflowsIn, type Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from './finding.ts';
 
@@ -12,6 +12,8 @@ export function findingsByWorkflow(
   read: Export,
   findings: readonly Finding[],
 ): Map<Workflow | undefined, Finding[]> {
+  const workflows = workflowsIn(read);
+  if (workflows.length === 1 || findings.length === 0) return new Map([[workflows[0], [...findings]]]);
   const { text, documents } = read;
   const positionAt = positionsInFile(read);
   const starts = documents

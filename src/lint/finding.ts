@@ -1,6 +1,7 @@
 import type { Position } from '../export/locate.ts';
 import type { Ignore } from './config.ts';
 import type { Severity } from './rule.ts';
+import type { Verdict } from './verdict.ts';
 
 /** A problem at its place in a file. It is plain data, and every secret in it is already masked. */
 export interface Finding extends Position {
@@ -42,6 +43,8 @@ export interface Stop {
 export interface LintResult {
   readonly workflows: number;
   readonly findings: readonly Finding[];
+  /** One for each workflow, in the file's order. */
+  readonly verdicts?: readonly Verdict[];
   /** For each finding that is left out because of an ignore, that ignore. */
   readonly ignored?: readonly Ignore[];
   /** How many findings are left out because the baseline has them. */

@@ -2,7 +2,8 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { utf16fromString } from '@exodus/bytes/utf16.js';
 import { maskFor } from '../analysis/secrets/mask.ts';
 import { UserError } from '../common/user-error.ts';
-import { decode, readExport, type ExportDocument } from '../export/read.ts';
+import { decode, readExport, workflowsIn, type ExportDocument } from '../export/read.ts';
+import { linkAmong } from '../nodes/sub-workflow.ts';
 import { applyEdits } from '../script/edits.ts';
 import { editsFor } from './edit.ts';
 import type { Finding } from './finding.ts';
@@ -29,6 +30,7 @@ export function fix(
   const repaired: Repaired[] = [];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const read = readExport(text);
+    linkAmong(workflowsIn(read), options.findWorkflow);
     const { documents, fault, encodedIn } = read;
     const repairs = fault || encodedIn ? [] : documents.map((document) => repairsOf(document, options));
     if (repairs.flat().length === 0) break;

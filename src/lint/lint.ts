@@ -1,12 +1,14 @@
-import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { maskWithOthers, type Mask } from '../analysis/secrets/mask.ts';
+import { groupBy } from '../common/group-by.ts';
 import { NestingError, valueAt, type JsonPath } from '../common/json.ts';
 import { locate, positionsIn, positionsInFile } from '../export/locate.ts';
 import type { Span } from '../export/location.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
-import type { Connection, WorkflowNode } from '../export/workflow.ts';
+import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 import { outputLabel } from '../nodes/ports.ts';
-import { linkAmong, type FindWorkflow } from '../nodes/sub-workflow.ts';
+import { linkAmong, partsOf, type FindWorkflow } from '../nodes/sub-workflow.ts';
 import { digestOf, markOf, newFindings, type Identity } from './baseline.ts';
+import { findingsByWorkflow } from './by-workflow.ts';
 import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';
 import { frameOf } from './frame.ts';
@@ -14,6 +16,7 @@ import { SEVERITIES, type Context, type Preset, type Problem, type Rule, type Se
 import { RULES } from './rules/index.generated.ts';
 import { problemsIn } from './sub-workflows.ts';
 import { keepingErrors } from './untrusted.ts';
+import { verdictsOf, type Circumstances } from './verdicts.ts';
 
 export interface LintOptions {
   /** `strict` unless given. */
@@ -25,6 +28,11 @@ export interface LintOptions {
   readonly ignores?: readonly Ignore[];
   /** Finds a workflow in another file, for a node that runs one by its id. */
   readonly findWorkflow?: FindWorkflow;
+  /** What was found in such a workflow, when its own file was checked. */
+  readonly foundIn?: Circumstances['foundIn'];
+  /** The files that these options are from, for the verdict to name. */
+  readonly configPath?: string;
+  readonly baselinePath?: string;
   /** The findings that this file is known to have. */
   readonly baseline?: readonly Identity[];
   /** Gives each finding the `digest` that a baseline stores. */
@@ -40,9 +48,8 @@ export function lint(source: Uint8Array | string, options: LintOptions = {}): Li
 
 export function lintExport(read: Export, options: LintOptions = {}): LintResult {
   try {
-    const { untrusted } = options;
-    let result = check(read, options);
-    if (untrusted) result = keepingErrors(result, check(read, untrusted.without), untrusted.advice);
+    const hasWorkflows = linkAmong(workflowsIn(read), options.findWorkflow).length > 0;
+    const result = hasWorkflows ? judge(read, options) : { workflows: 0, findings: [] };
     return read.fault ? { ...result, ...faultOf(read.fault, read) } : result;
   } catch (error) {
     if (error instanceof NestingError) return { workflows: 0, findings: [], error: error.message };
@@ -52,13 +59,34 @@ export function lintExport(read: Export, options: LintOptions = {}): LintResult 
   }
 }
 
-function check(read: Export, options: LintOptions): LintResult {
-  const workflows = linkAmong(workflowsIn(read), options.findWorkflow).length;
-  if (workflows === 0) return { workflows, findings: [] };
+/** Masks the secrets of a file that has been linted, and of the workflows in other files that it runs. */
+export function maskWithCalled(read: Export): Mask {
+  const own = new Set(workflowsIn(read));
+  return maskWithOthers(
+    read,
+    [...new Set([...own].flatMap(partsOf))].filter((part) => !own.has(part)),
+  );
+}
+
+function judge(read: Export, options: LintOptions): LintResult {
+  const { untrusted, foundIn } = options;
+  const mask = maskWithCalled(read);
+  let checked = check(read, options, mask);
+  if (untrusted) checked = keepingErrors(checked, check(read, untrusted.without, mask), untrusted.advice);
+  const { preset, settingsOf, ...result } = checked;
+  return { ...result, verdicts: verdictsOf(read, result.findings, { preset, mask, settingsOf, foundIn }) };
+}
+
+type Checked = LintResult & Pick<Circumstances, 'preset' | 'settingsOf'>;
+
+function check(read: Export, options: LintOptions, mask: Mask): Checked {
+  const workflows = workflowsIn(read).length;
+  const changed: Changed[] = [];
   const ignored: Ignore[] = [];
   const placed: Placed[] = [];
   for (const document of read.documents) {
     const reported = runRules(document, options);
+    for (const one of changedByConfig(document, reported, options)) changed.push(one);
     for (const { ignoredBy } of reported) if (ignoredBy) ignored.push(ignoredBy);
     for (const one of place(reported.filter(stands), document, read.text)) placed.push(one);
   }
@@ -67,7 +95,7 @@ function check(read: Export, options: LintOptions): LintResult {
     const { node } = placed[at]!.reported.problem;
     return node && digestOf(node);
   };
-  let found = toFindings(placed, read, workflows > 1);
+  let found = toFindings(placed, read, workflows > 1, mask);
   if (options.withDigests) found = found.map((finding, at) => ({ ...finding, digest: digestAt(at) }));
   const findings = newFindings(found, options.baseline ?? [], digestAt);
   return {
@@ -75,6 +103,57 @@ function check(read: Export, options: LintOptions): LintResult {
     findings,
     ignored: ignored.length > 0 ? ignored : undefined,
     baselined: found.length - findings.length || undefined,
+    preset: options.preset ?? 'strict',
+    settingsOf: settingsFrom(options, changed, findingsByWorkflow(read, without(found, findings))),
+  };
+}
+
+function without<T>(all: readonly T[], some: readonly T[]): T[] {
+  const left = new Set(some);
+  return all.filter((one) => !left.has(one));
+}
+
+/** A finding of the preset that a config hides, or reports with a milder severity. */
+interface Changed {
+  readonly workflow: Workflow | undefined;
+  readonly is: 'hidden' | 'lowered';
+}
+
+/** A rule that is off reports nothing, and nor does one on an allowed node, so the preset is run by itself too. */
+function changedByConfig(document: ExportDocument, reported: Reported[], options: LintOptions): Changed[] {
+  const { preset, rules = {}, allows } = options;
+  const changesRules = !!allows || Object.keys(rules).length > 0;
+  if (!changesRules && reported.every(stands)) return [];
+  const keyOf = ({ rule, base, problem }: Reported): string => JSON.stringify([rule.id, base, problem.path]);
+  const byKey = groupBy(reported, keyOf);
+  const ignored = reported.filter((one) => !stands(one));
+  const changed = ignored.map(({ workflow }): Changed => ({ workflow, is: 'hidden' }));
+  for (const usual of changesRules ? runRules(document, { preset }) : []) {
+    const now = byKey.get(keyOf(usual))?.shift();
+    if (!now) changed.push({ workflow: usual.workflow, is: 'hidden' });
+    else if (stands(now) && milder(usual.severity, now.severity) !== usual.severity)
+      changed.push({ workflow: usual.workflow, is: 'lowered' });
+  }
+  return changed;
+}
+
+function settingsFrom(
+  { configPath, baselinePath }: LintOptions,
+  changed: readonly Changed[],
+  baselined: ReadonlyMap<Workflow | undefined, readonly Finding[]>,
+): Circumstances['settingsOf'] {
+  const byWorkflow = groupBy(changed, ({ workflow }) => workflow);
+  return (workflow) => {
+    const own = byWorkflow.get(workflow) ?? [];
+    const lowered = own.filter(({ is }) => is === 'lowered').length;
+    const known = baselined.get(workflow)?.length ?? 0;
+    return {
+      config:
+        configPath || own.length > 0
+          ? { path: configPath ?? null, hidden: own.length - lowered, lowered }
+          : undefined,
+      baseline: baselinePath || known > 0 ? { path: baselinePath ?? null, hidden: known } : undefined,
+    };
   };
 }
 
@@ -93,6 +172,8 @@ export interface Reported {
   readonly problem: Problem;
   /** Where the problem's paths start, in the document. */
   readonly base: JsonPath;
+  /** Undefined only for a problem in a document that holds no workflow. */
+  readonly workflow: Workflow | undefined;
   readonly workflowName?: string;
   readonly ignoredBy?: Ignore;
 }
@@ -113,15 +194,16 @@ function runRules(document: ExportDocument, options: LintOptions): Reported[] {
     RULES.some((rule) => rule.id === ruleId && severityOf(rule) !== 'off');
   const context: Context = { preset, allows, isOn };
   const reported: Reported[] = [];
-  const report = (rule: Rule, problem: Problem, base: JsonPath, workflowName?: string): void => {
+  const report = (rule: Rule, problem: Problem, base: JsonPath, owner?: Workflow): void => {
     const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
     const severity = milder(severityOf(rule) as Severity, problem.severity);
-    reported.push({ rule, severity, problem, base, workflowName, ignoredBy });
+    const workflow = owner ?? document.workflows[0]?.workflow;
+    reported.push({ rule, severity, problem, base, workflow, workflowName: owner?.name, ignoredBy });
   };
   const rules = RULES.filter((rule) => severityOf(rule) !== 'off');
   for (const { workflow, path } of document.workflows) {
     for (const rule of rules) {
-      for (const problem of problemsIn(workflow, rule, context)) report(rule, problem, path, workflow.name);
+      for (const problem of problemsIn(workflow, rule, context)) report(rule, problem, path, workflow);
     }
   }
   for (const rule of rules) {
@@ -156,9 +238,8 @@ function place(all: readonly Reported[], { json, start }: ExportDocument, text: 
   });
 }
 
-function toFindings(placed: Placed[], read: Export, isOneOfSeveral: boolean): Finding[] {
+function toFindings(placed: Placed[], read: Export, isOneOfSeveral: boolean, mask: Mask): Finding[] {
   if (placed.length === 0) return [];
-  const mask = maskFor(read);
   const positionAt = positionsInFile(read);
   const positionInText = positionsIn(read.text);
   return placed.map(({ reported: { rule, severity, problem, workflowName }, span, mark }) => {

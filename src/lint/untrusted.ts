@@ -6,7 +6,7 @@ const placeOf = ({ rule, line, column }: Finding): string => `${rule} ${line}:${
  * Chooses between a file's results with and without the settings that are not trusted. Where those would hide an
  * error, only the errors that they add are kept, and each error that they would hide says how to opt in.
  */
-export function keepingErrors(withAll: LintResult, withTrusted: LintResult, advice: string): LintResult {
+export function keepingErrors<R extends LintResult>(withAll: R, withTrusted: R, advice: string): R {
   const errors = new Map(withAll.findings.filter(isError).map((finding) => [placeOf(finding), finding]));
   const hidden = new Set(withTrusted.findings.filter((one) => isError(one) && !errors.has(placeOf(one))));
   if (hidden.size === 0) return withAll;

@@ -1,6 +1,7 @@
 // From a node that runs another workflow to that workflow.
 import { fact } from '../common/fact.ts';
-import { isObject, type JsonPath } from '../common/json.ts';
+import { groupBy } from '../common/group-by.ts';
+import { isObject, valueAt, type JsonObject, type JsonPath } from '../common/json.ts';
 import { mainInputs, reach, subNodes } from '../export/graph.ts';
 import { readExport, workflowsIn } from '../export/read.ts';
 import { toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
@@ -17,14 +18,30 @@ function linkWorkflow(workflow: Workflow, find: FindWorkflow): void {
   linksOf(workflow).find ??= find;
 }
 
-/** Links some workflows to one another, and to those that `elsewhere` finds. */
+/** Links some workflows to one another, and to those that `elsewhere` finds. An id that two of them have finds none. */
 export function linkAmong(workflows: readonly Workflow[], elsewhere?: FindWorkflow): readonly Workflow[] {
-  let byId: Map<unknown, Workflow> | undefined;
-  const find: FindWorkflow = (id) =>
-    (byId ??= new Map(workflows.map((one) => [String(one.json.id as string), one]))).get(id) ??
-    elsewhere?.(id);
+  let byId: Map<string | undefined, readonly Workflow[]> | undefined;
+  const find: FindWorkflow = (id) => {
+    const known = (byId ??= groupBy(workflows, ({ json }) => idOf(json))).get(id);
+    if (known) return known.length === 1 ? known[0] : undefined;
+    const found = elsewhere?.(id);
+    byId.set(id, found ? [found] : []);
+    if (found) linkWorkflow(found, find);
+    return found;
+  };
   for (const workflow of workflows) linkWorkflow(workflow, find);
   return workflows;
+}
+
+/** Old versions of n8n numbered their workflows. */
+export function idOf({ id }: JsonObject): string | undefined {
+  return typeof id === 'string' || typeof id === 'number' ? String(id) : undefined;
+}
+
+/** The id of another workflow that runs when this one fails. */
+export function errorWorkflowId({ json }: Workflow): string | undefined {
+  const id = idOf({ id: valueAt(json, ['settings', 'errorWorkflow']) ?? null });
+  return id && id !== 'DEFAULT' && id !== idOf(json) ? id : undefined;
 }
 
 export function linkedWorkflow(from: Workflow, id: string): Workflow | undefined {
@@ -48,10 +65,20 @@ export const calledWorkflow: (node: WorkflowNode) => Workflow | undefined = fact
   const { subWorkflow } = describe(node);
   if (!subWorkflow?.id) return subWorkflow && inlineWorkflow(node);
   const { workflow } = node;
-  return subWorkflow.id === workflow.json.id || OWN_ID.test(subWorkflow.id)
-    ? workflow
-    : linkedWorkflow(workflow, subWorkflow.id);
+  if (subWorkflow.id === idOf(workflow.json) || OWN_ID.test(subWorkflow.id)) return workflow;
+  return subWorkflow.id.includes('{{') ? undefined : linkedWorkflow(workflow, subWorkflow.id);
 });
+
+const workflowsRunBy = fact((workflow: Workflow): Workflow[] => {
+  const id = errorWorkflowId(workflow);
+  const all = [...workflow.steps.map(calledWorkflow), id ? linkedWorkflow(workflow, id) : undefined];
+  return all.filter((one) => one !== undefined);
+});
+
+/** A workflow, and then all those that we have and that it can run: its sub-workflows and error workflows. */
+export function partsOf(workflow: Workflow): Workflow[] {
+  return [...reach([workflow], workflowsRunBy)];
+}
 
 /** The parameter that says which workflow a node runs. */
 export function workflowKeys(node: WorkflowNode): JsonPath {

@@ -26,7 +26,7 @@ textarea::placeholder { color: var(--muted); }
 #results h2:focus { outline: none; }
 #results > section { margin-top: 28px; }
 #results header { margin-bottom: 12px; gap: 6px 16px; }
-.verdict { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 0 16px; }
+.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 0 16px; }
 main:has(#results > *) .drop { min-height: 0; }
 footer { margin-top: 40px; font-size: 13px; color: var(--muted); }
 footer pre { margin-top: 8px; white-space: pre-wrap; }

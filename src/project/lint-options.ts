@@ -30,7 +30,7 @@ export function lintOptionsFor(
 }
 
 function optionsUnder(settings: Settings, path: string, preset: Preset | undefined): LintOptions {
-  const { config, baseline } = settings;
+  const { config, configPath, baseline } = settings;
   const layers = [config, ...applyingTo(path, config.overrides, settings)];
   const allowances = layers.flatMap(({ allow }) => allow ?? []);
   return {
@@ -39,6 +39,8 @@ function optionsUnder(settings: Settings, path: string, preset: Preset | undefin
     allows: allowances.length > 0 ? (node) => isAllowed(node, allowances) : undefined,
     ignores: applyingTo(path, config.ignore, settings),
     baseline: baseline && entriesFor(baseline, path),
+    configPath,
+    baselinePath: baseline?.path,
     withDigests: settings.choice.writeBaseline,
   };
 }

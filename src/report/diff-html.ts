@@ -16,12 +16,14 @@ import { htmlDocument, masthead } from './html/document.ts';
 import { findingsHtml } from './html/findings.ts';
 import { html, tight, type Content, type Html } from './html/html.ts';
 import { badge, TONES } from './html/tone.ts';
+import { verdictHtml } from './html/verdict.ts';
 import type { Highlight } from './picture/highlight.ts';
 import { picture } from './picture/picture.ts';
 import { highlightId } from './picture/svg.ts';
 import { sentence } from './sentence.ts';
 
 const STYLES = /* CSS */ `
+.verdict { margin-bottom: 10px; }
 .concerns { margin-bottom: 16px; gap: 6px; border-left: 4px solid var(--orange); }
 .concerns h2 { margin: 0 0 2px; font-size: 16px; }
 .concerns ul { padding-left: 20px; }
@@ -52,7 +54,7 @@ export function diffHtml(title: string, all: readonly Compared[]): string {
 }
 
 function workflowHtml(id: string, compared: Compared): Html {
-  const { workflow, concerns, newFindings, changes } = compared.comparison;
+  const { workflow, verdict, concerns, newFindings, changes } = compared.comparison;
   const sections = sectionsOf(changes);
   const diagram = mergedDiagram(compared);
   const drawn = new Set<string | null>(diagram.nodes.map(({ name }) => name));
@@ -66,7 +68,7 @@ function workflowHtml(id: string, compared: Compared): Html {
   ];
   const cleared = clearedText(compared.comparison);
   return html`<section>
-    ${workflow !== undefined && html`<h2>${workflow}</h2>`}
+    ${workflow !== undefined && html`<h2>${workflow}</h2>`} ${verdict && verdictHtml(verdict)}
     ${first.length > 0 && tight`<div class="concerns card"><h2>Look at these first</h2><ul>${first.map((text) => tight`<li>${text}</li>`)}</ul></div>`}
     ${picture(id, diagram, highlights)} ${sections.length > 0 && html`<h2>Changes</h2>`}
     <ul class="stack">

@@ -1,6 +1,6 @@
 import type { Comparison } from '../compare/comparison.ts';
 import { clearedText, isEmpty, sectionsOf, tallyText } from './diff-outline.ts';
-import { sectionLines } from './diff-text.ts';
+import { sectionLines, verdictsOf } from './diff-text.ts';
 import { printable } from './terminal.ts';
 
 /** A comment for a pull request. */
@@ -9,6 +9,7 @@ export function diffMarkdown(title: string, comparisons: readonly Comparison[]):
     `### ${markdownText(title)}`,
     tallyText(comparisons),
     ...comparisons.filter((comparison) => !isEmpty(comparison)).flatMap(blocksOf),
+    ...verdictsOf(comparisons).map((lines) => lines.map(markdownText).join('\n- ')),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

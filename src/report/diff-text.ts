@@ -11,6 +11,7 @@ import {
   type Shift,
 } from './diff-outline.ts';
 import { plain, printable, type Paint, type Style } from './terminal.ts';
+import { verdictLines } from './verdict-text.ts';
 
 const COLOURS: Record<Shift, Style> = { added: 'green', removed: 'red', changed: 'yellow' };
 
@@ -20,8 +21,16 @@ export function diffText(title: string, comparisons: readonly Comparison[], pain
     ...comparisons
       .filter((comparison) => !isEmpty(comparison))
       .flatMap((comparison) => blocksOf(comparison, paint)),
+    verdictsOf(comparisons, paint).map((lines) => lines.join('\n  ')),
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : [])).join('\n');
+}
+
+/** The lines of the verdict on each new workflow. */
+export function verdictsOf(comparisons: readonly Comparison[], paint: Paint = plain): string[][] {
+  return comparisons.flatMap(({ workflow, verdict }) =>
+    verdict ? [verdictLines(verdict, workflow ? `(the new "${workflow}")` : '(the new version)', paint)] : [],
+  );
 }
 
 function blocksOf(comparison: Comparison, paint: Paint): string[][] {

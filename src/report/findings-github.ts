@@ -1,7 +1,7 @@
 import type { FileResult, Finding } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
 import type { Reporter, Surroundings } from './findings-reporter.ts';
-import { explanationText, faultText } from './findings-text.ts';
+import { explanationText, faultText, verdictsText } from './findings-text.ts';
 import { printable } from './terminal.ts';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'notice' };
@@ -12,9 +12,11 @@ export function githubReporter({ inRepository }: Surroundings): Reporter {
     start: '',
     file(result) {
       const file = inRepository(result.path);
-      return (
-        result.findings.map((finding) => findingCommand(file, finding)).join('') + faultCommand(file, result)
-      );
+      return [
+        ...result.findings.map((finding) => findingCommand(file, finding)),
+        faultCommand(file, result),
+        ...verdictsText(result).map((text) => command('notice', { file, title: 'Verdict' }, text.trimEnd())),
+      ].join('');
     },
     end: ({ notices }) =>
       notices.map((notice) => command('warning', { title: 'flowlatch' }, printable(notice))).join(''),

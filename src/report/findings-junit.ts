@@ -1,6 +1,6 @@
 import { isError, type FileResult, type Finding } from '../lint/finding.ts';
 import type { Reporter } from './findings-reporter.ts';
-import { explanationText, faultText } from './findings-text.ts';
+import { explanationText, faultText, verdictsText } from './findings-text.ts';
 import { tight as xml, type Html } from './html/html.ts';
 
 /** A suite for each file and a case for each finding. As with the exit code, only an error fails. */
@@ -18,8 +18,9 @@ function suite(file: FileResult): Html {
   const cases = findings.map((finding) => findingCase(path, finding));
   if (error) cases.push(testCase(path, 'can be read', xml`<error message="${faultText(file)}"/>`));
   if (cases.length === 0) cases.push(testCase(path, 'has no findings'));
+  const verdicts = verdictsText(file).join('');
   const counts = xml`tests="${cases.length}" failures="${findings.filter(isError).length}" errors="${error ? 1 : 0}"`;
-  return xml`<testsuite name="${path}" ${counts}>\n${cases}</testsuite>\n`;
+  return xml`<testsuite name="${path}" ${counts}>\n${cases}${verdicts && xml`<system-out>${verdicts}</system-out>\n`}</testsuite>\n`;
 }
 
 function findingCase(path: string, finding: Finding): Html {

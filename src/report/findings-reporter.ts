@@ -1,6 +1,7 @@
 import type { Export } from '../export/read.ts';
 import type { FileResult } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
+import type { Answer } from '../lint/verdict.ts';
 import type { Paint } from './terminal.ts';
 
 /** Gives a report piece by piece and keeps no file, so that memory follows the largest file and not their number. */
@@ -37,7 +38,7 @@ export type Totals = Record<
   | 'fixed'
   | 'fixable',
   number
->;
+> & { readonly verdicts: Record<Answer, number> };
 
 export function emptyTotals(): Totals {
   const files = { workflows: 0, unreadable: 0, skipped: 0 };
@@ -51,6 +52,7 @@ export function emptyTotals(): Totals {
     overruled: 0,
     fixed: 0,
     fixable: 0,
+    verdicts: { 'do-not-import': 0, 'read-first': 0, 'no-problem-found': 0 },
   };
 }
 
@@ -60,6 +62,7 @@ export function addToTotals(totals: Totals, file: FileResult): void {
   totals.baselined += file.baselined ?? 0;
   totals.overruled += file.overruled ?? 0;
   totals.fixed += file.fixed ?? 0;
+  for (const { answer } of file.verdicts ?? []) totals.verdicts[answer]++;
   if (file.error) totals.unreadable++;
   for (const { severity, fixable } of file.findings) {
     totals[severity]++;

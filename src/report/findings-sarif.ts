@@ -33,13 +33,16 @@ export function sarifReporter({ version, inRepository }: Surroundings): Reporter
   const write = listWriter();
   // Warnings and notes wait until the end, so that they never take the room of an error.
   const waiting: Result[] = [];
+  const verdicts: string[] = [];
   let errors = 0;
   let total = 0;
   return {
     start: `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"tool":${JSON.stringify(tool)},"columnKind":"utf16CodeUnits","results":[`,
     file(file) {
       let text = '';
-      for (const result of toResults(inRepository(file.path), file)) {
+      const path = inRepository(file.path);
+      for (const verdict of file.verdicts ?? []) verdicts.push(printableJson({ path, ...verdict }));
+      for (const result of toResults(path, file)) {
         total++;
         if (result.level === 'error') text += errors++ < MOST_RESULTS ? write(result) : '';
         else if (waiting.length < MOST_RESULTS) waiting.push(result);
@@ -55,7 +58,7 @@ export function sarifReporter({ version, inRepository }: Surroundings): Reporter
         toolExecutionNotifications: total > MOST_RESULTS ? [notification('warning', overflow)] : [],
         toolConfigurationNotifications: notices.map((notice) => notification('warning', notice)),
       };
-      return `${rest.join('')}\n],"invocations":[${printableJson(invocation)}]}]}\n`;
+      return `${rest.join('')}\n],"invocations":[${printableJson(invocation)}],"properties":{"verdicts":[${verdicts.join(',\n')}]}}]}\n`;
     },
   };
 }

@@ -1,7 +1,9 @@
 import type { FileResult, Finding, Stop } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
+import { ANSWERS } from '../lint/verdict.ts';
 import type { Reporter, Totals } from './findings-reporter.ts';
 import { count, plain, printable, type Paint, type Style } from './terminal.ts';
+import { ANSWER_WORDS, subjectText, verdictText } from './verdict-text.ts';
 
 const COLOURS: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 const LONGEST_ROUTE = 10;
@@ -42,7 +44,22 @@ export function fileText(file: FileResult, paint: Paint = plain): string {
 }
 
 export function textReporter({ paint }: { paint: Paint }): Reporter {
-  return { start: '', file: (file) => fileText(file, paint), end: () => '' };
+  let gap = '';
+  return {
+    start: '',
+    file(file) {
+      const findings = fileText(file, paint);
+      const text = (findings && gap + findings) + verdictsText(file, paint).join('');
+      gap = file.verdicts ? '\n' : '';
+      return text;
+    },
+    end: () => '',
+  };
+}
+
+/** The verdict on each workflow of a file. */
+export function verdictsText({ path, verdicts = [] }: FileResult, paint: Paint = plain): string[] {
+  return verdicts.map((verdict, at) => verdictText(verdict, subjectText(path, verdicts, at), paint));
 }
 
 /** A finding without its frame, for the formats that show the place in their own way. */
@@ -60,8 +77,9 @@ export function totalsText(totals: Totals): string {
   const { workflows, unreadable, skipped, ignored, baselined, fixed, fixable } = totals;
   const sentences = [
     workflows > 0
-      ? `Checked ${count(workflows, 'workflow')}: ${verdictText(totals)}.`
+      ? `Checked ${count(workflows, 'workflow')}: ${foundText(totals)}.`
       : 'No workflow was checked.',
+    workflows > 1 && answersText(totals),
     unreadable > 0 && `${count(unreadable, 'file')} could not be read.`,
     skipped > 0 && `Skipped ${count(skipped, 'JSON file')} with no workflow.`,
     ignored > 0 && `The config ignores ${count(ignored, 'finding')}.`,
@@ -72,11 +90,17 @@ export function totalsText(totals: Totals): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-function verdictText({ error, warning, info, ignored, baselined }: Totals): string {
+function foundText({ error, warning, info, ignored, baselined }: Totals): string {
   const found = [
     error && count(error, 'error'),
     warning && count(warning, 'warning'),
     info && count(info, 'note'),
   ];
   return found.filter(Boolean).join(', ') || (ignored + baselined > 0 ? 'no new findings' : 'no findings');
+}
+
+function answersText({ verdicts }: Totals): string {
+  return ANSWERS.flatMap((answer) =>
+    verdicts[answer] > 0 ? `${ANSWER_WORDS[answer]}: ${verdicts[answer]}.` : [],
+  ).join(' ');
 }

@@ -7,6 +7,7 @@ import { documentAround, masthead } from './html/document.ts';
 import { faultHtml, findingsHtml, tally } from './html/findings.ts';
 import { html, type Content, type Html } from './html/html.ts';
 import { badge } from './html/tone.ts';
+import { verdictHtml } from './html/verdict.ts';
 import { drawWorkflows } from './html/workflows.ts';
 import { sentence } from './sentence.ts';
 
@@ -64,6 +65,7 @@ function fileHtml(file: FileResult, content: Content, isOpen: boolean): Html {
 function workflowsHtml(id: string, read: Export, file: FileResult): Content {
   return drawWorkflows(id, read, file.findings).map(({ workflow, mask, figure, list }, at) => [
     file.workflows > 1 && html`<h3>${mask(workflow.name || `Workflow ${at + 1}`)}</h3>`,
+    verdictHtml(file.verdicts![at]!),
     figure,
     list,
   ]);

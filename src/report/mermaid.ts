@@ -1,6 +1,8 @@
+import type { Verdict } from '../lint/verdict.ts';
 import type { Diagram, DiagramNode, Link } from './picture/diagram.ts';
 import { ROLES, type Role } from './picture/roles.ts';
 import { printable } from './terminal.ts';
+import { ANSWER_WORDS, detailLines, reasonText, settingsText } from './verdict-text.ts';
 
 /** Each role's brackets, which give its shape, and the colour of its outline. Fills are left to the reader's theme. */
 const SHAPES: Partial<Record<Role, { open: string; close: string; colour?: string }>> = {
@@ -16,13 +18,23 @@ const SHAPES: Partial<Record<Role, { open: string; close: string; colour?: strin
 };
 
 /** A flowchart in a Markdown fence, as a pull request renders it. Mermaid lays it out itself. */
-export function mermaid({ nodes, links }: Diagram): string {
+export function mermaid({ nodes, links }: Diagram, verdict?: Verdict): string {
   const styles = [...new Set(nodes.map(({ role }) => role))].flatMap((role) => {
     const colour = SHAPES[role]?.colour;
     return colour ? `classDef ${role} stroke:${colour},stroke-width:2px` : [];
   });
   const lines = [...nodes.map(nodeLine), ...links.map((link) => linkLine(link, nodes)), ...styles];
-  return `\`\`\`mermaid\nflowchart LR\n${lines.map((line) => `  ${line}\n`).join('')}\`\`\`\n`;
+  return `\`\`\`mermaid\n${verdict ? frontMatter(verdict) : ''}flowchart LR\n${lines.map((line) => `  ${line}\n`).join('')}\`\`\`\n`;
+}
+
+/** Mermaid shows the title above the chart. The export's own text stays in YAML comments, where it has no effect. */
+function frontMatter(verdict: Verdict): string {
+  const reason = reasonText(verdict);
+  const title = `${ANSWER_WORDS[verdict.answer]}${reason && `: ${reason}`}`;
+  const comments = [settingsText(verdict), ...detailLines(verdict)].map(
+    (line) => `# ${printable(line).replaceAll('%%', '% %')}\n`,
+  );
+  return `---\ntitle: "${title}"\n${comments.join('')}---\n`;
 }
 
 function nodeLine({ name, role, disabled }: DiagramNode, index: number): string {

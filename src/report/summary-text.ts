@@ -1,5 +1,7 @@
-import type { Ceiling, ModelStep, Step, Summary } from '../analysis/summary.ts';
+import type { Ceiling, ModelStep, Start, Step, Summary } from '../analysis/summary.ts';
+import type { Verdict } from '../lint/verdict.ts';
 import { count, plain, printable, type Paint } from './terminal.ts';
+import { verdictText } from './verdict-text.ts';
 
 /** A heading, and the lines beside it. */
 export type Section = readonly [heading: string, lines: readonly string[]];
@@ -8,7 +10,7 @@ export type Section = readonly [heading: string, lines: readonly string[]];
 export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] {
   const { triggers, models, reads, actions, unknown, hosts, credentials, tables, callNotes } = summary;
   const sections: Section[] = [
-    ['Starts with', orElse(triggers.map(stepText), 'no trigger')],
+    ['Starts with', orElse(triggers.map(triggerText), 'no trigger')],
     ['Models', orElse(models.map(modelText), 'none')],
     ['Reads outside', orElse(reads.map(stepText), 'nothing')],
     [
@@ -20,7 +22,7 @@ export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] 
       'Hosts',
       hosts.map(({ host, nodes }) => `${host ?? 'an address that is not fixed'}, ${usersText(nodes)}`),
     ],
-    ['Credentials', orElse(credentials.map(credentialText), 'none')],
+    ['Credentials', orElse([...credentials.map(credentialText), ...incompleteText(summary)], 'none')],
     ['Data Tables', tables.flatMap(tableLines)],
     ['Model calls', [callsText(summary), ...callNotes]],
     ['Usage ceiling', ceiling ? ceilingLines(summary, ceiling) : []],
@@ -30,12 +32,17 @@ export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] 
 
 const HEADING_WIDTH = 15;
 
-export function summaryText(summary: Summary, ceiling?: Ceiling, paint: Paint = plain): string {
+export function summaryText(
+  verdict: Verdict,
+  summary: Summary,
+  ceiling?: Ceiling,
+  paint: Paint = plain,
+): string {
   const title = `${paint('bold', printable(summary.name || 'Unnamed workflow'))} (${sizeText(summary)})`;
   const rows = summarySections(summary, ceiling).flatMap(([heading, lines]) =>
     lines.map((line, at) => paint('blue', (at === 0 ? heading : '').padEnd(HEADING_WIDTH)) + printable(line)),
   );
-  return `${title}\n\n${rows.join('\n')}\n`;
+  return `${verdictText(verdict, undefined, paint)}\n${title}\n\n${rows.join('\n')}\n`;
 }
 
 /** Such as "15 nodes, not active". */
@@ -49,6 +56,16 @@ function orElse(lines: string[], otherwise: string): string[] {
 
 function stepText({ node, does, disabled }: Step): string {
   return `"${node}"${disabled ? ' (disabled)' : ''}: ${does}`;
+}
+
+function triggerText(trigger: Start): string {
+  return `${stepText(trigger)}, started by ${trigger.startedBy}`;
+}
+
+function incompleteText({ credentialsUnknownFor: nodes }: Summary): string[] {
+  return nodes.length > 0
+    ? [`this list may be incomplete: flowlatch cannot tell what is needed ${usersText(nodes)}`]
+    : [];
 }
 
 function modelText({ node, models, maxCalls, repeats }: ModelStep): string {
@@ -108,7 +125,7 @@ function ceilingLines(
     lines.push(
       `${figure(callsPerDay)} calls × ${figure(tokensPerCall)} tokens = ${figure(tokensPerDay)} tokens a day`,
     );
-  if (callNotes.length > 0) lines.push('This is no true ceiling: it leaves out what the notes above name.');
+  if (callNotes.length > 0) lines.push('Count as items all those that the notes above name.');
   return lines;
 }
 

@@ -212,7 +212,7 @@ test('SARIF doubles braces, and its fingerprints survive a new layout', () => {
 
 test('names stay text in annotations and JUnit', () => {
   expect(lintIn(awkward, '.', '--format', 'github').stdout).toMatch(
-    /^::error file=a b%2Cc.json,.*\n::error file=cut.json.*\n$/,
+    /^::error file=a b%2Cc.json,.*\n::notice file=a b%2Cc.json,title=Verdict::Do not import.*\n::error file=cut.json.*\n$/,
   );
   const { stdout } = lintIn(awkward, '.', '--format', 'junit');
   expect(stdout).toContain('failures="1"');

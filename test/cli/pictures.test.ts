@@ -46,5 +46,7 @@ test('show --format html has the picture, the summary and the ceiling', () => {
 test('show --format mermaid is a fenced flowchart', () => {
   const { code, stdout } = flowlatch(['show', '-', '--format', 'mermaid'], { input: request });
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^```mermaid\nflowchart LR\n[^]*"#60;img src#61;x#62;[^]*n0 --> n1\n[^]*```\n$/);
+  expect(stdout).toMatch(
+    /^```mermaid\n---\ntitle: "[^"]*"\n(?:# .*\n)+---\nflowchart LR\n[^]*"#60;img src#61;x#62;[^]*n0 --> n1\n[^]*```\n$/,
+  );
 });

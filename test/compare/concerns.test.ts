@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { ifTrue } from '../../src/lint/example-nodes.ts';
 import { comparisonOf } from '../support/compare.ts';
 
 const concernsOf = (before, after) =>
@@ -90,4 +91,145 @@ test('a finding on a renamed node is not new', () => {
   );
   expect(new Set(newFindings.map(({ node }) => node))).toEqual(new Set(['Post']));
   expect(clearedFindings).toEqual([]);
+});
+
+const messagesOf = (before, now) =>
+  comparisonOf(before, now).concerns.map(({ kind, message }) => `${kind}: ${message}`);
+const mail = (sendTo) => ({ type: 'gmail', parameters: { sendTo, subject: 'Hello', message: 'Hello' } });
+
+describe('approvals', () => {
+  const Approve = {
+    type: 'gmail',
+    parameters: {
+      sendTo: 'desk@example.com',
+      operation: 'sendAndWait',
+      approvalOptions: { values: { approvalType: 'double' } },
+    },
+  };
+  const nodes = {
+    Start: 'manualTrigger',
+    Approve,
+    Yes: ifTrue('={{ $json.data.approved }}'),
+    Post: 'twitter',
+  };
+  const before = { nodes, routes: ['Start > Approve > Yes > Post'] };
+
+  test.each([
+    ['swapped branches', { routes: ['Start > Approve > Yes', 'Yes:1 > Post'] }, 'now runs after a no'],
+    [
+      'a test that is turned round',
+      { nodes: { ...nodes, Yes: ifTrue('={{ !$json.data.approved }}') } },
+      'now runs after a no',
+    ],
+    ['a way round', { routes: [...before.routes, 'Start > Post'] }, 'can now run without one'],
+    ['an answer that is not tested', { routes: ['Start > Approve > Post'] }, 'can now run without one'],
+    [
+      'a test of something else',
+      { nodes: { ...nodes, Yes: ifTrue('={{ true }}') } },
+      'can now run without one',
+    ],
+  ])('%s', (_, change, now) => {
+    expect(messagesOf(before, { ...before, ...change })).toEqual([
+      `approval-gone: "Post" ran only after a person's yes, and ${now}`,
+    ]);
+  });
+
+  test('a tool that no longer goes through its review', () => {
+    const nodes = { Start: 'manualTrigger', Agent: 'agent', Review: 'gmailHitlTool', Post: 'twitterTool' };
+    const reviewed = { nodes, routes: ['Start > Agent', 'Post > Review > Agent'] };
+    expect(
+      concernsOf(reviewed, { nodes, routes: ['Start > Agent', 'Review > Agent', 'Post > Agent'] }),
+    ).toEqual([['approval-gone', 'Post']]);
+  });
+
+  test('a step that is added after the yes is no concern', () => {
+    expect(
+      concernsOf(before, {
+        nodes: { ...nodes, Step: 'noOp' },
+        routes: ['Start > Approve > Yes > Step > Post'],
+      }),
+    ).toEqual([]);
+  });
+});
+
+describe('branches', () => {
+  const nodes = { Start: 'webhook', Paid: ifTrue('={{ $json.body.paid }}'), Ship: mail('a@example.com') };
+  const before = { nodes, routes: ['Start > Paid > Ship'] };
+
+  test.each([
+    ['that node is gone', { nodes: { Start: nodes.Start, Ship: nodes.Ship }, routes: ['Start > Ship'] }],
+    [
+      'that node is now disabled',
+      { ...before, nodes: { ...nodes, Paid: { ...nodes.Paid, disabled: true } } },
+    ],
+    ['can now run otherwise', { nodes, routes: ['Start > Paid', 'Paid:1 > Ship'] }],
+    ['can now run otherwise', { nodes, routes: ['Start > Paid > Ship', 'Paid:1 > Ship'] }],
+  ])('%s', (now, changed) => {
+    expect(messagesOf(before, changed)).toEqual([
+      `branch-gone: "Ship" ran only on the "true" branch of "Paid", and ${now}`,
+    ]);
+  });
+
+  test('a new branch, or one that led to no action, is no concern', () => {
+    expect(concernsOf({ nodes, routes: ['Start > Ship'] }, before)).toEqual([]);
+    const idle = { ...nodes, Ship: 'noOp' };
+    expect(concernsOf({ ...before, nodes: idle }, { nodes: idle, routes: ['Start > Ship'] })).toEqual([]);
+  });
+});
+
+describe('other parties', () => {
+  test('another recipient', () => {
+    expect(messagesOf(after(mail('a@example.com')), after(mail('b@example.com')))).toEqual([
+      'changed-recipient: "Node" now sends to b@example.com, where it was a@example.com',
+    ]);
+  });
+
+  const through = (value, Node, name = 'Settings') => ({
+    nodes: {
+      Start: 'manualTrigger',
+      [name]: {
+        type: 'set',
+        parameters: { assignments: { assignments: [{ name: 'to', type: 'string', value }] } },
+      },
+      Node,
+    },
+    routes: [`Start > ${name} > Node`],
+  });
+
+  test('a recipient or a host that an earlier node sets', () => {
+    const [send, call] = [mail('={{ $json.to }}'), request('={{ $json.to }}')];
+    expect(concernsOf(through('a@example.com', send), through('b@example.com', send))).toEqual([
+      ['changed-recipient', 'Node'],
+    ]);
+    expect(concernsOf(through('https://a.example/', call), through('https://b.example/', call))).toEqual([
+      ['changed-host', 'Node'],
+    ]);
+    expect(concernsOf(through('https://a.example/1', call), through('https://a.example/2', call))).toEqual(
+      [],
+    );
+  });
+
+  test('a rename changes no recipient', () => {
+    const named = (name) => through('={{ $now }}', mail(`={{ $('${name}').item.json.to }}`), name);
+    expect(concernsOf(named('Old'), named('New'))).toEqual([]);
+  });
+
+  test("another host for a model's prompts", () => {
+    const model = (options) => ({ nodes: { Model: { type: 'lmChatOpenAi', parameters: { options } } } });
+    expect(messagesOf(model({}), model({ baseURL: 'https://b.example/v1' }))).toEqual([
+      'changed-host: "Model" now connects to b.example',
+    ]);
+  });
+
+  test.each([
+    ['webhook', 'headerAuth'],
+    ['httpRequest', 'genericCredentialType'],
+  ])('%s without its authentication', (type, authentication) => {
+    const [closed, open] = [
+      { nodes: { Node: { type, parameters: { authentication } } } },
+      { nodes: { Node: type } },
+    ];
+    expect(concernsOf(closed, open)).toEqual([['authentication-gone', 'Node']]);
+    expect(concernsOf(open, closed)).toEqual([]);
+  });
 });

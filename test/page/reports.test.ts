@@ -40,7 +40,15 @@ const unmasked = (text) => text;
 
 test.each([
   ['lint', () => lintReport({ [MARKUP]: exportText(MAILER) })],
-  ['show', () => showHtml(diagramOf(workflowOf(MAILER), unmasked), summarize(workflowOf(MAILER), unmasked))],
+  [
+    'show',
+    () =>
+      showHtml(
+        diagramOf(workflowOf(MAILER), unmasked),
+        lintExport(readExport(exportText(MAILER))).verdicts[0],
+        summarize(workflowOf(MAILER), unmasked),
+      ),
+  ],
   ['diff', () => diffHtml(MARKUP, compared(MAILER, CLEAN))],
 ])('the report of %s stands alone, and shows markup as text', async (_, report) => {
   const { page, incidents } = await openReport(report());

@@ -3,7 +3,7 @@ import { behaviourOf } from '../../nodes/describe.ts';
 import type { Branches, Condition } from '../../nodes/description.ts';
 import { isBounded } from '../../script/interpreter/conditions.ts';
 import { NO_EVIDENCE, YES, type Evidence } from '../../script/values/evidence.ts';
-import type { Source } from '../../script/values/taint.ts';
+import type { Source, Standing } from '../../script/values/taint.ts';
 import {
   and,
   EITHER_WAY,
@@ -27,6 +27,8 @@ export interface Exit {
   readonly state: State;
   /** False where the values that arrive cannot lead here. */
   readonly isPossible: boolean;
+  /** What a person has answered, by this test alone. */
+  readonly answer: Standing['approval'];
   /** The replies that have failed a check here, and those that have passed one that others fail. */
   readonly failed: readonly Source[];
   readonly passed: readonly Source[];
@@ -96,7 +98,7 @@ function exitWith(
   isPossible: boolean,
 ): Exit {
   if (all.every(({ length }) => length === 0))
-    return { output, state: arrival, isPossible, failed: [], passed: [] };
+    return { output, state: arrival, isPossible, answer: 'none', failed: [], passed: [] };
   const others = all.filter((other) => other !== evidence);
   const checkOf = (reply: Source): ReturnType<typeof checkOn> => checkOn(reply, evidence, others);
   const replies = [...arrival.replies.keys()];
@@ -106,6 +108,7 @@ function exitWith(
     output,
     state: withEvidence(arrival, evidence, checkOf),
     isPossible,
+    answer: answerIn(evidence),
     failed: replies.filter((reply) => checkOf(reply) === 'failed'),
     passed: replies.filter((reply) => checkOf(reply) === 'passed' && failsElsewhere(reply)),
   };

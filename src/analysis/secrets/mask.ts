@@ -1,6 +1,7 @@
 import { unicodeEscape, type Json } from '../../common/json.ts';
 import { locate } from '../../export/locate.ts';
 import type { Export, ExportDocument } from '../../export/read.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { OPAQUE_WORD, WORD_START } from './formats.ts';
 import { isToken } from './judge.ts';
 import { secretsAround, secretsIn, secretsInJson } from './secrets.ts';
@@ -48,8 +49,16 @@ export function maskOfSecretsIn(...values: unknown[]): Mask {
 }
 
 /** Masks every secret of a file, both as a value and as the file spells it. Pass all output through it. */
-export function maskFor({ text, documents }: Export): Mask {
-  return maskOf(documents.filter(holdsSecret).flatMap((document) => spellingsIn(text, document)));
+export function maskFor(read: Export): Mask {
+  return maskWithOthers(read, []);
+}
+
+/** Also masks the secrets of some workflows in other files, which the output may quote. */
+export function maskWithOthers({ text, documents }: Export, others: readonly Workflow[]): Mask {
+  return maskOf([
+    ...documents.filter(holdsSecret).flatMap((document) => spellingsIn(text, document)),
+    ...others.flatMap(secretsIn).map(({ value }) => value),
+  ]);
 }
 
 function holdsSecret(document: ExportDocument): boolean {

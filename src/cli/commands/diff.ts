@@ -22,6 +22,7 @@ const FORMATS = {
 
 interface Options extends SettingsChoice {
   readonly preset?: Preset;
+  readonly with?: readonly string[];
   readonly format: keyof typeof FORMATS;
 }
 
@@ -41,6 +42,11 @@ export default withSettingsOptions(new Command('diff'))
   .addOption(presetOption('the rules that find new findings'))
   .addOption(
     new Option('--format <name>', 'how to print the changes').choices(Object.keys(FORMATS)).default('text'),
+  )
+  .option(
+    '--with <path>',
+    'a file or folder with workflows that they call; it can be repeated',
+    (path, earlier?: string[]) => [...(earlier ?? []), path],
   )
   .addHelpText('after', EXAMPLES)
   .action(async (args: string[], options: Options) => {

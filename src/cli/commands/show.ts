@@ -3,14 +3,20 @@ import type { Mask } from '../../analysis/secrets/mask.ts';
 import type { Ceiling, Summary } from '../../analysis/summary.ts';
 import { UserError } from '../../common/user-error.ts';
 import type { Workflow } from '../../export/workflow.ts';
+import type { Preset } from '../../lint/rule.ts';
+import type { Verdict } from '../../lint/verdict.ts';
 import { readWorkflow } from '../../project/files.ts';
+import type { SettingsChoice } from '../../project/settings.ts';
 import type { Diagram } from '../../report/picture/diagram.ts';
 import { paint, print, printJson } from '../output.ts';
+import { presetOption } from '../preset-option.ts';
+import { withSettingsOptions } from '../settings-options.ts';
 
-/** What a format has to work with. Only `summary` and `ceiling` are already masked. */
+/** What a format has to work with. All but `workflow` is already masked. */
 interface Shown {
   readonly mask: Mask;
   readonly workflow: Workflow;
+  readonly verdict: Verdict;
   readonly summary: Summary;
   readonly ceiling?: Ceiling;
 }
@@ -20,44 +26,51 @@ async function diagram({ workflow, mask }: Shown): Promise<Diagram> {
 }
 
 const FORMATS = {
-  async text({ summary, ceiling }) {
+  async text({ verdict, summary, ceiling }) {
     const { summaryText } = await import('../../report/summary-text.ts');
-    print(summaryText(summary, ceiling, paint));
+    print(summaryText(verdict, summary, ceiling, paint));
   },
-  json: ({ summary, ceiling }) => printJson({ ...summary, ceiling }),
+  json: ({ verdict, summary, ceiling }) => printJson({ verdict, ...summary, ceiling }),
   async html(shown) {
     const { showHtml } = await import('../../report/summary-html.ts');
-    print(showHtml(await diagram(shown), shown.summary, shown.ceiling));
+    print(showHtml(await diagram(shown), shown.verdict, shown.summary, shown.ceiling));
   },
   async mermaid(shown) {
     const { mermaid } = await import('../../report/mermaid.ts');
-    print(mermaid(await diagram(shown)));
+    print(mermaid(await diagram(shown), shown.verdict));
   },
 } satisfies Record<string, (shown: Shown) => Promise<void> | void>;
 
-interface Options {
+interface Options extends SettingsChoice {
+  readonly preset?: Preset;
   readonly format: keyof typeof FORMATS;
   readonly itemsPerDay?: number;
   readonly tokensPerCall?: number;
 }
 
-export default new Command('show')
+export default withSettingsOptions(new Command('show'))
   .description('say what a workflow does, touches and can cost')
   .argument('<file>', 'an export, or - for stdin')
+  .argument('[others...]', 'files or folders with the workflows that it calls')
+  .addOption(presetOption('the rules that give the verdict'))
   .addOption(new Option('--format <name>', 'how to print it').choices(Object.keys(FORMATS)).default('text'))
   .option('--items-per-day <number>', 'the most items a day, for a usage ceiling', toAmount)
   .option('--tokens-per-call <number>', 'the most tokens of one call, input and output together', toAmount)
   .addHelpText('after', '\nExample:\n  flowlatch show triage.json --items-per-day 200 --tokens-per-call 1500')
-  .action(async (path: string, { format, itemsPerDay, tokensPerCall }: Options) => {
+  .action(async (path: string, others: string[], options: Options) => {
+    const { format, preset, itemsPerDay, tokensPerCall } = options;
     if (tokensPerCall && !itemsPerDay) throw new UserError('--tokens-per-call needs --items-per-day as well');
-    const { maskFor } = await import('../../analysis/secrets/mask.ts');
     const { summarize, usageCeiling } = await import('../../analysis/summary.ts');
+    const { lintExport, maskWithCalled } = await import('../../lint/lint.ts');
+    const { optionsWith } = await import('../lint/others.ts');
 
     const { read, workflow } = await readWorkflow(path);
-    const mask = maskFor(read);
+    const { verdicts: [verdict] = [], error } = lintExport(read, optionsWith(others, preset, options)(path));
+    if (!verdict) throw new UserError(`cannot read ${path}: ${error}`);
+    const mask = maskWithCalled(read);
     const summary = summarize(workflow, mask);
     const ceiling = itemsPerDay ? usageCeiling(summary, itemsPerDay, tokensPerCall) : undefined;
-    await FORMATS[format]({ mask, workflow, summary, ceiling });
+    await FORMATS[format]({ mask, workflow, verdict, summary, ceiling });
   });
 
 function toAmount(text: string): number {

@@ -1,7 +1,7 @@
 import type { Preset } from '../../lint/rule.ts';
-import { lintOptionsFor } from '../../project/lint-options.ts';
 import type { Settings } from '../../project/settings.ts';
 import { fixFile, lintFile, type Linted } from './file.ts';
+import { optionsAmong } from './given.ts';
 
 export interface LintRun {
   readonly settings: Settings;
@@ -16,8 +16,8 @@ const FEW_FILES = 50;
 /** Lints or repairs files, and gives the results in order. */
 export async function* lintFiles(paths: readonly string[], run: LintRun): AsyncGenerator<Linted> {
   const { settings, preset, fix, needsExports } = run;
-  const lintHere = (path: string): Promise<Linted> =>
-    (fix ? fixFile : lintFile)(path, lintOptionsFor(path, preset, settings));
+  const optionsFor = optionsAmong(paths, preset, settings);
+  const lintHere = (path: string): Promise<Linted> => (fix ? fixFile : lintFile)(path, optionsFor(path));
   if (fix || needsExports || paths.length <= FEW_FILES || paths.includes('-')) {
     for (const path of paths) yield await lintHere(path);
     return;

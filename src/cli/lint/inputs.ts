@@ -1,3 +1,6 @@
+import { decode } from '../../export/read.ts';
+import { linksAmong, type GivenFile, type Links } from '../../lint/given.ts';
+import type { LintOptions } from '../../lint/lint.ts';
 import { kindOf } from '../../project/file-kinds.ts';
 import { findFiles, isArchive } from '../../project/files.ts';
 import { lintOptionsFor } from '../../project/lint-options.ts';
@@ -35,7 +38,10 @@ export async function* lintInputs(
   }
 }
 
+/** A workflow in an archive finds those that it calls in the same archive. */
 async function* lintArchive(archive: string, { preset, settings }: LintRun): AsyncGenerator<Input> {
+  const optionsFor = (path: string): LintOptions => lintOptionsFor(path, preset, settings);
+  let links: Links | undefined;
   const { membersOf } = await import('../../project/archive.ts');
   for await (const member of membersOf(archive)) {
     const { path } = member;
@@ -46,8 +52,24 @@ async function* lintArchive(archive: string, { preset, settings }: LintRun): Asy
     const kind = kindOf(path, (most) => member.bytes.subarray(0, most));
     if (kind === 'unchecked') yield { unchecked: path };
     if (kind !== 'export') continue;
-    const { file, read } = lintBytes(path, member.bytes, lintOptionsFor(path, preset, settings));
+    if (!links && callsOthers(member.bytes)) links = await linksIn(archive, optionsFor);
+    const { file, read } = lintBytes(path, member.bytes, { ...optionsFor(path), ...links });
     const findings = file.findings.map((finding) => ({ ...finding, fixable: undefined }));
     yield { file: { ...file, findings }, read, isNamed: false };
   }
+}
+
+/** An archive is read a member at a time, and is held whole only if one of them may need another. */
+function callsOthers(bytes: Uint8Array): boolean {
+  return /"(?:workflowId|errorWorkflow)\\?"/.test(decode(bytes));
+}
+
+async function linksIn(archive: string, optionsFor: (path: string) => LintOptions): Promise<Links> {
+  const { membersOf } = await import('../../project/archive.ts');
+  const files: GivenFile[] = [];
+  for await (const member of membersOf(archive)) {
+    if ('bytes' in member && kindOf(member.path, (most) => member.bytes.subarray(0, most)) === 'export')
+      files.push({ content: () => member.bytes, options: () => optionsFor(member.path) });
+  }
+  return linksAmong(() => files);
 }

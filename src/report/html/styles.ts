@@ -55,6 +55,11 @@ code, pre { font: 13px/1.55 var(--mono); tab-size: 2; }
   width: 18px; line-height: 18px; border-radius: 50%; text-align: center;
   background: var(--tone); color: var(--card); print-color-adjust: exact;
 }
+.verdict { border-left: 5px solid var(--tone); }
+.verdict .badge { font-size: 18px; }
+.verdict .badge b { width: 24px; line-height: 24px; }
+.verdict .muted { margin-left: auto; font-size: 13px; }
+.verdict ul { margin-top: 4px; padding: 0; list-style: none; font-size: 14px; }
 
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 7px 16px 7px 0; text-align: left; vertical-align: top; }

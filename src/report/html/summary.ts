@@ -15,7 +15,7 @@ export function summaryHtml(summary: Summary, ceiling?: Ceiling): Html {
   return html`<dl class="card facts summary">${rows}</dl>`;
 }
 
-function folded(lines: readonly string[]): Html {
+export function folded(lines: readonly string[]): Html {
   const entries = entriesOf(lines);
   if (entries.length <= MOST_SHOWN + 1) return tight`<ul>${entries}</ul>`;
   const rest = entries.slice(MOST_SHOWN);

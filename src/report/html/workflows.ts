@@ -1,8 +1,9 @@
-import { maskFor, type Mask } from '../../analysis/secrets/mask.ts';
+import type { Mask } from '../../analysis/secrets/mask.ts';
 import { workflowsIn, type Export } from '../../export/read.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { findingsByWorkflow } from '../../lint/by-workflow.ts';
 import type { Finding } from '../../lint/finding.ts';
+import { maskWithCalled } from '../../lint/lint.ts';
 import { diagramOf } from '../picture/diagram.ts';
 import { highlightOf } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';
@@ -20,7 +21,7 @@ export interface DrawnWorkflow {
 
 /** Draws each workflow of a file. `fileId` is unique in the page. */
 export function drawWorkflows(fileId: string, read: Export, all: readonly Finding[]): DrawnWorkflow[] {
-  const mask = maskFor(read);
+  const mask = maskWithCalled(read);
   const byWorkflow = findingsByWorkflow(read, all);
   return workflowsIn(read).map((workflow, at) => {
     const id = `${fileId}-${at}`;

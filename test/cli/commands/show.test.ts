@@ -27,10 +27,11 @@ const usage = ['--items-per-day', '200', '--tokens-per-call', '1500'];
 test("answers a reviewer's questions", () => {
   const { code, stdout } = show({ rest: { name: 'Triage' } }, ...usage);
   expect(code).toBe(0);
-  expect(stdout).toMatchInlineSnapshot(`
+  expect(stdout).toMatch(/^Do not import: /);
+  expect(stdout.slice(stdout.indexOf('Triage'))).toMatchInlineSnapshot(`
     "Triage (6 nodes, not active)
 
-    Starts with    "Hourly": Schedule Trigger
+    Starts with    "Hourly": Schedule Trigger, started by the clock
     Models         "Ask": gpt-4.1-mini (OpenAI Chat Model); up to 2 calls, as Retry On Fail makes up to 2 tries
     Reads outside  "Inbox": uses Gmail (message: getAll)
     Acts outside   "Post": makes an HTTP request
@@ -71,6 +72,16 @@ test('lists the model of an agent that is a tool under that agent alone', () => 
     { node: 'Boss', models: [{ provider: 'OpenAI Chat Model' }] },
     { node: 'Helper', models: [{ provider: 'Groq Chat Model' }] },
   ]);
+});
+
+test('says who can start it, and that a list of credentials may be incomplete', () => {
+  const Closed = { type: 'webhook', parameters: { authentication: 'headerAuth' } };
+  const sketch = { nodes: { Open: 'webhook', Closed, Thing: 'n8n-nodes-acme.thing' }, routes: [] };
+  expect(JSON.parse(show(sketch, '--format', 'json').stdout)).toMatchObject({
+    triggers: [{ isOpen: true, startedBy: 'anyone who has its address' }, { isOpen: false }],
+    credentialsUnknownFor: ['Thing'],
+  });
+  expect(show(sketch).stdout).toMatch(/may be incomplete.*"Thing"/);
 });
 
 test('says why there is no bound', () => {
