@@ -5,6 +5,7 @@ import { RULES } from '../src/lint/rules/index.generated.ts';
 import { configSchema, toJsonSchema } from '../src/lint/schemas.ts';
 import { writeWhole } from '../src/project/files.ts';
 import { rulePage } from '../src/report/rule-page.ts';
+import { fileSchema } from '../src/scenario/schema.ts';
 
 const PAGES = 'docs/rules';
 const rows = RULES.map(
@@ -12,6 +13,7 @@ const rows = RULES.map(
 );
 const files = new Map([
   ['schema/config.json', JSON.stringify(toJsonSchema(configSchema), null, 2)],
+  ['schema/scenarios.json', JSON.stringify(toJsonSchema(fileSchema), null, 2)],
   [
     `${PAGES}/README.md`,
     `# Rules\n\n| Rule | strict | team | Finds |\n| - | - | - | - |\n${rows.join('\n')}\n`,

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 
 export default new Command('init')
-  .description('start a project with a template, its export and a test')
+  .description('start a project with a template, its export, a test and a scenario file')
   .argument('[dir]', 'where the project goes', '.')
   .option('--lesson', "start from the lesson's workflow, in place of the hardened one")
   .addHelpText('after', '\nExample:\n  flowlatch init my-triage')

@@ -23,7 +23,7 @@ const SCRIPTS = {
   build: 'flowlatch build',
   lint: 'flowlatch lint workflows',
   typecheck: 'tsc',
-  test: 'tsc && vitest run && flowlatch build --check',
+  test: 'tsc && vitest run && flowlatch build --check && flowlatch test',
 };
 
 const TSCONFIG = {

@@ -11,7 +11,7 @@ export async function init(folder: string, starter: Starter): Promise<void> {
 
   const packages = Object.entries(DEPENDENCIES).map(([name, version]) => `"${name}@${version}"`);
   const steps = kept.includes('package.json')
-    ? [`npm install --save-dev ${packages.join(' ')}`, 'npx vitest run']
+    ? [`npm install --save-dev ${packages.join(' ')}`, 'npx vitest run', 'npx flowlatch test']
     : ['npm install', 'npm test'];
   const place = resolve(folder) === process.cwd() ? '' : `, in ${folder}`;
   tell(`\nNext${place}:\n${steps.map((step) => `  ${step}\n`).join('')}`);

@@ -37,6 +37,7 @@ test.each([
   await install(project);
   succeeds(project, process.execPath, INSTALLED, 'build', '--check');
   succeeds(project, process.execPath, INSTALLED, 'lint', 'workflows');
+  succeeds(project, process.execPath, INSTALLED, 'test');
   succeeds(project, join(ROOT, 'node_modules/.bin/tsc'));
   succeeds(project, join(ROOT, 'node_modules/.bin/vitest'), 'run');
 });
