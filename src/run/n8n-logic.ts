@@ -13,14 +13,23 @@ const MODULES = ['errors/node-api.error', 'node-parameters/filter-parameter', 't
 let loaded: { logic: Logic; luxon: typeof Settings } | undefined;
 let zone: string | undefined;
 
-function fromN8n(name: string): unknown {
-  return createRequire(createRequire(import.meta.url).resolve('n8n-workflow/dist/cjs/utils.js'))(name);
+function requireInN8n(): NodeJS.Require {
+  return createRequire(createRequire(import.meta.url).resolve('n8n-workflow/dist/cjs/utils.js'));
 }
+
+const fromN8n = (name: string): unknown => requireInN8n()(name);
+
+/** The file of one of the package's modules or dependencies. */
+export const pathInN8n = (name: string): string => requireInN8n().resolve(name);
+
+let dates: typeof import('luxon') | undefined;
+
+export const loadLuxon = (): typeof import('luxon') => (dates ??= fromN8n('luxon') as typeof import('luxon'));
 
 function load(): NonNullable<typeof loaded> {
   return {
     logic: Object.assign({}, ...MODULES.map((name) => fromN8n(`./${name}.js`) as object)) as Logic,
-    luxon: (fromN8n('luxon') as typeof import('luxon')).Settings,
+    luxon: loadLuxon().Settings,
   };
 }
 
@@ -28,11 +37,11 @@ export function loadN8nLogic(): Logic {
   return (loaded ??= load()).logic;
 }
 
-/** An expression's `toNumber()`. It throws for text that is no number, even without its currency sign. */
-export function textToNumber(text: string): number {
+/** One of the methods that expressions have on text. */
+export function textHelper(name: string, text: string, values: unknown[]): unknown {
   type Strings = typeof import('n8n-workflow/dist/cjs/extensions/string-extensions.js');
   const { stringExtensions } = fromN8n('./extensions/string-extensions.js') as Strings;
-  return stringExtensions.functions.toNumber!(text, []) as number;
+  return stringExtensions.functions[name]!(text, values) as unknown;
 }
 
 /** Sets the zone in which `withN8nLogic` reads a date that names none, during synchronous work. */

@@ -11,7 +11,11 @@ export function linksOf({ pairedItem }: Item): Link[] {
 /** Each input item linked to itself, so that a node which passes it on keeps the link. */
 export function linkedInputs(inputs: Ports): Ports {
   return inputs.map((items, input) =>
-    items.map(({ json }, item) => ({ json, pairedItem: input > 0 ? { item, input } : { item } })),
+    items.map(({ json, binary }, item) => ({
+      json,
+      binary,
+      pairedItem: input > 0 ? { item, input } : { item },
+    })),
   );
 }
 

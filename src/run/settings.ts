@@ -1,16 +1,12 @@
 import { fact } from '../common/fact.ts';
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
-import { defaultOf, type Parameter } from '../nodes/catalog/description.ts';
-import { declarationIn, levelInside, topLevel, type Level } from '../nodes/catalog/parameters.ts';
+import { declarationIn, topLevel } from '../nodes/catalog/parameters.ts';
+import { settingsOf } from './defaults.ts';
 import { evaluate } from './expression/evaluate.ts';
 import type { Turn } from './state.ts';
 
-/** A node's parameters as n8n runs them: with defaults filled in at every depth, and without what the editor hides. */
-export const settingsOf: (node: WorkflowNode) => JsonObject = fact((node) => {
-  const level = topLevel(node);
-  return level ? fill(level) : node.parameters;
-});
+export { settingsOf };
 
 /** A setting such as `options.reset`, with its expressions worked out for one item. */
 export function setting(turn: Turn, path: string, itemIndex = 0): Json | undefined {
@@ -37,25 +33,6 @@ export function names(turn: Turn, path: string, itemIndex = 0): string[] {
 
 export function asText(value: unknown): string {
   return typeof value === 'object' ? JSON.stringify(value) : String(value as string);
-}
-
-function fill(level: Level, onlyWritten = false): JsonObject {
-  const filled: JsonObject = {};
-  for (const name of level.named.keys()) {
-    const written = valueAt(level.values, [name]);
-    if (written === undefined && onlyWritten) continue;
-    const declaration = declarationIn(level, name);
-    if (declaration) filled[name] = fillOne(level, declaration, written);
-  }
-  return filled;
-}
-
-function fillOne(level: Level, declaration: Parameter, written: Json | undefined): Json {
-  const value = written === undefined ? defaultOf(declaration) : written;
-  if (!declaration.fields) return value;
-  const inside = (values: Json): Json =>
-    isObject(values) ? fill(levelInside(level, declaration, values), declaration.type !== 'group') : values;
-  return Array.isArray(value) ? value.map(inside) : inside(value);
 }
 
 /** The label of a required setting that is empty. n8n starts no run while a node on the way has one. */

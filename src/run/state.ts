@@ -11,6 +11,8 @@ import type { Work } from './work.ts';
 /** Items, links and sources have n8n's own shape, since a Code node can read and return them. */
 export interface Item {
   readonly json: JsonObject;
+  /** Files by name. Each has its content as base64 in `data`, and details such as `mimeType`. */
+  readonly binary?: Readonly<Record<string, JsonObject>>;
   readonly pairedItem?: Link | number | readonly (Link | number)[];
 }
 

@@ -129,13 +129,12 @@ describe('isolation', () => {
 
 test.each([
   ['helpers', code('try { await this.helpers.httpRequest({}) } catch {} return {}', CONTINUE)],
-  ['require', code('require("fs")')],
-  ['clearTimeout', code('try { clearTimeout(1) } catch {} return {}')],
+  ['readUInt8', code('Buffer.from([1]).readUInt8(0)')],
+  ['setInterval', code('try { setInterval(() => {}) } catch {} return {}')],
   ['Intl.Segmenter', code('try { new Intl.Segmenter() } catch {} return {}')],
   ["$('…') as a value", set({ a: "={{ $('Start') }}" })],
-  ['$env', set({ a: '={{ $env.KEY }}' })],
+  ['$secrets', set({ a: '={{ $secrets.vault.key }}' })],
   ['$fromAI', set({ a: '={{ $fromAI("a") }}' })],
-  ['the method hash()', set({ a: '={{ $json.text.hash() }}' })],
   ['Python code', node('code', { language: 'pythonNative' })],
   ['the HTTP Request node', node('httpRequest', {}, CONTINUE)],
   ['the node type n8n-nodes-other.thing', node('n8n-nodes-other.thing')],

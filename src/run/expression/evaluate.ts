@@ -40,6 +40,13 @@ export function evaluateAsJson(value: `=${string}`, turn: Turn, itemIndex: numbe
   return templateOf(turn, value).map(spelled).join('');
 }
 
+/** As `evaluate`, but a Luxon date comes as its ISO text and its zone. */
+export function evaluateAsDate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
+  const [only, ...others] = isExpression(value) ? templateOf(turn, value) : [];
+  const isOneScript = typeof only === 'object' && others.length === 0;
+  return isOneScript ? valueOf(only, turn, itemIndex, 'date') : evaluate(value, turn, itemIndex);
+}
+
 const templatesIn = fact<Workflow, Map<string, Template>>(() => new Map());
 
 function templateOf({ run }: Turn, value: string): Template {
@@ -61,11 +68,16 @@ function parseTemplate(text: string): Template {
 /** Undefined where only the sandbox can tell. */
 type Found = { readonly value?: Json } | undefined;
 
-function valueOf(script: Script, turn: Turn, itemIndex: number, form: 'value' | 'text'): Json | undefined {
+function valueOf(
+  script: Script,
+  turn: Turn,
+  itemIndex: number,
+  form: 'value' | 'text' | 'date',
+): Json | undefined {
   turn.run.meter.charge(COST.expression);
   const { terms, source } = compileExpression(script);
   const plain = terms && plainValueOf(terms, turn, itemIndex);
-  const isReady = plain && (form === 'value' || typeof plain.value === 'string');
+  const isReady = plain && (form !== 'text' || typeof plain.value === 'string');
   return turn.run.spend(isReady ? plain.value : turn.run.sandbox.evaluate(source, turn, itemIndex, form));
 }
 

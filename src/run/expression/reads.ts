@@ -2,6 +2,7 @@ import { fact } from '../../common/fact.ts';
 import { valueAt, type JsonObject } from '../../common/json.ts';
 import { hostsOf, mainInputs } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { settingsOf } from '../defaults.ts';
 import { ancestorOf } from '../pairing.ts';
 import type { Item, Loop, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
@@ -42,7 +43,14 @@ export function readsFor(turn: Turn): Reads {
         runIndex: sources[0]?.previousNodeRun,
       },
       workflow: { active: false, id: run.workflow.json.id ?? 'offline', name: run.workflow.name },
+      node: { name: node.name, version: node.version, id: node.json.id, webhookId: node.json.webhookId },
     }),
+    given: (option) => run.options[option],
+    parameters: (name) => settingsOf(named(turn, name)),
+    runCount: (name) => run.history.get(name)?.length ?? 0,
+    fail(message) {
+      throw new NodeError(message);
+    },
     unsupported(feature) {
       throw new Unsupported(feature);
     },

@@ -1,5 +1,5 @@
 // This file runs on both sides of the sandbox's wall, so it imports only types.
-import type { JsonObject } from '../../common/json.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
 import type { Item } from '../state.ts';
 
 /** All that an expression or a Code node can learn about its run. Only JSON goes in and out. */
@@ -21,6 +21,13 @@ export interface Reads {
   /** What the model passed to a tool under this key. */
   fromModel(key: string): unknown;
   surroundings(): Surroundings;
+  /** The run's option of that name. */
+  given(option: 'env' | 'vars'): Readonly<Record<string, string>> | undefined;
+  /** A node's parameters with their defaults, and with expressions as they are written. */
+  parameters(node: string): JsonObject;
+  runCount(node: string): number;
+  /** Fails the expression, or throws in Code. */
+  fail(message: string): never;
   unsupported(feature: string): never;
 }
 
@@ -28,9 +35,22 @@ export interface Surroundings {
   readonly runIndex: number;
   readonly prevNode: { readonly name?: string; readonly outputIndex?: number; readonly runIndex?: number };
   readonly workflow: JsonObject;
+  readonly node: {
+    readonly name: string;
+    readonly version: number;
+    readonly id?: Json;
+    readonly webhookId?: Json;
+  };
 }
 
 export type Variables = Record<string, () => unknown>;
+
+const EXECUTION = {
+  id: '1',
+  mode: 'test',
+  resumeUrl: 'http://localhost:5678/webhook-waiting/1',
+  resumeFormUrl: 'http://localhost:5678/form-waiting/1',
+};
 
 function asGiven(reads: Reads, item: Item | undefined): unknown {
   return item && reads.hasBareItems() ? item.json : item;
@@ -80,7 +100,7 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
         return reads.context(reads.surroundings().prevNode.name!);
       },
       get params() {
-        return reads.unsupported('$input.params');
+        return reads.parameters(reads.surroundings().prevNode.name!);
       },
     }),
     // Code has these two as `item` and `items`.
@@ -99,6 +119,18 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
     $fromAI: fromModel,
     $fromAi: fromModel,
     $fromai: fromModel,
+    $binary: () => withoutContent(input(itemIndex)),
+    $env: () => reads.given('env') ?? blockedEnvironment(reads),
+    $vars: () => reads.given('vars') ?? {},
+    $parameter: () => parametersOf(reads, reads.surroundings().node.name),
+    $nodeId: () => reads.surroundings().node.id,
+    $nodeVersion: () => reads.surroundings().node.version,
+    $webhookId: () => reads.surroundings().node.webhookId,
+    $executionId: () => EXECUTION.id,
+    $resumeWebhookUrl: () => EXECUTION.resumeUrl,
+    $thisItem: () => input(itemIndex),
+    $thisItemIndex: () => itemIndex,
+    $thisRunIndex: () => reads.surroundings().runIndex,
     $itemIndex: () => itemIndex,
     $position: () => itemIndex,
     $runIndex: () => reads.surroundings().runIndex,
@@ -106,10 +138,7 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
     $workflow: () => reads.surroundings().workflow,
     $mode: () => 'manual',
     $execution: () => ({
-      id: '1',
-      mode: 'test',
-      resumeUrl: 'http://localhost:5678/webhook-waiting/1',
-      resumeFormUrl: 'http://localhost:5678/form-waiting/1',
+      ...EXECUTION,
       get customData() {
         return reads.unsupported('$execution.customData');
       },
@@ -150,8 +179,8 @@ export class NamedNode {
     return this.#reads.context(this.#name);
   }
 
-  get params(): never {
-    return this.#reads.unsupported("$('…').params");
+  get params(): unknown {
+    return this.#reads.parameters(this.#name);
   }
 
   toJSON(): never {
@@ -173,10 +202,39 @@ function olderNode(reads: Reads, name: string, index: number): object {
       return reads.context(name);
     },
     get parameter() {
-      return reads.unsupported('$node[…].parameter');
+      return parametersOf(reads, name);
     },
     get runIndex() {
-      return reads.unsupported('$node[…].runIndex');
+      return reads.runCount(name) - 1;
+    },
+    get binary() {
+      return withoutContent((item ??= reads.positional(name, index)));
     },
   };
+}
+
+/** What is known about an item's files. */
+function withoutContent(item: Item | undefined): object {
+  const files = Object.entries(item?.binary ?? {});
+  return Object.fromEntries(files.map(([name, { data: _, ...details }]) => [name, details]));
+}
+
+/** n8n blocks `$env` unless its owner allows it. */
+function blockedEnvironment(reads: Reads): object {
+  const message = 'access to env vars denied: if your n8n allows it, give the run an "env"';
+  return new Proxy({}, { get: () => reads.fail(message) });
+}
+
+/** A resource locator gives its value. */
+function parametersOf(reads: Reads, node: string): object {
+  return new Proxy(reads.parameters(node), {
+    get(parameters, name: string) {
+      const written = parameters[name];
+      const value = (written as JsonObject | undefined)?.__rl ? (written as JsonObject).value : written;
+      if (typeof value !== 'string' || !value.startsWith('=')) return value;
+      return value.includes('{{')
+        ? reads.unsupported(`reading "${name}" of "${node}", which is an expression`)
+        : value.slice(1);
+    },
+  });
 }

@@ -1,7 +1,7 @@
 import { fact } from '../../common/fact.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
-import { BASE, type WorkflowNode } from '../../export/workflow.ts';
-import { codeScript } from '../../script/script.ts';
+import { BASE, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { codeScript, type Script } from '../../script/script.ts';
 import { compileCode } from '../expression/compile.ts';
 import type { Job } from '../sandbox/protocol.ts';
 import { asText, settingsOf } from '../settings.ts';
@@ -9,7 +9,9 @@ import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
 import { eachItem, guarded } from './each-item.ts';
 
-const scriptOf = fact((node: WorkflowNode) => codeScript(asText(settingsOf(node).jsCode), 'javascript'));
+const scriptsIn = fact<Workflow, Map<string, Script>>(() => new Map());
+
+const sourceOf = ({ node }: Turn): string => asText(settingsOf(node).jsCode);
 
 const code: Execute = (turn) => {
   const { mode, jsCode } = settingsOf(turn.node);
@@ -17,19 +19,22 @@ const code: Execute = (turn) => {
   return [mode === 'runOnceForEachItem' ? runForEachItem(turn) : runForAllItems(turn)];
 };
 
-function evaluate(turn: Turn, index: number, job: Job): Json | undefined {
-  const { sandbox, spend } = turn.run;
-  return spend(sandbox.evaluate(compileCode(scriptOf(turn.node)), turn, index, job));
+/** What a piece of the workflow's JavaScript returns. */
+export function runScript(turn: Turn, source: string, index: number, job: Job): Json | undefined {
+  const { sandbox, spend, workflow } = turn.run;
+  const scripts = scriptsIn(workflow);
+  if (!scripts.has(source)) scripts.set(source, codeScript(source, 'javascript'));
+  return spend(sandbox.evaluate(compileCode(scripts.get(source)!), turn, index, job));
 }
 
 function runForEachItem(turn: Turn): Item[] {
-  refuseListMethods(scriptOf(turn.node).text);
+  refuseListMethods(sourceOf(turn));
   const items = eachItem(turn, (_, index) => {
-    const result = evaluate(turn, index, 'eachItem');
+    const result = runScript(turn, sourceOf(turn), index, 'eachItem');
     if (!result) return [];
-    if (isObject(result) && result.binary) throw new Unsupported('binary data');
-    const json = isObject(result) && 'json' in result ? result.json : result;
-    return { json: json as JsonObject, pairedItem: { item: index } };
+    const isItem = isObject(result) && ('json' in result || 'binary' in result);
+    const { json = {}, binary } = isItem ? result : { json: result };
+    return { json, binary: binary || undefined, pairedItem: { item: index } } as Item;
   });
   return items.map(checked);
 }
@@ -47,7 +52,7 @@ const ITEM_KEYS = new Set(['json', 'binary', 'pairedItem', 'error', 'index']);
 function runForAllItems(turn: Turn): Item[] {
   const result = guarded(
     turn,
-    () => evaluate(turn, 0, 'allItems'),
+    () => runScript(turn, sourceOf(turn), 0, 'allItems'),
     ({ message }) => [{ json: { error: message } }],
   );
   if (result === null) return [];
@@ -61,19 +66,25 @@ function runForAllItems(turn: Turn): Item[] {
     throw new NodeError(
       `an item has "${stranger}" beside a key that n8n reserves: put the item's fields under "json"`,
     );
-  return result.map((entry) => checked(keys.includes('json') ? entry : { json: entry }));
+  if (keys.includes('json')) return result.map(checked);
+  if (keys.includes('binary')) return result.map(({ binary, ...json }) => checked({ json, binary }));
+  return result.map((json) => checked({ json }));
 }
 
-function checked(entry: JsonObject | Item): Item {
+export function checked(entry: JsonObject | Item): Item {
   const { json, pairedItem, binary, error } = entry as JsonObject;
   if (!isObject(json)) throw new NodeError("A 'json' property isn't an object");
-  if (binary && Object.keys(binary).length > 0) throw new Unsupported('binary data');
+  if (binary !== undefined && !isObject(binary)) throw new NodeError("A 'binary' property isn't an object");
   if (error !== undefined) throw new Unsupported('an item with an "error" beside its "json"');
-  return { json, pairedItem: pairedItem as Item['pairedItem'] };
+  const files = binary && Object.fromEntries(Object.entries(binary).filter(([, file]) => isObject(file)));
+  return { json, binary: files, pairedItem } as Item;
 }
 
 function isJavaScript(node: WorkflowNode): boolean {
   return (settingsOf(node).language ?? 'javaScript') === 'javaScript';
 }
 
-export default { [`${BASE}code`]: { execute: code, when: isJavaScript } } satisfies Executors;
+export default {
+  [`${BASE}aiTransform`]: code,
+  [`${BASE}code`]: { execute: code, when: isJavaScript },
+} satisfies Executors;

@@ -1,3 +1,4 @@
+import { own, type JsonObject } from '../../common/json.ts';
 import type { Item, Turn } from '../state.ts';
 import { attempt, NodeError } from '../stops.ts';
 
@@ -9,6 +10,12 @@ export function guarded<T>(turn: Turn, work: () => T, recover: (error: NodeError
 
 export function errorItem({ message }: NodeError, index: number): Item {
   return { json: { error: message }, pairedItem: { item: index } };
+}
+
+export function fileOf({ binary = {} }: Item, name: string): JsonObject {
+  const file = own(binary, name);
+  if (!file) throw new NodeError(`the item has no binary field '${name}'`);
+  return file;
 }
 
 /** Works on each item by itself. An item that fails becomes an error item, if the node goes on after errors. */

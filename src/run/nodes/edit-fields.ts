@@ -7,7 +7,7 @@ import { fieldOf, removeField, setField } from '../fields.ts';
 import { asText, entries, group, names, setting, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { attempt, NodeError, Unsupported } from '../stops.ts';
-import { eachItem } from './each-item.ts';
+import { eachItem, fileOf } from './each-item.ts';
 
 type Field = [name: string, value: Json | undefined];
 
@@ -16,17 +16,18 @@ const editFields: Execute = (turn) => {
   const items = eachItem(turn, (item, index) => {
     const options = group(turn, 'options', index);
     const dotted = options.dotNotation !== false;
-    const fields = newFields(turn, index, options.ignoreConversionErrors === true);
+    const assigned = turn.node.version >= 3.3 ? assignments(turn, index) : [];
+    const fields = newFields(turn, index, assigned, options.ignoreConversionErrors === true);
     const json = keptFields(turn, item, index, dotted);
     for (const [name, value] of new Map(fields)) setField(json, name, value, dotted);
-    return { json, pairedItem: { item: index } };
+    return { json, binary: filesOf(turn, item, index, assigned), pairedItem: { item: index } };
   });
   if (!setting(turn, 'duplicateItem')) return [items];
   const length = Number(setting(turn, 'duplicateCount')) + 1;
   return [items.flatMap((item) => Array.from({ length }, () => turn.run.spend({ ...item })))];
 };
 
-function newFields(turn: Turn, index: number, lenient: boolean): Field[] {
+function newFields(turn: Turn, index: number, assigned: JsonObject[], lenient: boolean): Field[] {
   const { mode, jsonOutput, fields } = settingsOf(turn.node);
   if (mode === 'raw') return Object.entries(jsonObject(turn, jsonOutput, index));
   const typed = (name: Json | undefined, type: string, value: Json | undefined): Field => {
@@ -36,7 +37,9 @@ function newFields(turn: Turn, index: number, lenient: boolean): Field[] {
     throw new NodeError(`${result.message} [item ${index}]`);
   };
   if (turn.node.version >= 3.3)
-    return assignments(turn, index).map(({ name, type, value }) => typed(name, asText(type), value));
+    return assigned
+      .filter(({ type }) => type !== 'binary')
+      .map(({ name, type, value }) => typed(name, asText(type), value));
 
   return objectsIn(valueAt(fields, ['values'])).map(([entry]) => {
     const key = asText(entry.type);
@@ -57,8 +60,22 @@ function assignments(turn: Turn, index: number): JsonObject[] {
   throw listed;
 }
 
+function filesOf(turn: Turn, item: Item, index: number, assigned: JsonObject[]): Item['binary'] {
+  const { stripBinary, includeBinary } = group(turn, 'options', index);
+  const keeps =
+    turn.node.version < 3.4 ? includeBinary : !stripBinary && setting(turn, 'includeOtherFields', index);
+  const kept = keeps ? item.binary : undefined;
+  const added = assigned.filter(({ type }) => type === 'binary');
+  if (added.length === 0) return kept;
+  if (valueAt(turn.run.workflow.json, ['settings', 'binaryMode']) === 'combined')
+    throw new Unsupported('a binary field under Binary Mode: Combined');
+  const files = added.map(
+    ({ name, value }) => [asText(name), isObject(value) ? value : fileOf(item, asText(value))] as const,
+  );
+  return { ...kept, ...Object.fromEntries(files) };
+}
+
 function typedValue({ node }: Turn, name: string, type: string, value: Json | undefined): Json {
-  if (type === 'binary') throw new Unsupported('binary data');
   if (value == null && node.version >= 3.2) return null;
   if (type !== 'string') return converted(name, value, type);
   if (value == null && node.version > 3)
@@ -90,7 +107,8 @@ function keptFields(turn: Turn, { json }: Item, index: number, dotted: boolean):
 
 /** Versions 1 and 2, which were called Set. */
 function olderSet(turn: Turn, item: Item, index: number): Item {
-  const json = setting(turn, 'keepOnlySet', index) ? {} : { ...item.json };
+  const kept: Item = setting(turn, 'keepOnlySet', index) ? { json: {} } : item;
+  const json = { ...kept.json };
   const dotted = setting(turn, 'options.dotNotation', index) !== false;
   const isNumeric = (value: unknown): boolean => typeof value === 'string' && !Number.isNaN(Number(value));
   const conversions: Record<string, (value: Json | undefined) => Json | undefined> = {
@@ -102,7 +120,7 @@ function olderSet(turn: Turn, item: Item, index: number): Item {
     for (const { name, value } of entries(turn, `values.${type}`, index))
       setField(json, asText(name), convert(value), dotted);
   }
-  return { json, pairedItem: { item: index } };
+  return { json, binary: kept.binary, pairedItem: { item: index } };
 }
 
 export default { [`${BASE}set`]: editFields } satisfies Executors;

@@ -1,12 +1,11 @@
-import { groupBy } from '../../common/group-by.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
-import { inKeyOrder } from '../../common/key-order.ts';
 import { BASE } from '../../export/workflow.ts';
-import { fieldOf } from '../fields.ts';
 import { linksOf } from '../pairing.ts';
-import { asText, entries, group, names, setting } from '../settings.ts';
+import { asText, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Item, Ports, Turn } from '../state.ts';
-import { modelled, NodeError, Unsupported } from '../stops.ts';
+import { modelled, NodeError } from '../stops.ts';
+import { fuzzily, matcher } from './matching.ts';
+import { OLDER_MODES } from './older-merge.ts';
 
 type Mode = (turn: Turn, inputs: Ports) => readonly Item[];
 
@@ -24,12 +23,10 @@ const MODES: Record<string, Mode> = {
 
 const merge: Execute = (turn) => {
   const mode = setting(turn, 'mode');
-  if (turn.node.version < 2 && mode !== 'append')
-    throw new Unsupported(`the mode ${asText(mode)} of Merge 1`);
   const name = mode === 'combine' ? (setting(turn, 'combineBy') ?? setting(turn, 'combinationMode')) : mode;
   const length = Math.min(10, Number(setting(turn, 'numberInputs') ?? 2));
   const inputs = Array.from({ length }, (_, at) => turn.inputs[at] ?? []);
-  return [modelled(MODES, name, 'the Merge mode')(turn, inputs)];
+  return [modelled(turn.node.version < 2 ? OLDER_MODES : MODES, name, 'the Merge mode')(turn, inputs)];
 };
 
 function chooseBranch(turn: Turn, inputs: Ports): readonly Item[] {
@@ -44,16 +41,19 @@ function chooseBranch(turn: Turn, inputs: Ports): readonly Item[] {
 /** Joins one item of each input into one, under the node's Clash Handling. An input may have none. */
 function joiner(turn: Turn, preferredByDefault?: number): (items: (Item | undefined)[]) => Item {
   const { resolveClash = '', mergeMode, overrideEmpty } = group(turn, 'options.clashHandling.values');
-  if (overrideEmpty) throw new Unsupported('the Merge option Minimize Empty Fields');
   const preferred = resolveClash ? inputNamedIn(asText(resolveClash)) : preferredByDefault;
-  const combine =
-    mergeMode === 'shallowMerge' ? (a: JsonObject, b: JsonObject) => ({ ...a, ...b }) : deepMerged;
+  const manner = { isDeep: mergeMode !== 'shallowMerge', skipsEmpty: overrideEmpty === true };
+  const joined = (parts: JsonObject[]): JsonObject =>
+    [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => merged(a, b, manner), {});
   return (items) => {
     const parts = items.map((item, at) =>
       resolveClash === 'addSuffix' ? suffixed(item?.json ?? {}, at) : (item?.json ?? {}),
     );
-    const json = [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => combine(a, b), {});
-    return { json: turn.run.spend(json), pairedItem: items.flatMap((item) => (item ? linksOf(item) : [])) };
+    return {
+      json: turn.run.spend(joined(parts)),
+      binary: joined(items.map((item) => item?.binary ?? {})) as Item['binary'],
+      pairedItem: items.flatMap((item) => (item ? linksOf(item) : [])),
+    };
   };
 }
 
@@ -66,21 +66,29 @@ function suffixed(json: JsonObject, input: number): JsonObject {
   return Object.fromEntries(Object.entries(json).map(([key, value]) => [`${key}_${input + 1}`, value]));
 }
 
-/** Lists are merged by position, as objects are by key. */
-function deepMerged(earlier: JsonObject, later: JsonObject): JsonObject {
-  const merged = new Map(Object.entries(earlier));
-  for (const [key, value] of Object.entries(later)) merged.set(key, mergedValue(merged.get(key), value));
-  return Object.fromEntries(merged);
+interface Manner {
+  readonly isDeep: boolean;
+  /** Minimize Empty Fields: null and empty text replace nothing. */
+  readonly skipsEmpty: boolean;
 }
 
-function mergedValue(earlier: Json | undefined, later: Json | undefined): Json | undefined {
-  if (Array.isArray(earlier) && Array.isArray(later))
+function merged(earlier: JsonObject, later: JsonObject, manner: Manner): JsonObject {
+  const fields = new Map(Object.entries(earlier));
+  for (const [key, value] of Object.entries(later))
+    fields.set(key, mergedValue(fields.get(key), value, manner));
+  return Object.fromEntries(fields);
+}
+
+/** Lists are merged by position, as objects are by key. */
+function mergedValue(earlier: Json | undefined, later: Json | undefined, manner: Manner): Json | undefined {
+  if (manner.isDeep && Array.isArray(earlier) && Array.isArray(later))
     return Array.from(
       { length: Math.max(earlier.length, later.length) },
-      (_, at) => mergedValue(earlier[at], later[at]) as Json,
+      (_, at) => mergedValue(earlier[at], later[at], manner) as Json,
     );
-  if (isObject(earlier) && isObject(later)) return deepMerged(earlier, later);
-  return later === undefined ? earlier : later;
+  if (manner.isDeep && isObject(earlier) && isObject(later)) return merged(earlier, later, manner);
+  const isEmpty = later === undefined || (manner.skipsEmpty && (later === null || later === ''));
+  return isEmpty && earlier !== undefined ? earlier : later;
 }
 
 function byPosition(turn: Turn, inputs: Ports): readonly Item[] {
@@ -138,18 +146,10 @@ interface Matches {
 }
 
 function matchesOf(turn: Turn, first: readonly Item[], second: readonly Item[]): Matches {
-  const { fuzzyCompare, disableDotNotation, multipleMatches } = group(turn, 'options');
-  if (fuzzyCompare) throw new Unsupported('the Merge option Fuzzy Compare');
-  const fields = fieldsToMatch(turn);
-  const keyOf = ({ json }: Item, side: number): string | undefined => {
-    const values = fields.map((pair) => fieldOf(json, pair[side]!, !disableDotNotation));
-    return values.includes(undefined) ? undefined : JSON.stringify(values, inKeyOrder);
-  };
-  const candidates = groupBy(second, (item) => keyOf(item, 1));
-  candidates.delete(undefined);
-
+  const { fuzzyCompare, multipleMatches } = group(turn, 'options');
+  const partnersOf = matcher(turn, second, fuzzyCompare ? fuzzily(false) : undefined);
   const pairs = first.flatMap((left) => {
-    const found = candidates.get(keyOf(left, 0)) ?? [];
+    const found = partnersOf(left);
     return (multipleMatches === 'first' ? found.slice(0, 1) : found).map((right) =>
       turn.run.spend([left, right]),
     );
@@ -162,13 +162,7 @@ function matchesOf(turn: Turn, first: readonly Item[], second: readonly Item[]):
   };
 }
 
-function fieldsToMatch(turn: Turn): string[][] {
-  const fields = [
-    ...names(turn, 'fieldsToMatchString').map((name) => [name, name]),
-    ...entries(turn, 'mergeByFields.values').map(({ field1, field2 }) => [asText(field1), asText(field2)]),
-  ];
-  if (fields.length === 0 || fields.flat().includes('')) throw new NodeError('fill in "Fields to Match"');
-  return fields;
-}
-
-export default { [`${BASE}merge`]: merge } satisfies Executors;
+/** A query needs an SQL engine, so that mode is answered. */
+export default {
+  [`${BASE}merge`]: { execute: merge, when: (node) => settingsOf(node).mode !== 'combineBySql' },
+} satisfies Executors;

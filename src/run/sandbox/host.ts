@@ -1,17 +1,17 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { isObject, valueAt } from '../../common/json.ts';
+import { digest, nextSeed, randomUuid, recode } from '../bytes.ts';
 import { readsFor } from '../expression/reads.ts';
 import type { Reads } from '../expression/variables.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { COST, type Meter } from '../meter.ts';
-import { textToNumber } from '../n8n-logic.ts';
+import { pathInN8n, textHelper } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
 import { timeZoneOf } from '../time-zone.ts';
-import type { Host, Numbered } from './protocol.ts';
+import type { Host, Library, Numbered } from './protocol.ts';
 import { inV8Words, type Place } from './wording.ts';
 
 export function outOfMemory(): LimitError {
@@ -43,7 +43,17 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
       const item = find?.(...where);
       return item && numbered(item);
     },
-    toNumber: textToNumber,
+    textHelper,
+    library: (name) => readFileSync(pathInN8n(modelled(LIBRARIES, name, 'the library')), 'utf8'),
+    allowsModule(name) {
+      const allowed =
+        run.options.env?.[`NODE_FUNCTION_ALLOW_${isBuiltin(name) ? 'BUILTIN' : 'EXTERNAL'}`] ?? '';
+      return allowed.split(',').some((entry) => ['*', name].includes(entry.trim()));
+    },
+    recode,
+    digest,
+    randomUuid: () => randomUuid(run),
+    sleep: (milliseconds) => void (run.meter.waited += milliseconds / 1000),
     jsonError: jsonErrorOf,
     reword(name, message, stack) {
       if (name === 'InternalError') throw message === 'stack overflow' ? tooDeep() : outOfMemory();
@@ -56,12 +66,17 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
     },
     keepStaticData: (scope, data) => void run.staticData.set(keyOf(scope), run.spend(data)),
     dates: () => ({ source: luxonSource(), zone: timeZoneOf(run.workflow) }),
-    seed: () => createHash('sha256').update(`${run.seeds++}`).digest().readUInt32BE(),
+    seed: () => Number.parseInt(nextSeed(run).slice(0, 8), 16),
     now: () => run.meter.now(),
     intl: (...question) => intl(run.meter, ...question),
   };
   return Object.assign(reads, services);
 }
+
+const LIBRARIES: Record<Library, string> = {
+  jmespath: 'jmespath',
+  text: './extensions/string-extensions.js',
+};
 
 function luxonSource(): string {
   const manifest = createRequire(import.meta.url).resolve('luxon/package.json');

@@ -12,8 +12,19 @@ export interface Host extends Reads {
     read: 'ancestor' | 'positional' | 'outputItem',
     ...where: Parameters<Reads['outputItem']>
   ): Numbered<Item> | undefined;
-  /** n8n's own `toNumber()`, which knows the world's currency signs. */
-  toNumber(text: string): number;
+  /** One of n8n's own helpers for text. */
+  textHelper(name: string, text: string, values: unknown[]): unknown;
+  /** The source of a CommonJS module. */
+  library(name: Library): string;
+  /** Whether `require` is allowed to load it. */
+  allowsModule(name: string): boolean;
+  /** The same bytes in another of Node's encodings. */
+  recode(text: string, from: string, to: string): string;
+  /** A hash in hex, or with a key an HMAC. Each character of the data and the key is one byte. */
+  digest(algorithm: string, data: string, key?: string): string;
+  randomUuid(): string;
+  /** Moves the run's clock. */
+  sleep(milliseconds: number): void;
   jsonError(text: string): string | undefined;
   /** V8's words for an error of QuickJS. */
   reword(name: string, message: string, stack: string): string;
@@ -29,8 +40,13 @@ export interface Host extends Reads {
   intl(format: string, method: string, locale: unknown, options: unknown, values: unknown[]): unknown;
 }
 
-/** What the host asks of the sandbox. `value` and `text` are expressions; the others are Code in its two modes. */
-export type Job = 'value' | 'text' | 'eachItem' | 'allItems';
+export type Library = 'jmespath' | 'text';
+
+/**
+ * What the host asks of the sandbox. The first three are expressions: `date` gives a Luxon date as its ISO text and
+ * its zone. Then come Code in its two modes, Function and Function Item.
+ */
+export type Job = 'value' | 'text' | 'date' | 'eachItem' | 'allItems' | 'function' | 'functionItem';
 
 export interface Answer {
   readonly value?: unknown;

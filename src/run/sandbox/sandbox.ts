@@ -95,12 +95,15 @@ export class Sandbox {
   #perform(source: string, turn: Turn, itemIndex: number, job: Job): Answer {
     return this.#ask(turn, ({ context, start, finish }) => {
       const body = this.#compile(context, source);
-      const answer = context
+      let answer = context
         .newString(`${job} ${itemIndex}`)
         .consume((order) => this.#call(start, body, order));
       if (answer !== undefined) return answer;
-      context.runtime.executePendingJobs().dispose();
-      return this.#call(finish);
+      do {
+        context.runtime.executePendingJobs().dispose();
+        answer = this.#call(finish);
+      } while (answer === '');
+      return answer;
     });
   }
 

@@ -3,19 +3,29 @@ import type { JsonObject } from '../../../common/json.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { forgetSeed } from './clock.ts';
-import { DATE_VARIABLES } from './dates.ts';
-import { allowedKey, FUNCTIONS, method } from './helpers.ts';
+import { CODE_GLOBALS } from './code-globals.ts';
+import { DATE_VARIABLES, isDateTime } from './dates.ts';
+import { FUNCTIONS } from './helpers/functions.ts';
+import { allowedKey, method } from './helpers/methods.ts';
+import { jmespath } from './libraries.ts';
 import { sharingItems } from './shared-items.ts';
+import { fireNextTimer, forgetTimers } from './timers.ts';
 import { CHECKS, reword } from './v8.ts';
 import { ExpressionError, globals, host, parse, stringify } from './wall.ts';
 
 /** What n8n offers and the sandbox does not. A name that n8n lacks too, such as `fetch`, is left undefined. */
-const NOT_MODELLED = `require helpers Buffer btoa atob FormData
-  setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate
-  TextEncoder TextDecoder TextEncoderStream TextDecoderStream
-  $env $vars $secrets $binary $parameter $jmespath $jmesPath $evaluateExpression $nodeId $nodeVersion`.split(
-  /\s+/,
+const NOT_MODELLED = '$agentInfo $evaluateExpression $getPairedItem $rawParameter $secrets $self'.split(' ');
+const NOT_MODELLED_IN_CODE = 'FormData setInterval clearInterval TextEncoderStream TextDecoderStream'.split(
+  ' ',
 );
+const NOT_MODELLED_IN_FUNCTIONS = `getNodeParameter getBinaryData setBinaryData getBinaryDataAsync
+  setBinaryDataAsync`.split(/\s+/);
+
+const refusing = (names: string[]): Variables =>
+  Object.fromEntries(names.map((name) => [name, () => host.unsupported(name)]));
+
+const constant = (values: Record<string, unknown>): Variables =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, () => value]));
 
 // Taken before any of the workflow's code can replace them.
 const Pattern = RegExp;
@@ -26,24 +36,53 @@ let variables: Variables = {};
 let staticData = new Map<string, JsonObject>();
 let answer: string | undefined;
 
+function staticDataOf(scope: string): JsonObject {
+  if (!staticData.has(scope)) staticData.set(scope, host.staticData(scope));
+  return staticData.get(scope)!;
+}
+
 const LASTING: Variables = {
   ...DATE_VARIABLES,
-  ...Object.fromEntries(NOT_MODELLED.map((name) => [name, () => host.unsupported(name)])),
-  $getWorkflowStaticData: () => (scope: string) => {
-    if (!staticData.has(scope)) staticData.set(scope, host.staticData(scope));
-    return staticData.get(scope);
-  },
+  ...refusing(NOT_MODELLED),
+  ...constant({ $jmespath: jmespath, $jmesPath: jmespath }),
+};
+const IN_CODE: Variables = {
+  ...refusing(NOT_MODELLED_IN_CODE),
+  ...constant({ ...CODE_GLOBALS, $getWorkflowStaticData: staticDataOf }),
+};
+const IN_FUNCTIONS: Variables = {
+  ...IN_CODE,
+  ...refusing(NOT_MODELLED_IN_FUNCTIONS),
+  ...constant({ getWorkflowStaticData: staticDataOf }),
 };
 
-const EVERYWHERE = Object.keys({ ...LASTING, ...FUNCTIONS, ...variablesFor(host, 0) });
+/** What each kind of code has beside the `$` names. */
+const CODE_VARIABLES: Partial<Record<Job, (index: number) => Variables>> = {
+  allItems: () => ({ ...IN_CODE, items: variables.$$items! }),
+  eachItem: () => ({ ...IN_CODE, item: variables.$$item! }),
+  function() {
+    const items = Array.from({ length: host.inputCount() }, (_, index) => ({ ...host.input(index), index }));
+    return { ...IN_FUNCTIONS, ...constant({ items }) };
+  },
+  functionItem: (index) => ({ ...IN_FUNCTIONS, ...constant({ item: host.input(index)?.json }) }),
+};
 
-for (const name of [...EVERYWHERE, 'items', 'item']) {
+const EVERYWHERE = Object.keys({ ...LASTING, ...variablesFor(host, 0) });
+let defined: string[] = [];
+
+/** A name that only some kinds of code have is there only while such code runs, so that `typeof` tells the truth. */
+function offer(more: Variables): void {
+  Object.assign(variables, more);
+  defined = Object.keys(more);
+  defined.forEach(define);
+}
+
+EVERYWHERE.forEach(define);
+
+function define(name: string): void {
   Object.defineProperty(globals, name, {
-    get() {
-      const read = variables[name] ?? LASTING[name];
-      if (!read) throw new ReferenceError(`${name} is not defined`);
-      return read();
-    },
+    configurable: !EVERYWHERE.includes(name),
+    get: () => (variables[name] ?? LASTING[name]!)(),
     set(value: unknown) {
       variables[name] = () => value;
     },
@@ -56,14 +95,13 @@ Object.defineProperties(globals, {
   $$method: { value: method },
   $$key: { value: allowedKey },
   $$v8: { value: CHECKS },
-  // In an expression, a name that nothing declares is undefined. One with a `$` may be n8n's.
+  // In an expression, a name that nothing declares is undefined.
   $$undeclared: {
     value: new Proxy(
       {},
       {
         has: (_, name) => !(name in globals),
-        get: (_, name) =>
-          typeof name === 'string' && name.startsWith('$') ? host.unsupported(name) : undefined,
+        get: (_, name) => (Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name as string] : undefined),
       },
     ),
   },
@@ -74,20 +112,27 @@ type Body = (this: unknown) => unknown;
 /** Gives the answer for an expression. For Code, `finish` gives it once the promises have run. */
 export function start(compiled: () => Body, order: string): string | undefined {
   const [job, index] = order.split(' ') as [Job, string];
-  const isCode = job === 'eachItem' || job === 'allItems';
+  const isCode = job in CODE_VARIABLES;
+  for (const name of defined.splice(0)) delete globals[name];
   // In n8n, a variable that code assigns without declaring it lasts for that node's items only.
-  if (!isCode || index === '0')
+  if (!isCode || index === '0' || job === 'functionItem')
     for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
   variables = variablesFor(isCode ? sharingItems() : host, Number(index), isCode);
   answer = undefined;
   forgetSeed();
   if (!isCode) return evaluate(compiled, job);
-  void runCode(compiled, job).then((outcome) => (answer = outcome));
+  offer(CODE_VARIABLES[job]!(Number(index)));
+  void runCode(compiled).then((outcome) => (answer = outcome));
   return undefined;
 }
 
+/** Empty text asks the host to run the promises again, since a timer has fired. */
 export function finish(): string | undefined {
-  return answer;
+  try {
+    return answer ?? (fireNextTimer() ? '' : undefined);
+  } catch (error) {
+    return stringify({ error: describe(error) });
+  }
 }
 
 /** `order` is JSON: a pattern, its flags and a text. */
@@ -101,9 +146,9 @@ export function matches(order: string): string {
 }
 
 function evaluate(compiled: () => Body, job: Job): string {
-  Object.assign(variables, FUNCTIONS);
   try {
     const value = compiled().call(undefined);
+    if (job === 'date' && isDateTime(value)) return stringify({ value: [value.toISO(), value.zoneName] });
     return stringify(job === 'text' ? { value: asText(value) } : asValue(value));
   } catch (error) {
     reword(error);
@@ -124,8 +169,8 @@ function asValue(value: unknown): Answer {
   return { value };
 }
 
-async function runCode(compiled: () => Body, job: Job): Promise<string> {
-  Object.assign(variables, job === 'eachItem' ? { item: variables.$$item } : { items: variables.$$items });
+async function runCode(compiled: () => Body): Promise<string> {
+  forgetTimers();
   Object.assign(globals, { global: globals, module: { exports: {} } });
   staticData = new Map();
   try {

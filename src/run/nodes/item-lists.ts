@@ -1,0 +1,45 @@
+// The node that was split up into Aggregate, Limit, Remove Duplicates, Sort, Split Out and Summarize.
+import { BASE } from '../../export/workflow.ts';
+import { fieldOf } from '../fields.ts';
+import { names, setting } from '../settings.ts';
+import type { Executors, Ports, Turn } from '../state.ts';
+import { modelled, NodeError } from '../stops.ts';
+import { aggregate } from './aggregate.ts';
+import { isDotted } from './field-names.ts';
+import { limit } from './limit.ts';
+import { withinInput } from './remove-duplicates.ts';
+import { sort } from './sort.ts';
+import { splitOut } from './split-out.ts';
+import { summarize } from './summarize.ts';
+
+/** The older versions refuse what the newer ones pass over. */
+function splitOutItems(turn: Turn): Ports {
+  const { version } = turn.node;
+  for (const [index, { json }] of version < 2.2 ? turn.items.entries() : []) {
+    for (const name of names(turn, 'fieldToSplitOut', index)) {
+      const value = fieldOf(json, name, isDotted(turn));
+      if (value === undefined ? version < 2.1 : typeof value !== 'object' || value === null)
+        throw new NodeError(`the field '${name}' is missing, or is no list or object`);
+    }
+  }
+  return splitOut(turn);
+}
+
+function aggregateItems(turn: Turn): Ports {
+  return aggregate(turn, turn.node.version < 2.1);
+}
+
+const OPERATIONS: Record<string, (turn: Turn) => Ports> = {
+  aggregateItems,
+  concatenateItems: aggregateItems,
+  limit,
+  removeDuplicates: (turn) => withinInput(turn, turn.node.version > 3),
+  sort,
+  splitOutItems,
+  summarize: (turn) =>
+    summarize(turn, { needsFields: turn.node.version < 2.1, splitsByText: true, ordersAsKeys: true }),
+};
+
+export default {
+  [`${BASE}itemLists`]: (turn) => modelled(OPERATIONS, setting(turn, 'operation'), 'the operation')(turn),
+} satisfies Executors;
