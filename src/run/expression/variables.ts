@@ -216,7 +216,9 @@ function olderNode(reads: Reads, name: string, index: number): object {
 /** What is known about an item's files. */
 function withoutContent(item: Item | undefined): object {
   const files = Object.entries(item?.binary ?? {});
-  return Object.fromEntries(files.map(([name, { data: _, ...details }]) => [name, details]));
+  const details = (file: JsonObject): object =>
+    Object.fromEntries(Object.entries(file).filter(([key]) => key !== 'data'));
+  return Object.fromEntries(files.map(([name, file]) => [name, details(file)]));
 }
 
 /** n8n blocks `$env` unless its owner allows it. */
