@@ -10,15 +10,17 @@ const inlineCallers = fact(({ steps }: Workflow) =>
 );
 
 /** What a rule finds in a workflow and in those that it holds inline. Every path starts at that workflow. */
-export function* problemsIn(workflow: Workflow, rule: Rule, context: Context): Iterable<Problem> {
+export function problemsIn(workflow: Workflow, rule: Rule, context: Context): Problem[] {
+  const problems: Problem[] = [];
   for (const problem of rule.check(workflow, context)) {
     const owner = problem.node?.workflow ?? workflow;
-    yield owner === workflow ? problem : atCaller(callerOf(workflow, owner), problem);
+    problems.push(owner === workflow ? problem : atCaller(callerOf(workflow, owner), problem));
   }
-  if (rule.coversInline) return;
-  for (const caller of inlineCallers(workflow)) {
-    for (const problem of problemsIn(inlineWorkflow(caller)!, rule, context)) yield atCaller(caller, problem);
+  for (const caller of rule.coversInline ? [] : inlineCallers(workflow)) {
+    for (const problem of problemsIn(inlineWorkflow(caller)!, rule, context))
+      problems.push(atCaller(caller, problem));
   }
+  return problems;
 }
 
 function callerOf({ steps }: Workflow, called: Workflow): WorkflowNode {

@@ -1,8 +1,9 @@
 import { fact } from '../common/fact.ts';
-import { valueAt, type JsonPath } from '../common/json.ts';
+import { valueAt, type Json, type JsonPath } from '../common/json.ts';
 import { BASE, type WorkflowNode } from '../export/workflow.ts';
 import { baseType, knownType, type KnownType } from './catalog/catalog.ts';
 import { byName, isDisplayed, mappersOf, parameter, topLevel } from './catalog/parameters.ts';
+import { fixedText } from './decoding/field-paths.ts';
 import { describe } from './describe.ts';
 import type { Edit } from './description.ts';
 
@@ -71,14 +72,22 @@ export const automaticMapping: (node: WorkflowNode) => JsonPath | undefined = fa
   const { modes, switches, mappers, any } = mappingSettings(node);
   if (any.length === 0) return undefined;
   const setting =
-    modes.find((name) => AUTOMATIC.has(parameter(node, name))) ??
-    switches.find((name) => parameter(node, name) === true);
+    modes.find((name) => mayBeAutomatic(parameter(node, name))) ??
+    switches.find((name) => parameter(node, name) === true || isComputed(parameter(node, name)));
   if (setting) return [setting];
   const mapper = mappers.find(
-    (name) => AUTOMATIC.has(valueAt(node.parameters, [name, 'mappingMode'])) && isOffered(node, name),
+    (name) => mayBeAutomatic(valueAt(node.parameters, [name, 'mappingMode'])) && isOffered(node, name),
   );
   return mapper ? [mapper, 'mappingMode'] : undefined;
 });
+
+function isComputed(setting: Json | undefined): boolean {
+  return typeof setting === 'string' && fixedText(setting) === undefined;
+}
+
+function mayBeAutomatic(mode: Json | undefined): boolean {
+  return isComputed(mode) || AUTOMATIC.has(fixedText(mode));
+}
 
 /** A shared template often has no table chosen. That hides its mapping, but only until someone chooses one. */
 function isOffered(node: WorkflowNode, name: string): boolean {

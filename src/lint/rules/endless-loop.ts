@@ -1,7 +1,7 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf } from '../../analysis/flow/visit.ts';
 import { unboundedOutputs } from '../../analysis/loops/bounds.ts';
-import { cyclesAmong, itemLoops, resetsOnReturn } from '../../analysis/loops/loops.ts';
+import { cyclesAmong, itemLoops, repeatableOutputs, resetsOnReturn } from '../../analysis/loops/loops.ts';
 import { fetches, modelLoopsOf, oneTurn } from '../../analysis/loops/model-loops.ts';
 import { followWithin } from '../../analysis/order.ts';
 import { isStarted } from '../../analysis/upstream.ts';
@@ -51,14 +51,18 @@ person answers on every turn. A loop with a model is left to \`model-loop\`.`,
     );
     for (const loop of itemLoops(workflow)) {
       if (loop.some((node) => withModel.has(node)) || !loop.some(isStarted)) continue;
-      const follow = unboundedOutputs(workflow, true);
-      const [problem] = cyclesAmong(loop, follow).flatMap(
-        (part) => retry(part, follow) ?? withoutExit(part, follow) ?? [],
-      );
+      // Working out the bounds is slow, and most loops are fine without them.
+      const problem = problemIn(loop, repeatableOutputs) && problemIn(loop, unboundedOutputs(workflow, true));
       if (problem) yield problem;
     }
   },
 } satisfies Rule;
+
+function problemIn(loop: readonly WorkflowNode[], follow: Follow): Problem | undefined {
+  return cyclesAmong(loop, follow).flatMap(
+    (part) => retry(part, follow) ?? withoutExit(part, follow) ?? [],
+  )[0];
+}
 
 function at(route: readonly Connection[], node: WorkflowNode, message: string, fix: string): Problem {
   return { node, route, path: [...route.at(-1)!.path, 'node'], message, fix };

@@ -1,4 +1,5 @@
 import { isSink, mayOnlyAsk, recipientOf } from '../../analysis/actions.ts';
+import { inEffect } from '../../analysis/flow/state.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
 import { intakesOf, isToolTaint, routeOf, taintFlows, type Intake } from '../../analysis/taint.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
@@ -68,9 +69,20 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
   },
 } satisfies Rule;
 
-/** After a failed check, the raw reply is what a person needs to see. What was parsed from it is no such evidence. */
-function isKeptAsEvidence({ check, form }: Taint, _: Intake, visit: Visit): boolean {
+/**
+ * After a failed check, a person needs to see the raw reply, or a sentence that quotes it. A parsed field in a cell of
+ * its own is no such evidence, and nor is a write that takes the replies which passed in just the same way.
+ */
+function isKeptAsEvidence(
+  { source, check, form, escape }: Taint,
+  { taints }: Intake,
+  { node, arrival }: Visit,
+): boolean {
   if (check !== 'failed') return false;
   // A message on the failure branch is how a person hears of it.
-  return !writesRows(visit.node) || form === 'text';
+  if (!writesRows(node)) return true;
+  const hasPassedToo = taints.some(
+    (other) => other.source === source && inEffect(other, arrival).check === 'passed',
+  );
+  return !hasPassedToo && (form !== 'parsed' || escape !== 'none');
 }

@@ -20,11 +20,11 @@ import { elementOf, freeze, makeList, readAnySlot, taintsOf, taintsOfAll, thaw, 
 import { map } from './list-methods.ts';
 import type { Machine } from './machine.ts';
 import { methods, type Method } from './method.ts';
-import { encoded, figure, parsed, stringified } from './text-methods.ts';
+import { encoded, figure, insisting, parsed, stringified } from './text-methods.ts';
 
 /** None of their functions changes an argument, but for those in the table below. */
 export const BUILT_IN_OBJECTS = words(
-  'Array Buffer Date DateTime Error Intl JSON Math Number Object Promise String URL console setTimeout',
+  'Array Buffer Date DateTime Error Intl JSON Math Number Promise String URL console setTimeout',
 );
 
 /** A function of its first argument. */
@@ -98,6 +98,7 @@ export const BUILT_IN_FUNCTIONS = methods({
     }),
   ),
   Boolean: testOfFirst(truthy),
+  'assert assert.ok': ofFirst((value, machine) => insisting(machine, truthy(value), UNDEFINED)),
   'Number.isInteger Number.isFinite isFinite': testOfFirst((value) => matches(value, UNKNOWN, true)),
   'Number.isNaN isNaN': testOfFirst((value) => not(matches(value, UNKNOWN, true))),
   'Number parseInt parseFloat Number.parseInt Number.parseFloat': toNumber,

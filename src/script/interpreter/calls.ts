@@ -52,7 +52,8 @@ function callGlobal(made: Call, { name, span }: Global): Value {
   const builtIn = BUILT_IN_FUNCTIONS.get(name);
   if (builtIn) return builtIn(made);
   if (isRequester(name)) return request(made);
-  if (name === 'require') return loaded(machine, args[0] && constantIn(args[0]), span);
+  if (name === 'require' || name === 'module.require')
+    return loaded(machine, args[0] && constantIn(args[0]), span);
   const runs =
     name === 'Function' || name === 'eval'
       ? 'code'
@@ -66,7 +67,7 @@ function callGlobal(made: Call, { name, span }: Global): Value {
       span,
       args.slice(0, runs === 'shell' ? 1 : undefined).map((value) => freeze(machine, value)),
     );
-  else noteWayOut(machine, wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)), span);
+  else if (args.length > 0) noteWayOut(machine, wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)), span);
   machine.varies ||=
     /^(?:Date(?:Time)?\.now|Math\.random|crypto\.random\w+)$/.test(name) ||
     (name === 'Date' && args.length === 0);
@@ -111,7 +112,7 @@ function callMethod(made: Call): Value {
       if (own) result = join(result ?? NOTHING, own);
     }
   }
-  return result ?? (LIST_METHODS.get(name) ?? TEXT_METHODS.get(name))?.(made) ?? callUnknown(made, false);
+  return result ?? (LIST_METHODS.get(name) ?? TEXT_METHODS.get(name))?.(made) ?? callUnknown(made, true);
 }
 
 /** The arguments of `f.call(that, a)` and `f.apply(that, [a])`. */
@@ -121,7 +122,7 @@ function argumentsOfApply({ machine, name, args }: Call): readonly Value[] {
   return [element, element, element];
 }
 
-/** What we do not know gives something made of all that went in. A library can also change its first argument. */
+/** What we do not know gives something made of all that went in, and can keep that in its object or first argument. */
 function callUnknown({ machine, target, args }: Call, mayChange: boolean): Value {
   const plain = args.filter((value) => !handleOf(value, 'function'));
   let taints = union(
@@ -138,8 +139,13 @@ function callUnknown({ machine, target, args }: Call, mayChange: boolean): Value
       );
     });
   }
-  const [first] = plain;
-  if (mayChange && plain.length > 1 && handleOf(first!, 'object'))
-    writeField(machine, first!, undefined, unknown(taints));
+  const [holder, ...kept] = handleOf(target, 'object') ? [target, ...plain] : plain;
+  if (
+    mayChange &&
+    kept.length > 0 &&
+    handleOf(holder!, 'object') &&
+    (holder !== target || !handleOf(target, 'object')!.reference)
+  )
+    writeField(machine, holder!, undefined, unknown(taintsOfAll(machine, kept)));
   return thaw(machine, unknown(taints));
 }

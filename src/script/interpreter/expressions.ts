@@ -3,7 +3,7 @@ import { spanOf, type Tree } from '../tree.ts';
 import { joinCases, rangeCase, type Cases } from '../values/cases.ts';
 import { both } from '../values/evidence.ts';
 import { EMPTY_OBJECT, spread } from '../values/objects.ts';
-import { afterStep, placedAfter, union } from '../values/taint.ts';
+import { afterStep, placedAfter, union, UNTAINTED } from '../values/taint.ts';
 import { asBoolean, not, rangeOf, truthy } from '../values/tests.ts';
 import {
   BOOLEAN,
@@ -105,15 +105,16 @@ function literal(tree: ESTree.Literal): Value {
 }
 
 function template(machine: Machine, { quasis, expressions }: ESTree.TemplateLiteral): Value {
-  let value = constant(quasis[0]!.value.cooked ?? '');
-  expressions.forEach((part, at) => {
-    value = concatenated(
-      machine,
-      concatenated(machine, value, machine.evaluate(part)),
-      constant(quasis[at + 1]!.value.cooked ?? ''),
-    );
-  });
-  return value;
+  let known: string | undefined = quasis[0]!.value.cooked ?? '';
+  let taints = UNTAINTED;
+  for (let at = 0; at < expressions.length; at++) {
+    const part = machine.evaluate(expressions[at]);
+    taints = union(taints, placedAfter(known, taintsOf(machine, part)));
+    const middle: unknown =
+      known === undefined || known.length > LONGEST_CONSTANT ? undefined : constantIn(part);
+    known = middle === undefined ? undefined : `${known}${middle as string}${quasis[at + 1]!.value.cooked}`;
+  }
+  return known === undefined || taints.length > 0 ? text(taints) : constant(known);
 }
 
 const LONGEST_CONSTANT = 2000;

@@ -71,7 +71,12 @@ export function callClosure(
   return frame.result;
 }
 
-function bindArguments(machine: Machine, { params }: Callable, args: readonly Value[]): void {
+function bindArguments(machine: Machine, { type, params }: Callable, args: readonly Value[]): void {
+  if (type !== 'ArrowFunctionExpression' && args.length > params.length)
+    machine.scope.declare('arguments', {
+      cell: machine.cell(makeList(machine, joinAll(args))),
+      isConstant: true,
+    });
   for (let at = 0; at < params.length; at++) {
     const param: ESTree.Parameter = params[at]!;
     declare(machine, machine.scope, param, false);

@@ -139,7 +139,7 @@ export function readSlot(machine: Machine, object: Mutable, key: string, tree?: 
   const path = [key];
   for (let inner = object; inner.parent; inner = inner.parent)
     if (inner.key !== ELEMENT && !isIndex(inner.key)) path.unshift(inner.key);
-  const isExpected = machine.ruledOut > 0;
+  const isExpected = machine.ruledOut > 0 || !machine.isLive;
   const field = {
     nodeName: object.reference.name,
     path,
@@ -241,8 +241,10 @@ function frozenObject(machine: Machine, object: Mutable, frozen: Map<Mutable, Va
 }
 
 export function taintsOf(machine: Machine, value: Value): Taints {
-  const [first, second] = handlesOf(value);
-  if (first?.is === 'object' && !first.isChanged && !second) return union(value.taints, first.base.allTaints);
+  if (!value.handles) return value.allTaints;
+  const first = handlesOf(value)[0]!;
+  if (first.is === 'object' && !first.isChanged && value.handles.length === 1)
+    return union(value.taints, first.base.allTaints);
   return freeze(machine, value).allTaints;
 }
 

@@ -27,7 +27,7 @@ const HARMLESS_HELPERS =
 const HARMLESS_PROCESS = words('arch env hrtime memoryUsage nextTick platform uptime version versions');
 
 const REQUESTERS = words('fetch XMLHttpRequest EventSource axios $http $httpRequest');
-const REQUEST_HELPER = /^(?:httpRequest|requestWithAuthentication|requestOAuth)/;
+const REQUEST_HELPER = /^(?:fromURL$|httpRequest|requestWithAuthentication|requestOAuth)/;
 
 export const GLOBAL_OBJECTS = words('globalThis global window self');
 const HELPERS = words('helpers $helpers this.helpers');
@@ -41,7 +41,7 @@ export function isRequester(name: string): boolean {
   );
 }
 
-/** `this` is handed round in ways that we lose sight of, so n8n's own methods also count by their names. */
+/** `this` is handed round in ways that we lose sight of, so n8n's own methods, and cheerio's, count by their names. */
 export function wayOutByMethod(method: string): string | undefined {
   if (method === 'executeWorkflow') return 'runs another workflow';
   return method === 'constructor' ? BUILDS_CODE : REQUEST_HELPER.test(method) ? REQUEST : undefined;
@@ -66,7 +66,7 @@ export function wayOutByMember(owner: string, key: string | undefined): string |
 
 /** A global that goes where we cannot follow it can be used in any way. */
 export function notePassedOn(machine: Machine, { name, span }: Global): void {
-  noteWayOut(machine, name === 'this' ? undefined : wayOutByMember(name, undefined), span);
+  noteWayOut(machine, wayOutByMember(name, undefined), span);
 }
 
 export function noteWayOut(machine: Machine, does: string | undefined, span: Span): void {
@@ -83,16 +83,16 @@ export function moduleWayOut(module: unknown): string | undefined {
 const NAMES = [
   ...REQUESTERS,
   ...GLOBAL_OBJECTS,
-  'WebSocket',
-  'eval',
-  'Function',
-  'require',
-  'import',
-  'helpers',
-  'this',
+  ...words(
+    'WebSocket eval Function require import helpers process constructor executeWorkflow getInputConnectionData fromURL',
+  ),
 ];
+
+/** A word that another word follows is in a comment or a text, unless that one is an operator. */
+const IS_CODE = String.raw`\b(?! (?!(?:in|instanceof|of)\b)[A-Za-z])`;
+
 const SUSPECT = new RegExp(
-  String.raw`\b(?:${NAMES.join('|').replaceAll('$', '')}|process|constructor|executeWorkflow|httpRequest\w+|request(?:With|OAuth)\w*|getInputConnectionData)\b|\\u|\\x`,
+  String.raw`\b(?:${NAMES.join('|').replaceAll('$', '')}|httpRequest\w+|request(?:With|OAuth)\w*|this(?!\.\w))${IS_CODE}|\\u(?:00[2-7]|\{)|\\x|\$item\(`,
 );
 
 /** False for code that surely has no way out, since it names none. That saves interpreting it. */

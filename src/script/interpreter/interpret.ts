@@ -1,6 +1,6 @@
 import type { PlainRead } from '../plain.ts';
 import { syntaxOf, type Script } from '../script.ts';
-import { evidenceOf } from '../values/cases.ts';
+import { evidenceOf, isNullish } from '../values/cases.ts';
 import { both, either, NO_EVIDENCE, type Evidence } from '../values/evidence.ts';
 import { lacks } from '../values/objects.ts';
 import { union, UNTAINTED } from '../values/taint.ts';
@@ -111,7 +111,7 @@ function runCode(machine: Machine, tree: Callable): Returned {
   let count: Trace['count'] = 'one';
   callClosure(machine, { is: 'function', tree, scope: machine.scope }, [], (value) => {
     const frozen = freeze(machine, value);
-    const item = join(fieldOf(frozen, ELEMENT), without(frozen, 'array'));
+    const item = canBe(frozen, 'array') ? join(fieldOf(frozen, ELEMENT), asObject(frozen)) : asObject(frozen);
     const fields = machine.script.itemIsFields ? item : fieldsOfItem(item);
     if (!canHaveFields(fields)) return;
     const known = both(machine.evidence, evidenceOf(item.cases) ?? NO_EVIDENCE);
@@ -134,12 +134,10 @@ function countOf(machine: Machine, value: Value, frozen: Value): Trace['count'] 
     : 'several';
 }
 
-/** What the value is when it is not of one kind. Only an object has fields then. */
-function without(value: Value, kind: 'array' | 'undefined'): Value {
-  const cases = value.cases.filter(
-    (one) => one.kind !== kind && one.kind !== 'null' && one.kind !== 'undefined',
-  );
-  if (kind === 'undefined' || !canBe(value, 'array') || cases.length === 0) return withCases(value, cases);
+/** What the value is when it is neither a list nor missing. */
+function asObject(value: Value): Value {
+  const cases = value.cases.filter(({ kind }) => kind !== 'array' && !isNullish(kind));
+  if (!canBe(value, 'array') || cases.length === 0) return withCases(value, cases);
   const fields = new Map([...(value.fields ?? [])].filter(([key]) => key !== ELEMENT && key !== 'length'));
   return valueOf(cases, value.taints, fields, value.isOpen);
 }

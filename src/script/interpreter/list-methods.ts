@@ -1,5 +1,6 @@
 // The methods of lists, maps and promises.
 import { joinCases, rangeCase } from '../values/cases.ts';
+import { NO_EVIDENCE } from '../values/evidence.ts';
 import { union } from '../values/taint.ts';
 import { asBoolean, boundsOf, EITHER_WAY, truthy, type Outcome } from '../values/tests.ts';
 import {
@@ -58,10 +59,14 @@ function testElements(call: Call): Outcome {
   return truthy(result);
 }
 
-/** A list with some of the target's elements. One of items stays one of items. */
-function part({ machine, target }: Call, element: Value): Value {
+/** A list with some of the target's elements. One of items stays one of items, and its length shows how a test came out. */
+function part({ machine, target }: Call, element: Value, { yes, no } = EITHER_WAY): Value {
   const { role, reference } = handleOf(target, 'object') ?? {};
-  const length = range(0, boundsOf(lengthOf(machine, target))[1]);
+  const [, most] = boundsOf(lengthOf(machine, target));
+  const length = join(
+    given(range(0, 0), no ?? NO_EVIDENCE),
+    given(range(1, Math.max(1, most)), yes ?? NO_EVIDENCE),
+  );
   return makeList(machine, element, length, role === 'items' ? role : undefined, reference);
 }
 
@@ -115,15 +120,15 @@ export const LIST_METHODS = methods({
     return UNDEFINED;
   },
   filter: (call) => {
-    const { yes = EITHER_WAY.yes! } = testElements(call);
-    return part(call, given(elementOf(call.machine, call.target), yes));
+    const outcome = testElements(call);
+    return part(call, given(elementOf(call.machine, call.target), outcome.yes ?? NO_EVIDENCE), outcome);
   },
   'find findLast': (call) => {
-    const { yes = EITHER_WAY.yes!, no = EITHER_WAY.no! } = testElements(call);
+    const { yes = NO_EVIDENCE, no = NO_EVIDENCE } = testElements(call);
     return join(given(elementOf(call.machine, call.target), yes), given(UNDEFINED, no));
   },
   'some every': (call) => {
-    const { yes = EITHER_WAY.yes, no = EITHER_WAY.no } = testElements(call);
+    const { yes = NO_EVIDENCE, no = NO_EVIDENCE } = testElements(call);
     return asBoolean({ yes, no });
   },
   'reduce reduceRight': (call) => {

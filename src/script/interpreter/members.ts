@@ -68,6 +68,7 @@ export function readField(
   const name = typeof key === 'string' ? key : constantIn(key)?.toString();
   if (name !== undefined && machine.script.language === 'expression' && FORBIDDEN_NAMES.has(name))
     machine.forbidden.push({ name, ...spanOf(keyTree) });
+  if (name === 'constructor') return standingFor({ is: 'global', name, span: spanOf(tree) });
   const handles = handlesOf(object);
   const isPlain = object.isOpen || handles.length === 0 || (name === 'length' && canBe(object, 'string'));
   let value = isPlain ? plainField(machine, object, name) : NOTHING;

@@ -14,6 +14,7 @@ import {
   range,
   UNDEFINED,
   UNKNOWN,
+  unknown,
   type Value,
 } from '../values/value.ts';
 import { standingFor, type NodeAccess } from './handles.ts';
@@ -171,6 +172,10 @@ export const N8N_FUNCTIONS: ReadonlyMap<string, N8nFunction> = new Map<string, N
   ],
   ['this.getInputData', inputItems],
   ['$item', (_, __, spans) => standingFor({ is: 'global', name: 'globalThis', span: spans.at(-1)! })],
+  [
+    '$evaluateExpression',
+    ({ inputs }) => unknown(union(inputs.item.allTaints, inputs.itemOf(undefined).allTaints)),
+  ],
   ['$fromAI', fromModel],
   ['$fromAi', fromModel],
   ['$fromai', fromModel],

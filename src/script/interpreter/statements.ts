@@ -60,7 +60,8 @@ function inScope(machine: Machine, run: () => void): void {
 
 export function runAll(machine: Machine, statements: readonly Tree[]): void {
   for (const statement of statements) hoist(machine, statement);
-  for (const statement of statements) if (machine.isLive) machine.evaluate(statement);
+  // What follows a `return` changes nothing, and is still looked into for its ways out.
+  for (const statement of statements) if (machine.isLive || !machine.inputs.turn) machine.evaluate(statement);
 }
 
 /** A name hides an outer one from the start of its block. */

@@ -1,5 +1,6 @@
 // The methods of texts, numbers and patterns, with n8n's additions.
 import { spanOf } from '../tree.ts';
+import { both } from '../values/evidence.ts';
 import { afterStep, changed, distinct, union, type Taints } from '../values/taint.ts';
 import {
   asBoolean,
@@ -129,6 +130,12 @@ export function parsed({ machine, tree }: Call, source: Value): Value {
   return thaw(machine, unknown(afterStep(taints, { form: 'parsed', escape: 'none' })));
 }
 
+/** Gives a value, on the only way that does not throw. */
+export function insisting(machine: Machine, { yes }: Outcome, value: Value): Value {
+  if (yes) machine.evidence = both(machine.evidence, yes);
+  return value;
+}
+
 export function encoded(machine: Machine, value: Value): Value {
   return text(afterStep(taintsOf(machine, value), { escape: 'url' }));
 }
@@ -183,6 +190,15 @@ export const TEXT_METHODS = methods({
     target,
   }) => text(figure(machine, [target]).taints),
   toJsonString: ({ machine, target }) => stringified(machine, target),
+  // A schema's own `parse` throws on what does not fit.
+  parse: ({ machine, args: [value = UNDEFINED] }) => {
+    machine.examine(value);
+    return insisting(
+      machine,
+      value.taints.some(({ form }) => form === 'parsed') ? fits(value) : EITHER_WAY,
+      thaw(machine, unknown(taintsOf(machine, value))),
+    );
+  },
   parseJson: (call) => parsed(call, call.target),
   'urlEncode base64Encode': ({ machine, target }) => encoded(machine, target),
 });

@@ -20,6 +20,8 @@ export class Source {
   readonly path: readonly string[];
   /** The whole output. */
   readonly root: Source;
+  /** Every taint that has been made of it. */
+  readonly taints: Taint[] = [];
   #fields: Map<string, Source> | undefined;
 
   constructor(node: WorkflowNode, origin: Origin, path: readonly string[] = [], root?: Source) {
@@ -82,17 +84,45 @@ export type Taints = readonly Taint[];
 export const UNTAINTED: Taints = [];
 
 export function taintFrom(source: Source, form: Form = 'text'): Taint {
-  return { source, form, escape: 'none', check: 'none', approval: 'none' };
+  return taintOf(source, form, 'none', 'none', 'none');
 }
 
 export function changed(taint: Taint, change: Partial<Taint>): Taint {
-  return {
-    source: change.source ?? taint.source,
-    form: change.form ?? taint.form,
-    escape: change.escape ?? taint.escape,
-    check: change.check ?? taint.check,
-    approval: change.approval ?? taint.approval,
-  };
+  const { source = taint.source, form = taint.form, escape = taint.escape } = change;
+  return taintOf(source, form, escape, change.check ?? taint.check, change.approval ?? taint.approval);
+}
+
+/** Equal taints are one object, so that comparing them is quick. */
+function taintOf(
+  source: Source,
+  form: Form,
+  escape: Escape,
+  check: Standing['check'],
+  approval: Standing['approval'],
+): Taint {
+  for (const known of source.taints) {
+    if (
+      known.form === form &&
+      known.escape === escape &&
+      known.check === check &&
+      known.approval === approval
+    )
+      return known;
+  }
+  const taint = { source, form, escape, check, approval };
+  source.taints.push(taint);
+  return taint;
+}
+
+/** The taints of one field of a value. */
+export function ofField(taints: Taints, key: string): Taints {
+  let inner: Taint[] | undefined;
+  for (let at = 0; at < taints.length; at++) {
+    const { source, form, escape, check, approval } = taints[at]!;
+    const field = source.field(key);
+    if (field !== source) (inner ??= taints.slice())[at] = taintOf(field, form, escape, check, approval);
+  }
+  return inner ?? taints;
 }
 
 /** Whether the value holds words of its source, and not only a figure from it. */
@@ -131,7 +161,7 @@ export function union(a: Taints, b: Taints): Taints {
   if (a === b || b.length === 0) return a;
   if (a.length === 0) return b;
   let all: Taint[] | undefined;
-  for (const taint of b) if (!includes(a, taint)) (all ??= a.slice()).push(taint);
+  for (let at = 0; at < b.length; at++) if (!a.includes(b[at]!)) (all ??= a.slice()).push(b[at]!);
   return !all ? a : all.length > MOST_TAINTS ? condensed(all) : all;
 }
 
@@ -148,18 +178,10 @@ function condensed(taints: Taints): Taints {
 export function distinct(taints: Taints): Taints {
   if (taints.length < 2) return taints;
   const kept: Taint[] = [];
-  for (const taint of taints) if (!includes(kept, taint)) kept.push(taint);
+  for (const taint of taints) if (!kept.includes(taint)) kept.push(taint);
   return kept;
 }
 
-function includes(taints: Taints, { source, form, escape, check, approval }: Taint): boolean {
-  for (const other of taints) {
-    if (other.source !== source || other.form !== form || other.escape !== escape) continue;
-    if (other.check === check && other.approval === approval) return true;
-  }
-  return false;
-}
-
 export function isSameTaints(a: Taints, b: Taints): boolean {
-  return a === b || (a.length === b.length && a.every((taint) => includes(b, taint)));
+  return a === b || (a.length === b.length && a.every((taint) => b.includes(taint)));
 }

@@ -11,7 +11,7 @@ import {
   type Kind,
 } from './cases.ts';
 import { NO_EVIDENCE, type Evidence } from './evidence.ts';
-import { changed, distinct, isSameTaints, isUntrusted, union, UNTAINTED, type Taints } from './taint.ts';
+import { changed, distinct, isSameTaints, ofField, union, UNTAINTED, type Taints } from './taint.ts';
 
 /** Something that a value stands for only while a script runs, such as a function. The interpreter defines them. */
 export interface Handle {
@@ -203,7 +203,7 @@ export function fieldOf(value: Value, key: string): Value {
   if (isIndex(key))
     return isOnly(value, 'object') && !value.isOpen ? UNDEFINED : orUnknown(fieldOf(value, ELEMENT));
   if (key === 'length' && !isOnly(value, 'object')) return range(0, Infinity, lengthTaints(value.taints));
-  if (value.isOpen) return unknown(fieldTaints(value.taints, key));
+  if (value.isOpen) return unknown(ofField(value.taints, key));
   return value.cases.length === 0 ? NOTHING : UNDEFINED;
 }
 
@@ -213,11 +213,6 @@ function orUnknown(value: Value): Value {
 
 function lengthTaints(taints: Taints): Taints {
   return distinct(taints.map((one) => changed(one, { form: one.form === 'parsed' ? 'figure' : 'length' })));
-}
-
-function fieldTaints(taints: Taints, key: string): Taints {
-  if (!taints.some(({ source }) => isUntrusted(source))) return taints;
-  return taints.map((taint) => changed(taint, { source: taint.source.field(key) }));
 }
 
 export function valueAtPath(value: Value, path: readonly string[]): Value {

@@ -123,3 +123,11 @@ test('under team, an automatic write is the one finding for its Edit Fields', ()
   expect(reported(KEEPING, { Save })).toEqual(['Fields', 'Save']);
   expect(reported(KEEPING, { Save }, { preset: 'team' })).toEqual(['Save']);
 });
+
+test('takes a mode that an expression gives for automatic', () => {
+  const Save = {
+    type: 'dataTable',
+    parameters: { columns: { mappingMode: '={{ $json.mode }}', value: {} } },
+  };
+  expect(findingsOf('auto-mapping', { nodes: { Save } })).toHaveLength(1);
+});

@@ -286,3 +286,15 @@ test('follows a reply out of a workflow in the same file', () => {
   const { findings } = lint(JSON.stringify([parent, child]));
   expect(findings.filter(({ rule }) => rule === 'unchecked-model-output')).toMatchObject([{ node: 'Store' }]);
 });
+
+test('after a failed check, tells evidence from a reply that is used as if it had passed', () => {
+  const Verdict = code(`const record = JSON.parse($json.text); const valid = ['a'].includes(record.kind);
+    return { valid, raw: $json.text, kind: record.kind, reason: 'No such kind: ' + record.kind };`);
+  const failing = (field, ...more) =>
+    found({ Verdict, Valid, Catalog: insertRow({ cell: `={{ $json.${field} }}` }, 'Review log') }, [
+      'Ask > Verdict > Valid:1 > Catalog',
+      ...more,
+    ]);
+  expect([failing('raw'), failing('reason')]).toEqual([[], []]);
+  expect([failing('kind'), failing('raw', 'Valid > Catalog')]).toEqual([['Catalog'], ['Catalog']]);
+});
