@@ -18,6 +18,8 @@ export interface Workflow extends Subject {
   readonly connections: readonly Connection[];
   /** Connections with an end that names no node. */
   readonly looseConnections: readonly LooseConnection[];
+  /** The parts of `connections` that are not in n8n's form. A target that lacks only its list is a connection too. */
+  readonly malformedConnections: readonly JsonPath[];
 }
 
 export interface WorkflowNode extends Subject {
@@ -58,9 +60,20 @@ export function toWorkflow(json: JsonObject): Workflow {
   const byName = new Map<string, WorkflowNode>();
   const connections: Connection[] = [];
   const looseConnections: LooseConnection[] = [];
+  const malformedConnections: JsonPath[] = [];
   const name = typeof json.name === 'string' ? json.name : undefined;
   const facts = roomForFacts();
-  const workflow: Workflow = { json, name, nodes, steps, byName, connections, looseConnections, facts };
+  const workflow: Workflow = {
+    json,
+    name,
+    nodes,
+    steps,
+    byName,
+    connections,
+    looseConnections,
+    malformedConnections,
+    facts,
+  };
 
   for (const [entry, index] of objectsIn(json.nodes)) {
     const node = toNode(workflow, entry, index);
@@ -68,7 +81,7 @@ export function toWorkflow(json: JsonObject): Workflow {
     if (!isStickyNote(node)) steps.push(node);
     if (node.name) byName.set(node.name, node);
   }
-  for (const written of writtenConnections(json.connections)) {
+  for (const written of writtenConnections(json.connections, malformedConnections)) {
     const from = byName.get(written.from);
     const to = byName.get(written.to);
     if (!from || !to) {
@@ -101,21 +114,31 @@ function toNode(workflow: Workflow, json: JsonObject, index: number): WorkflowNo
   };
 }
 
-function writtenConnections(sources: Json | undefined): LooseConnection[] {
+function writtenConnections(sources: Json | undefined, malformed: JsonPath[]): LooseConnection[] {
   const written: LooseConnection[] = [];
+  const refuse = (value: Json | undefined, ...keys: JsonPath): void => {
+    if (value && Object.keys(value).length > 0) malformed.push(['connections', ...keys]);
+  };
   const add = (target: Json | undefined, from: string, kind: string, output: number, at?: number): void => {
-    if (!isObject(target) || typeof target.node !== 'string') return;
     const path =
       at === undefined ? ['connections', from, kind, output] : ['connections', from, kind, output, at];
+    if (!isObject(target) || typeof target.node !== 'string') return refuse(target, ...path.slice(1));
+    if (at === undefined) malformed.push(path);
     written.push({ from, to: target.node, kind, output, input: toNumber(target.index), path });
   };
   if (!isObject(sources)) return written;
   for (const from in sources) {
     const kinds = sources[from];
-    if (!isObject(kinds)) continue;
+    if (!isObject(kinds)) {
+      refuse(kinds, from);
+      continue;
+    }
     for (const kind in kinds) {
       const outputs = kinds[kind];
-      if (!Array.isArray(outputs)) continue;
+      if (!Array.isArray(outputs)) {
+        refuse(outputs, from, kind);
+        continue;
+      }
       for (let output = 0; output < outputs.length; output++) {
         const slot = outputs[output];
         if (!Array.isArray(slot)) add(slot, from, kind, output);

@@ -3,7 +3,9 @@ import { mainInputs } from '../../export/graph.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { automaticMapping, passThrough, writesRows } from '../../nodes/mapping.ts';
-import type { Rule } from '../rule.ts';
+import { orAccept } from '../accept.ts';
+import type { Problem, Rule } from '../rule.ts';
+import { isSpare } from '../spare.ts';
 import { writtenMapping } from '../written-mapping.ts';
 
 const write = (mappingMode: string, value: Record<string, string>) => ({
@@ -29,7 +31,9 @@ empty, and a field that a model invented is stored or stops the run.
 
 Some nodes map automatically by default, so that nothing in the export says so: Postgres 2 and 2.1, MySQL 2,
 BigQuery 2 and Airtable 1 among them. Google Sheets 1 and 2 and Excel 1 have no other mode, and nor
-have Coda's Create Row and HubSpot's Submit Form.`,
+have Coda's Create Row and HubSpot's Submit Form.
+
+Under \`team\`, a spare node is a note.`,
   severity: { strict: 'error', team: 'warning' },
   examples: {
     bad: write('autoMapInputData', {}),
@@ -40,6 +44,9 @@ have Coda's Create Row and HubSpot's Submit Form.`,
     const writes = writesFedBy(
       steps.filter((node) => writesRows(node) && !(preset === 'team' && automaticMapping(node))),
     );
+    const severityAt = (node: WorkflowNode): Problem['severity'] =>
+      preset === 'team' && isSpare(node) ? 'info' : undefined;
+    const ifMeant = preset === 'team' ? `; ${orAccept('auto-mapping')}` : '';
     for (const node of steps) {
       const keys = automaticMapping(node);
       if (keys) {
@@ -50,7 +57,8 @@ have Coda's Create Row and HubSpot's Submit Form.`,
           fix:
             keys[0] === 'operation'
               ? 'add the node anew and map each column manually; if it has no such mode, put an Edit Fields with only the wanted fields before it, and ignore this finding in the config'
-              : 'open the node, choose to map each column manually, and give each column its value',
+              : `open the node, choose to map each column manually, and give each column its value${ifMeant}`,
+          severity: severityAt(node),
           repair: writtenMapping(node, knownFields(node)),
         };
       }
@@ -62,7 +70,8 @@ have Coda's Create Row and HubSpot's Submit Form.`,
           node,
           path: parameterPath(node, setting.key),
           message: `"${node.name}" passes every field of its input straight into the write "${write.name}"`,
-          fix: `${setting.remedy}, and list the fields that the row needs`,
+          fix: `${setting.remedy}, and list the fields that the row needs${ifMeant}`,
+          severity: severityAt(node),
         };
       }
     }

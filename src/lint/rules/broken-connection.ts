@@ -1,3 +1,4 @@
+import { fact } from '../../common/fact.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { valueAt, type JsonObject } from '../../common/json.ts';
 import {
@@ -11,7 +12,8 @@ import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import type { Port } from '../../nodes/catalog/description.ts';
 import { parameter } from '../../nodes/catalog/parameters.ts';
 import { inputsOf, isSubNode, outputsOf } from '../../nodes/ports.ts';
-import type { Context, Problem, Rule } from '../rule.ts';
+import { SEVERITIES, type Context, type Problem, type Rule } from '../rule.ts';
+import { isSpare, sparedUnderTeam, unreachedIn } from '../spare.ts';
 
 const nodes = {
   Start: 'manualTrigger',
@@ -20,20 +22,26 @@ const nodes = {
 
 export default {
   id: 'broken-connection',
-  summary: 'A connection with a missing end or mismatched kinds, or a required sub-node that is absent.',
+  summary:
+    'A connection that is malformed, has a missing end or joins mismatched kinds, or a required sub-node that is absent.',
   reason: `n8n's API refuses a connection to a node that is not there. The editor drops it without a word, and so
-it does with one that joins ports which do not fit. The steps beyond it then never run. A chain or an agent whose
+it does with one that joins ports which do not fit, or whose targets are not in a list. The steps beyond it then never run. A chain or an agent whose
 model is missing or disabled stops the run.
 
 The rule also finds a connection from an output that the node does not have, such as an error output that On Error
-has not switched on. It does not judge the ports of a node type or version that flowlatch does not know.`,
+has not switched on. It does not judge the ports of a node type or version that flowlatch does not know.
+
+Under \`team\`, a spare node and a leftover connection that changes no route are notes. A connection to a node that is
+gone is a warning if every other step is still reached.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Start > Ask'] },
     good: { nodes: { ...nodes, Model: 'lmChatOpenAi' }, routes: ['Start > Ask', 'Model > Ask'] },
   },
   check(workflow, context) {
-    const problems = missingEnds(workflow, context);
+    if (workflow.malformedConnections.length > 0)
+      return [malformed(workflow), ...missingEnds(workflow, context)];
+    const problems: Problem[] = [];
     // A sub-node that is lost or wrongly wired is one mistake, and reported once.
     const explained = new Set(
       workflow.looseConnections.filter(({ kind }) => kind !== 'main').map(({ to }) => to),
@@ -41,7 +49,9 @@ has not switched on. It does not judge the ports of a node type or version that 
     for (const connection of workflow.connections) {
       const problem = misfit(connection);
       if (!problem) continue;
-      problems.push(problem);
+      problems.push(
+        context.preset === 'team' && isDoubled(connection) ? { ...problem, severity: 'info' } : problem,
+      );
       const { from, to, kind } = connection;
       if (kind !== 'main' || isSubNode(from)) explained.add(isSubNode(from) ? to.name : from.name);
     }
@@ -52,15 +62,62 @@ has not switched on. It does not judge the ports of a node type or version that 
       if (mayBeRenamed && node.incoming.length + node.outgoing.length === 0) continue;
       if (!explained.has(node.name)) for (const problem of missingSubNodes(node)) problems.push(problem);
     }
-    return problems;
+    return [...missingEnds(workflow, context), ...sparedUnderTeam(problems, context)];
   },
 } satisfies Rule;
 
-function missingEnds({ looseConnections, byName }: Workflow, { preset }: Context): Problem[] {
+/** Whoever wrote one connection in another form wrote them all so. */
+function malformed({ malformedConnections: paths, byName }: Workflow): Problem {
+  const path = paths[0]!;
+  const [, from, kind] = path;
+  const port = typeof kind === 'string' && kind.startsWith('ai_') ? kind : 'main';
+  const others = paths.length > 1 ? `, and ${paths.length - 1} more like it` : '';
+  return {
+    node: byName.get(from as string),
+    path,
+    message: `a connection from "${from}" is not in n8n's form, so n8n drops or refuses it${others}`,
+    fix: `write one list for each output, inside a list: "${from}": { "${port}": [[{ "node": "<target>", "type": "${port}", "index": 0 }]] }`,
+  };
+}
+
+/** Another connection, which fits, joins the same two nodes. */
+function isDoubled({ from, to, kind, output }: Connection): boolean {
+  return from.outgoing.some(
+    (other) => other.to === to && (other.kind !== kind || other.output === output) && !misfit(other),
+  );
+}
+
+const hasCutOffSteps = fact((workflow: Workflow) =>
+  [...unreachedIn(workflow)].some((node) => !isSubNode(node)),
+);
+
+/** Undefined where the connection may be what cuts steps off. */
+function harmOf(workflow: Workflow, { from, to, kind, output }: LooseConnection): Problem['severity'] {
+  const source = workflow.byName.get(from);
+  const target = workflow.byName.get(to);
+  const unreached = unreachedIn(workflow);
+  if (!source && !target) return 'info';
+  if (target) {
+    const isFed = target.incoming.some((other) => other.kind === kind);
+    if (kind === 'main') return unreached.has(target) ? undefined : 'info';
+    const isNeeded = inputsOf(target).ports.some((port) => port.kind === kind && port.required);
+    return isNeeded && !isFed ? undefined : unreached.size > 0 || !isFed ? 'warning' : 'info';
+  }
+  if (kind === 'main' && hasCutOffSteps(workflow)) return undefined;
+  const goesOn = source!.outgoing.some((other) => other.kind === kind && other.output === output);
+  return goesOn || (isSpare(source!) && unreached.has(source!)) ? 'info' : 'warning';
+}
+
+function missingEnds(workflow: Workflow, { preset }: Context): Problem[] {
+  const { looseConnections, byName } = workflow;
+  const rank = (connection: LooseConnection): number =>
+    SEVERITIES.indexOf(harmOf(workflow, connection) ?? 'error');
   const lostName = ({ from, to }: LooseConnection): string => (byName.has(from) ? to : from);
   const reported =
     preset === 'team'
-      ? [...groupBy(looseConnections, lostName).values()].map(([first]) => first!)
+      ? [...groupBy(looseConnections, lostName).values()].map((alike) =>
+          alike.reduce((worst, one) => (rank(one) < rank(worst) ? one : worst)),
+        )
       : looseConnections;
   return reported.map((connection) => {
     const { from, to, path } = connection;
@@ -70,6 +127,7 @@ function missingEnds({ looseConnections, byName }: Workflow, { preset }: Context
       path: source ? [...path, 'node'] : path.slice(0, 2),
       message: `"${from}" is connected to "${to}", but no node is named "${lostName(connection)}"`,
       fix: 'if that node was renamed, connect it again under its new name; otherwise delete this connection',
+      severity: preset === 'team' ? harmOf(workflow, connection) : undefined,
     };
   });
 }

@@ -1,3 +1,4 @@
+import { isStickyNote } from '../../export/workflow.ts';
 import type { Rule } from '../rule.ts';
 
 export default {
@@ -7,22 +8,26 @@ export default {
 n8n's API refuses such a workflow, and the editor renames one of the two, which leaves it unconnected.
 
 The editor never lets this happen, so it comes from editing or generating the JSON. Names that differ in case are
-different names.`,
+different names. Under \`team\`, a name that only sticky notes or unconnected nodes share is a note.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes: { Tidy: 'set', 'Tidy again': { type: 'set', name: 'Tidy' } } },
     good: { nodes: { Tidy: 'set', 'Tidy again': 'set' } },
   },
-  *check({ nodes, byName }) {
+  *check({ nodes, byName, connections }, { preset }) {
     if (byName.size === nodes.length) return;
     const seen = new Set<string>();
     for (const node of nodes) {
       if (node.name && seen.has(node.name)) {
+        const { incoming, outgoing } = byName.get(node.name)!;
+        const isIdle =
+          incoming.length + outgoing.length === 0 && (isStickyNote(node) || connections.length > 0);
         yield {
           node,
           path: [...node.path, 'name'],
           message: `an earlier node is also named "${node.name}", so n8n cannot tell the two apart`,
           fix: 'give this node a name of its own, and use that name in its connections',
+          severity: preset === 'team' && isIdle ? 'info' : undefined,
         };
       }
       seen.add(node.name);

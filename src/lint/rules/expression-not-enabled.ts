@@ -1,6 +1,6 @@
 import { triggersOf } from '../../analysis/upstream.ts';
 import { fact } from '../../common/fact.ts';
-import { valueAt, type JsonPath } from '../../common/json.ts';
+import { forEachString, valueAt, type JsonPath } from '../../common/json.ts';
 import { hostsOf, reach } from '../../export/graph.ts';
 import { BASE, parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
@@ -13,15 +13,18 @@ import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../node
 import { segmentsOf } from '../../script/segments.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
+import { orAccept } from '../accept.ts';
 import type { Problem, Rule } from '../rule.ts';
+import { sparedUnderTeam } from '../spare.ts';
 
 const row = (value: string) => ({ nodes: { Row: settingField('id', value) } });
 
 export default {
   id: 'expression-not-enabled',
-  summary: '`{{ $json.x }}` in a field that is not in expression mode.',
+  summary: '`{{ $json.x }}` in a field that is not in expression mode, or `$json.x` without its braces.',
   reason: `n8n evaluates a field only if it is switched to Expression, which an export shows as a leading \`=\`.
-Otherwise the braces are sent, stored or put to the model as they stand, and nothing fails.
+Otherwise the braces are sent, stored or put to the model as they stand, and nothing fails. In expression mode it
+evaluates only what is between \`{{\` and \`}}\`, so \`=$json.x\` and \`=\${$json.x}\` are plain text too.
 
 The rule asks for one of n8n's own names, such as \`$json\` or \`$('Node')\`, so another system's placeholders are
 left alone. So are notes, code, settings that the editor hides, and the fields that fill in braces themselves: SQL
@@ -29,19 +32,62 @@ queries, the HTML node's template, a form's HTML and LDAP searches.
 
 \`--fix\` adds the \`=\` where every pair of braces in the field is a sound expression and the rest of the text
 stays as it is. It leaves for a person to decide a read of \`$env\` or \`$secrets\`, and any field that can change
-what is written or sent: one in or before a node that uses a table or an outside system, or in a sub-workflow.`,
+what is written or sent: one in or before a node that uses a table or an outside system, or in a sub-workflow.
+
+Under \`team\`, a node is one finding however many of its fields are affected, and a spare node is a note.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row('{{ $json.id }}'), good: row('={{ $json.id }}') },
-  *check({ steps }) {
+  *check({ steps }, context) {
     for (const node of steps) {
       if (node.disabled) continue;
+      const problems = withoutBraces(node);
       for (const braced of bracedValuesOf(node)) {
         const problem = braced.isEvaluated ? undefined : problemIn(node, braced);
-        if (problem) yield problem;
+        if (problem) problems.push(problem);
       }
+      if (problems.length > 0)
+        yield* sparedUnderTeam(context.preset === 'team' ? [asOne(problems)] : problems, context);
     }
   },
 } satisfies Rule;
+
+function asOne(problems: readonly Problem[]): Problem {
+  const first = problems[0]!;
+  const others = problems.length - 1;
+  if (others === 0) return first;
+  return {
+    ...first,
+    message: `${first.message}; the same goes for ${others} more of its fields`,
+    repair: problems.every(({ repair }) => repair) ? problems.flatMap(({ repair }) => repair!) : undefined,
+  };
+}
+
+const READ = String.raw`\$(?:(?:json|input|node|binary|vars|env|execution|workflow|now|today)[.[]|(?:fromAI)?\(['"])`;
+
+/** A field that starts with a read of n8n's data, or that has one in single braces. */
+const UNBRACED = new RegExp(
+  String.raw`^=\s*(?:${READ}|\$(?:json|now|today)\s*$)|^${READ}\S*$|^=[^]*?\{\s*${READ}`,
+);
+
+function withoutBraces(node: WorkflowNode): Problem[] {
+  const problems: Problem[] = [];
+  forEachString(node.parameters, (value, path) => {
+    if ((value[0] !== '=' && value[0] !== '$') || value.includes('{{') || !UNBRACED.test(value)) return;
+    const keys = path.slice();
+    const declaration = declarationAt(node, keys);
+    if (!takesExpression(declaration, keys) || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return;
+    // A field may be named after the value that it holds.
+    if (value[0] === '$' && keys.at(-1) === 'name') return;
+    if (describe(node).code?.some((code) => code.keys[0] === keys[0])) return;
+    problems.push({
+      node,
+      path: parameterPath(node, ...keys),
+      message: `the field ${fieldLabel(node, keys, declaration)} of "${node.name}" has no {{ }} around what it reads, so that is used as plain text`,
+      fix: `${value[0] === '=' ? '' : 'switch the field from Fixed to Expression, and '}put what it reads between {{ and }}, as in {{ $json.id }}`,
+    });
+  });
+  return problems;
+}
 
 const N8N_NAME =
   /\$(?:\(\s*['"`]|(?:json|binary|input|node|items?|now|today|env|vars|secrets|execution|workflow|parameter|prevNode|runIndex|itemIndex|fromAI|fromAi|fromai|if|ifEmpty|jmespath|response|pageCount)\b)|\bDateTime\.\w+\(|\bnew Date\(|\bDate\.now\(/;
@@ -85,7 +131,7 @@ function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined
     path,
     span: { start: segment.start - 2, end: segment.end + 2 },
     message: `the field ${fieldLabel(node, keys, declaration)} of "${node.name}" is not in expression mode, so its {{ }} is used as plain text`,
-    fix: 'open the node, point at the field and switch it from Fixed to Expression',
+    fix: `open the node, point at the field and switch it from Fixed to Expression; ${orAccept('expression-not-enabled', 'if the braces are meant as text')}`,
     repair: isKnown && isSafeToEnable(node, braced) ? [{ path, value: `=${value}` }] : undefined,
   };
 }

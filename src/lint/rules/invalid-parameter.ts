@@ -1,45 +1,148 @@
+import type { JsonPath } from '../../common/json.ts';
+import { likelyMeant } from '../../common/likely.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { isInCatalog } from '../../nodes/catalog/catalog.ts';
+import { whyDropped, type Dropped } from '../../nodes/catalog/dropped.ts';
 import { parameterIssuesOf, type ParameterIssue } from '../../nodes/catalog/issues.ts';
 import { obstaclesOf, type Obstacle } from '../../nodes/catalog/obstacles.ts';
+import { typeLabel } from '../../nodes/catalog/type-label.ts';
+import { unusedCredential } from '../../nodes/credential-types.ts';
+import { describe } from '../../nodes/describe.ts';
+import { quoted } from '../quoted.ts';
 import type { Problem, Rule } from '../rule.ts';
+import { noteIfSpare } from '../spare.ts';
 
-const request = (parameters: Record<string, string>) => ({
-  nodes: { Fetch: { type: 'httpRequest', parameters } },
+const request = (parameters: Record<string, string | boolean>) => ({
+  nodes: {
+    Start: 'manualTrigger',
+    Post: { type: 'httpRequest', parameters: { method: 'POST', url: 'https://example.com', ...parameters } },
+  },
+  routes: ['Start > Post'],
 });
 
 export default {
   id: 'invalid-parameter',
-  summary: 'A required parameter is missing, or a value is not among the options.',
-  reason: `n8n refuses to start a workflow in which a connected node lacks a required setting. A shared template
-often has such gaps, where its author removed a sheet or a channel. A value that is not among a setting's options
-shows in red in the editor, and the node fails on it or takes it as something else. n8n also refuses to start if a
-fixed value does not fit the type of its column, or if a Data Table node needs a condition and has none.
+  summary: 'A setting that n8n refuses, drops or misreads, or a required one that is empty.',
+  reason: `n8n checks little of a file that was written outside its editor. It drops a name that it does not know, takes
+an invented comparison as false, and the run succeeds. The rule holds the whole tree of a node's parameters to the
+node's type and version, and shows the right form.
 
-The rule follows the editor: defaults count, and hidden settings, expressions and disabled nodes do not. It leaves
-alone lists that n8n fetches from a service, names of models, and versions that are newer than flowlatch's catalog.`,
-  severity: { strict: 'warning', team: 'warning' },
+| Finds | Severity |
+| --- | --- |
+| An object where a list belongs, for which n8n refuses the whole workflow | error, even in a spare or disabled node |
+| Another wrong shape; conditions, comparisons or choices that n8n does not have | error |
+| A value under a name that this version lacks, or behind a switch that was left out, such as \`jsonBody\` without \`sendBody\` | error |
+| A fixed value that does not fit its column; a Data Table node without its condition | error |
+| An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
+| A required setting that is empty, or a credential of the wrong type. A template leaves these to whoever imports it. | warning |
+
+In a node that no trigger leads to, the others are notes. A value behind a switch that is written as off is a leftover,
+and no finding. The rule also leaves alone expressions, lists that n8n fetches from a service, names of models,
+community nodes, and versions that are newer than flowlatch's catalog.`,
+  severity: { strict: 'error', team: 'error' },
   examples: {
-    bad: request({ method: 'FETCH', url: 'https://example.com' }),
-    good: request({ method: 'GET', url: 'https://example.com' }),
+    bad: request({ jsonBody: '{ "id": 1 }' }),
+    good: request({ sendBody: true, specifyBody: 'json', jsonBody: '{ "id": 1 }' }),
   },
-  *check({ steps }) {
+  check({ steps }) {
+    const problems: Problem[] = [];
     for (const node of steps) {
-      if (node.disabled || !isInCatalog(node)) continue;
-      for (const obstacle of obstaclesOf(node)) yield blocked(node, obstacle);
+      // n8n takes a node without a version for its own newest.
+      if (!isInCatalog(node) || node.json.typeVersion === undefined) continue;
       const issues = parameterIssuesOf(node);
-      if (issues.length === 0) continue;
-      const strays = issues.filter((issue) => issue.kind === 'not-offered' && !stillWorks(issue));
-      const missing = issues.filter(({ kind }) => kind === 'missing');
-      yield* strays.map((issue) => notOffered(node, issue));
-      if (missing.length > 0) yield notFilled(node, missing);
+      const refusals = ofKind(issues, 'misshapen').filter(({ harm }) => harm === 'refused');
+      for (const issue of refusals) problems.push(misshapen(node, issue));
+      if (node.disabled || refusals.length > 0) continue;
+      const inSettings = issues.length > 0 ? problemsAmong(node, issues) : [];
+      for (const problem of inSettings.length > 0
+        ? inSettings
+        : obstaclesOf(node).map((one) => blocked(node, one)))
+        problems.push(noteIfSpare(problem));
+      const credential = unusedCredential(node);
+      if (credential) problems.push(noteIfSpare(wrongCredential(node, credential)));
     }
+    return problems;
   },
 } satisfies Rule;
 
+type Issue<Kind> = Extract<ParameterIssue, { kind: Kind }>;
+
+function ofKind<Kind extends ParameterIssue['kind']>(
+  issues: readonly ParameterIssue[],
+  kind: Kind,
+): Issue<Kind>[] {
+  return issues.filter((issue): issue is Issue<Kind> => issue.kind === kind);
+}
+
+/** A wrong choice hides the settings that depend on it, and a wrong name leaves the right one empty. */
+function problemsAmong(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem[] {
+  const strays = ofKind(issues, 'not-offered').filter((issue) => !stillWorks(issue));
+  const deciding = strays.find(({ keys }) => keys.length === 1);
+  if (deciding) return [notOffered(node, deciding)];
+
+  const problems = [
+    ...firstOfEach(strays).map((issue) => notOffered(node, issue)),
+    ...firstOfEach(ofKind(issues, 'misshapen')).map((issue) => misshapen(node, issue)),
+  ];
+  const missing = [
+    ...new Set(ofKind(issues, 'missing').map(({ declaration: { label, name } }) => label ?? name)),
+  ];
+  const dropped = ofKind(issues, 'dropped')
+    .filter(
+      ({ keys }) => !strays.some((stray) => String(stray.keys.slice(0, -1)) === String(keys.slice(0, -1))),
+    )
+    .flatMap(({ level, keys, holder }) => whyDropped(level, keys, holder) ?? []);
+  if (dropped.length > 0) return [...problems, ignored(node, dropped, missing)];
+  return missing.length > 0
+    ? [...problems, notFilled(node, ofKind(issues, 'missing')[0]!.keys, missing)]
+    : problems;
+}
+
+/** One mistake is often made in every row of a list. */
+function firstOfEach<T extends { keys: JsonPath }>(issues: readonly T[]): T[] {
+  return [...new Map(issues.toReversed().map((issue) => [nameOf(issue.keys), issue])).values()];
+}
+
+function nameOf(keys: JsonPath): string {
+  return keys.filter((key) => typeof key === 'string').join('.');
+}
+
 /** A provider has more models than n8n lists, and the Code node still takes its old name for Python. */
-function stillWorks({ declaration: { name }, value }: ParameterIssue): boolean {
+function stillWorks({ declaration: { name }, value }: Issue<'not-offered'>): boolean {
   return /model/i.test(name) || (name === 'language' && value === 'python');
+}
+
+function misshapen(node: WorkflowNode, { keys, problem, fix, harm }: Issue<'misshapen'>): Problem {
+  return {
+    node,
+    path: parameterPath(node, ...keys),
+    message: `in "${node.name}", ${nameOf(keys)} ${problem}`,
+    fix,
+    severity: harm === 'doubtful' ? 'warning' : undefined,
+  };
+}
+
+function ignored(node: WorkflowNode, all: readonly Dropped[], missing: readonly string[]): Problem {
+  const first = all.find(({ instead }) => instead) ?? all.find(({ isLoss }) => isLoss) ?? all[0]!;
+  const { keys, needs, instead } = first;
+  const names = [...new Set(all.map((one) => nameOf(one.keys)))];
+  const [them, are] = names.length > 1 ? ['them', 'are'] : ['it', 'is'];
+  const cause = all.every((one) => one.needs)
+    ? `${are} switched off by other settings`
+    : `${are} not among the settings that ${typeLabel(node)} ${node.version} has for this operation`;
+  const gap = missing.length > 0 ? `, and the node lacks ${missing.join(', ')}` : '';
+  const remedy = needs
+    ? `add ${needs} beside "${keys.at(-1)}"`
+    : instead
+      ? `write ${instead} in place of "${keys.at(-1)}"`
+      : `open the node, enter ${names.length > 1 ? 'the values' : 'the value'} in the fields that it shows, and export again`;
+  return {
+    node,
+    path: parameterPath(node, ...keys),
+    message: `in "${node.name}", ${quoted(names)} ${cause}, so n8n ignores ${them}${gap}`,
+    fix: `${remedy}; delete what is only left over`,
+    severity: first.isLoss || missing.length > 0 ? undefined : 'warning',
+  };
 }
 
 function blocked(node: WorkflowNode, { keys, problem, fix }: Obstacle): Problem {
@@ -51,28 +154,42 @@ function blocked(node: WorkflowNode, { keys, problem, fix }: Obstacle): Problem 
   };
 }
 
-function notFilled(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem {
-  const labels = [...new Set(issues.map(({ declaration }) => declaration.label ?? declaration.name))];
+function notFilled(node: WorkflowNode, keys: JsonPath, labels: readonly string[]): Problem {
   const [them, setting] = labels.length > 1 ? ['them', 'settings'] : ['it', 'setting'];
   return {
     node,
-    path: parameterPath(node, ...issues[0]!.keys),
+    path: parameterPath(node, ...keys),
     message: `"${node.name}" cannot run without its ${setting} ${labels.join(', ')}`,
     fix: `open the node and fill ${them} in`,
+    severity: 'warning',
   };
 }
 
-const MOST_LISTED = 8;
+const MOST_LISTED = 12;
 
 function notOffered(
   node: WorkflowNode,
-  { declaration: { name, options = [] }, keys, value }: ParameterIssue,
+  { declaration: { name, options = [] }, keys, value }: Issue<'not-offered'>,
 ): Problem {
-  const listed = options.length <= MOST_LISTED ? `: ${options.join(', ')}` : '';
+  const likely = typeof value === 'string' && likelyMeant(value, options.map(String));
+  const listed =
+    options.length <= MOST_LISTED ? `: ${options.join(', ')}` : likely ? `, perhaps ${likely}` : '';
   return {
     node,
     path: parameterPath(node, ...keys),
     message: `"${node.name}" has ${name} set to ${JSON.stringify(value).slice(0, 60)}, which is not among its options`,
     fix: `open the node and choose from the list${listed}`,
+    // Further in, a node often hands the value on to its service, which may know it.
+    severity: keys.length > 1 && describe(node).effect.kind !== 'none' ? 'warning' : undefined,
+  };
+}
+
+function wrongCredential(node: WorkflowNode, { given, needed }: { given: string; needed: string }): Problem {
+  return {
+    node,
+    path: [...node.path, 'credentials', given],
+    message: `"${node.name}" has a credential of the type ${given}, but as it is set up it reads one of the type ${needed}`,
+    fix: `open the node and choose a credential, or write "${needed}" with one of that type`,
+    severity: 'warning',
   };
 }

@@ -10,6 +10,7 @@ import { isTrigger } from '../../nodes/triggers.ts';
 import type { Reference } from '../../script/interpreter/trace.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
+import { isSpare } from '../spare.ts';
 
 const reading = (name: string) => ({
   nodes: { Start: 'manualTrigger', Row: settingField('id', `={{ $('${name}').item.json.id }}`) },
@@ -25,7 +26,9 @@ items of a node which has not run. \`.item\` needs more: a route from that node 
 The rule reads \`$('x')\`, \`$node["x"]\`, \`$node.x\`, \`$items("x")\`, \`$item(0).$node["x"]\` and older Python's
 \`_('x')\`. It leaves alone comments, computed names, a \`$\` that the code declares itself, and disabled nodes. A
 node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one are fine. So is any node that exists,
-behind \`isExecuted\` or in a \`try\`.`,
+behind \`isExecuted\` or in a \`try\`.
+
+Under \`team\`, each lost name is one finding, and a note if only spare nodes read it.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: reading('Old name'), good: reading('Start') },
   *check(workflow, { preset }) {
@@ -33,6 +36,8 @@ behind \`isExecuted\` or in a \`try\`.`,
     const isTeam = preset === 'team';
     const reported = new Set(isTeam ? workflow.looseConnections.flatMap(({ from, to }) => [from, to]) : []);
     const flow = flowOf(workflow);
+    const isNote = (node: WorkflowNode): boolean => isTeam && isSpare(node);
+    const notes = new Map<string, Problem>();
     for (const node of workflow.steps) {
       if (!isTeam && reported.size > 0) reported.clear();
       for (const { site, trace } of evaluationsOf(flow.get(node)!)) {
@@ -40,11 +45,17 @@ behind \`isExecuted\` or in a \`try\`.`,
           const { name, span } = reference;
           const fault = name && !reported.has(name) && faultOf(node, name, reference);
           if (!fault || !isInUse(site)) continue;
+          const problem = { node, ...locationOf(site, span), ...fault };
+          if (isNote(node)) {
+            if (!notes.has(name)) notes.set(name, { ...problem, severity: 'info' });
+            continue;
+          }
           reported.add(name);
-          yield { node, ...locationOf(site, span), ...fault };
+          yield problem;
         }
       }
     }
+    for (const [name, note] of notes) if (!reported.has(name)) yield note;
   },
 } satisfies Rule;
 

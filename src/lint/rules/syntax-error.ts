@@ -1,11 +1,13 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import type { Slip } from '../../script/script.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
+import { sparedUnderTeam } from '../spare.ts';
 
 const row = (value: string) => ({ nodes: { Row: settingField('id', value) } });
 
@@ -19,29 +21,31 @@ a statement. It may not read one of the 25 names that n8n forbids, such as \`cal
 
 Code is the body of an async function, so it may use \`await\` and \`return\`. In Python the rule finds
 only a bracket or a string that is left open, and a block without its colon. Disabled nodes, and settings that the
-editor hides, are not checked.`,
+editor hides, are not checked. Under \`team\`, a spare node is a note.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
-  *check(workflow) {
-    for (const node of workflow.steps) {
-      if (node.disabled) continue;
-      // One stray brace or quote can spoil every later segment of its value.
-      let spoilt: Site['keys'] | undefined;
-      for (const site of expressionsOf(node)) {
-        const error = site.keys === spoilt ? undefined : syntaxErrorOf(site.script);
-        if (!error || !isInUse(site)) continue;
-        spoilt = site.keys;
-        yield inExpression(site, error);
-      }
-      const [forbidden] = forbiddenReads(flowOf(workflow).get(node)!);
-      if (forbidden) yield forbidden;
-      for (const site of codeOf(node)) {
-        const error = syntaxErrorOf(site.script);
-        if (error && !isTemplate(site)) yield inCode(site, error);
-      }
-    }
-  },
+  check: (workflow, context) => sparedUnderTeam(problemsIn(workflow), context),
 } satisfies Rule;
+
+function* problemsIn(workflow: Workflow): Iterable<Problem> {
+  for (const node of workflow.steps) {
+    if (node.disabled) continue;
+    // One stray brace or quote can spoil every later segment of its value.
+    let spoilt: Site['keys'] | undefined;
+    for (const site of expressionsOf(node)) {
+      const error = site.keys === spoilt ? undefined : syntaxErrorOf(site.script);
+      if (!error || !isInUse(site)) continue;
+      spoilt = site.keys;
+      yield inExpression(site, error);
+    }
+    const [forbidden] = forbiddenReads(flowOf(workflow).get(node)!);
+    if (forbidden) yield forbidden;
+    for (const site of codeOf(node)) {
+      const error = syntaxErrorOf(site.script);
+      if (error && !isTemplate(site)) yield inCode(site, error);
+    }
+  }
+}
 
 function forbiddenReads({ node, settings }: Visit): Problem[] {
   return settings

@@ -4,41 +4,67 @@ import type { WorkflowNode } from '../../export/workflow.ts';
 import { isExpression } from '../../script/segments.ts';
 import { defaultOf, type Conditions, type Parameter } from './description.ts';
 import { declarationIn, isDisplayed, levelInside, topLevel, valueIn, type Level } from './parameters.ts';
+import { misshapenIn, type Misshapen } from './shapes.ts';
 
-/** A setting that n8n's editor marks in red. */
-export interface ParameterIssue {
-  readonly kind: 'missing' | 'not-offered';
-  readonly declaration: Parameter;
-  /** From the node's parameters. */
-  readonly keys: JsonPath;
-  readonly value?: Json;
-}
+/** A setting that n8n refuses, drops or misreads. */
+export type ParameterIssue = { /** From the node's parameters. */ readonly keys: JsonPath } & (
+  | { readonly kind: 'missing'; readonly declaration: Parameter }
+  | { readonly kind: 'not-offered'; readonly declaration: Parameter; readonly value: Json }
+  /** No declaration that the editor shows has its name. */
+  | { readonly kind: 'dropped'; readonly level: Level; readonly holder?: Parameter }
+  | ({ readonly kind: 'misshapen' } & Misshapen)
+);
 
 export function parameterIssuesOf(node: WorkflowNode): ParameterIssue[] {
   const issues: ParameterIssue[] = [];
   const level = topLevel(node);
-  if (level) checkLevel(level, [], true, issues);
+  if (level) checkLevel(level, [], undefined, issues);
   return issues;
 }
 
-/**
- * Working out which declaration the editor shows is slow, so it is left until a value looks wrong.
- * The members of a plain collection are optional, whatever their declarations say.
- */
-function checkLevel(level: Level, outer: JsonPath, hasRequired: boolean, issues: ParameterIssue[]): void {
-  const { required, checked } = namesToCheck(level);
-  for (const candidates of hasRequired ? required : []) {
-    const declaration = unfilled(level, candidates);
-    if (declaration) issues.push({ kind: 'missing', declaration, keys: [...outer, declaration.name] });
+function checkLevel(
+  level: Level,
+  outer: JsonPath,
+  holder: Parameter | undefined,
+  issues: ParameterIssue[],
+): void {
+  const { required, relevant } = namesToCheck(level);
+  // The members of a plain collection are optional, whatever their declarations say.
+  if (!holder || holder.type === 'group') {
+    for (const candidates of required) {
+      const declaration = unfilled(level, candidates);
+      if (declaration) issues.push({ kind: 'missing', declaration, keys: [...outer, declaration.name] });
+    }
   }
-  if (checked.size === 0) return;
   for (const name in level.values) {
-    const candidates = checked.get(name);
-    if (candidates && mayBeWrong(candidates, level.values[name]!)) checkValue(level, name, outer, issues);
+    const value = level.values[name]!;
+    if (isBlank(value) || isEmptyObject(value)) continue;
+    const declaration = shownAmong(relevant.get(name), level) ?? declarationIn(level, name);
+    if (!declaration) {
+      issues.push({ kind: 'dropped', level, holder, keys: [...outer, name] });
+      continue;
+    }
+    const misshapen = misshapenIn(declaration, value, holder);
+    if (misshapen)
+      issues.push({ ...misshapen, kind: 'misshapen', keys: [...outer, name, ...misshapen.keys] });
+    else if (declaration.fields) checkInside(level, declaration, [...outer, name], issues);
+    else if (hasChoices(declaration) && (Array.isArray(value) || !isOffered(declaration, value)))
+      checkChoice(level, declaration, [...outer, name], issues);
   }
 }
 
-/** The declaration that asks in vain for a value, among some of one name. */
+function shownAmong(candidates: readonly Parameter[] | undefined, level: Level): Parameter | undefined {
+  if (candidates) for (const candidate of candidates) if (isDisplayed(candidate, level)) return candidate;
+  return undefined;
+}
+
+function isEmptyObject(value: Json): boolean {
+  if (!isObject(value)) return false;
+  for (const _ in value) return false;
+  return true;
+}
+
+/** Of some declarations of one name, the one that is shown and required, if it has no value. */
 function unfilled(level: Level, candidates: readonly Parameter[]): Parameter | undefined {
   const { name } = candidates[0]!;
   const written = own(level.values, name);
@@ -49,42 +75,28 @@ function unfilled(level: Level, candidates: readonly Parameter[]): Parameter | u
   return declaration && isMissing(declaration, written) ? declaration : undefined;
 }
 
-function mayBeWrong(candidates: readonly Parameter[], value: Json): boolean {
-  return !isBlank(value) && !candidates.every((one) => accepts(one, value));
-}
-
-function checkValue(level: Level, name: string, outer: JsonPath, issues: ParameterIssue[]): void {
-  const declaration = declarationIn(level, name);
-  if (!declaration) return;
-  if (declaration.fields) return checkInside(level, declaration, outer.concat(name), issues);
-  const value = valueIn(level, name)!;
-  const stray = (Array.isArray(value) ? value : [value]).find((one) => !isOfferedBySome(level, name, one));
-  if (stray !== undefined)
-    issues.push({ kind: 'not-offered', declaration, keys: [...outer, name], value: stray });
-}
-
-/** Whether a value is sound at a glance. */
-function accepts(declaration: Parameter, value: Json): boolean {
-  if (declaration.fields)
-    return isObject(value) && declaration.type !== 'group' && Object.keys(value).length === 0;
-  return !Array.isArray(value) && isOffered(declaration, value);
+function checkChoice(level: Level, declaration: Parameter, keys: JsonPath, issues: ParameterIssue[]): void {
+  const { name } = declaration;
+  const value = [valueIn(level, name)]
+    .flat()
+    .find((one) => one !== undefined && !isOfferedBySome(level, name, one));
+  if (value !== undefined) issues.push({ kind: 'not-offered', declaration, keys, value });
 }
 
 function checkInside(level: Level, collection: Parameter, keys: JsonPath, issues: ParameterIssue[]): void {
   const value = level.values[collection.name];
   const check = (values: Json | undefined, at: JsonPath): void => {
-    if (isObject(values))
-      checkLevel(levelInside(level, collection, values), at, collection.type === 'group', issues);
+    if (isObject(values)) checkLevel(levelInside(level, collection, values), at, collection, issues);
   };
-  if (Array.isArray(value)) value.forEach((entry, index) => check(entry, keys.concat(index)));
+  if (Array.isArray(value)) value.forEach((entry, index) => check(entry, [...keys, index]));
   else check(value, keys);
 }
 
 interface Names {
   /** The declarations of each name that can be missing. */
   readonly required: readonly (readonly Parameter[])[];
-  /** Those that have choices, or hold others that may. */
-  readonly checked: ReadonlyMap<string, readonly Parameter[]>;
+  /** The declarations that the node's resource and operation leave. */
+  readonly relevant: ReadonlyMap<string, readonly Parameter[]>;
 }
 
 /** By the declarations of a level, and then by resource and operation. */
@@ -112,7 +124,7 @@ function namesAmong(declared: readonly Parameter[], resource: string, operation:
   );
   const having = (test: (declaration: Parameter) => boolean): Map<string, Parameter[]> =>
     groupBy(relevant.filter(test), ({ name }) => name);
-  return { required: [...having(canBeMissing).values()], checked: having(canBeWrong) };
+  return { required: [...having(canBeMissing).values()], relevant: having(() => true) };
 }
 
 /** Empty where the node has no such choice, or an expression makes it. */
@@ -138,12 +150,6 @@ const CAN_BE_EMPTY = new Set([
 
 function canBeMissing({ required, multiple, type }: Parameter): boolean {
   return !!required && !multiple && CAN_BE_EMPTY.has(type);
-}
-
-function canBeWrong(declaration: Parameter): boolean {
-  return (
-    hasChoices(declaration) || !!declaration.fields?.some((field) => canBeMissing(field) || canBeWrong(field))
-  );
 }
 
 function isMissing(declaration: Parameter, written: Json | undefined): boolean {

@@ -62,3 +62,17 @@ test('reports a model that is wired backwards once', () => {
     findingsOf('broken-connection', { nodes: { Model, Ask: chain() }, rest: { connections } }),
   ).toHaveLength(1);
 });
+
+const target = { node: 'B', type: 'main', index: 0 };
+
+test.each([
+  [{ A: { main: [target] } }],
+  [{ A: { main: target } }],
+  [{ A: { main: [['B']] } }],
+  [{ A: [[target]] }],
+])('shows the right form for %j', (connections) => {
+  const sketch = { nodes: { A: 'manualTrigger', B: 'noOp' }, rest: { connections } };
+  expect(findingsOf('broken-connection', sketch)).toMatchObject([
+    { fix: expect.stringContaining('[[{ "node"') },
+  ]);
+});

@@ -4,7 +4,8 @@ import { findingsOf, workflowOf } from '../../support/lint.ts';
 import { chain, code, editFields } from '../../support/nodes.ts';
 
 const found = (Node) => findingsOf('expression-not-enabled', { nodes: { Node } });
-const repairOf = (Node) => [...rule.check(workflowOf({ nodes: { Node } }))][0].repair?.[0].value;
+const repairOf = (Node) =>
+  [...rule.check(workflowOf({ nodes: { Node } }), { preset: 'strict' })][0].repair?.[0].value;
 const column = (value) => ({ type: 'dataTable', parameters: { columns: { value: { x: value } } } });
 
 test.each([
@@ -48,5 +49,19 @@ test.each([
   ['before a request', { Fields, Call: 'httpRequest' }, ['Fields > Call']],
   ['in a sub-workflow', { Start: 'executeWorkflowTrigger', Fields }, ['Start > Fields']],
 ])('offers no repair %s', (_, nodes, routes) => {
-  expect([...rule.check(workflowOf({ nodes, routes }))].map(({ repair }) => repair)).toEqual([undefined]);
+  expect(
+    [...rule.check(workflowOf({ nodes, routes }), { preset: 'strict' })].map(({ repair }) => repair),
+  ).toEqual([undefined]);
+});
+
+test.each([
+  ['=$json.id', 1],
+  ["=$('Start').item.json.id", 1],
+  ['=Hello ${$json.name}', 1],
+  ['$json.id', 1],
+  ['=$5 for $json', 0],
+  ['={{ `${$json.name}` }}', 0],
+])('judges whether %s lacks its braces', (url, count) => {
+  const nodes = { Fetch: { type: 'httpRequest', parameters: { url } } };
+  expect(findingsOf('expression-not-enabled', { nodes })).toHaveLength(count);
 });

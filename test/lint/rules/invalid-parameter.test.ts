@@ -26,3 +26,43 @@ test.each([
   ['lmChatAnthropic', { model: 'a-newer-model' }, { typeVersion: 1.2 }],
   ['n8n-nodes-other.other', {}, {}],
 ])('passes %s with %j %j', (type, parameters, rest) => expect(found(type, parameters, rest)).toEqual([]));
+
+const URL = { url: 'https://example.com' };
+const when = (operator, rightValue = 1) => ({
+  conditions: { conditions: [{ leftValue: 2, operator, rightValue }] },
+});
+
+test.each([
+  [
+    'httpRequest',
+    { ...URL, sendHeaders: true, headerParameters: { parameters: { name: 'A' } } },
+    '"parameters": [{ "name": …, "value": … }]',
+  ],
+  ['httpRequest', { ...URL, jsonBody: '{}' }, 'add "sendBody": true, "specifyBody": "json"'],
+  ['httpRequest', { ...URL, timeout: 5 }, '"options": { "timeout": … }'],
+  ['httpRequest', { ...URL, sendBody: 'false' }, 'write false without the quotes'],
+  ['code', { code: 'return [];' }, '"jsCode"'],
+  ['set', { values: { string: [{ name: 'a', value: 'x' }] } }, '"assignments": { "assignments": ['],
+  ['set', { assignments: [{ name: 'a', value: 'x' }] }, '"assignments": { "assignments": ['],
+  ['switch', { rules: { rules: [{ value2: 'x' }] } }, '"values": [{ "conditions"'],
+  ['if', { conditions: { number: [{ value1: 1 }] } }, '"leftValue"'],
+  ['if', when({ type: 'number', operation: 'larger' }), 'gt, lt'],
+  ['if', when({ type: 'boolean', operation: 'true' }, ''), '"singleValue": true'],
+  ['gmail', { operation: 'post', sendTo: 'desk@example.com' }, 'choose from the list'],
+])('shows the right form for %s with %j, in one error', (type, parameters, form) => {
+  expect(found(type, parameters)).toMatchObject([{ severity: 'error', fix: expect.stringContaining(form) }]);
+});
+
+test.each([
+  ['httpRequest', { ...URL, sendBody: false, jsonBody: '{}' }],
+  ['httpRequest', { ...URL, headerParameters: { parameters: [{}] }, notes: '' }],
+  ['gmailTool', { operation: 'getAll', descriptionType: 'manual', toolDescription: 'Reads mail' }],
+])('passes what is left over in %s with %j', (type, parameters) =>
+  expect(found(type, parameters)).toEqual([]),
+);
+
+test('finds a credential of the wrong type, unless the right one is there too', () => {
+  const given = (credentials) => found('gmail', { operation: 'getAll' }, { credentials });
+  expect(given({ gmailApi: {} })).toMatchObject([{ fix: expect.stringContaining('gmailOAuth2') }]);
+  expect(given({ gmailApi: {}, gmailOAuth2: {} })).toEqual([]);
+});

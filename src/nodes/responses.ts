@@ -1,0 +1,165 @@
+// Which triggers and responding nodes fit together, as those nodes check it in n8n 2.40.
+import { valueAt, type JsonPath } from '../common/json.ts';
+import { hostsOf, nodesAfter, nodesBefore, reach } from '../export/graph.ts';
+import { BASE, LANGCHAIN, type WorkflowNode } from '../export/workflow.ts';
+import { isExpression } from '../script/segments.ts';
+import { baseType } from './catalog/catalog.ts';
+import { parameter } from './catalog/parameters.ts';
+import { isTrigger } from './triggers.ts';
+
+export interface Mismatch {
+  /** From the node that was asked about. */
+  readonly keys: JsonPath;
+  /** Follows that node's name. */
+  readonly problem: string;
+  readonly remedy: string;
+  /** The run goes on, and only the answer is not the one that was set up. */
+  readonly isMild?: boolean;
+}
+
+const WEBHOOK = `${BASE}webhook`;
+const RESPOND = `${BASE}respondToWebhook`;
+const FORM_TRIGGER = `${BASE}formTrigger`;
+const FORM = `${BASE}form`;
+const WAIT = `${BASE}wait`;
+const CHAT_TRIGGER = `${LANGCHAIN}chatTrigger`;
+const CHAT = `${LANGCHAIN}chat`;
+
+const CHECKS = new Map<string, (node: WorkflowNode) => Mismatch | undefined>([
+  [WEBHOOK, ofWebhook],
+  [FORM_TRIGGER, ofFormTrigger],
+  [CHAT_TRIGGER, ofChatTrigger],
+  [
+    RESPOND,
+    (node) =>
+      node.version < 1.1
+        ? undefined
+        : withoutTrigger(node, [WEBHOOK, FORM_TRIGGER, CHAT_TRIGGER, WAIT], 'a Webhook'),
+  ],
+  [FORM, (node) => withoutTrigger(node, [FORM_TRIGGER], 'an n8n Form Trigger') ?? pageAfterEnding(node)],
+  [CHAT, (node) => withoutTrigger(node, [CHAT_TRIGGER], 'a Chat Trigger')],
+]);
+
+export function mismatchAt(node: WorkflowNode): Mismatch | undefined {
+  return CHECKS.get(baseType(node))?.(node);
+}
+
+/** n8n counts disabled nodes too. */
+function after(node: WorkflowNode, type: string): WorkflowNode[] {
+  return [...reach(nodesAfter(node), nodesAfter)].filter((later) => later.type === type);
+}
+
+const MODE = ['parameters', 'responseMode'];
+
+function withoutResponder(
+  keys: JsonPath,
+  responders: readonly WorkflowNode[],
+  setting: string,
+): Mismatch | undefined {
+  if (responders.some(({ disabled }) => !disabled)) return undefined;
+  const [disabled] = responders;
+  return {
+    keys,
+    problem: `waits for a Respond to Webhook node, and ${disabled ? `"${disabled.name}" is deactivated, so its caller gets no answer` : 'none follows it, so its caller gets an error'}`,
+    remedy: `${disabled ? `activate "${disabled.name}"` : 'connect one after it'}, or choose another option under ${setting}`,
+  };
+}
+
+function ofWebhook(trigger: WorkflowNode): Mismatch | undefined {
+  const mode = parameter(trigger, 'responseMode');
+  if (isExpression(mode) || mode === 'streaming') return undefined;
+  const responders = after(trigger, RESPOND);
+  if (mode === 'responseNode') return withoutResponder(MODE, responders, 'Respond');
+  if (responders.length === 0) return undefined;
+  const ofWaits = reach(after(trigger, WAIT).filter(respondsByNode), nodesAfter);
+  const isChecked = trigger.version >= 2;
+  const unused = responders.find((node) => !ofWaits.has(node) && (isChecked || !node.disabled));
+  return (
+    unused && {
+      keys: MODE,
+      problem: `is not set to answer through "${unused.name}", so ${isChecked ? 'every call gets an error and starts no run' : 'that response is never sent'}`,
+      remedy: `set Respond to Using 'Respond to Webhook' Node, or delete "${unused.name}"`,
+      isMild: !isChecked,
+    }
+  );
+}
+
+function respondsByNode(wait: WorkflowNode): boolean {
+  return !wait.disabled && parameter(wait, 'responseMode') === 'responseNode';
+}
+
+function ofFormTrigger(trigger: WorkflowNode): Mismatch | undefined {
+  const mode = trigger.parameters.responseMode;
+  const responders = after(trigger, RESPOND);
+  const [responder] = responders;
+  if (responder && trigger.version > 2.1) {
+    return {
+      keys: ['name'],
+      problem: `is followed by "${responder.name}", and a form cannot answer through Respond to Webhook, so it does not open`,
+      remedy: `replace "${responder.name}" with an n8n Form node whose Page Type is Form Ending`,
+    };
+  }
+  if (mode === 'responseNode') return withoutResponder(MODE, responders, 'Respond When');
+  if (!responder || isExpression(mode)) return undefined;
+  return {
+    keys: MODE,
+    problem: `is not set to answer through "${responder.name}", so the form does not open`,
+    remedy: `set Respond When to Using 'Respond to Webhook' Node, or delete "${responder.name}"`,
+  };
+}
+
+function ofChatTrigger(trigger: WorkflowNode): Mismatch | undefined {
+  const keys = ['parameters', 'options', 'responseMode'];
+  const mode = valueAt(trigger.json, keys);
+  if (isExpression(mode)) return undefined;
+  const served = reach([trigger], (node) => [
+    ...nodesAfter(node),
+    ...node.incoming.filter(({ kind }) => kind !== 'main').map(({ from }) => from),
+  ]);
+  const chat = [...served].find((node) => !node.disabled && baseType(node) === CHAT);
+  if (!chat)
+    return mode === 'responseNode'
+      ? withoutResponder(keys, after(trigger, RESPOND), 'Response Mode')
+      : undefined;
+
+  const harm =
+    chat.type === CHAT ? 'that node stops the run' : 'nobody sees its message, and the agent carries on';
+  if (parameter(trigger, 'mode') === 'webhook') {
+    return {
+      keys: ['parameters', 'mode'],
+      problem: `is an embedded chat, which "${chat.name}" cannot write to, so ${harm}`,
+      remedy: 'set Mode to Hosted Chat, and Response Mode under Options to Using Response Nodes',
+    };
+  }
+  if (mode === 'responseNodes') return undefined;
+  return {
+    keys,
+    problem: `is not set to answer through "${chat.name}", so ${harm}`,
+    remedy: 'add Response Mode under Options, and set it to Using Response Nodes',
+  };
+}
+
+function withoutTrigger(node: WorkflowNode, types: readonly string[], wanted: string): Mismatch | undefined {
+  const before = [...reach([node], (later) => [...nodesBefore(later), ...hostsOf(later)])];
+  const trigger = before.find(isTrigger);
+  if (!trigger || before.some(({ type }) => types.includes(type))) return undefined;
+  // A chat node also finds a Chat Trigger that does not lead to it.
+  if (types[0] === CHAT_TRIGGER && node.workflow.steps.some(({ type }) => type === CHAT_TRIGGER))
+    return undefined;
+  return {
+    keys: ['name'],
+    problem: `works only after ${wanted}, and the run starts at "${trigger.name}", so it fails`,
+    remedy: `start the workflow from ${wanted}, or delete "${node.name}"`,
+  };
+}
+
+function pageAfterEnding(node: WorkflowNode): Mismatch | undefined {
+  const [next] = node.parameters.operation === 'completion' ? after(node, FORM) : [];
+  return (
+    next && {
+      keys: ['parameters', 'operation'],
+      problem: `ends the form, and "${next.name}" comes after it, so it stops the run`,
+      remedy: 'set its Page Type to Next Form Page, or remove the connection that leads on',
+    }
+  );
+}
