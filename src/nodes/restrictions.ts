@@ -16,6 +16,8 @@ export interface Restriction {
   readonly remedy: string;
   /** An admin can allow it, so it may be meant. */
   readonly canBeAllowed: boolean;
+  /** n8n fails on loading the workflow, whether the node would run or not. */
+  readonly stopsEveryRun?: true;
 }
 
 export interface Restricted extends Location {
@@ -27,11 +29,17 @@ function excluded(label: string, other: string): Restriction {
     does: `is ${label} node, which n8n 2 turns off, so no run starts`,
     remedy: `${other}, or have the admin of a self-hosted n8n set NODES_EXCLUDE=[]`,
     canBeAllowed: true,
+    stopsEveryRun: true,
   };
 }
 
 function removed(remedy: string): Restriction {
-  return { does: 'is of a type that n8n 2 has removed, so no run starts', remedy, canBeAllowed: false };
+  return {
+    does: 'is of a type that n8n 2 has removed, so no run starts',
+    remedy,
+    canBeAllowed: false,
+    stopsEveryRun: true,
+  };
 }
 
 const OF_SERVICE = removed('delete it, and reach the service with HTTP Request if it still exists');

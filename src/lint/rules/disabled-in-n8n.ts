@@ -19,12 +19,15 @@ Trigger, \`$env\`, and files outside \`~/.n8n-files\`. Code may load only the mo
 nothing from \`process.env\`. The Start node, the older Python and a few services' nodes are gone.
 
 Each of these is one finding for a workflow, however many nodes use it. \`crypto\` and \`moment\`, which n8n Cloud allows,
-are none. If your instance allows the rest, turn the rule off in the config.`,
+are none. A use in a spare node is a note, unless it is the node's type that n8n lacks. If your instance allows the rest, turn the rule off in the config.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: reading('={{ $env.SHOP_URL }}'), good: reading('https://shop.example.com') },
   *check({ steps }) {
     const uses = steps.flatMap((node) => restrictedIn(node).map((use) => ({ ...use, node })));
-    for (const [{ does, remedy, canBeAllowed }, alike] of groupBy(uses, ({ restriction }) => restriction)) {
+    for (const [{ does, remedy, canBeAllowed, stopsEveryRun }, alike] of groupBy(
+      uses,
+      ({ restriction }) => restriction,
+    )) {
       const live = alike.find(({ node }) => !node.disabled && !isSpare(node));
       const { node, path, span } = live ?? alike[0]!;
       const others = [...new Set(alike.map((use) => use.node.name))].filter((name) => name !== node.name);
@@ -34,7 +37,7 @@ are none. If your instance allows the rest, turn the rule off in the config.`,
         span,
         message: `"${node.name}" ${does}${others.length > 0 ? `; the same goes for ${quoted(others)}` : ''}`,
         fix: canBeAllowed ? `${remedy}; ${orAccept('disabled-in-n8n', 'if your n8n allows it')}` : remedy,
-        severity: live ? undefined : 'info',
+        severity: live || stopsEveryRun ? undefined : 'info',
       };
     }
   },

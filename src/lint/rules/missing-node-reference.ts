@@ -28,7 +28,8 @@ The rule reads \`$('x')\`, \`$node["x"]\`, \`$node.x\`, \`$items("x")\`, \`$item
 node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one are fine. So is any node that exists,
 behind \`isExecuted\` or in a \`try\`.
 
-Under \`team\`, each lost name is one finding, and a note if only spare nodes read it.`,
+Under \`team\`, each lost name is one finding, a warning where the script is ready for a failure, and a note if only
+spare nodes read it.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: reading('Old name'), good: reading('Start') },
   *check(workflow, { preset }) {
@@ -51,7 +52,8 @@ Under \`team\`, each lost name is one finding, and a note if only spare nodes re
             continue;
           }
           reported.add(name);
-          yield problem;
+          // A script that catches the error goes on without the node's data.
+          yield isTeam && reference.isGuarded ? { ...problem, severity: 'warning' } : problem;
         }
       }
     }

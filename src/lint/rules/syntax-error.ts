@@ -72,13 +72,19 @@ function inExpression(site: Site, error: Slip): Problem {
   const { node, script } = site;
   const count = (brace: string): number => script.text.split(brace).length;
   const isCutShort = count('{') > count('}');
+  const remedy =
+    /string literal/.test(error.message) && script.text.trim().includes('\n')
+      ? 'close the string on its own line, and write \\n for a line break inside it'
+      : /\.\w+ +$/.test(script.text.slice(0, error.start))
+        ? `write a field whose name has spaces in brackets, as in $json['first name']`
+        : 'open the field and mend what is between {{ and }}';
   return {
     node,
     ...locationOf(site, error),
     message: `an expression in "${node.name}" is not valid JavaScript, so it stops the run: ${error.message}`,
     fix: isCutShort
       ? 'n8n ends an expression at the first }}: put a space between closing braces inside it, and do not nest {{ }}'
-      : 'open the field and mend what is between {{ and }}; if the braces are meant as text, write \\{{',
+      : `${remedy}; if the braces are meant as text, write \\{{`,
   };
 }
 

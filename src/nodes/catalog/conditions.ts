@@ -77,6 +77,8 @@ function faultInCondition(condition: Json, isStrict: boolean): Misshapen | undef
     }
   }
   const { rightValue } = condition;
+  if (rightValue === undefined && !WITHOUT_RIGHT_SIDE.has(operation))
+    return fault([], 'has no "rightValue" to compare with', `write it as ${CONDITION}`);
   if (!isStrict || singleValue || typeof rightValue !== 'string' || isExpression(rightValue))
     return undefined;
   if (rightType !== 'number' && rightType !== 'boolean') return undefined;

@@ -72,7 +72,8 @@ export function misshapenIn(
 }
 
 function isAssignment(entry: Json): boolean {
-  return isObject(entry) && typeof entry.name === 'string';
+  if (!isObject(entry) || typeof entry.name !== 'string') return false;
+  return 'value' in entry || Object.keys(entry).every((key) => ['id', 'name', 'type'].includes(key));
 }
 
 function wrongForm(
