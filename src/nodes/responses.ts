@@ -1,7 +1,8 @@
 // Which triggers and responding nodes fit together, as those nodes check it in n8n 2.40.
+import { fact } from '../common/fact.ts';
 import { valueAt, type JsonPath } from '../common/json.ts';
-import { hostsOf, nodesAfter, nodesBefore, reach } from '../export/graph.ts';
-import { BASE, LANGCHAIN, type WorkflowNode } from '../export/workflow.ts';
+import { nodesAfter, reach, subNodes } from '../export/graph.ts';
+import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { isExpression } from '../script/segments.ts';
 import { baseType } from './catalog/catalog.ts';
 import { parameter } from './catalog/parameters.ts';
@@ -112,10 +113,7 @@ function ofChatTrigger(trigger: WorkflowNode): Mismatch | undefined {
   const keys = ['parameters', 'options', 'responseMode'];
   const mode = valueAt(trigger.json, keys);
   if (isExpression(mode)) return undefined;
-  const served = reach([trigger], (node) => [
-    ...nodesAfter(node),
-    ...node.incoming.filter(({ kind }) => kind !== 'main').map(({ from }) => from),
-  ]);
+  const served = reach([trigger], servedBy);
   const chat = [...served].find((node) => !node.disabled && baseType(node) === CHAT);
   if (!chat)
     return mode === 'responseNode'
@@ -139,13 +137,38 @@ function ofChatTrigger(trigger: WorkflowNode): Mismatch | undefined {
   };
 }
 
+/** The nodes that a run goes on to from this one: those after it, and its sub-nodes. */
+function servedBy(node: WorkflowNode): WorkflowNode[] {
+  return [...nodesAfter(node), ...subNodes(node)];
+}
+
+/** For each node that one of some nodes leads to, such a node. */
+function originsAmong(starts: readonly WorkflowNode[]): Map<WorkflowNode, WorkflowNode> {
+  const origins = new Map(starts.map((start) => [start, start]));
+  for (const [node, origin] of origins)
+    for (const next of servedBy(node)) if (!origins.has(next)) origins.set(next, origin);
+  return origins;
+}
+
+const triggerOrigins = fact(({ steps }: Workflow) => originsAmong(steps.filter(isTrigger)));
+
+const originsByType = fact(
+  ({ steps }: Workflow) =>
+    new Map(
+      [WEBHOOK, FORM_TRIGGER, CHAT_TRIGGER, WAIT].map((type) => [
+        type,
+        originsAmong(steps.filter((node) => node.type === type)),
+      ]),
+    ),
+);
+
 function withoutTrigger(node: WorkflowNode, types: readonly string[], wanted: string): Mismatch | undefined {
-  const before = [...reach([node], (later) => [...nodesBefore(later), ...hostsOf(later)])];
-  const trigger = before.find(isTrigger);
-  if (!trigger || before.some(({ type }) => types.includes(type))) return undefined;
+  const origins = originsByType(node.workflow);
+  if (types.some((type) => origins.get(type)!.has(node))) return undefined;
+  const trigger = triggerOrigins(node.workflow).get(node);
+  if (!trigger) return undefined;
   // A chat node also finds a Chat Trigger that does not lead to it.
-  if (types[0] === CHAT_TRIGGER && node.workflow.steps.some(({ type }) => type === CHAT_TRIGGER))
-    return undefined;
+  if (types[0] === CHAT_TRIGGER && origins.get(CHAT_TRIGGER)!.size > 0) return undefined;
   return {
     keys: ['name'],
     problem: `works only after ${wanted}, and the run starts at "${trigger.name}", so it fails`,

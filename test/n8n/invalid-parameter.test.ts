@@ -111,7 +111,7 @@ const severitiesOf = (node) =>
 test('lint and n8n agree on seeded mistakes', { timeout: 240_000 }, async () => {
   const all = SOUND.flatMap((sound, of) =>
     [...mutations(sound.parameters)].map(([name, parameters]) => ({
-      name: `${sound.type}: ${name}`,
+      name: `node ${of}: ${name}`,
       of,
       node: { ...sound, parameters, onError: 'continueRegularOutput' },
     })),
@@ -127,7 +127,7 @@ test('lint and n8n agree on seeded mistakes', { timeout: 240_000 }, async () => 
     const found = severitiesOf(node);
     return isDeepStrictEqual(found, isHarmed ? ['error'] : [])
       ? []
-      : `${name}: ${JSON.stringify(outputs[at])}, ${found}`;
+      : `${name}: ${JSON.stringify(outputs[at])}, ${found.join()}`;
   });
   expect(disagreements).toEqual([]);
 });

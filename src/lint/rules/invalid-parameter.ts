@@ -74,6 +74,9 @@ function ofKind<Kind extends ParameterIssue['kind']>(
   return issues.filter((issue): issue is Issue<Kind> => issue.kind === kind);
 }
 
+/** Explaining a dropped name searches all of the type's settings, and the finding names only a few. */
+const MOST_EXPLAINED = 200;
+
 /** A wrong choice hides the settings that depend on it, and a wrong name leaves the right one empty. */
 function problemsAmong(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem[] {
   const strays = ofKind(issues, 'not-offered').filter((issue) => !stillWorks(issue));
@@ -87,10 +90,11 @@ function problemsAmong(node: WorkflowNode, issues: readonly ParameterIssue[]): P
   const missing = [
     ...new Set(ofKind(issues, 'missing').map(({ declaration: { label, name } }) => label ?? name)),
   ];
+  const placeOf = ({ keys }: ParameterIssue): string => String(keys.slice(0, -1));
+  const explained = new Set(strays.map(placeOf));
   const dropped = ofKind(issues, 'dropped')
-    .filter(
-      ({ keys }) => !strays.some((stray) => String(stray.keys.slice(0, -1)) === String(keys.slice(0, -1))),
-    )
+    .filter((issue) => !explained.has(placeOf(issue)))
+    .slice(0, MOST_EXPLAINED)
     .flatMap(({ level, keys, holder }) => whyDropped(level, keys, holder) ?? []);
   if (dropped.length > 0) return [...problems, ignored(node, dropped, missing)];
   return missing.length > 0

@@ -43,7 +43,13 @@ silent.`,
       return;
     }
 
-    const spare = idle.filter((node) => isSubNode(node) && node.outgoing.length === 0);
+    // A sub-node that is wired backwards is a broken connection.
+    const spare = idle.filter(
+      (node) =>
+        isSubNode(node) &&
+        node.outgoing.length === 0 &&
+        node.incoming.every(({ from }) => unreached.has(from)),
+    );
     for (const group of groupsAmong(steps, unreached)) {
       if (group.length > 1)
         yield cutOff(group, 'no trigger leads there', 'connect a trigger or an earlier step to');
