@@ -20,7 +20,8 @@ test.for(Object.keys(TRANSFORMS))('%s', async (kind) => {
   expect(real.route.length, real.error?.message).toBeGreaterThan(40);
 
   const [ours, theirs] = [offline, real].map(stepsOf);
-  for (const { name } of workflow.nodes) {
+  // Some nodes of n8n change their input in place, which rewrites what the node before them seems to have sent.
+  for (const { name } of workflow.nodes.filter((node) => /^(?:Case|Files|Link) /.test(node.name))) {
     const tested = workflow.nodes.find((node) => node.name === name.replace(/^\w+/, 'Case'));
     const label = `${name}, version ${tested?.typeVersion}: ${JSON.stringify(tested?.parameters)}`;
     expect.soft(ours.get(name), label).toEqual(theirs.get(name));

@@ -29,6 +29,17 @@ function aggregateItems(turn: Turn): Ports {
   return aggregate(turn, turn.node.version < 2.1);
 }
 
+function summarizeItems(turn: Turn): Ports {
+  const { version } = turn.node;
+  return summarize(turn, {
+    needsFields: version < 2.1,
+    splitsByText: false,
+    groupsAsKeys: true,
+    comparesNumbers: version < 3,
+    keepsNames: version < 2,
+  });
+}
+
 const OPERATIONS: Record<string, (turn: Turn) => Ports> = {
   aggregateItems,
   concatenateItems: aggregateItems,
@@ -36,8 +47,7 @@ const OPERATIONS: Record<string, (turn: Turn) => Ports> = {
   removeDuplicates: (turn) => withinInput(turn, turn.node.version > 3),
   sort,
   splitOutItems,
-  summarize: (turn) =>
-    summarize(turn, { needsFields: turn.node.version < 2.1, splitsByText: true, ordersAsKeys: true }),
+  summarize: summarizeItems,
 };
 
 export default {

@@ -43,15 +43,19 @@ function joiner(turn: Turn, preferredByDefault?: number): (items: (Item | undefi
   const { resolveClash = '', mergeMode, overrideEmpty } = group(turn, 'options.clashHandling.values');
   const preferred = resolveClash ? inputNamedIn(asText(resolveClash)) : preferredByDefault;
   const manner = { isDeep: mergeMode !== 'shallowMerge', skipsEmpty: overrideEmpty === true };
-  const joined = (parts: JsonObject[]): JsonObject =>
-    [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => merged(a, b, manner), {});
+  const forFiles = setting(turn, 'joinMode') ? manner : { isDeep: true, skipsEmpty: false };
+  const joined = (parts: JsonObject[], how: Manner): JsonObject =>
+    [...parts, parts[preferred ?? -1] ?? {}].reduce((a, b) => merged(a, b, how), {});
   return (items) => {
     const parts = items.map((item, at) =>
       resolveClash === 'addSuffix' ? suffixed(item?.json ?? {}, at) : (item?.json ?? {}),
     );
     return {
-      json: turn.run.spend(joined(parts)),
-      binary: joined(items.map((item) => item?.binary ?? {})) as Item['binary'],
+      json: turn.run.spend(joined(parts, manner)),
+      binary: joined(
+        items.map((item) => item?.binary ?? {}),
+        forFiles,
+      ) as Item['binary'],
       pairedItem: items.flatMap((item) => (item ? linksOf(item) : [])),
     };
   };

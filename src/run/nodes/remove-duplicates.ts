@@ -78,8 +78,10 @@ function parted(
   turn: Turn,
   keyOf: (index: number) => string,
   isNew: (key: string) => boolean,
+  rank?: (key: string) => number,
 ): [Ports, string[]] {
   const groups = Object.entries(Object.fromEntries(groupBy(turn.items.keys(), keyOf)));
+  if (rank) groups.sort(([a], [b]) => rank(a) - rank(b));
   const itemsOf = (wanted: boolean): Item[] =>
     groups
       .filter(([key]) => isNew(key) === wanted)
@@ -111,7 +113,9 @@ function higher(turn: Turn, path: string, rank: (key: string) => number): Ports 
     if (key === '' || Number.isNaN(rank(key))) throw new NodeError(`"${key}" is no value to dedupe on`);
     return key;
   };
-  const [outputs, keys] = parted(turn, keyOf, (key) => rank(key) > highest);
+  // Once there is a history, n8n also sorts the items.
+  const order = history.highest === undefined ? undefined : rank;
+  const [outputs, keys] = parted(turn, keyOf, (key) => rank(key) > highest, order);
   history.highest = keys.reduce((most, key) => Math.max(most, rank(key)), highest);
   return outputs;
 }

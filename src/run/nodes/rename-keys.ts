@@ -3,7 +3,7 @@ import { BASE } from '../../export/workflow.ts';
 import { fieldOf, removeField, setField } from '../fields.ts';
 import { asText, entries } from '../settings.ts';
 import type { Executors, Item, Turn } from '../state.ts';
-import { asInN8n } from '../stops.ts';
+import { asInN8n, NodeError } from '../stops.ts';
 import { eachItem } from './each-item.ts';
 
 function renamed(turn: Turn, item: Item, index: number): Item {
@@ -44,7 +44,18 @@ function renamer(turn: Turn, pattern: string, flags: string, replacement: string
 function withKeys(value: Json | undefined, rename: (key: string) => string, depth: number): Json | undefined {
   const inside = (inner: Json | undefined): Json | undefined =>
     depth === 0 ? inner : withKeys(inner, rename, depth - 1);
-  if (Array.isArray(value)) return value.map(inside) as Json;
+  if (Array.isArray(value)) {
+    // n8n takes the positions in a text for keys, and fails to rename them.
+    const fails = (entry: Json): boolean =>
+      typeof entry === 'string' &&
+      entry
+        .slice(0, 10)
+        .split('')
+        .some((_, at) => rename(`${at}`) !== `${at}`);
+    if (depth !== 0 && value.some(fails))
+      throw new NodeError('the pattern matches a digit, and a list holds text');
+    return value.map(inside) as Json;
+  }
   if (!isObject(value)) return value;
   const fields = new Map(Object.entries(value));
   for (const key of Object.keys(value)) {

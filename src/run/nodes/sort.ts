@@ -1,10 +1,11 @@
+import { objectsIn } from '../../common/json.ts';
 import { BASE } from '../../export/workflow.ts';
 import { nextSeed } from '../bytes.ts';
 import { fieldOf } from '../fields.ts';
 import { asText, entries, setting } from '../settings.ts';
 import type { Executors, Item, Ports, Turn } from '../state.ts';
 import { modelled, NodeError } from '../stops.ts';
-import { runScript } from './code.ts';
+import { checked, runScript } from './code.ts';
 import { isDotted } from './field-names.ts';
 import { compareRows, type Value } from './ordering.ts';
 
@@ -36,7 +37,8 @@ function byFields(turn: Turn): Item[] {
 function byCode(turn: Turn): Item[] {
   const code = asText(setting(turn, 'code'));
   if (!/\breturn\b/.test(code)) throw new NodeError("the code has no 'return', so it cannot sort");
-  return runScript(turn, `return items.sort((a, b) => { ${code} })`, 0, 'allItems') as unknown as Item[];
+  const sorted = runScript(turn, `return items.sort((a, b) => { ${code} })`, 0, 'allItems');
+  return objectsIn(sorted).map(([item]) => checked(item));
 }
 
 const shuffled = ({ items, run }: Turn): Item[] =>

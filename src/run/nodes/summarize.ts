@@ -44,11 +44,17 @@ const plainName = (name: string): string => name.replace(/["[\]]/g, '').replace(
 export interface Manner {
   readonly needsFields: boolean;
   readonly splitsByText: boolean;
-  /** Groups whose values are whole numbers come first, as the keys of an object do. */
-  readonly ordersAsKeys?: boolean;
+  /** Item Lists: `null` counts as a value, and groups of whole numbers come first, as the keys of an object do. */
+  readonly groupsAsKeys?: boolean;
+  /** The smallest and the largest value are looked for among numbers only. */
+  readonly comparesNumbers?: boolean;
+  /** Dots and spaces stay in the names of the new fields. */
+  readonly keepsNames?: boolean;
 }
 
-export function summarize(turn: Turn, { needsFields, splitsByText, ordersAsKeys }: Manner): Ports {
+export function summarize(turn: Turn, manner: Manner): Ports {
+  const { needsFields, splitsByText, groupsAsKeys, comparesNumbers, keepsNames } = manner;
+  const nameOf = keepsNames ? String : plainName;
   const options = group(turn, 'options');
   const wanted = entries(turn, 'fieldsToSummarize.values');
   const read = ({ json }: Item, field: Value): Value =>
@@ -66,17 +72,19 @@ export function summarize(turn: Turn, { needsFields, splitsByText, ordersAsKeys 
         const values = items
           .map((item) => read(item, entry.field))
           .filter((value) => entry.includeEmpty || isFilled(value));
-        return [plainName(`${prefix}_${asText(entry.field)}`), turn.run.spend(work(values, entry))];
+        const used = comparesNumbers && (prefix === 'min' || prefix === 'max') ? numbersIn(values) : values;
+        return [nameOf(`${prefix}_${asText(entry.field)}`), turn.run.spend(work(used, entry))];
       }),
     );
 
   const groupsOf = (items: readonly Item[], field: string): [Value, Item[]][] => {
-    const groups = groupBy(items, (item) => {
+    const keyOf = (item: Item): Value => {
       const value = read(item, field);
-      return splitsByText || (value && typeof value === 'object') ? asText(value) : value;
-    });
-    const kept = [...groups].filter(([value]) => !options.skipEmptySplitFields || value || value === 0);
-    return ordersAsKeys ? Object.entries(Object.fromEntries(kept) as Record<string, Item[]>) : kept;
+      return splitsByText || (typeof value === 'object' && (value || groupsAsKeys)) ? asText(value) : value;
+    };
+    const kept = items.filter((item) => !options.skipEmptySplitFields || keyOf(item) || keyOf(item) === 0);
+    if (!groupsAsKeys) return [...groupBy(kept, keyOf)];
+    return Object.entries(Object.fromEntries(groupBy(kept, (item) => asText(keyOf(item)))));
   };
 
   const nested = (items: readonly Item[], [field, ...inner]: string[]): JsonObject =>
@@ -92,7 +100,7 @@ export function summarize(turn: Turn, { needsFields, splitsByText, ordersAsKeys 
       : groupsOf(items, field).flatMap(([value, members]) =>
           listed(members, inner).map((item) => ({
             ...item,
-            json: { ...item.json, [plainName(field)]: value },
+            json: { ...item.json, [nameOf(field)]: value },
           })),
         );
 

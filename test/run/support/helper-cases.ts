@@ -45,7 +45,7 @@ export const EXPRESSIONS = {
     ...`$ifEmpty($json.any, 'none'); $max(1, $json.number); min(1, 2); $average(1, $json.number); $not($json.any)
     numberList(3, 1); zip(['a', 'b'], $json.list); $jmespath($json, 'list[?a > \`1\`].b'); $jmespath($json.any, 'a')
     $jmespath($json, '[['); $vars.none; $env.HOME; $nothing; $binary; $nodeVersion; $parameter.mode; $thisItemIndex
-    $node.Start.runIndex; $('Start').params; $input.params; typeof btoa; typeof URL; Buffer.from('a'); typeof items`.split(
+    $node.Start.runIndex; $('E0').params.mode; $node.E0.parameter.assignments; typeof btoa; typeof URL; Buffer.from('a'); typeof items`.split(
       /\s*[;\n]\s*/,
     ),
   ],

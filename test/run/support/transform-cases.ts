@@ -219,7 +219,7 @@ export const TRANSFORMS = {
       'return [{ json: items.map((item) => item.json.n) }]',
       'return [{ json: {} }, { n: 1 }]',
       'const data = this.getWorkflowStaticData("node"); data.n = 1; return [getWorkflowStaticData("node")]',
-      'return [{ json: { kinds: [typeof Buffer, typeof URL, typeof btoa, typeof setTimeout, typeof item] } }]',
+      'return [{ json: { kinds: [typeof Buffer, typeof URL, typeof btoa, typeof TextEncoder, typeof $getWorkflowStaticData, typeof setTimeout, typeof item] } }]',
       'items[0].json.n++',
     ),
   }),
@@ -301,7 +301,7 @@ export const TRANSFORMS = {
       resolve: one('preferInput1', 'preferInput2', 'mix', 'includeBoth'),
       fuzzyCompare: flag,
       preferWhenMix: one('input1', 'input2'),
-      exceptWhenMix: commas,
+      exceptWhenMix: one('', 'mixed', 'list, inner.b'),
       options: partly({
         multipleMatches: one('first', 'all'),
         skipFields: one('text', 'inner, list, mixed, text'),
@@ -324,7 +324,11 @@ export function casesOf(kind, seed, count) {
     if (second ?? twice) nodes[b] = source(second ?? twice);
     nodes[name] = node(type, parameters, { typeVersion, ...CONTINUE });
     nodes[`Files ${at}`] = set({ 'files:object': '={{ { ...$binary } }}' });
-    nodes[`Link ${at}`] = set({ 'from:object': `={{ $('${a}').item.json }}` }, {}, CONTINUE);
+    nodes[`Link ${at}`] = set(
+      { from: `={{ $('${a}').item.json.n }} {{ $('${a}').item.json.text }}` },
+      {},
+      CONTINUE,
+    );
     routes.push(`Start > ${a} > ${name} > Files ${at} > Link ${at}`);
     if (second ?? twice) routes.push(`Start > ${b} > ${second ? '1:' : ''}${name}`);
   });

@@ -54,9 +54,11 @@ const HELPERS = withGaps(
   ANY_NAME,
 );
 
-export const CODE_GLOBALS: Record<string, unknown> = {
-  ...BYTE_GLOBALS,
+export const FUNCTION_GLOBALS: Record<string, unknown> = {
   ...TIMER_GLOBALS,
+  Buffer: BYTE_GLOBALS.Buffer,
   require: requireModule,
   helpers: HELPERS,
 };
+
+export const CODE_GLOBALS: Record<string, unknown> = { ...FUNCTION_GLOBALS, ...BYTE_GLOBALS };

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../common/json.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { forgetSeed } from './clock.ts';
-import { CODE_GLOBALS } from './code-globals.ts';
+import { CODE_GLOBALS, FUNCTION_GLOBALS } from './code-globals.ts';
 import { DATE_VARIABLES, isDateTime } from './dates.ts';
 import { FUNCTIONS } from './helpers/functions.ts';
 import { allowedKey, method } from './helpers/methods.ts';
@@ -19,7 +19,7 @@ const NOT_MODELLED_IN_CODE = 'FormData setInterval clearInterval TextEncoderStre
   ' ',
 );
 const NOT_MODELLED_IN_FUNCTIONS = `getNodeParameter getBinaryData setBinaryData getBinaryDataAsync
-  setBinaryDataAsync`.split(/\s+/);
+  setBinaryDataAsync setInterval clearInterval`.split(/\s+/);
 
 const refusing = (names: string[]): Variables =>
   Object.fromEntries(names.map((name) => [name, () => host.unsupported(name)]));
@@ -51,7 +51,7 @@ const IN_CODE: Variables = {
   ...constant({ ...CODE_GLOBALS, $getWorkflowStaticData: staticDataOf }),
 };
 const IN_FUNCTIONS: Variables = {
-  ...IN_CODE,
+  ...constant(FUNCTION_GLOBALS),
   ...refusing(NOT_MODELLED_IN_FUNCTIONS),
   ...constant({ getWorkflowStaticData: staticDataOf }),
 };
@@ -68,13 +68,15 @@ const CODE_VARIABLES: Partial<Record<Job, (index: number) => Variables>> = {
 };
 
 const EVERYWHERE = Object.keys({ ...LASTING, ...variablesFor(host, 0) });
-let defined: string[] = [];
+let offered: { readonly job: Job; readonly names: string[] } | undefined;
 
 /** A name that only some kinds of code have is there only while such code runs, so that `typeof` tells the truth. */
-function offer(more: Variables): void {
+function offer(job: Job, more: Variables, isFresh: boolean): void {
   Object.assign(variables, more);
-  defined = Object.keys(more);
-  defined.forEach(define);
+  if (offered?.job === job && !isFresh) return;
+  for (const name of offered?.names ?? []) delete globals[name];
+  offered = { job, names: Object.keys(more) };
+  offered.names.forEach(define);
 }
 
 EVERYWHERE.forEach(define);
@@ -113,15 +115,14 @@ type Body = (this: unknown) => unknown;
 export function start(compiled: () => Body, order: string): string | undefined {
   const [job, index] = order.split(' ') as [Job, string];
   const isCode = job in CODE_VARIABLES;
-  for (const name of defined.splice(0)) delete globals[name];
   // In n8n, a variable that code assigns without declaring it lasts for that node's items only.
-  if (!isCode || index === '0' || job === 'functionItem')
-    for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
+  const isFresh = !isCode || index === '0' || job === 'functionItem';
+  if (isFresh) for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
   variables = variablesFor(isCode ? sharingItems() : host, Number(index), isCode);
   answer = undefined;
   forgetSeed();
+  offer(job, CODE_VARIABLES[job]?.(Number(index)) ?? {}, isFresh);
   if (!isCode) return evaluate(compiled, job);
-  offer(CODE_VARIABLES[job]!(Number(index)));
   void runCode(compiled).then((outcome) => (answer = outcome));
   return undefined;
 }

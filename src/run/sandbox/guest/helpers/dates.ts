@@ -21,6 +21,8 @@ const unitOf = (name: string): string =>
 
 const inLuxon = (date: AnyDate): DateTime => (isDateTime(date) ? date : luxon().DateTime.fromJSDate(date));
 
+const timeOf = (date: AnyDate): number => (isDateTime(date) ? date.toMillis() : date.getTime());
+
 /** Gives back the kind of date that it was given. */
 const changing =
   (change: (date: DateTime, ...values: never[]) => DateTime) =>
@@ -37,15 +39,15 @@ const span = (values: unknown[]): DurationLike =>
 
 function extract(date: AnyDate, part = 'week'): number {
   // The day of the year is that of the server's zone, and every other part that of the workflow's.
-  if (part === 'yearDayNumber') return inLuxon(date).toUTC().ordinal;
+  if (part === 'yearDayNumber') return luxon().DateTime.fromMillis(timeOf(date), { zone: 'utc' }).ordinal;
   return inLuxon(date).get((part === 'week' ? 'weekNumber' : unitOf(part)) as keyof DateTime);
 }
 
 function isBetween(date: AnyDate, ...ends: unknown[]): boolean | undefined {
   demand(ends.length === 2, 'isBetween() takes two dates');
-  const timeOf = (end: unknown): number =>
+  const timeOfEnd = (end: unknown): number =>
     typeof end === 'string' ? Date.parse(end) : end instanceof Date || isDateTime(end) ? Number(end) : NaN;
-  const times = ends.map(timeOf);
+  const times = ends.map(timeOfEnd);
   if (times.includes(NaN)) return undefined;
   return Math.min(...times) < Number(date) && Number(date) < Math.max(...times);
 }
@@ -81,6 +83,6 @@ export const DATES: Helpers = {
   diffTo,
   diffToNow: (date: DateTime, unit?: DurationUnit) => diffTo(date, luxon().DateTime.now(), unit),
   toDateTime: inLuxon,
-  toInt: (date: AnyDate) => Number(date),
-  toFloat: (date: AnyDate) => Number(date),
+  toInt: timeOf,
+  toFloat: timeOf,
 };

@@ -11,11 +11,12 @@ const BY_TYPE: Record<string, Helpers> = { string: TEXT, number: NUMBERS, boolea
 const ALL = [TEXT, NUMBERS, BOOLEANS, LISTS, DATES, OBJECTS];
 const FOR_ANY_VALUE = emptiness((value) => !value);
 
-/** n8n takes text in just this form for a date, whose helpers are others than those of text. */
-const isDateText = (value: unknown): value is string =>
+/** n8n gives text in just this form the helpers of dates. It stays text, so most of them find the date invalid. */
+const isDateText = (value: unknown): boolean =>
   typeof value === 'string' && /^\d{4}-.{18}Z$/.test(value) && new Date(value).toJSON() === value;
 
-function helpersOf(value: unknown): Helpers {
+function helpersOf(value: unknown, name: string): Helpers {
+  if (isDateText(value) && name !== 'toDate' && name !== 'toDateTime') return DATES;
   if (Array.isArray(value)) return LISTS;
   if (value instanceof Date || isDateTime(value)) return DATES;
   return hasFields(value) ? OBJECTS : (BY_TYPE[typeof value] ?? {});
@@ -28,11 +29,10 @@ export function method(value: unknown, name: string, optional: boolean): unknown
   const native = typeof own === 'function' ? (own.bind(value) as unknown) : undefined;
   if (!ALL.some((helpers) => Object.hasOwn(helpers, name))) return native;
 
-  const subject = isDateText(value) && name !== 'toDate' && name !== 'toDateTime' ? new Date(value) : value;
-  const helper = helpersOf(subject)[name] ?? (native ? undefined : FOR_ANY_VALUE[name]);
-  if (helper) return (...values: never[]) => helper(subject as never, ...values);
+  const helper = helpersOf(value, name)[name] ?? (native ? undefined : FOR_ANY_VALUE[name]);
+  if (helper) return (...values: never[]) => helper(value as never, ...values);
   demand(value != null, `${name} can't be used on ${String(value)} value`);
-  demand(native || optional, `${name}() can't be used on this type of value`);
+  demand(native, `${name}() can't be used on this type of value`);
   return native;
 }
 
