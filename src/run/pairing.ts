@@ -45,7 +45,7 @@ export function ancestorOf(run: Run, item: Item, sources: Task['sources'], wante
       const parent = earlier?.outputs[source!.previousNodeOutput]?.[link?.item];
       if (!source || !earlier || !parent) continue;
       if (source.previousNode === wanted) found.add(parent);
-      else if (parent.pairedItem === undefined) unlinked ??= source.previousNode;
+      else if (linksOf(parent).length === 0) unlinked ??= source.previousNode;
       else trail.set(parent, earlier.sources);
     }
   }

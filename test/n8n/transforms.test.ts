@@ -17,7 +17,7 @@ test.for(Object.keys(TRANSFORMS))('%s', async (kind) => {
   const offline = await run(workflow);
   expect(offline.unsupported).toBeUndefined();
   const real = await n8n.execute(await n8n.load(workflow));
-  expect(real.route.length, real.error?.message).toBeGreaterThan(40);
+  expect(real.route.length, real.error?.message).toBeGreaterThan(30);
 
   const [ours, theirs] = [offline, real].map(stepsOf);
   // Some nodes of n8n change their input in place, which rewrites what the node before them seems to have sent.

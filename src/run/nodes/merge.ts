@@ -1,32 +1,46 @@
-import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { isObject, own, type Json, type JsonObject } from '../../common/json.ts';
 import { BASE } from '../../export/workflow.ts';
 import { linksOf } from '../pairing.ts';
 import { asText, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Item, Ports, Turn } from '../state.ts';
-import { modelled, NodeError } from '../stops.ts';
+import { NodeError } from '../stops.ts';
 import { fuzzily, matcher } from './matching.ts';
 import { OLDER_MODES } from './older-merge.ts';
 
 type Mode = (turn: Turn, inputs: Ports) => readonly Item[];
 
-/** Version 2 has other names for the same modes. */
+const COMBINATIONS: Record<string, Mode> = {
+  mergeByPosition: byPosition,
+  multiplex: everyPair,
+  mergeByFields: byFields,
+};
+
+const MODES_OF_2: Record<string, Mode> = {
+  append: (_, inputs) => inputs.flat(),
+  chooseBranch,
+  combine: (turn, inputs) =>
+    own(COMBINATIONS, asText(setting(turn, 'combinationMode')))?.(turn, inputs) ?? [],
+};
+
 const MODES: Record<string, Mode> = {
   append: (_, inputs) => inputs.flat(),
   chooseBranch,
   combineByPosition: byPosition,
-  mergeByPosition: byPosition,
   combineAll: everyPair,
-  multiplex: everyPair,
   combineByFields: byFields,
-  mergeByFields: byFields,
 };
 
 const merge: Execute = (turn) => {
   const mode = setting(turn, 'mode');
-  const name = mode === 'combine' ? (setting(turn, 'combineBy') ?? setting(turn, 'combinationMode')) : mode;
+  const name = mode === 'combine' ? (setting(turn, 'combineBy') ?? mode) : mode;
   const length = Math.min(10, Number(setting(turn, 'numberInputs') ?? 2));
   const inputs = Array.from({ length }, (_, at) => turn.inputs[at] ?? []);
-  return [modelled(turn.node.version < 2 ? OLDER_MODES : MODES, name, 'the Merge mode')(turn, inputs)];
+  const { version } = turn.node;
+  const work = own(version < 2 ? OLDER_MODES : version < 3 ? MODES_OF_2 : MODES, asText(name));
+  // With the mode of another version, the first two send nothing.
+  if (version < 3 && !work) return [[]];
+  if (!work) throw new NodeError(`this version of Merge has no mode "${asText(name)}"`);
+  return [work(turn, inputs)];
 };
 
 function chooseBranch(turn: Turn, inputs: Ports): readonly Item[] {

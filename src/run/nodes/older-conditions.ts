@@ -1,9 +1,9 @@
 // The comparisons of If 1, Filter 1, and Switch 1 and 2, from before n8n had one kind of condition for all of them.
-import type { Json } from '../../common/json.ts';
+import { own, type Json } from '../../common/json.ts';
 import { matchesPattern } from '../regex.ts';
 import { asText } from '../settings.ts';
 import type { Turn } from '../state.ts';
-import { asInN8n, modelled, NodeError } from '../stops.ts';
+import { asInN8n, NodeError } from '../stops.ts';
 
 type Value = Json | undefined;
 type Comparison = (left: Value, right: Value) => boolean;
@@ -53,6 +53,8 @@ function timeOf(value: Value): number {
 export function compares(turn: Turn, operation: Value, left: Value, right: Value): boolean {
   if (operation === 'regex' || operation === 'notRegex')
     return matchesPattern(turn, text(left), text(right)) === (operation === 'regex');
-  const comparison = modelled(COMPARISONS, operation, 'the comparison');
+  const comparison = own(COMPARISONS, asText(operation));
+  if (!comparison)
+    throw new NodeError(`n8n has no comparison "${asText(operation)}": choose one in the editor`);
   return asInN8n(() => comparison(left, right));
 }

@@ -53,7 +53,7 @@ export function withinInput(turn: Turn, allowsNull: boolean): Ports {
 
 function picked(json: JsonObject, fields: string[]): JsonObject {
   const result = {};
-  for (const name of fields) setField(result, name, fieldOf(json, name));
+  for (const name of fields) setField(result, name, fieldOf(json, name), !Object.hasOwn(json, name));
   return result;
 }
 

@@ -11,6 +11,7 @@ import { pathInN8n, textHelper } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
 import { timeZoneOf } from '../time-zone.ts';
+import { HELPERS, NODE_GLOBALS } from './guest.generated.ts';
 import type { Host, Library, Numbered } from './protocol.ts';
 import { inV8Words, type Place } from './wording.ts';
 
@@ -44,7 +45,7 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
       return item && numbered(item);
     },
     textHelper,
-    library: (name) => readFileSync(pathInN8n(modelled(LIBRARIES, name, 'the library')), 'utf8'),
+    library: (name) => modelled(LIBRARIES, name, 'the library')(),
     allowsModule(name) {
       const allowed =
         run.options.env?.[`NODE_FUNCTION_ALLOW_${isBuiltin(name) ? 'BUILTIN' : 'EXTERNAL'}`] ?? '';
@@ -73,9 +74,11 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
   return Object.assign(reads, services);
 }
 
-const LIBRARIES: Record<Library, string> = {
-  jmespath: 'jmespath',
-  text: './extensions/string-extensions.js',
+const LIBRARIES: Record<Library, () => string> = {
+  helpers: () => HELPERS,
+  node: () => NODE_GLOBALS,
+  jmespath: () => readFileSync(pathInN8n('jmespath'), 'utf8'),
+  text: () => readFileSync(pathInN8n('./extensions/string-extensions.js'), 'utf8'),
 };
 
 function luxonSource(): string {

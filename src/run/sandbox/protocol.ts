@@ -40,7 +40,8 @@ export interface Host extends Reads {
   intl(format: string, method: string, locale: unknown, options: unknown, values: unknown[]): unknown;
 }
 
-export type Library = 'jmespath' | 'text';
+/** The first two are parts of the guest, and the others come from n8n's package. */
+export type Library = 'helpers' | 'node' | 'jmespath' | 'text';
 
 /**
  * What the host asks of the sandbox. The first three are expressions: `date` gives a Luxon date as its ISO text and

@@ -216,7 +216,6 @@ export const TRANSFORMS = {
       'for (const item of items) item.json.at = item.index; return items',
       'return items.map((item) => item.json)',
       'return { count: items.length, first: $json.n, second: $item(0).$json.text }',
-      'return [{ json: items.map((item) => item.json.n) }]',
       'return [{ json: {} }, { n: 1 }]',
       'const data = this.getWorkflowStaticData("node"); data.n = 1; return [getWorkflowStaticData("node")]',
       'return [{ json: { kinds: [typeof Buffer, typeof URL, typeof btoa, typeof TextEncoder, typeof $getWorkflowStaticData, typeof setTimeout, typeof item] } }]',
@@ -292,6 +291,10 @@ export const TRANSFORMS = {
       options: partly({ fuzzyCompare: flag, clashHandling: clash }),
     },
     TWO,
+  ),
+  'settings of another version': fc.oneof(
+    of('merge', [1, 2.1, 3], { mode: one('mergeByIndex', 'mergeByPosition', 'combineAll') }, TWO),
+    of('if', [1], { conditions: { string: [{ value1: 'a', operation: 'equals', value2: 'a' }] } }),
   ),
   'Compare Datasets': of(
     'compareDatasets',

@@ -1,10 +1,19 @@
 import type { Library } from '../protocol.ts';
-import { ExpressionError, host } from './wall.ts';
+import { isDateTime, luxon } from './dates.ts';
+import { ExpressionError, host, stringify } from './wall.ts';
 
 const loaded = new Map<Library, unknown>();
 
-/** All that the parts in use take from other modules. */
-const imports = (): object => ({ ExpressionExtensionError: ExpressionError });
+/** All that any library takes from another module, whichever it asks for. */
+const imports = (): object => ({
+  ExpressionError,
+  ExpressionExtensionError: ExpressionError,
+  host,
+  isDateTime,
+  library,
+  luxon,
+  stringify,
+});
 
 /** A CommonJS module, compiled on first use. */
 export function library<T>(name: Library): T {

@@ -1,28 +1,23 @@
-// This folder runs inside QuickJS. The build bundles it into one string.
+// This folder runs inside QuickJS. The build bundles it into strings.
 import type { JsonObject } from '../../../common/json.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { forgetSeed } from './clock.ts';
-import { CODE_GLOBALS, FUNCTION_GLOBALS } from './code-globals.ts';
 import { DATE_VARIABLES, isDateTime } from './dates.ts';
-import { FUNCTIONS } from './helpers/functions.ts';
-import { allowedKey, method } from './helpers/methods.ts';
-import { jmespath } from './libraries.ts';
+import { jmespath, library } from './libraries.ts';
+import { allowedKey, helpers, method } from './members.ts';
+import type * as Node from './node-globals.ts';
 import { sharingItems } from './shared-items.ts';
-import { fireNextTimer, forgetTimers } from './timers.ts';
+import { fireNextTimer, forgetTimers, TIMER_GLOBALS } from './timers.ts';
 import { CHECKS, reword } from './v8.ts';
 import { ExpressionError, globals, host, parse, stringify } from './wall.ts';
 
 /** What n8n offers and the sandbox does not. A name that n8n lacks too, such as `fetch`, is left undefined. */
-const NOT_MODELLED = '$agentInfo $evaluateExpression $getPairedItem $rawParameter $secrets $self'.split(' ');
-const NOT_MODELLED_IN_CODE = 'FormData setInterval clearInterval TextEncoderStream TextDecoderStream'.split(
-  ' ',
-);
-const NOT_MODELLED_IN_FUNCTIONS = `getNodeParameter getBinaryData setBinaryData getBinaryDataAsync
-  setBinaryDataAsync setInterval clearInterval`.split(/\s+/);
+const refusing = (names: string): Variables =>
+  Object.fromEntries(names.split(' ').map((name) => [name, () => host.unsupported(name)]));
 
-const refusing = (names: string[]): Variables =>
-  Object.fromEntries(names.map((name) => [name, () => host.unsupported(name)]));
+const fromNode = (...names: (keyof typeof Node.NODE_GLOBALS)[]): Variables =>
+  Object.fromEntries(names.map((name) => [name, () => library<typeof Node>('node').NODE_GLOBALS[name]]));
 
 const constant = (values: Record<string, unknown>): Variables =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, () => value]));
@@ -43,48 +38,63 @@ function staticDataOf(scope: string): JsonObject {
 
 const LASTING: Variables = {
   ...DATE_VARIABLES,
-  ...refusing(NOT_MODELLED),
+  ...refusing('$agentInfo $evaluateExpression $getPairedItem $rawParameter $secrets $self'),
   ...constant({ $jmespath: jmespath, $jmesPath: jmespath }),
 };
+const IN_SCRIPTS: Variables = {
+  ...constant(TIMER_GLOBALS),
+  ...fromNode('Buffer', 'require', 'helpers'),
+  ...refusing('setInterval clearInterval'),
+};
 const IN_CODE: Variables = {
-  ...refusing(NOT_MODELLED_IN_CODE),
-  ...constant({ ...CODE_GLOBALS, $getWorkflowStaticData: staticDataOf }),
+  ...IN_SCRIPTS,
+  ...fromNode('btoa', 'atob', 'TextEncoder', 'TextDecoder'),
+  ...refusing('FormData TextEncoderStream TextDecoderStream'),
+  $getWorkflowStaticData: () => staticDataOf,
 };
 const IN_FUNCTIONS: Variables = {
-  ...constant(FUNCTION_GLOBALS),
-  ...refusing(NOT_MODELLED_IN_FUNCTIONS),
-  ...constant({ getWorkflowStaticData: staticDataOf }),
+  ...IN_SCRIPTS,
+  ...refusing('getNodeParameter getBinaryData setBinaryData getBinaryDataAsync setBinaryDataAsync'),
+  getWorkflowStaticData: () => staticDataOf,
 };
 
+/** Function and Function Item work on a copy of their input, so their changes do not show in `$json`. */
+function copyOfItems(): unknown {
+  const items = Array.from({ length: host.inputCount() }, (_, index) => ({ ...host.input(index), index }));
+  variables.items = () => items;
+  return items;
+}
+
+function copyOfItem(): unknown {
+  const item = host.input(variables.$itemIndex!() as number)?.json;
+  variables.item = () => item;
+  return item;
+}
+
 /** What each kind of code has beside the `$` names. */
-const CODE_VARIABLES: Partial<Record<Job, (index: number) => Variables>> = {
-  allItems: () => ({ ...IN_CODE, items: variables.$$items! }),
-  eachItem: () => ({ ...IN_CODE, item: variables.$$item! }),
-  function() {
-    const items = Array.from({ length: host.inputCount() }, (_, index) => ({ ...host.input(index), index }));
-    return { ...IN_FUNCTIONS, ...constant({ items }) };
-  },
-  functionItem: (index) => ({ ...IN_FUNCTIONS, ...constant({ item: host.input(index)?.json }) }),
+const CODE_VARIABLES: Partial<Record<Job, Variables>> = {
+  allItems: { ...IN_CODE, items: () => variables.$$items!() },
+  eachItem: { ...IN_CODE, item: () => variables.$$item!() },
+  function: { ...IN_FUNCTIONS, items: copyOfItems },
+  functionItem: { ...IN_FUNCTIONS, item: copyOfItem },
 };
 
 const EVERYWHERE = Object.keys({ ...LASTING, ...variablesFor(host, 0) });
-let offered: { readonly job: Job; readonly names: string[] } | undefined;
+let offered: Variables | undefined;
 
 /** A name that only some kinds of code have is there only while such code runs, so that `typeof` tells the truth. */
-function offer(job: Job, more: Variables, isFresh: boolean): void {
-  Object.assign(variables, more);
-  if (offered?.job === job && !isFresh) return;
-  for (const name of offered?.names ?? []) delete globals[name];
-  offered = { job, names: Object.keys(more) };
-  offered.names.forEach(define);
+function offer(more: Variables | undefined): void {
+  for (const name in offered) delete globals[name];
+  offered = more;
+  for (const name in offered) define(name, true);
 }
 
-EVERYWHERE.forEach(define);
+for (const name of EVERYWHERE) define(name, false);
 
-function define(name: string): void {
+function define(name: string, configurable: boolean): void {
   Object.defineProperty(globals, name, {
-    configurable: !EVERYWHERE.includes(name),
-    get: () => (variables[name] ?? LASTING[name]!)(),
+    configurable,
+    get: () => (variables[name] ?? offered?.[name] ?? LASTING[name]!)(),
     set(value: unknown) {
       variables[name] = () => value;
     },
@@ -103,7 +113,7 @@ Object.defineProperties(globals, {
       {},
       {
         has: (_, name) => !(name in globals),
-        get: (_, name) => (Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name as string] : undefined),
+        get: (_, name) => (typeof name === 'string' ? helpers().FUNCTIONS[name] : undefined),
       },
     ),
   },
@@ -121,7 +131,7 @@ export function start(compiled: () => Body, order: string): string | undefined {
   variables = variablesFor(isCode ? sharingItems() : host, Number(index), isCode);
   answer = undefined;
   forgetSeed();
-  offer(job, CODE_VARIABLES[job]?.(Number(index)) ?? {}, isFresh);
+  if (isFresh || offered !== CODE_VARIABLES[job]) offer(CODE_VARIABLES[job]);
   if (!isCode) return evaluate(compiled, job);
   void runCode(compiled).then((outcome) => (answer = outcome));
   return undefined;

@@ -11,7 +11,7 @@ interface TextLibrary {
 
 /** n8n's own package does these. Their patterns can take long, so it runs in here, where work is counted. */
 const WITH_PATTERNS = `extractDomain extractEmail extractUrl isDomain isEmail isUrl quote removeMarkdown
-  toDecimalNumber toFloat toInt toSentenceCase toSnakeCase toWholeNumber`.split(/\s+/);
+  toDecimalNumber toFloat toInt toSnakeCase toWholeNumber`.split(/\s+/);
 
 /** These need further libraries, and take a time in step with the text, so the host does them. */
 const WITH_LIBRARIES = 'base64Decode base64Encode extractUrlPath hash replaceSpecialChars toTitleCase'.split(
@@ -37,6 +37,10 @@ export const TEXT: Helpers = {
   length: (text: string) => text.length,
   toNumber: (text: string) => (Number.isNaN(Number(text)) ? borrowed('toNumber')(text) : Number(text)),
   isNumeric: (text: string) => !text.includes(' ') && text.trim() !== '' && !Number.isNaN(Number(text)),
+  toSentenceCase: (text: string) =>
+    text
+      .toLowerCase()
+      .replace(/\p{L}[^!?.]*/gu, (sentence) => sentence.replace(/^./u, (first) => first.toUpperCase())),
   removeTags: (text: string) => text.replace(/<[^>]*>?/g, ''),
   urlEncode: (text: string, isWhole = false) => (isWhole ? encodeURI : encodeURIComponent)(text),
   urlDecode: (text: string, isWhole = false) => (isWhole ? decodeURI : decodeURIComponent)(text),

@@ -1,4 +1,4 @@
-// The methods that n8n adds to values in expressions.
+// The methods and functions that n8n adds to expressions. They are bundled apart, and compiled on first use.
 import { isDateTime } from '../dates.ts';
 import { DATES } from './dates.ts';
 import { demand, emptiness, hasFields, type Helpers } from './kinds.ts';
@@ -22,11 +22,10 @@ function helpersOf(value: unknown, name: string): Helpers {
   return hasFields(value) ? OBJECTS : (BY_TYPE[typeof value] ?? {});
 }
 
-/** What `value.name` is where an expression calls it. */
-export function method(value: unknown, name: string, optional: boolean): unknown {
-  if (value == null && optional) return () => undefined;
-  const own = (value as Record<string, unknown> | undefined)?.[name];
-  const native = typeof own === 'function' ? (own.bind(value) as unknown) : undefined;
+export { FUNCTIONS } from './functions.ts';
+
+/** What `value.name` is where an expression calls it. `native` is the value's own method, if it has one. */
+export function helperOf(value: unknown, name: string, native: unknown): unknown {
   if (!ALL.some((helpers) => Object.hasOwn(helpers, name))) return native;
 
   const helper = helpersOf(value, name)[name] ?? (native ? undefined : FOR_ANY_VALUE[name]);
@@ -34,14 +33,4 @@ export function method(value: unknown, name: string, optional: boolean): unknown
   demand(value != null, `${name} can't be used on ${String(value)} value`);
   demand(native, `${name}() can't be used on this type of value`);
   return native;
-}
-
-const INHERITED = new Set(['prototype', ...Object.getOwnPropertyNames(Object.prototype)]);
-
-/** For a name that is worked out as the expression runs, n8n has another list than its forbidden names. */
-export function allowedKey(key: unknown): unknown {
-  if (typeof key === 'symbol') return key;
-  const name = String(key);
-  demand(!INHERITED.has(name), `n8n lets no expression use "${name}"`);
-  return name;
 }

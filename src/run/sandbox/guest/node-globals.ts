@@ -1,6 +1,5 @@
-// What Code and Function nodes have, and expressions have not.
+// What Code and Function nodes have of Node. It is bundled apart, and compiled on first use.
 import { bufferOf, BYTE_GLOBALS, withGaps, type Bytes } from './bytes.ts';
-import { TIMER_GLOBALS } from './timers.ts';
 import { host } from './wall.ts';
 
 const ANY_NAME = /^(?!then$|toJSON$)/;
@@ -54,11 +53,4 @@ const HELPERS = withGaps(
   ANY_NAME,
 );
 
-export const FUNCTION_GLOBALS: Record<string, unknown> = {
-  ...TIMER_GLOBALS,
-  Buffer: BYTE_GLOBALS.Buffer,
-  require: requireModule,
-  helpers: HELPERS,
-};
-
-export const CODE_GLOBALS: Record<string, unknown> = { ...FUNCTION_GLOBALS, ...BYTE_GLOBALS };
+export const NODE_GLOBALS = { ...BYTE_GLOBALS, require: requireModule, helpers: HELPERS };
