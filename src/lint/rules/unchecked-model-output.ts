@@ -76,7 +76,7 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
 function isKeptAsEvidence(
   { source, check, form, escape }: Taint,
   { taints }: Intake,
-  { node, arrival }: Visit,
+  { node, arrival, settings }: Visit,
 ): boolean {
   if (check !== 'failed') return false;
   // A message on the failure branch is how a person hears of it.
@@ -84,5 +84,9 @@ function isKeptAsEvidence(
   const hasPassedToo = taints.some(
     (other) => other.source === source && inEffect(other, arrival).check === 'passed',
   );
-  return !hasPassedToo && (form !== 'parsed' || escape !== 'none');
+  // A cell such as a status, with another fixed text on each route, tells the rows apart.
+  const isMarked = settings.some(
+    ({ value }) => value.cases.filter(({ constant }) => typeof constant === 'string').length > 1,
+  );
+  return (!hasPassedToo || isMarked) && (form !== 'parsed' || escape !== 'none');
 }
