@@ -7,11 +7,13 @@ export default new Command('build')
   .argument('[path...]', 'templates, or folders of them', ['templates'])
   .option('--out <dir>', 'where the exports go', 'workflows')
   .option('--check', 'write nothing, and fail if an export is missing or stale')
+  .option('--watch', 'build again after each save')
   .option('--force', 'replace a workflow that is no earlier build of its template')
   .option('--no-lint', 'write the exports even if lint would reject them')
   .addOption(presetOption('the rules to apply'))
   .addHelpText('after', '\nExample:\n  flowlatch build templates/lab.ts --out workflows')
-  .action(async (paths: string[], options: BuildOptions) => {
+  .action(async (paths: string[], options: BuildOptions & { watch?: boolean }) => {
+    if (options.watch) return (await import('../build-watch.ts')).watchBuilds(paths, options.out);
     const { build } = await import('../build.ts');
     await build(paths, options);
   });
