@@ -4,12 +4,14 @@ import { fileURLToPath } from 'node:url';
 import { propertyKey } from '../../src/builder/javascript.ts';
 import {
   membersOf,
+  resourceThatAsks,
   selectorOf,
   SELECTORS,
   TOOL_MEMBERS,
   type Accepted,
   type Members,
 } from '../../src/builder/parameters/schema.ts';
+import { credentialChoosers, credentialTypesOf } from '../../src/builder/parameters/credentials.ts';
 import { slotsFor } from '../../src/builder/parameters/slots.ts';
 import { keyOf } from '../../src/builder/parameters/type-key.ts';
 import type { JsonObject } from '../../src/common/json.ts';
@@ -19,7 +21,7 @@ const OUTPUT = 'src/builder/parameters/nodes.generated.ts';
 const SOURCES = [
   fileURLToPath(import.meta.url),
   'src/nodes/catalog/nodes.json',
-  ...['schema', 'slots', 'type-key'].map((name) => `src/builder/parameters/${name}.ts`),
+  ...['credentials', 'schema', 'slots', 'type-key'].map((name) => `src/builder/parameters/${name}.ts`),
 ];
 
 /** By their text. Versions and operations repeat one another, so each object is written once. */
@@ -88,6 +90,8 @@ function variantsOf(
 function declarations(): string {
   const parameters: string[] = [];
   const slots: string[] = [];
+  const asking: string[] = [];
+  const credentials = new Set<string>();
   const asTool = objectText(memberLines(TOOL_MEMBERS));
   for (const type of builtInTypes()) {
     for (const version of new Set(descriptionsOf(type).flatMap(({ versions }) => versions))) {
@@ -97,6 +101,13 @@ function declarations(): string {
         const key = known?.type === type && keyOf(type + suffix, version);
         if (!key) continue;
         parameters.push(`'${key}': ${appliedLater(suffix ? `${own} & ${asTool}` : own)};`);
+        if (!suffix && resourceThatAsks(known)) asking.push(`'${key}'`);
+        const logins = credentialTypesOf(type).map((name) => `'${name}'`);
+        if (
+          logins.length > 0 &&
+          !descriptionsOf(type).some((description) => credentialChoosers({ description }).length > 0)
+        )
+          credentials.add(`'${key.split('@')[0]}': ${logins.join(' | ')};`);
         const fits = slotsFor(known).map((slot) => `'${slot}'`);
         if (fits.length > 0) slots.push(`'${key}': ${fits.join(' | ')};`);
       }
@@ -108,11 +119,14 @@ function declarations(): string {
     'type None = { readonly noParameters?: never };',
     `export interface NodeTypes {\n${parameters.join('\n')}\n}`,
     `export interface SubNodeSlots {\n${slots.join('\n')}\n}`,
+    `export interface CredentialTypes {\n${[...credentials].join('\n')}\n}`,
+    `export type AskingType = ${asking.join(' | ')};`,
     ...[...appliers].map(
       ([text, name]) =>
         `interface ${name} { dynamic: unknown; parameters: ${text.replaceAll('<E>', "<this['dynamic']>")} }`,
     ),
-    ...[...aliases].map(([text, name]) => `type ${name}<E> = ${text};`),
+    // Through an index a type has no name, so the compiler's messages show its members and not `P6517`.
+    ...[...aliases].map(([text, name]) => `type ${name}<E> = { is: ${text} }['is'];`),
   ].join('\n');
 }
 

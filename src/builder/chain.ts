@@ -1,62 +1,47 @@
 import { UserError } from '../common/user-error.ts';
 import type { OnError } from '../export/workflow.ts';
+import { askingLoop, type Asking } from './ask-first.ts';
 import type { Contract } from './contract/contract.ts';
 import type { Value } from './expression.ts';
-import { append, enter, leadTo, leavingBy, together, type Flow, type SettingsWith } from './flow.ts';
+import { append, enter, leadTo, leavingBy, together, withDefaults } from './flow.ts';
+import type { Flow, Grow, SettingsWith } from './flow.ts';
 import { markOwn } from './guard/deferred.ts';
-import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import {
+  anyNode,
+  type Fixed,
+  type WithCredentials,
+  type ParametersOf,
+  type TypeKey,
+  type UntypedType,
+} from './nodes/any.ts';
+import type { QuestionOf } from './nodes/ask.ts';
 import { conditionNode, loopNode, switchNode } from './nodes/branching.ts';
 import type { IfOptions, LoopOptions, SwitchOptions } from './nodes/branching.ts';
-import { codeNode, validateNode, type CodeOptions, type Returning, type Verdict } from './nodes/code.ts';
+import { codeNode, validateNode, type CodeOptions, type Returning, type Validated } from './nodes/code.ts';
 import type { Test } from './nodes/conditions.ts';
 import { llmNode, type LLM_VERSIONS, type Reply } from './nodes/llm.ts';
+import { withParser, type OrParsed } from './nodes/parsed.ts';
 import { setNode, type Assignable, type SetItem, type SetOptions } from './nodes/set.ts';
 import { tableNode } from './nodes/table.ts';
 import type { Checked, Columns, StoredRow, Table, TableOptions, Where } from './nodes/table.ts';
+import type { IfOutputs, NotAChain, SwitchOutputs } from './outputs.ts';
+import type { AskingType } from './parameters/nodes.generated.ts';
 import type { NodeSettings, SubNode, Versioned } from './settings.ts';
 import type { Shape } from './shape.ts';
 import type { Definition, End, Trail } from './step.ts';
-import type {
-  Described,
-  Dynamic,
-  EarlierName,
-  Given,
-  IfUntyped,
-  Mistake,
-  Narrowed,
-  NewName,
-  Ran,
-  Reader,
-  Suggested,
-  Untyped,
-  With,
-} from './types.ts';
+import type { Described, Dynamic, EarlierName, Given, Narrowed, NewName, Ran } from './types.ts';
+import type { Reader, Suggested, Untyped, UpstreamAt, VerdictIn, With } from './types.ts';
 
 /** The nodes that follow an output. One function is one set of nodes, however many outputs lead to it. */
 export type Branch<Item = Untyped, Up extends Ran = never> = (chain: Chain<Item, Up>) => Flow;
 
-/** An earlier chain is what one would write for a connection back to it. */
-interface NotAChain {
-  readonly trail?: Mistake<'A branch adds new nodes. To go back to an earlier node on purpose, use backTo()'>;
-}
-
-export type Branches<Outputs, Up extends Ran> = {
-  readonly [Name in keyof Outputs]: NotAChain & Branch<Outputs[Name], Up>;
+export type Branches<Outputs, Up extends Ran, Tested = never> = {
+  readonly [Name in keyof Outputs]: NotAChain & Branch<Outputs[Name], UpstreamAt<Up, Tested, Name>>;
 };
 
 export type Settings<Up extends Ran = never> = SettingsWith<Branch<Untyped, Up>>;
 
 type Next<Up extends Ran, Name extends string, Item> = Chain<Item, Up | Ran<Name, Item>>;
-
-/** After a mistake elsewhere in the call, the test's type is not known. Untyped branches add no false errors to it. */
-type IfOutputs<Item, Tested> = [Test] extends [Tested]
-  ? IfUntyped<Tested, Record<'true' | 'false', Item>, Record<'true' | 'false', Untyped>>
-  : { true: Narrowed<Item, Tested, true>; false: Narrowed<Item, Tested, false> };
-
-type SwitchOutputs<Item, Case extends PropertyKey, Fallback> = Record<
-  Case | (Fallback extends true ? 'otherwise' : never),
-  Item
->;
 
 /** A branch that ends here on purpose: its items are dropped. */
 export const open = (chain: Flow): Flow => leadTo(chain, undefined);
@@ -92,7 +77,13 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
   }
 
   /** Basic LLM Chain. */
-  llm<Item, Up extends Ran, Name extends string, Handling extends OnError = 'stopWorkflow'>(
+  llm<
+    Item,
+    Up extends Ran,
+    Name extends string,
+    Handling extends OnError = 'stopWorkflow',
+    Parsing extends NodeSettings['outputParser'] = undefined,
+  >(
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
     settings: Omit<Settings, 'onError'> &
@@ -101,10 +92,11 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
         readonly prompt: Given<Item, Up, Value<string>>;
         /** A system message. */
         readonly system?: Given<Item, Up, Value<string>>;
+        readonly outputParser?: Parsing;
         readonly onError?: Handling | Branch<Untyped, Up>;
       },
-  ): Next<Up, Name, Reply<Handling>> {
-    return add(this, name, llmNode(settings), settings);
+  ): Next<Up, Name, OrParsed<Parsing, Reply<Handling>>> {
+    return add(this, name, withParser(llmNode(settings), settings), settings);
   }
 
   /** A Code node that checks the text in `raw` against a contract, and adds `valid`, `reason` and `record`. */
@@ -113,7 +105,7 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     name: NewName<Name, Up>,
     contract: Contract<Parsed>,
     settings: Settings<Up> = {},
-  ): Next<Up, Name, With<Item, {}> & Verdict<Parsed>> {
+  ): Next<Up, Name, Validated<Item, Parsed, Name>> {
     return add(this, name, validateNode(contract), settings);
   }
 
@@ -134,10 +126,14 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     settings: Settings<Up> &
       IfOptions &
       (
-        | Branches<IfOutputs<Item, NoInfer<Tested>>, Up | Ran<NoInfer<Name>, Item>>
+        | Branches<
+            IfOutputs<Item, NoInfer<Tested>>,
+            Up | Ran<NoInfer<Name>, Item>,
+            VerdictIn<Item, NoInfer<Tested>>
+          >
         | { true?: undefined; false?: undefined }
       ) = {},
-  ): Fork<IfOutputs<Item, Tested>, Up | Ran<Name, Item>> {
+  ): Fork<IfOutputs<Item, Tested>, Up | Ran<Name, Item>, VerdictIn<Item, Tested>> {
     const fork = new Fork<Untyped, Untyped>(add(this, name, conditionNode('if', test, settings), settings));
     const branches = { true: settings.true, false: settings.false };
     return branches.true || branches.false ? new Fork(fork.to(branches as Untyped)) : fork;
@@ -149,7 +145,7 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     name: NewName<Name, Up>,
     test: Given<Item, Up, Tested>,
     settings: Settings<Up> & IfOptions = {},
-  ): Next<Up, Name, Narrowed<Item, Tested, true>> {
+  ): Next<UpstreamAt<Up, VerdictIn<Item, Tested>, 'true'>, Name, Narrowed<Item, Tested, true>> {
     return add(this, name, conditionNode('filter', test, settings), settings);
   }
 
@@ -179,6 +175,21 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     const loop = add(this, name, loopNode(settings), settings);
     const closed = leadTo(body(loop.on('loop')), name as string);
     return new Chain(leavingBy(together([loop, closed]), 'done'));
+  }
+
+  /**
+   * Asks a person about each item in turn, through an app that can send and wait. `yes` and `no` get the item as it
+   * was, and the chain goes on when every item has had its turn.
+   */
+  askFirst<Item, Up extends Ran, Name extends string, Type extends AskingType>(
+    this: Chain<Item, Up>,
+    name: NewName<Name, Up>,
+    type: Type,
+    parameters: Fixed<QuestionOf<Type, Dynamic<Item, Up>>>,
+    settings: WithCredentials<NodeSettings, Type> & Asking<Branch<Item, Up>>,
+  ): Chain<Untyped, Up> {
+    const [each, round] = askingLoop(name as string, type, parameters as object, settings as Untyped, inLoop);
+    return (this as Chain<Untyped, Untyped>).loop(each, round, { batchSize: 1 });
   }
 
   /** Adds a row to a Data Table. `(item) => item` maps each column from the field of its name. */
@@ -238,14 +249,17 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     Name extends string,
     Type extends TypeKey | UntypedType,
     const Returns extends Shape = 'unknown',
+    Parsing extends NodeSettings['outputParser'] = undefined,
   >(
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
     type: Type,
-    parameters?: NoInfer<ParametersOf<Type, Dynamic<Item, Up>>>,
-    settings: Settings<Up> & Returning<Returns> = {},
-  ): Next<Up, Name, Described<Returns>> {
-    return add(this, name, anyNode(type, parameters, settings.returns), settings);
+    parameters?: Fixed<ParametersOf<Type, Dynamic<Item, Up>>>,
+    settings: WithCredentials<Settings<Up>, Type> &
+      Returning<Returns> & { readonly outputParser?: Parsing } = {},
+  ): Next<Up, Name, OrParsed<Parsing, Described<Returns>>> {
+    const definition = withParser(anyNode(type, parameters as object, settings.returns), settings);
+    return add(this, name, definition, settings as Settings<Up>);
   }
 
   /** Goes on from another output of the last node, by its number from 0 or its name on the canvas. */
@@ -272,8 +286,8 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
   }
 }
 
-/** A node with named outputs, each of which must lead somewhere. */
-export class Fork<Outputs, Up extends Ran> implements Flow {
+/** A node with named outputs, each of which must lead somewhere. `Tested` names the `validate` node whose verdict it tests. */
+export class Fork<Outputs, Up extends Ran, Tested = never> implements Flow {
   readonly trail: Trail;
   readonly ends: readonly End[];
 
@@ -284,11 +298,11 @@ export class Fork<Outputs, Up extends Ran> implements Flow {
 
   on<Output extends keyof Outputs | 'error'>(
     output: Output,
-  ): Chain<Output extends keyof Outputs ? Outputs[Output] : Untyped, Up> {
+  ): Chain<Output extends keyof Outputs ? Outputs[Output] : Untyped, UpstreamAt<Up, Tested, Output>> {
     return new Chain(leavingBy(this, String(output)));
   }
 
-  to(branches: Branches<Outputs, Up>): Flow {
+  to(branches: Branches<Outputs, Up, Tested>): Flow {
     const given = Object.entries<unknown>(branches).filter(([, branch]) => branch !== undefined);
     return together([
       { trail: this.trail, ends: [] },
@@ -297,7 +311,7 @@ export class Fork<Outputs, Up extends Ran> implements Flow {
   }
 
   /** Drops the items of these outputs on purpose. */
-  leaveOpen<Left extends keyof Outputs>(...outputs: readonly Left[]): Fork<Omit<Outputs, Left>, Up> {
+  leaveOpen<Left extends keyof Outputs>(...outputs: readonly Left[]): Fork<Omit<Outputs, Left>, Up, Tested> {
     return new Fork(together([this, ...outputs.map((output) => open(leavingBy(this, String(output))))]));
   }
 }
@@ -310,6 +324,14 @@ function follow(from: Flow, branch: unknown): Flow {
   throw new UserError(
     `node "${from.ends[0]?.from}": a branch is a function that adds new nodes. To go back to an earlier node on purpose, use backTo()`,
   );
+}
+
+/** A branch inside a loop, whose last node gives an item even if it has none, so that the loop goes on. */
+function inLoop(branch: (chain: never) => Flow): Grow {
+  return (start) => {
+    const flow = branch(new Chain(start) as never);
+    return flow instanceof Chain ? withDefaults(flow, { alwaysOutputData: true }) : flow;
+  };
 }
 
 /** Adds a node to a flow, with the branch that its failed items take. */

@@ -1,6 +1,6 @@
 import { UserError } from '../common/user-error.ts';
 import { defer, giving, refuse, type Question } from './guard/deferred.ts';
-import { literal } from './javascript.ts';
+import { access, literal } from './javascript.ts';
 import type { FieldType, Shape } from './shape.ts';
 import type { Described, Untyped } from './types.ts';
 
@@ -154,6 +154,16 @@ export function js(
   if (code.includes('}}'))
     throw new UserError('n8n ends an expression at "}}": put a space between the braces');
   return expression([{ code, compound: true }], 'unknown');
+}
+
+/** A list of values, as JavaScript for n8n to run. */
+export function listOf(values: readonly (Literal | Expression)[]): Expression<Untyped> {
+  return expression([{ code: `[${values.map(operand).join(', ')}]` }], 'array');
+}
+
+/** `$(node).field`, where no function of `(item, $)` is at hand. */
+export function fieldAt(node: string, field: string): Expression<Untyped> {
+  return expression([{ code: `$(${literal(node)}).item.json${access(field)}` }], 'unknown');
 }
 
 /** A field in expression mode, exactly as n8n's editor shows it, and untyped: `expr('Hi {{ $json.name }}')`. */

@@ -9,6 +9,6 @@ export { allOf, anyOf, is } from './nodes/conditions.ts';
 export { table, type Table } from './nodes/table.ts';
 export type { SubNode } from './settings.ts';
 export { connect, join, manual, merge, note, start } from './starts.ts';
-export { chatModel, subNode } from './sub-nodes.ts';
+export { chatModel, parser, subNode } from './sub-nodes.ts';
 export type { Ran } from './types.ts';
 export { workflow, type BuiltWorkflow } from './workflow.ts';

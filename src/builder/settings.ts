@@ -1,5 +1,6 @@
 import type { JsonObject } from '../common/json.ts';
 import type { OnError } from '../export/workflow.ts';
+import type { Fields } from './shape.ts';
 import type { Trail } from './step.ts';
 
 /** The Settings tab of a node, by n8n's own keys. */
@@ -50,18 +51,28 @@ export type Slot = keyof typeof SLOTS;
 export interface SubNode<Fits extends Slot = Slot> {
   readonly name: string;
   readonly trail: Trail;
+  /** Of a chat model, as `chatModel()` spells it. */
+  readonly provider?: string;
   /** A model whose reply Basic LLM Chain parses. */
   readonly givesJson?: boolean;
+  /** Of a `parser()`, the fields that it gives. */
+  readonly parses?: Fields;
   readonly fits?: (slot: Fits) => void;
+}
+
+declare const PARSED: unique symbol;
+
+export interface Parser<Parsed> extends SubNode<'outputParser'> {
+  readonly [PARSED]: Parsed;
 }
 
 export type SubNodes = { readonly [Name in Slot]?: SubNode<Name> | readonly SubNode<Name>[] };
 
+export type Credential = string | { readonly id: string | null; readonly name: string };
+
 export interface NodeSettings extends TabSettings, SubNodes {
   /** By credential type: the credential's name in n8n. Never the key itself. */
-  readonly credentials?: Readonly<
-    Record<string, string | { readonly id: string | null; readonly name: string }>
-  >;
+  readonly credentials?: Readonly<Record<string, Credential>>;
   readonly onError?: OnError;
   /** Parameters that the catalog does not list, written beside the others. */
   readonly untypedParameters?: object;

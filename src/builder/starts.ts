@@ -1,11 +1,18 @@
-import { STICKY_NOTE } from '../export/workflow.ts';
 import { add, Chain, type Settings } from './chain.ts';
 import { NOTHING, together, type Flow } from './flow.ts';
-import { anyNode, type ParametersOf, type TypeKey, type UntypedType } from './nodes/any.ts';
+import {
+  anyNode,
+  type Fixed,
+  type WithCredentials,
+  type ParametersOf,
+  type TypeKey,
+  type UntypedType,
+} from './nodes/any.ts';
 import type { Returning } from './nodes/code.ts';
+import { manualTriggerNode, mergeNode, noteNode } from './nodes/plain.ts';
 import type { NodeSettings, Versioned } from './settings.ts';
 import type { Shape } from './shape.ts';
-import { trail, type Definition } from './step.ts';
+import { trail } from './step.ts';
 import type { Described, Dynamic, NewName, Ran, Untyped } from './types.ts';
 
 type Joinable = Chain<Untyped, never>;
@@ -17,7 +24,7 @@ export function manual<Name extends string = 'Manual Trigger'>(
   name?: Name,
   settings: NodeSettings = {},
 ): Chain<{}, Ran<Name, {}>> {
-  return add(NOTHING, name ?? 'Manual Trigger', anyNode('manualTrigger@1', {}, {}), settings);
+  return add(NOTHING, name ?? 'Manual Trigger', manualTriggerNode(), settings);
 }
 
 /** Starts a chain at any node, such as a trigger. */
@@ -28,10 +35,10 @@ export function start<
 >(
   name: Name,
   type: Type,
-  parameters?: NoInfer<ParametersOf<Type, Dynamic<Untyped, never>>>,
-  settings: Settings & Returning<Returns> = {},
+  parameters?: Fixed<ParametersOf<Type, Dynamic<Untyped, never>>>,
+  settings: WithCredentials<Settings, Type> & Returning<Returns> = {},
 ): Chain<Described<Returns>, Ran<Name, Described<Returns>>> {
-  return add(NOTHING, name, anyNode(type, parameters, settings.returns), settings);
+  return add(NOTHING, name, anyNode(type, parameters as object, settings.returns), settings as Settings);
 }
 
 /** Leads several chains into the same next node, which runs for each of them. */
@@ -55,9 +62,8 @@ export function merge<
   > = {} as never,
   settings: Settings & Versioned<[Version]> & Returning<Returns> = {},
 ): Chain<Described<Returns>, UpstreamOf<Joined[number]> | Ran<Name, Described<Returns>>> {
-  const numberInputs = inputs.length > 2 ? inputs.length : undefined;
   const { version = 3.2, ...rest } = settings;
-  const definition = anyNode(`merge@${version}`, { numberInputs, ...parameters }, settings.returns);
+  const definition = mergeNode(version, inputs.length, parameters as object, settings.returns);
   return add(together(inputs.map((chain, input) => chain.intoInput(input))), name, definition, rest);
 }
 
@@ -69,12 +75,7 @@ export interface NoteLook {
 
 /** A sticky note, in Markdown. */
 export function note(name: string, content: string, look: NoteLook = {}, settings: NodeSettings = {}): Flow {
-  const definition: Definition = {
-    type: STICKY_NOTE,
-    version: 1,
-    write: () => ({ parameters: { content, ...look }, shape: {} }),
-  };
-  return { trail: add(NOTHING, name, definition, settings).trail, ends: [] };
+  return { trail: add(NOTHING, name, noteNode(content, look), settings).trail, ends: [] };
 }
 
 export interface Ports {

@@ -62,7 +62,11 @@ export type Input<Item> = IfUntyped<
 
 export type Earlier<Upstream extends Ran> = <Name extends Suggested<Upstream>>(
   name: EarlierName<Name, Upstream>,
-) => Path<ItemOf<Upstream, Name>>;
+) => EarlierItem<ItemOf<Upstream, Name>>;
+
+type EarlierItem<Item> = [CheckerOf<Item>] extends [never]
+  ? Path<Item>
+  : Path<Item> & { readonly valid: CheckedBy<CheckerOf<Item>> };
 
 /** Runs once, at build time, to record which fields are read. */
 export type Reader<Item, Upstream extends Ran, Result> = (item: Input<Item>, $: Earlier<Upstream>) => Result;
@@ -84,6 +88,37 @@ export type Narrowed<Item, Test, Outcome extends boolean> = IfUntyped<
       : never
     : Item
 >;
+
+declare const CHECKER: unique symbol;
+
+/** Marks the item of the `validate` node of this name, and the `valid` that is read from it with `$`. */
+export interface CheckedBy<Name> {
+  readonly [CHECKER]?: Name;
+}
+
+type CheckerOf<Type> = IfUntyped<
+  Type,
+  never,
+  typeof CHECKER extends keyof Type ? NonNullable<Type[typeof CHECKER]> : never
+>;
+
+/** The name of the `validate` node whose `valid` a test reads. */
+export type VerdictIn<Item, Test> = IfUntyped<
+  Test,
+  never,
+  [Test] extends [InputField<'valid'>] ? CheckerOf<Item> : CheckerOf<Test>
+>;
+
+/** The earlier nodes as an output sees them, after a test of the verdict of the node named `Checker`. */
+export type UpstreamAt<Upstream extends Ran, Checker, Output> = [Checker] extends [never]
+  ? Upstream
+  : Upstream extends Ran<infer Name, infer Item>
+    ? [Checker, Output] extends [CheckerOf<Item>, `${infer Outcome extends boolean}`]
+      ? Ran<Name, Narrowed<Item, InputField<'valid'>, Outcome>>
+      : Upstream
+    : never;
+
+export type Without<Item, Keys extends PropertyKey> = Item extends unknown ? Flat<Omit<Item, Keys>> : never;
 
 export type Flat<Type> = { [Key in keyof Type]: Type[Key] } & {};
 

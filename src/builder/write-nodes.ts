@@ -1,8 +1,10 @@
 import type { JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { ON_ERROR } from '../export/workflow.ts';
+import { lookUp } from '../nodes/catalog/catalog.ts';
 import { stableId } from './ids.ts';
 import { checkKeys } from './options.ts';
+import { misspeltCredential } from './parameters/credentials.ts';
 import { Routes, sourcesFirst } from './routes.ts';
 import { toParameters, type RowMarks, type Scope } from './scope.ts';
 import { SLOTS, TAB_SETTINGS, type NodeSettings, type TabSettings } from './settings.ts';
@@ -52,9 +54,11 @@ export function writeNodes(
     const scope = scopeOf(step);
     const { parameters, shape } = definition.write(scope);
     checkSettings(step);
+    const all = { ...parameters, ...toParameters(settings.untypedParameters ?? {}, scope) };
+    checkCredentials(step, all);
     routes.leave(name, shape, definition.exits);
     return {
-      parameters: { ...parameters, ...toParameters(settings.untypedParameters ?? {}, scope) },
+      parameters: all,
       type: definition.type,
       typeVersion: definition.version,
       position: at && [...at],
@@ -98,6 +102,16 @@ function checkSettings({ definition: { options = [], version, versions }, settin
     throw new UserError(`its onError must be a branch, or one of ${ON_ERROR.join(', ')}`);
   if (versions && !versions.includes(version!))
     throw new UserError(`its version must be one of ${versions.join(', ')}. For another, use node()`);
+}
+
+function checkCredentials({ definition: { type, version }, settings }: Step, parameters: JsonObject): void {
+  const known = settings.credentials && lookUp(type, version);
+  // A version that the catalog lacks can have types that it lacks too.
+  if (!known || known.version !== version) return;
+  for (const written of Object.keys(settings.credentials)) {
+    const fault = misspeltCredential(known, parameters, written);
+    if (fault) throw new UserError(fault);
+  }
 }
 
 function settingsJson(settings: NodeSettings): JsonObject {

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
 import { stableId } from '../ids.ts';
+import { credentialChoosers, credentialTypesOf, misspeltCredential } from '../parameters/credentials.ts';
 import type { RowMarks } from '../scope.ts';
 import { TAB_SETTINGS } from '../settings.ts';
 import { DEFAULT_SETTINGS, type WorkflowOptions } from '../workflow.ts';
@@ -16,7 +18,7 @@ export function settingsOf(node: WorkflowNode): JsonObject {
   const untyped: typeof typed = [];
   for (const [key, value] of Object.entries(node.json)) {
     if (WRITTEN_ELSEWHERE.has(key) || (key === 'typeVersion' && typeof value === 'number')) continue;
-    const credentials = key === 'credentials' && credentialsOf(value);
+    const credentials = key === 'credentials' && hasOwnTypes(node, value) && credentialsOf(value);
     const isTab =
       Object.hasOwn(TAB_SETTINGS, key) && typeof value === TAB_SETTINGS[key as keyof typeof TAB_SETTINGS];
     if (credentials) typed.push([key, credentials]);
@@ -26,6 +28,17 @@ export function settingsOf(node: WorkflowNode): JsonObject {
     ...Object.fromEntries(typed),
     untypedSettings: untyped.length > 0 ? Object.fromEntries(untyped) : undefined,
   };
+}
+
+/** An export can keep the credential of a type that the node had before. */
+function hasOwnTypes(node: WorkflowNode, json: Json | undefined): boolean {
+  const known = knownType(node);
+  if (!known || !isObject(json)) return true;
+  return Object.keys(json).every((type) =>
+    credentialChoosers(known).length > 0
+      ? !misspeltCredential(known, node.parameters, type)
+      : credentialTypesOf(known.type).includes(type),
+  );
 }
 
 /** Undefined if any of them has a form that the setting lacks. */

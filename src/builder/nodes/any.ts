@@ -1,8 +1,10 @@
 import { UserError } from '../../common/user-error.ts';
+import { withDerived } from '../parameters/derived.ts';
 import { misfitsOf } from '../parameters/fit.ts';
-import type { Loose, NodeTypes } from '../parameters/nodes.generated.ts';
+import type { CredentialTypes, Loose, NodeTypes } from '../parameters/nodes.generated.ts';
 import { resolveKey } from '../parameters/type-key.ts';
 import { toParameters } from '../scope.ts';
+import type { Credential } from '../settings.ts';
 import type { Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
 
@@ -28,6 +30,19 @@ export type ParametersOf<Type, Dynamic> = [Type] extends [string]
     : never
   : { readonly [name: string]: Loose<Dynamic> };
 
+/** `NoInfer` would do, but an editor then offers only the parameters that all of a node's operations have. */
+export type Fixed<Type> = [Type][Type extends unknown ? 0 : never];
+
+/** A node's settings, with only its own credential types. */
+export type WithCredentials<Settings, Type> = Omit<Settings, 'credentials'> & {
+  /** By credential type: the credential's name in n8n. Never the key itself. */
+  readonly credentials?: { readonly [Name in CredentialTypeOf<Type>]?: Credential };
+};
+
+type CredentialTypeOf<Type> = Type extends `${infer Name extends keyof CredentialTypes}@${string}`
+  ? CredentialTypes[Name]
+  : string;
+
 export function anyNode(key: string | UntypedType, given: object = {}, shape: Shape = 'unknown'): Definition {
   const resolved = typeof key === 'string' ? resolveKey(key) : undefined;
   return {
@@ -38,7 +53,8 @@ export function anyNode(key: string | UntypedType, given: object = {}, shape: Sh
         throw new UserError(
           `"${key}" is no built-in type and version: write one such as 'gmail@2.1', or use untyped()`,
         );
-      const parameters = toParameters(given, scope);
+      const written = toParameters(given, scope);
+      const parameters = resolved ? withDerived(resolved.known, written) : written;
       const [misfit] = resolved ? misfitsOf(resolved.known, parameters) : [];
       if (misfit) throw new UserError(`${misfit.reason}. If n8n does take it, put it in untypedParameters`);
       return { parameters, shape };

@@ -5,6 +5,7 @@ import { validatorFor } from '../contract/validator.ts';
 import type { Versioned } from '../settings.ts';
 import { requireField, withFields, type Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
+import type { CheckedBy, IfUntyped, Untyped, Without } from '../types.ts';
 
 export interface Returning<Returns extends Shape> {
   /** The fields of the items that the node gives, such as `{ id: 'string' }`. Nothing checks this claim. */
@@ -36,8 +37,15 @@ export function codeNode(
   };
 }
 
-export type Verdict<Parsed> =
+type Verdict<Parsed> =
   { valid: true; reason: string; record: Parsed } | { valid: false; reason: string; record: null };
+
+/** The item of a `validate` node. */
+export type Validated<Item, Parsed, Name> = IfUntyped<
+  Item,
+  Untyped,
+  Without<Item, keyof (Verdict<Parsed> & CheckedBy<Name>)> & Verdict<Parsed> & CheckedBy<Name>
+>;
 
 export function validateNode(contract: Contract): Definition {
   return {

@@ -1,4 +1,6 @@
 import { unicodeEscape } from '../../common/json.ts';
+import { STICKY_NOTE } from '../../export/workflow.ts';
+import type { Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
 import { anyNode } from './any.ts';
 
@@ -12,4 +14,26 @@ export function fixedItemNode(item: object): Definition {
   // Two braces in a text would look like an expression that was never switched on.
   const jsonOutput = JSON.stringify(item, null, 2).replace(/\{(?=\{)/g, unicodeEscape);
   return anyNode('set@3.4', { mode: 'raw', jsonOutput });
+}
+
+export function manualTriggerNode(): Definition {
+  return anyNode('manualTrigger@1', {}, {});
+}
+
+export function scheduleNode(cron: string): Definition {
+  return anyNode('scheduleTrigger@1.2', {
+    rule: { interval: [{ field: 'cronExpression', expression: cron }] },
+  });
+}
+
+export function pauseNode(seconds: number): Definition {
+  return anyNode('wait@1.1', { amount: seconds });
+}
+
+export function mergeNode(version: number, inputs: number, parameters: object, shape?: Shape): Definition {
+  return anyNode(`merge@${version}`, { numberInputs: inputs > 2 ? inputs : undefined, ...parameters }, shape);
+}
+
+export function noteNode(content: string, look: object): Definition {
+  return { type: STICKY_NOTE, version: 1, write: () => ({ parameters: { content, ...look }, shape: {} }) };
 }

@@ -36,6 +36,14 @@ export function selectorOf(known: KnownType, name: string, chosen: JsonObject): 
   return { choices, byDefault: choices.includes(byDefault) ? byDefault : choices[0]! };
 }
 
+export const SEND_AND_WAIT = 'sendAndWait';
+
+/** The resource under which a type can send and wait, which is `{}` if it has no resources. */
+export function resourceThatAsks(known: KnownType): JsonObject | undefined {
+  const resources = selectorOf(known, 'resource', {})?.choices.map((resource) => ({ resource })) ?? [{}];
+  return resources.find((chosen) => selectorOf(known, 'operation', chosen)?.choices.includes(SEND_AND_WAIT));
+}
+
 const STRING: Accepted = { kind: 'string' };
 const NUMBER: Accepted = { kind: 'number' };
 const JSON_VALUE: Accepted = { kind: 'json' };
@@ -110,7 +118,7 @@ function locator(modes: readonly Accepted[]): Accepted {
     ['cachedResultUrl', [STRING]],
     ['__regex', [STRING]],
   ]);
-  return { kind: 'object', members, required: ['__rl', 'mode', 'value'] };
+  return { kind: 'object', members, required: ['mode', 'value'] };
 }
 
 /** Whether some value of the other parameters would display a declaration. */

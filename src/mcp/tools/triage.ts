@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ContractOptions } from '../../builder/contract/zod.ts';
 import { chatModel, contract } from '../../builder/index.ts';
-import type { Provider } from '../../builder/sub-nodes.ts';
+import type { Provider } from '../../builder/nodes/chat-model.ts';
 import { toWorkflow } from '../../export/workflow.ts';
 import { triage } from '../../triage/triage.ts';
 import { tool, type Tool } from '../tool.ts';
