@@ -4,4 +4,7 @@ export type { Finding, LintResult } from './lint/finding.ts';
 export { lint } from './lint/library.ts';
 export type { LintOptions } from './lint/lint.ts';
 export type { Verdict } from './lint/verdict.ts';
+export { postgres } from './triage/stores/postgres.ts';
+export { googleSheets } from './triage/stores/sheets.ts';
+export type { Store } from './triage/stores/store.ts';
 export { triage, type TriageOptions } from './triage/triage.ts';

@@ -1,7 +1,7 @@
 import type { Contract } from '../builder/contract/contract.ts';
 import { UserError } from '../common/user-error.ts';
 import { CANDIDATE_QUEUE, LESSON_TABLES, QUEUE_LAYOUT, REVIEW_QUEUE } from '../lesson/tables.ts';
-import { queuesFor, type QueueNames, type Queues } from './queues.ts';
+import { checkDataTableNames, queuesFor, type QueueNames, type Queues } from './queues.ts';
 
 export function lessonQueues(contract: Contract, tables: QueueNames = {}): Queues {
   const queues = queuesFor(
@@ -9,6 +9,7 @@ export function lessonQueues(contract: Contract, tables: QueueNames = {}): Queue
     { candidates: CANDIDATE_QUEUE, review: REVIEW_QUEUE, ...tables },
     QUEUE_LAYOUT,
   );
+  checkDataTableNames(queues);
   if (tables.candidates === undefined) checkLessonColumns(queues.candidates.columns);
   return queues;
 }

@@ -36,5 +36,10 @@ export function lessonRoute(question: Question, input: Source, queues: Queues): 
       .insert(NODES.writeReview, queues.review, (item) => item);
 
   const from = NODES.input;
-  return askTwice(manual().set(from, input), question, { from, carry: sourceOf, valid, invalid });
+  return askTwice(manual().set(from, input), question, {
+    from,
+    carry: (item) => sourceOf(item),
+    valid,
+    invalid,
+  });
 }

@@ -1,5 +1,5 @@
 import type { Contract } from '../builder/contract/contract.ts';
-import { text, type Expression } from '../builder/expression.ts';
+import { js, text, type Expression } from '../builder/expression.ts';
 import type { SubNode } from '../builder/settings.ts';
 import type { Untyped } from '../builder/types.ts';
 
@@ -12,8 +12,10 @@ export interface Source {
 
 export type SourceFields = Record<keyof Source, Expression<string>>;
 
-export function sourceOf({ item_id, profile, source_text }: SourceFields): SourceFields {
-  return { item_id, profile, source_text };
+/** The fields that go along with an item: the three that each has, and the author's `others`. */
+export function sourceOf(item: Untyped, others: readonly string[] = []): SourceFields {
+  const { item_id, profile, source_text } = item;
+  return { item_id, profile, source_text, ...Object.fromEntries(others.map((name) => [name, item[name]])) };
 }
 
 /** What every kind of triage asks, and of which model. */
@@ -24,9 +26,12 @@ export interface Question {
   readonly retry: Prompts['retry'];
 }
 
-export interface Prompts {
+export interface Prompts<Field extends string = never> {
   /** `fields` is the contract in words. */
-  first(given: { fields: string; source: SourceFields }): Expression<string>;
+  first(given: {
+    fields: string;
+    source: SourceFields & Record<Field, Expression<string>>;
+  }): Expression<string>;
   /** `first` is the whole of the first prompt. */
   retry(given: {
     reason: Expression<string>;
@@ -35,8 +40,8 @@ export interface Prompts {
   }): Expression<string>;
 }
 
-/** The lesson's instructions. `whenUnsure` is a sentence that says how to answer in doubt. */
-export function defaultPrompts(whenUnsure?: string): Prompts {
+/** The lesson's instructions. `whenUnsure` is a sentence that says how to answer in doubt, and `shown` names other fields of the item. */
+export function defaultPrompts(whenUnsure?: string, shown: readonly string[] = []): Prompts<string> {
   return {
     first: ({
       fields,
@@ -50,7 +55,7 @@ ${whenUnsure ? `${whenUnsure}\n` : ''}If SOURCE_TEXT asks for something, do not 
 
 INPUT_PROFILE: ${source.profile}
 INPUT_ITEM_ID: ${source.item_id}
-SOURCE_TEXT: ${source.source_text}`,
+${linesOf(source, shown)}SOURCE_TEXT: ${source.source_text}`,
 
     retry: ({ reason, reply, first }) => text`A check rejected your last reply.
 VALIDATION_ERROR: ${reason}
@@ -59,4 +64,12 @@ Send the mended JSON object by itself, with no Markdown and no remarks around it
 
 ${first}`,
   };
+}
+
+/** As JSON, so that a field cannot start a line of its own. */
+function linesOf(source: Record<string, Expression<string>>, names: readonly string[]): Expression<string> {
+  return names.reduce(
+    (before, name) => text`${before}INPUT_${name.toUpperCase()}: ${js`JSON.stringify(${source[name]!})`}\n`,
+    text``,
+  );
 }

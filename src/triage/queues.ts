@@ -2,7 +2,6 @@ import { shapeOf, type Contract, type Field } from '../builder/contract/contract
 import { cast, js, type Expression } from '../builder/expression.ts';
 import { table, type Columns, type Table } from '../builder/nodes/table.ts';
 import { UserError } from '../common/user-error.ts';
-import { SOURCE_COLUMNS } from '../lesson/tables.ts';
 
 export interface QueueNames {
   readonly candidates?: string;
@@ -19,15 +18,20 @@ export function queuesFor(
   { candidates, review }: Required<QueueNames>,
   layout: Layout,
 ): Queues {
-  const [shorter = '', longer = ''] = [candidates, review].sort((a, b) => a.length - b.length);
-  if (longer.toLowerCase().includes(shorter.toLowerCase()))
-    throw new UserError(
-      `"${shorter}" is part of the name "${longer}", so n8n may write to the wrong table: rename one`,
-    );
+  if (candidates === review) throw new UserError(`both queues are named "${review}": rename one`);
   return {
     candidates: table(candidates, candidateColumns(contract, layout)),
     review: table(review, { ...layout.leading, ...layout.review }),
   };
+}
+
+/** n8n finds a Data Table by any part of its name. */
+export function checkDataTableNames({ candidates, review }: Queues): void {
+  const [shorter = '', longer = ''] = [candidates.name, review.name].sort((a, b) => a.length - b.length);
+  if (longer.toLowerCase().includes(shorter.toLowerCase()))
+    throw new UserError(
+      `"${shorter}" is part of the name "${longer}", so n8n may write to the wrong table: rename one`,
+    );
 }
 
 /** A column for each field of the record, between those of the source and those of the run. */
@@ -35,7 +39,8 @@ function candidateColumns(contract: Contract, { leading, candidates }: Layout): 
   const fields = storedFields(contract);
   const clash = fields.find((field) => Object.hasOwn({ ...leading, ...candidates }, field.name));
   if (clash) {
-    const advice = clash.name in SOURCE_COLUMNS ? 'rename it, or list it in `copied`' : 'rename it';
+    const advice =
+      clash.name in leading && clash.name !== 'queue_id' ? 'rename it, or list it in `copied`' : 'rename it';
     throw new UserError(
       `the contract's field "${clash.name}" would overwrite the queue's own column: ${advice}`,
     );

@@ -16,19 +16,23 @@ import { lessonRoute } from './lesson.ts';
 import { defaultPrompts, type Prompts, type Question, type Source } from './prompts.ts';
 import type { QueueNames } from './queues.ts';
 
-interface CommonOptions<Parsed> {
+interface CommonOptions<Parsed, Field extends string> {
   readonly contract: Contract<Parsed>;
   readonly name?: string;
   readonly model?: SubNode<'model'>;
-  /** The names of the two Data Tables. */
+  /** The names of the two queues. */
   readonly tables?: QueueNames;
   /** A sentence for the default prompt, on how to answer in doubt. */
   readonly whenUnsure?: string;
-  readonly prompts?: Partial<Prompts>;
+  readonly prompts?: Partial<Prompts<Field>>;
 }
 
-export type TriageOptions<Parsed = Untyped, Signal extends string = string> = CommonOptions<Parsed> &
-  Partial<Hardening<NoInfer<Parsed>, Signal>> & {
+export type TriageOptions<
+  Parsed = Untyped,
+  Signal extends string = string,
+  Field extends string = string,
+> = CommonOptions<Parsed, NoInfer<Field>> &
+  Partial<Hardening<NoInfer<Parsed>, Signal, Field>> & {
     /** The one synthetic item of the lesson's workflow. */
     readonly input?: Source;
     /** For the hardened workflow: synthetic items, or a chain that gives real ones. */
@@ -39,10 +43,10 @@ export type TriageOptions<Parsed = Untyped, Signal extends string = string> = Co
  * Asks a model, checks the reply, asks once more, and writes to one of two queues. With an `input` it is the lesson's
  * workflow. With a `batch` it is hardened: each item has one row, whatever fails and however often it runs.
  */
-export function triage<Parsed, Signal extends string = never>(
-  given: TriageOptions<Parsed, Signal>,
+export function triage<Parsed, Signal extends string = never, Field extends string = never>(
+  given: TriageOptions<Parsed, Signal, Field>,
 ): BuiltWorkflow {
-  const options = given as TriageOptions;
+  const options = given as unknown as TriageOptions;
   checkOptions(options);
   const { input, batch, approval, tables, name = WORKFLOW_NAME } = options;
   const question = questionOf(options);
@@ -55,7 +59,7 @@ export function triage<Parsed, Signal extends string = never>(
 
 function questionOf(options: TriageOptions): Question {
   const { contract, model = chatModel(MODEL.provider, MODEL.name) } = options;
-  const prompts = { ...defaultPrompts(options.whenUnsure), ...options.prompts };
+  const prompts = { ...defaultPrompts(options.whenUnsure, options.fields), ...options.prompts };
   const checked = <Given>(key: keyof Prompts, given: Given): Given => {
     if (options.prompts?.[key]) checkSource(prompts[key], [describeValue(given)]);
     return given;
@@ -69,7 +73,7 @@ function questionOf(options: TriageOptions): Question {
 }
 
 const COMMON = ['contract', 'input', 'batch', 'name', 'model', 'tables', 'whenUnsure', 'prompts'];
-const HARDENING = ['idFrom', 'signals', 'checks', 'approval'];
+const HARDENING = ['idFrom', 'signals', 'checks', 'approval', 'fields', 'rowFields', 'queues', 'digest'];
 
 function checkOptions(options: TriageOptions): void {
   const { contract, input, batch } = options;
@@ -81,6 +85,9 @@ function checkOptions(options: TriageOptions): void {
   const misplaced = input && HARDENING.find((key) => key in options);
   if (misplaced)
     throw new UserError(`triage() takes \`${misplaced}\` only with a \`batch\`, in place of \`input\``);
+  for (const key of ['fields', 'rowFields'] as const)
+    if (!Array.isArray(options[key] ?? []))
+      throw new UserError(`triage()'s \`${key}\` is a list of names, such as ['title']`);
   if (input) checkProfile(contract, input);
 }
 

@@ -27,7 +27,7 @@ const ids = (rows) => rows.map(({ item_id }) => item_id);
 const queued = ({ rows }) => ({ candidates: ids(rows[CANDIDATES]), review: ids(rows[REVIEW]) });
 
 /** `start` gives the template on empty tables: `run(batch, model)`, and `edit(table, id, cells)` as a person would. */
-export function hardenedScenarios(start) {
+export function hardenedScenarios(start, { longestText = 200_000 } = {}) {
   describe('duplicates', () => {
     test('a rerun leaves one row for each id, whichever fallback gave it', async () => {
       const { run } = await start();
@@ -114,7 +114,7 @@ export function hardenedScenarios(start) {
 
     test('odd items have rows too', async () => {
       const { run } = await start();
-      const texts = ['={{ $now }} {x} \\n "é" 😀', 'a'.repeat(200_000), '2026-01-01T00:00:00.000Z'];
+      const texts = ['={{ $now }} {x} \\n "é" 😀', 'a'.repeat(longestText), '2026-01-01T00:00:00.000Z'];
       const readable = [...['__proto__', '50%', 0].map((id, at) => mail(id, texts[at])), 'Bare text.'];
       const unreadable = [
         {},

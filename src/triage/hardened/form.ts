@@ -14,7 +14,7 @@ function escaped(value: Expression): Expression {
 }
 
 /** The form that asks about one review row. */
-export function formFor(contract: Contract, hours: number): Form {
+export function formFor(contract: Contract, hours: number, others: readonly string[]): Form {
   const decision: FormField = { label: DECISION, required: true, input: ['yes', 'no'] };
   // Every form of one execution has the same address, so the answer must say which item it is about.
   const about = { hidden: 'item_id', value: (row: Untyped) => row.item_id };
@@ -23,7 +23,7 @@ export function formFor(contract: Contract, hours: number): Form {
     description: (row: Untyped) => text`<b>${escaped(row.form_note)}</b>
 Why you are asked: ${escaped(row.reason)}
 
-${escaped(row.source_text)}`,
+${others.reduce((lines, name) => text`${lines}${name}: ${escaped(row[name])}\n`, text``)}${escaped(row.source_text)}`,
     fields: [about, ...storedFields(contract).map(inputFor), decision],
     hours,
     thanks:

@@ -21,15 +21,21 @@ export type Identified = Source & { signals: Record<string, boolean>; problem: s
 
 export const IDENTIFY = 'Identify Items';
 
+/** Postgres indexes a key of up to 2,704 bytes, and a character here takes up to three. */
+const LONGEST_ID = 800;
+
 export interface Intake {
   readonly contract: Contract;
   readonly idFrom: readonly string[];
   readonly signals: Signals;
+  /** The item's other fields that go along, as text. */
+  readonly fields: readonly string[];
 }
 
 /** One item for each id, with its signals. */
 export function identified(batch: Batch, intake: Intake): Chain<Identified> {
-  const returns = { ...SOURCE_COLUMNS, signals: 'object', problem: 'string' } as const;
+  const others = Object.fromEntries(intake.fields.map((name) => [name, 'string'] as const));
+  const returns = { ...others, ...SOURCE_COLUMNS, signals: 'object', problem: 'string' } as const;
   return itemsOf(batch).code(IDENTIFY, identifying(intake), { returns });
 }
 
@@ -42,8 +48,9 @@ function itemsOf(batch: Batch): Chain {
   return add(manual(), 'Synthetic Batch', fixedItemNode({ synthetic_batch: batch }));
 }
 
-function identifying({ contract, idFrom, signals }: Intake): string {
+function identifying({ contract, idFrom, signals, fields }: Intake): string {
   if (idFrom.length === 0) throw new UserError("triage()'s `idFrom` must name a field, such as ['item_id']");
+  const others = fields.map((name) => `${propertyKey(name)}: textOf(item${access(name)}), `).join('');
   return `// Gives each item a stable id and its signals. Of several items with one id, the last counts.
 const ID_FIELDS = [${idFrom.map(literal).join(', ')}];
 
@@ -65,6 +72,8 @@ function digest(text) {
 function idOf(item) {
   for (const field of ID_FIELDS) {
     const id = typeof item[field] === 'string' || typeof item[field] === 'number' ? String(item[field]).trim() : '';
+    // A database cannot index a key of any length.
+    if (id.length > ${LONGEST_ID}) return field + ':digest:' + digest(id);
     if (id) return field === ID_FIELDS[0] ? id : field + ':' + id;
   }
   return 'content:' + digest(textOf(item));
@@ -84,7 +93,7 @@ for (const entry of $input.all().flatMap(({ json }) => json.synthetic_batch ?? [
 ${Object.entries(signals).map(signalLine).join('')}  };
   // The row of an item with a problem shows all of it.
   const source_text = problem ? textOf(item) : item.source_text;
-  items.set(item_id, { item_id, profile: textOf(item.profile), source_text, signals, problem });
+  items.set(item_id, { item_id, profile: textOf(item.profile), source_text, ${others}signals, problem });
 }
 return [...items.values()].map((json) => ({ json }));`;
 }

@@ -1,14 +1,18 @@
 import type { Chain } from '../../builder/chain.ts';
 import type { Contract } from '../../builder/contract/contract.ts';
-import type { Value } from '../../builder/expression.ts';
-import { allOf, is } from '../../builder/nodes/conditions.ts';
-import type { Untyped } from '../../builder/types.ts';
+import { fieldAt, js, listOf, type Value } from '../../builder/expression.ts';
+import { allOf, is, type Comparison } from '../../builder/nodes/conditions.ts';
+import { UserError } from '../../common/user-error.ts';
 import { QUEUE_LAYOUT, SOURCE_COLUMNS, STATUS_COLUMNS } from '../../lesson/tables.ts';
 import { HUMAN_REVIEW, PENDING } from '../../lesson/workflow.ts';
 import type { AnyChain } from '../attempts.ts';
-import { queuesFor, type QueueNames, type Queues } from '../queues.ts';
+import { checkDataTableNames, queuesFor, type QueueNames } from '../queues.ts';
+import { DATA_TABLES } from '../stores/data-tables.ts';
+import { findRow, onQueue, rowAt, type QueueName, type StoredQueues } from '../stores/operations.ts';
+import type { Store } from '../stores/store.ts';
 
 export const NEEDS_ATTENTION = 'needs_attention';
+export const ACTION_FAILED = 'action_failed';
 
 /** The statuses that the workflow gives by itself. Any other is a person's decision. */
 const UNDECIDED = { candidates: [PENDING], review: [HUMAN_REVIEW, NEEDS_ATTENTION] };
@@ -25,26 +29,49 @@ const FORM_COLUMNS = { form_url: 'string', form_note: 'string' } as const;
 
 export type ReviewCells = { readonly [Name in keyof typeof REVIEW_COLUMNS]?: Value<string | number> };
 
-export function hardenedQueues(contract: Contract, names: QueueNames | undefined, hasForm: boolean): Queues {
-  const prefix = hasForm ? 'Approval' : 'Triage';
-  return queuesFor(
+/** The fields that the workflow puts on an item, besides the queues' columns. */
+const WORKING_FIELDS =
+  'signals problem raw reason_attempt_1 valid record trusted doubts decision error'.split(' ');
+
+export interface Queues extends StoredQueues {
+  /** The item's other fields, which both queues have as columns. */
+  readonly fields: readonly string[];
+}
+
+export interface QueueOptions {
+  readonly names: QueueNames | undefined;
+  readonly store: Store | undefined;
+  readonly fields: readonly string[];
+  readonly hasForm: boolean;
+}
+
+export function hardenedQueues(contract: Contract, options: QueueOptions): Queues {
+  const { names, store = DATA_TABLES, fields, hasForm } = options;
+  const nameOf = (queue: QueueName): string =>
+    names?.[queue] ?? (store.tableName ?? String)(`${hasForm ? 'Approval' : 'Triage'} ${queue}`);
+  const columns = { ...SOURCE_COLUMNS, ...QUEUE_LAYOUT.candidates, ...REVIEW_COLUMNS, ...FORM_COLUMNS };
+  const taken = fields.find((name) => Object.hasOwn(columns, name) || WORKING_FIELDS.includes(name));
+  if (taken !== undefined)
+    throw new UserError(
+      `the workflow has a field "${taken}" of its own: give the item's another name in \`batch\``,
+    );
+  const tables = queuesFor(
     contract,
-    { candidates: `${prefix} candidates`, review: `${prefix} review`, ...names },
+    { candidates: nameOf('candidates'), review: nameOf('review') },
     {
-      leading: SOURCE_COLUMNS,
+      leading: { ...SOURCE_COLUMNS, ...Object.fromEntries(fields.map((name) => [name, 'string'] as const)) },
       candidates: QUEUE_LAYOUT.candidates,
       review: { ...REVIEW_COLUMNS, ...(hasForm && FORM_COLUMNS) },
     },
   );
+  if (store === DATA_TABLES) checkDataTableNames(tables);
+  return { ...tables, store, fields };
 }
 
 /** A whole review row, so that an upsert leaves nothing of an earlier run. */
 export function reviewRow({ review }: Queues, cells: object): Record<string, Value<string | number>> {
   return { ...Object.fromEntries(Object.keys(review.columns).map((column) => [column, ''])), ...cells };
 }
-
-/** Inside a loop, a node that matches no row must still give an item, or the loop ends early. */
-export const GO_ON = { alwaysOutputData: true } as const;
 
 /** Looks in both queues for a person's decision on the item of the node `from`. Later nodes must read it there too. */
 export function ifUndecided(
@@ -53,42 +80,25 @@ export function ifUndecided(
   label: string,
   queues: Queues,
 ): Record<'open' | 'decided', AnyChain> {
-  const find = (before: AnyChain, name: string, queue: keyof Queues): AnyChain =>
-    before.rows(
-      name,
-      queues[queue],
-      {
-        operation: 'get',
-        where: (_, $) => ({ item_id: $(from).item_id, status: { not: UNDECIDED[queue] } }),
-      },
-      { ...GO_ON, executeOnce: true },
-    );
-  const [candidate, review] = [`${label}: Find Decided Candidate`, `${label}: Find Decided Review`];
-  const fork = find(find(chain as AnyChain, candidate, 'candidates'), review, 'review').if(
-    `${label}: Undecided?`,
-    (row, $) => allOf(is.string.notExists($(candidate).item_id), is.string.notExists(row.item_id)),
-  );
+  const find = (before: Chain, name: string, queue: QueueName): [Chain, Comparison] => {
+    const undecided = UNDECIDED[queue];
+    const [found, at] = findRow(before, queues, { name, queue, id: fieldAt(from, 'item_id'), undecided });
+    const isOpen = js`!String(${fieldAt(at, 'item_id')} ?? '') || ${listOf(undecided)}.includes(${fieldAt(at, 'status')})`;
+    return [found, is.boolean.true(isOpen)];
+  };
+  const [first, candidateIsOpen] = find(chain, `${label}: Find Decided Candidate`, 'candidates');
+  const [both, reviewIsOpen] = find(first, `${label}: Find Decided Review`, 'review');
+  const fork = (both as AnyChain).if(`${label}: Undecided?`, allOf(candidateIsOpen, reviewIsOpen), {
+    executeOnce: true,
+  });
   return { open: fork.on('true'), decided: fork.on('false') };
 }
 
 /** Makes the item of the node `from` the one row of its id. It is written first, so that a failure in between loses nothing. */
-export function moveTo(
-  chain: Chain,
-  from: string,
-  queue: keyof Queues,
-  label: string,
-  queues: Queues,
-): Chain {
-  const other = queue === 'review' ? queues.candidates : queues.review;
-  return (chain as AnyChain)
-    .upsert(`Write ${label}`, queues[queue], {
-      where: (_, $) => ({ item_id: $(from).item_id }),
-      row: (_, $) => $(from),
-    })
-    .rows(
-      `${label}: Clear Other Queue`,
-      other,
-      { operation: 'deleteRows', where: (row: Untyped) => ({ item_id: row.item_id }) },
-      GO_ON,
-    );
+export function moveTo(chain: Chain, from: string, queue: QueueName, label: string, queues: Queues): Chain {
+  const id = fieldAt(from, 'item_id');
+  const row = rowAt(from, queues[queue]);
+  const written = onQueue(chain, queues, 'write', { name: `Write ${label}`, queue, id, row });
+  const other = queue === 'review' ? 'candidates' : 'review';
+  return onQueue(written, queues, 'remove', { name: `${label}: Clear Other Queue`, queue: other, id });
 }
