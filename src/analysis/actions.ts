@@ -69,6 +69,7 @@ function recipientFrom({ source: { origin, node }, form }: Taint): Recipient['is
   if (origin === 'reply') return form === 'figure' ? 'fixed' : 'picked by the model';
   if (origin === 'sender' || origin === 'answer') return 'sender';
   const { trigger, question, effect } = describe(node);
+  if (trigger?.isPartlyStrangers) return 'unknown';
   // Whoever calls a webhook or fills in a form says where the answer goes.
   if (origin === 'outsider' && (trigger || question))
     return trigger?.kind === 'mail' ? 'looked up' : 'sender';

@@ -1,9 +1,11 @@
 // What a stranger can get at through a trigger or an agent.
 import { activeSubNodes, reach } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
+import { knownType } from '../nodes/catalog/catalog.ts';
 import { credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
 import { describe } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
+import { isLookUpService } from '../nodes/operations/offered.ts';
 import { isTable } from '../nodes/tables.ts';
 import { isAppNode } from '../nodes/uses.ts';
 
@@ -20,12 +22,33 @@ export function usesOwnData(node: WorkflowNode): boolean {
   const { effect, request, trigger, model } = describe(node);
   if (isTable(node)) return true;
   if ((effect.kind !== 'read' && effect.kind !== 'act') || request || trigger || model) return false;
+  return hasAppLogin(node) && !looksUp(node);
+}
+
+function hasAppLogin(node: WorkflowNode): boolean {
   return isAppNode(node) && (requiredCredentials(node).length > 0 || credentialsOf(node).length > 0);
+}
+
+function looksUp(node: WorkflowNode): boolean {
+  const known = knownType(node);
+  return !!known && isLookUpService(known);
 }
 
 export function readsOwnData(node: WorkflowNode): boolean {
   const { kind, action } = describe(node).effect;
   return usesOwnData(node) && (kind === 'read' || kind === 'none' || action === 'execute');
+}
+
+/** Whether a tool reads something that can be private or public, such as a vector store or a service behind a login. */
+export function mayReadOwnData(node: WorkflowNode): boolean {
+  const { effect, request, subWorkflow } = describe(node);
+  if (request) return request.method === 'GET' && !!node.parameters.authentication;
+  if (hasAppLogin(node)) return looksUp(node);
+  const hasEmbeddings = (store: WorkflowNode): boolean => activeSubNodes(store, 'ai_embedding').length > 0;
+  return (
+    !!subWorkflow ||
+    (effect.kind !== 'act' && [node, ...activeSubNodes(node, 'ai_vectorStore')].some(hasEmbeddings))
+  );
 }
 
 /** Whether a node deletes, pays or runs a command or query. */

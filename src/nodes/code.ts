@@ -18,7 +18,10 @@ export const traceAlone: (script: Script) => Trace = fact((script) =>
 
 /** The places where code can reach the network, the host or a model. Code that does not parse cannot run. */
 export const reachesOf: (script: Script) => readonly Reach[] = fact((script) => {
-  if (script.language !== 'python') return mayReachOut(script.text) ? traceAlone(script).reaches : [];
+  if (script.language !== 'python')
+    return mayReachOut(script.text)
+      ? traceAlone(script).reaches.filter(({ kind }) => kind !== 'expression')
+      : [];
   return readPython(script).reaches.map(({ does, span, name, texts, times, isRetry }) => ({
     kind: 'request',
     does,

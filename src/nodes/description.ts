@@ -145,6 +145,8 @@ export interface Trigger {
     /** Most of those who use it mean it to be open. */
     readonly isForStrangers?: true;
   };
+  /** Strangers write some of its fields and the app writes the others, and we do not know which. */
+  readonly isPartlyStrangers?: true;
   /** Its caller gets whatever the last node puts out. */
   readonly returnsLastItem?: boolean;
 }

@@ -20,7 +20,7 @@ export function useOf(node: WorkflowNode, keys: JsonPath): Use | undefined {
   if (uses && Object.hasOwn(uses, keys[0]!)) return uses[keys[0]!];
   if (recipientsOf(node)?.some((path) => path.every((key, at) => keys[at] === key))) return 'recipient';
   const declaration = declarationAt(node, keys);
-  if (declaration?.editor === 'sqlEditor' && !describe(node).merge) return 'sql';
+  if (declaration?.editor === 'sqlEditor') return 'sql';
   return declaration?.type === 'json' ? 'json' : undefined;
 }
 

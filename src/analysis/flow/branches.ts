@@ -3,12 +3,12 @@ import { behaviourOf } from '../../nodes/describe.ts';
 import type { Branches, Condition } from '../../nodes/description.ts';
 import { isBounded } from '../../script/interpreter/conditions.ts';
 import { NO_EVIDENCE, YES, type Evidence } from '../../script/values/evidence.ts';
+import { fitsOnlyWords } from '../../script/values/patterns.ts';
 import type { Source, Standing } from '../../script/values/taint.ts';
 import {
   and,
   EITHER_WAY,
   equal,
-  isAnchored,
   less,
   matches,
   not,
@@ -128,7 +128,7 @@ function outcomeOf({ test }: Condition, left: Value, right: Value): Outcome {
     case 'greater':
       return not(less(left, right, true));
     case 'regex':
-      return matches(left, right, isAnchored(String(constantIn(right))));
+      return matches(left, right, fitsOnlyWords(String(constantIn(right))));
     default:
       return matches(left, right);
   }

@@ -114,12 +114,17 @@ function outputsOf({ exits }: Branching, isExact: boolean): Map<number, State | 
 /** Values are not followed through Python, so its result can hold whatever it can read. */
 function traceOf(script: Script, inputs: Inputs): Trace {
   if (script.language !== 'python') return interpret(script, inputs);
-  const references = readPython(script).references.map((reference) => ({
+  const python = readPython(script);
+  const references = python.references.map((reference) => ({
     ...reference,
     access: 'one' as const,
   }));
   const taints = taintsIn([inputs.item, ...references.map(({ name }) => inputs.itemOf(name))]);
-  return traceWith(openObject(taints), references, [], true);
+  const result = openObject(taints);
+  const reaches = python.reaches.flatMap(({ runs: kind, does, span, times }) =>
+    kind ? { kind, does, span, times, given: [result], isRepeated: false } : [],
+  );
+  return { ...traceWith(result, references, [], true), reaches };
 }
 
 function afterNode(

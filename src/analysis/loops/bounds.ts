@@ -35,6 +35,20 @@ export const boundsOf: (workflow: Workflow) => ReadonlyMap<Connection, number> =
   return bounds;
 });
 
+/** Whether a branch sends every item on round its loop, since the values that it tests come out the same on each turn. */
+export function isStuck(gate: WorkflowNode, loop: readonly WorkflowNode[]): boolean {
+  if (!mayCount(gate)) return false;
+  const within = followWithin(loop, repeatableOutputs);
+  const unrolled = new Unrolled(gate, loop, within);
+  for (let turn = 0; turn <= TURNS_WITHOUT_COUNT; turn++) {
+    const { branching } = unrolled.next().get(gate) ?? {};
+    const taken = branching?.counts ? branching.exits.filter(({ isPossible }) => isPossible) : [];
+    if (taken.length !== 1 || !within(gate).some(({ output }) => output === taken[0]!.output)) return false;
+    if (unrolled.isAtRest) return true;
+  }
+  return false;
+}
+
 /** Whether a node can turn an item away by something that the workflow itself works out. */
 function mayCount(node: WorkflowNode): boolean {
   const { branching, code } = flowOf(node.workflow).get(node)!;

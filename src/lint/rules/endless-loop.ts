@@ -1,15 +1,18 @@
+import { isSink } from '../../analysis/actions.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf } from '../../analysis/flow/visit.ts';
-import { unboundedOutputs } from '../../analysis/loops/bounds.ts';
+import { isStuck, unboundedOutputs } from '../../analysis/loops/bounds.ts';
 import { cyclesAmong, itemLoops, repeatableOutputs, resetsOnReturn } from '../../analysis/loops/loops.ts';
 import { fetches, modelLoopsOf, oneTurn } from '../../analysis/loops/model-loops.ts';
 import { followWithin } from '../../analysis/order.ts';
 import { isStarted } from '../../analysis/upstream.ts';
 import { shortestRoute, type Follow } from '../../export/graph.ts';
-import type { Connection, WorkflowNode } from '../../export/workflow.ts';
+import { onError, type Connection, type WorkflowNode } from '../../export/workflow.ts';
+import { sourceOf } from '../../nodes/decoding/sources.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import { errorOutput } from '../../nodes/ports.ts';
+import { expressionsOf } from '../../nodes/sites.ts';
 import { isExpression } from '../../script/segments.ts';
 import { ifTrue } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -68,21 +71,31 @@ function at(route: readonly Connection[], node: WorkflowNode, message: string, f
   return { node, route, path: [...route.at(-1)!.path, 'node'], message, fix };
 }
 
-/** An error output that leads back to its own node, with no branch on the way. */
+/** Whether a branch looks only at the error that a node leaves in the item when it continues on failure. */
+function testsFailureOf(node: WorkflowNode, branch: WorkflowNode): boolean {
+  const operands = flowOf(node.workflow).get(branch)!.branching?.operands ?? [];
+  const failure = sourceOf(node, 'failure');
+  return (
+    operands.length > 0 && operands.every(({ taints }) => taints.some(({ source }) => source === failure))
+  );
+}
+
+/** A failure that leads back to its own node: by the error output, or by a branch that tests for the error. */
 function retry(loop: readonly WorkflowNode[], follow: Follow): Problem | undefined {
   const within = followWithin(loop, follow);
   for (const node of loop) {
     const failures = errorOutput(node);
-    if (failures === undefined || effectOf(node).kind === 'none') continue;
+    const test = onError(node) === 'continueRegularOutput' && loop.find((one) => testsFailureOf(node, one));
+    if ((failures === undefined && !test) || effectOf(node).kind === 'none') continue;
     const onward: Follow = (from) =>
-      from === node ? within(from).filter(({ output }) => output === failures) : within(from);
+      from === node && !test ? within(from).filter(({ output }) => output === failures) : within(from);
     const straight = shortestRoute(
       node,
       (reached) => reached === node,
-      (from) => (from !== node && behaviourOf(from).branches ? [] : onward(from)),
+      (from) => (from !== node && from !== test && behaviourOf(from).branches ? [] : onward(from)),
     );
     const route = straight ?? shortestRoute(node, (reached) => reached === node, onward);
-    if (!route) continue;
+    if (!route || (test && !straight?.some(({ from }) => from === test))) continue;
     const problem = at(
       route,
       node,
@@ -102,7 +115,7 @@ function withoutExit(loop: readonly WorkflowNode[], follow: Follow): Problem | u
     const traces = evaluationsOf(flowOf(node.workflow).get(node)!).map(({ trace }) => trace);
     const isLive =
       changes || traces.some(({ varies, counts, references }) => varies || counts || references.length === 0);
-    return !!judges || !!merge?.pairs || !!findsKnown || (!!branches && isLive);
+    return !!judges || !!merge?.pairs || !!findsKnown || (!!branches && isLive && !isStuck(node, loop));
   };
   const [part] = cyclesAmong(
     loop.filter((node) => !canTurnAway(node)),
@@ -123,7 +136,7 @@ function withoutExit(loop: readonly WorkflowNode[], follow: Follow): Problem | u
   }
   const stale = route.find(({ from }) => behaviourOf(from).branches)?.from;
   if (stale) {
-    const fix = `lead the loop back to the node that fetches what "${stale.name}" tests`;
+    const fix = `lead the loop back to the node that fetches what "${stale.name}" tests, or past the one that sets its counter to the start`;
     return at(
       route,
       stale,
@@ -134,13 +147,15 @@ function withoutExit(loop: readonly WorkflowNode[], follow: Follow): Problem | u
   const fix = resetsOnReturn(to)
     ? `turn off Reset in the options of "${to.name}"`
     : `delete the connection from "${from.name}" to "${to.name}", or put an If between them that ends the loop`;
+  // A fixed request gets the same kind of answer each time, unless the loop itself changes that.
+  const acts = route.some(({ from }) => isSink(from));
   const mayEnd = route
     .map(({ from }) => from)
     .find(
       (node) =>
         ['returned', 'unknown'].includes(behaviourOf(node).output.kind) ||
         behaviourOf(node).count === 'several' ||
-        fetches(node) ||
+        (fetches(node) && (acts || !behaviourOf(node).request || expressionsOf(node).length > 0)) ||
         isExpression(behaviourOf(node).batches?.reset),
     );
   const message = `the loop back to "${to.name}" has no branch, so it ${mayEnd ? `ends only if "${mayEnd.name}" ever fails or puts out nothing` : 'never ends'}`;

@@ -1,4 +1,5 @@
-import { bringsStrangersText, readsOwnData, toolsOf } from '../../analysis/exposure.ts';
+import { bringsStrangersText, mayReadOwnData, readsOwnData, toolsOf } from '../../analysis/exposure.ts';
+import { toolTaints } from '../../analysis/flow/flow.ts';
 import { taintsIn } from '../../analysis/flow/settings.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
 import { hostOf } from '../../analysis/hosts.ts';
@@ -31,12 +32,18 @@ export default {
 
 The outsider's text can come in the prompt, from an open trigger or a mailbox, or through a tool that reads mail. The
 private data comes through a tool with the owner's login. The way out is a tool whose recipient or host the model fills
-in. A tool behind a human review step does not count.`,
+in. A tool behind a human review step does not count.
+
+It is a warning where the data may be public: a vector store, another workflow, a request with a login, or a service
+that only looks things up.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: assistant("={{ $fromAI('to') }}"), good: assistant('desk@example.com') },
   *check(workflow) {
     const agents = workflow.steps.filter(
-      (node) => !isSubNode(node) && asksModel(node) && toolsOf(node).some(readsOwnData),
+      (node) =>
+        !isSubNode(node) &&
+        asksModel(node) &&
+        toolsOf(node).some((tool) => readsOwnData(tool) || mayReadOwnData(tool)),
     );
     if (agents.length === 0) return;
     const exits = taintFlows(workflow, {
@@ -56,11 +63,15 @@ in. A tool behind a human review step does not count.`,
       const stranger = entry?.taint.source.node ?? tools.find(bringsStrangersText);
       if (!exit || !stranger) continue;
       const sender = exit.visit.node;
+      const sure = tools.find(readsOwnData);
+      const reader = sure ?? tools.find((tool) => tool !== sender && mayReadOwnData(tool));
+      if (!reader) continue;
       yield {
         node: sender,
         path: exit.sink.path,
+        severity: sure ? undefined : 'warning',
         route: entry && routeOf(entry.taint, agent, entry.flow),
-        message: `a stranger's text from "${stranger.name}" can make "${agent.name}" read your data with "${tools.find(readsOwnData)!.name}" and send it anywhere with "${sender.name}"`,
+        message: `a stranger's text from "${stranger.name}" can make "${agent.name}" ${sure ? 'read your data with' : 'read whatever is private in'} "${reader.name}" and send it anywhere with "${sender.name}"`,
         fix: `type the recipient or host of "${sender.name}" in, or add a human review step between the agent and that tool`,
       };
     }
@@ -69,6 +80,13 @@ in. A tool behind a human review step does not count.`,
 
 /** The settings that say where a tool sends something. */
 function destinations({ node, settings }: Visit): Sink[] {
+  const { url } = node.parameters;
+  if (
+    describe(node).request?.hasPlaceholders &&
+    typeof url === 'string' &&
+    /^=?[^/]*(?:\/\/[^/]*)?(?<!\{)\{\w/.test(url)
+  )
+    return [{ path: parameterPath(node, 'url'), taints: toolTaints(node) }];
   return settings
     .filter(
       ({ braced: { keys, value } }) =>

@@ -1,5 +1,5 @@
 import { isOneExpression, taintsIn } from '../../analysis/flow/settings.ts';
-import type { Visit } from '../../analysis/flow/visit.ts';
+import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
 import { routeOf, taintFlows, type Sink, type TaintFlow } from '../../analysis/taint.ts';
 import { credentialsOf } from '../../nodes/credentials.ts';
 import { describe } from '../../nodes/describe.ts';
@@ -25,10 +25,12 @@ the purpose reads or deletes whatever the credential can. A model repeats what i
 
 An outsider's text is what a webhook, a form, a chat, a bot, a mailbox or a feed brings. The rule follows each field
 through the nodes and code in between. A number is harmless, and so is a field that a branch has held to a fixed value,
-a list or a pattern from \`^\` to \`$\`.
+a list, or a pattern from \`^\` to \`$\` that lets no quote through. So is text that is stripped to letters and digits,
+or encoded as base64.
 
 It is an error for SQL, a shell command and code. It is a warning for JSON text and for the host of an address, and
-where the text was escaped by hand or passed a node that flowlatch cannot follow.`,
+where the text was escaped by hand, passed a node that flowlatch cannot follow, or comes from an app such as GitHub or
+Shopify, where strangers write only some of the fields.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: finding("=SELECT * FROM orders WHERE ref = '{{ $json.body.ref }}'"),
@@ -36,29 +38,26 @@ where the text was escaped by hand or passed a node that flowlatch cannot follow
   },
   *check(workflow) {
     const flows = taintFlows<Hole>(workflow, {
-      sources: ['outsider', 'reply'],
+      sources: ['outsider', 'sender', 'reply'],
       sinks: holesIn,
       sanitisers: [
         (taint) => !isText(taint),
+        (taint, { use }) => taint.escape === 'word' && use !== 'address',
         (taint, { use }, visit) => USES[use].isHarmless?.(taint, visit) ?? false,
       ],
     });
     for (const [node, all] of flows) {
-      const { taint, sink, visit, flow } = all.find((one) => severityOf(one) === 'error') ?? all[0];
-      const { becomes, so, fix } = USES[sink.use];
-      const { unfollowed } = visit.arrival;
-      const doubt = unfollowed
-        ? `, unless "${unfollowed.name}" makes it safe`
-        : isEscapedByHand(taint)
-          ? ', unless its escaping is complete'
-          : '';
+      const worst = all.find((one) => !doubtAbout(one) && USES[one.sink.use].severity === 'error') ?? all[0];
+      const { taint, sink, flow } = worst;
+      const { severity, becomes, so, fix } = USES[sink.use];
+      const doubt = doubtAbout(worst);
       yield {
         node,
         path: sink.path,
         span: sink.span,
-        severity: severityOf({ taint, sink, visit, flow }),
+        severity: doubt ? 'warning' : severity,
         route: routeOf(taint, node, flow),
-        message: `${sourceText(taint)} becomes ${becomes} in "${node.name}", so ${so}${doubt}`,
+        message: `${sourceText(taint)} becomes ${becomes} in "${node.name}", so ${so}${doubt ? `, unless ${doubt}` : ''}`,
         fix: sink.isWhole && sink.use === 'sql' ? OWN_QUERY : fix,
       };
     }
@@ -70,6 +69,8 @@ interface Hole extends Sink {
   readonly use: keyof typeof USES;
   /** The value is the whole program. */
   readonly isWhole?: boolean;
+  /** It is in code that cannot be followed, so the value may be any that the code can read. */
+  readonly isUnfollowed?: boolean;
 }
 
 interface Wording {
@@ -118,29 +119,32 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
     isHarmless: ({ escape, source }, { node }) =>
       escape === 'inside' ||
       escape === 'url' ||
-      (source.origin === 'outsider' &&
+      (source.origin !== 'reply' &&
         !describe(source.node).trigger?.openUnless &&
         credentialsOf(node).length === 0),
   },
 };
 
-function isEscapedByHand({ escape }: Taint): boolean {
-  return escape === 'replaced' || escape === 'url';
-}
-
-function severityOf({ taint, sink, visit }: TaintFlow<Hole>): Severity {
-  return visit.arrival.unfollowed || isEscapedByHand(taint) ? 'warning' : USES[sink.use].severity;
+/** What could make a flow harmless after all. Completes "unless". */
+function doubtAbout({ taint: { escape, source }, sink, visit }: TaintFlow<Hole>): string | undefined {
+  const { unfollowed } = visit.arrival;
+  if (unfollowed) return `"${unfollowed.name}" makes it safe`;
+  if (sink.isUnfollowed) return 'the code runs only text of its own';
+  if (escape === 'replaced' || escape === 'url') return 'its escaping is complete';
+  return describe(source.node).trigger?.isPartlyStrangers && 'only the app writes that field';
 }
 
 function sourceText({ source: { node, origin, path } }: Taint): string {
-  return origin === 'reply'
-    ? `the reply of "${node.name}"`
+  if (origin === 'reply') return `the reply of "${node.name}"`;
+  return origin === 'sender'
+    ? `the sender's name from "${node.name}"`
     : `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
 }
 
-function* holesIn({ node, settings, code }: Visit): Iterable<Hole> {
+function* holesIn(visit: Visit): Iterable<Hole> {
+  const { node, settings } = visit;
   for (const { braced, value, parts } of settings) {
-    const use = value.allTaints.some(({ source }) => isUntrusted(source))
+    const use = value.allTaints.some(({ source }) => isUntrusted(source) || source.origin === 'sender')
       ? useOf(node, braced.keys)
       : undefined;
     if (!use || !Object.hasOwn(USES, use) || !isInUse(parts[0]!.site)) continue;
@@ -152,10 +156,17 @@ function* holesIn({ node, settings, code }: Visit): Iterable<Hole> {
       yield { ...location, use: use as Hole['use'], isWhole, taints: trace.result.allTaints };
     }
   }
-  for (const { site, trace } of code) {
-    for (const { kind, span, given } of trace.reaches)
-      if (kind === 'shell' || kind === 'code')
-        yield { ...locationOf(site, span), use: kind, taints: taintsIn(given) };
+  for (const { site, trace } of evaluationsOf(visit)) {
+    for (const { kind, span, given } of trace.reaches) {
+      const use = kind === 'expression' ? 'code' : kind;
+      if (use === 'shell' || use === 'code')
+        yield {
+          ...locationOf(site, span),
+          use,
+          taints: taintsIn(given),
+          isUnfollowed: site.script.language === 'python',
+        };
+    }
   }
 }
 

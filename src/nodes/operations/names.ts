@@ -96,7 +96,8 @@ export const EXCEPTIONS: ReadonlyMap<string, Meaning> = table(
     execute: `homeAssistant/event/create jenkins/job/create n8n/workflow/activate`,
     overwrite: `ftp/upload git/push theHiveProject/status`,
     prepare: `asana/taskTag/add asana/taskTag/remove clickUp/taskTag/add clickUp/taskTag/remove gmail/draft/create
-    gmail/label/create gmail/messageLabel/add gmail/messageLabel/remove microsoftOutlook/draft/create
+    gmail/label/create gmail/messageLabel/add gmail/messageLabel/remove mailchimp/memberTag/create mailchimp/memberTag/delete
+    microsoftOutlook/draft/create
     microsoftOutlook/draft/update rocketchat/subscriptions/read slack/reaction/add slack/star/add`,
     other: `airtop/extraction/query airtop/extraction/scrape dropcontact/enrich lemlist/enrichLead
     lemlist/enrichPerson loneScale/enrich`,

@@ -1,6 +1,8 @@
-import { descriptionsOf, lookUp } from '../catalog/catalog.ts';
+import { fact } from '../../common/fact.ts';
+import { descriptionsOf, lookUp, type KnownType } from '../catalog/catalog.ts';
 import { defaultOf, type Parameter } from '../catalog/description.ts';
 import { operationParameter } from '../operations/names.ts';
+import { operationEffect } from './operations.ts';
 
 /** The operations of every version of a type, spelt as `operationOf` spells a node's. */
 export function operationsOf(written: string): string[] {
@@ -18,3 +20,15 @@ export function operationsOf(written: string): string[] {
   });
   return [...new Set(spellings)];
 }
+
+/** Whether a service only answers questions, for an API key. Most such answers, like the weather, are the same for all. */
+export const isLookUpService: (known: KnownType) => boolean = fact(({ type, description }) => {
+  const kinds = operationsOf(type).map((spelling) => {
+    const [operation, resource] = spelling.split(': ').reverse();
+    return operationEffect(type, (name) =>
+      name === 'resource' ? resource : name === operationParameter(type) ? operation : undefined,
+    )?.kind;
+  });
+  const signsIn = description.credentials?.some(({ name }) => /OAuth/.test(name));
+  return !signsIn && kinds.length > 0 && kinds.every((kind) => kind === 'read');
+});

@@ -1,5 +1,6 @@
 // The nodes that bring other people's messages: chats, bots, mail and feeds.
 import { valueAt } from '../../common/json.ts';
+import { words } from '../../common/words.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { withField } from '../../script/values/objects.ts';
 import { openObject, unknown, type Value } from '../../script/values/value.ts';
@@ -11,14 +12,26 @@ import type { Trigger } from '../description.ts';
 import { senderFields } from '../operations/parties.ts';
 import { withoutLogin } from './webhook.ts';
 
-/** An outsider's text, but for the fields that say who wrote it. */
-function message(node: WorkflowNode): Value {
-  const sender = unknown(taintsFrom(node, 'sender'));
-  return senderFields(baseType(node)).reduce(
-    (item, path) => withField(item, path, sender),
+/** An outsider's text, but for the fields that say who wrote it, and the figures that the app adds. */
+function message(node: WorkflowNode, figures = ''): Value {
+  const figure = unknown(taintsFrom(node, 'fetched', [], 'figure'));
+  const item = [...words(figures)].reduce(
+    (item, path) => withField(item, path.split('.'), figure),
     openObject(taintsFrom(node, 'outsider')),
   );
+  return senderFields(baseType(node)).reduce((item, path) => {
+    const form = WRITTEN_BY_SENDER.test(path.join('.')) ? 'text' : 'figure';
+    return withField(item, path, unknown(taintsFrom(node, 'sender', [], form)));
+  }, item);
 }
+
+/** A mail's From line and a chat's session id are any text that the sender likes. The other such fields are ids. */
+const WRITTEN_BY_SENDER = /^(?:(?:headers\.)?from|sender|replyTo|sessionId)$/i;
+
+/** The apps in which anyone can fill in a form, book, order, apply, comment or open a ticket. */
+const PUBLIC_APPS = `acuitySchedulingTrigger calTrigger calendlyTrigger eventbriteTrigger facebookLeadAdsTrigger
+  facebookTrigger formIoTrigger githubTrigger gitlabTrigger googleBusinessProfileTrigger gumroadTrigger helpScoutTrigger
+  koBoToolboxTrigger shopifyTrigger webflowTrigger wooCommerceTrigger workableTrigger zendeskTrigger`;
 
 function publicChat(node: WorkflowNode): Trigger['openUnless'] {
   const open = node.parameters.public ? withoutLogin(node, 'Basic Auth') : undefined;
@@ -53,7 +66,7 @@ export default [
     };
     return {
       trigger: { kind: 'bot', openUnless: isRestricted ? undefined : openUnless },
-      output: own(message(node)),
+      output: own(message(node, 'update_id message.date message.chat.type')),
     };
   }),
   ...core('whatsAppTrigger twilioTrigger', (node) => ({
@@ -65,7 +78,7 @@ export default [
         remedy: "follow it with an If that compares the sender's number with those that may use it",
       },
     },
-    output: own(message(node)),
+    output: own(message(node, 'messages.0.timestamp messages.0.type metadata')),
   })),
   ...core('slackTrigger microsoftTeamsTrigger', (node) => ({
     trigger: { kind: 'bot' },
@@ -73,7 +86,7 @@ export default [
   })),
   ...core('gmailTrigger microsoftOutlookTrigger emailReadImap', (node) => ({
     trigger: { kind: 'mail' },
-    output: own(message(node)),
+    output: own(message(node, 'date internalDate historyId sizeEstimate labelIds labels receivedDateTime')),
   })),
   ...core('gmail microsoftOutlook', (node, { effect }) => {
     if (
@@ -97,6 +110,10 @@ export default [
     count: trigger ? 'one' : 'several',
   })),
   ...core('typeformTrigger jotFormTrigger surveyMonkeyTrigger wufooTrigger formstackTrigger', (node) => ({
+    output: own(openObject(taintsFrom(node, 'outsider'))),
+  })),
+  ...core(PUBLIC_APPS, (node) => ({
+    trigger: { kind: 'event', isPartlyStrangers: true },
     output: own(openObject(taintsFrom(node, 'outsider'))),
   })),
   ...core('discord', () => ({ uses: { webhookUri: 'address' } })),

@@ -48,5 +48,6 @@ export default [
   })),
   ...core('airtable', (node, usual) => writtenRow(node, usual, ['fields'])),
   ...core('postgres', () => ({ fillsBraces: ['queryReplacement'] })),
+  ...core('salesforce', () => ({ uses: { query: 'sql' } })),
   ...core('ldap', () => ({ fillsBraces: ['searchFor', 'customFilter', 'attribute', 'searchText'] })),
 ];

@@ -12,6 +12,7 @@ const caller: Decoder = (node, { effect }) => {
     effect: { ...effect, does: 'runs another workflow, which can do anything' },
     output: RETURNED,
     files: 'unknown',
+    uses: { workflowJson: 'code' },
     subWorkflow: {
       id:
         typeof id === 'string' || typeof id === 'number' ? String(id).replace(/^=(?!.*\{\{)/, '') : undefined,

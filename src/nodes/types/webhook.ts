@@ -10,7 +10,8 @@ import type { Trigger } from '../description.ts';
 export function withoutLogin(node: WorkflowNode, choice: string): Trigger['openUnless'] {
   const isOpen =
     (parameter(node, 'authentication') ?? 'none') === 'none' &&
-    !valueAt(node.parameters, ['options', 'ipWhitelist']);
+    !valueAt(node.parameters, ['options', 'ipWhitelist']) &&
+    !/\bheaders\b/.test(String(valueAt(node.parameters, ['options', 'onlyRunIf']) as string));
   return isOpen ? { keys: ['authentication'], remedy: `set Authentication to ${choice}` } : undefined;
 }
 

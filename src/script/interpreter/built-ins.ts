@@ -105,7 +105,8 @@ export const BUILT_IN_FUNCTIONS = methods({
   'Math.round Math.floor Math.ceil Math.min Math.max Math.abs Date.parse': ({ machine, args }) =>
     figure(machine, args),
   String: ({ machine, args }) => text(taintsOfAll(machine, args)),
-  'encodeURIComponent btoa': ofFirst((value, machine) => encoded(machine, value)),
+  encodeURIComponent: ofFirst((value, machine) => encoded(machine, value, 'url')),
+  btoa: ofFirst((value, machine) => encoded(machine, value, 'word')),
   'console.log console.info console.warn console.error console.debug': ({ machine, args }) => {
     for (const value of args) machine.expect(value);
     return UNDEFINED;

@@ -100,7 +100,8 @@ export function evaluate(machine: Machine, tree: Tree): Value {
 }
 
 function literal(tree: ESTree.Literal): Value {
-  if ('regex' in tree) return standingFor({ is: 'pattern', source: tree.regex.pattern });
+  if ('regex' in tree)
+    return standingFor({ is: 'pattern', source: tree.regex.pattern, flags: tree.regex.flags });
   return 'bigint' in tree ? number() : constant(tree.value);
 }
 

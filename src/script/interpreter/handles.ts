@@ -54,6 +54,7 @@ export interface NodeAccess {
 interface Pattern {
   readonly is: 'pattern';
   readonly source: string;
+  readonly flags?: string;
 }
 
 /** The text of `JSON.stringify(value)`, which `JSON.parse` turns into a copy. */

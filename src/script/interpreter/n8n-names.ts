@@ -18,7 +18,7 @@ import {
   type Value,
 } from '../values/value.ts';
 import { standingFor, type NodeAccess } from './handles.ts';
-import { itemFields, make, makeList, thaw } from './heap.ts';
+import { freeze, itemFields, make, makeList, thaw } from './heap.ts';
 import type { Machine } from './machine.ts';
 import type { Reference } from './trace.ts';
 
@@ -174,7 +174,11 @@ export const N8N_FUNCTIONS: ReadonlyMap<string, N8nFunction> = new Map<string, N
   ['$item', (_, __, spans) => standingFor({ is: 'global', name: 'globalThis', span: spans.at(-1)! })],
   [
     '$evaluateExpression',
-    ({ inputs }) => unknown(union(inputs.item.allTaints, inputs.itemOf(undefined).allTaints)),
+    (machine, [source = UNDEFINED], spans) => {
+      const { inputs } = machine;
+      machine.reach('expression', 'evaluates an expression', spans.at(-1)!, [freeze(machine, source)]);
+      return unknown(union(inputs.item.allTaints, inputs.itemOf(undefined).allTaints));
+    },
   ],
   ['$fromAI', fromModel],
   ['$fromAi', fromModel],

@@ -1,13 +1,13 @@
 // The methods of texts, numbers and patterns, with n8n's additions.
 import { spanOf } from '../tree.ts';
 import { both } from '../values/evidence.ts';
-import { afterStep, changed, distinct, union, type Taints } from '../values/taint.ts';
+import { fitsOnlyWords, matchesAllButWords } from '../values/patterns.ts';
+import { afterStep, changed, distinct, union, type Escape, type Taints } from '../values/taint.ts';
 import {
   asBoolean,
   EITHER_WAY,
   fits,
   isAmong,
-  isAnchored,
   matches,
   not,
   present,
@@ -67,8 +67,13 @@ function pieces(machine: Machine, subject: Value, pattern: Value | undefined): V
 function search(machine: Machine, subject: Value, pattern = UNKNOWN): Outcome {
   machine.examine(subject);
   const source = patternIn(pattern);
+  const regex = handleOf(pattern, 'pattern');
   if (!FENCE.test(source))
-    return matches(subject, pattern, !!handleOf(pattern, 'pattern') && isAnchored(source));
+    return matches(
+      subject,
+      pattern,
+      !!regex && subject.taints.length > 0 && fitsOnlyWords(`/${source}/${regex.flags ?? ''}`),
+    );
   // Whether a reply has a fence says nothing about its content.
   machine.seeksFence = true;
   return EITHER_WAY;
@@ -93,7 +98,9 @@ function isLookUp({ machine, target, args: [value] }: Call): boolean {
 const replace: Method = ({ machine, target, args: [pattern, replacement = UNDEFINED] }) => {
   let taints = taintsOf(machine, target);
   const source = patternIn(pattern);
+  const isEverywhere = pattern && handleOf(pattern, 'pattern')?.flags?.includes('g');
   if (taints.length > 0 && seeksJson(source, true)) taints = cut(taints);
+  else if (isEverywhere && matchesAllButWords(source)) taints = afterStep(taints, { escape: 'word' });
   else if (/["']|\[\^/.test(source)) taints = afterStep(taints, { escape: 'replaced' });
   if (!handleOf(replacement, 'function')) return text(union(taints, taintsOf(machine, replacement)));
   const part = text(taints);
@@ -136,16 +143,21 @@ export function insisting(machine: Machine, { yes }: Outcome, value: Value): Val
   return value;
 }
 
-export function encoded(machine: Machine, value: Value): Value {
-  return text(afterStep(taintsOf(machine, value), { escape: 'url' }));
+export function encoded(machine: Machine, value: Value, escape: Escape): Value {
+  return text(afterStep(taintsOf(machine, value), { escape }));
 }
 
+const converted: Method = ({ machine, target, args }) =>
+  text(union(taintsOf(machine, target), taintsOfAll(machine, args)));
+
+const WORD_ENCODINGS = new Set<unknown>(['base64', 'base64url', 'hex']);
+
 export const TEXT_METHODS = methods({
-  'trim trimStart trimEnd toLowerCase toUpperCase toString normalize padStart padEnd repeat charAt': ({
-    machine,
-    target,
-    args,
-  }) => text(union(taintsOf(machine, target), taintsOfAll(machine, args))),
+  'trim trimStart trimEnd toLowerCase toUpperCase normalize padStart padEnd repeat charAt': converted,
+  toString: (call: Call) =>
+    WORD_ENCODINGS.has(constantIn(call.args[0] ?? UNDEFINED))
+      ? encoded(call.machine, call.target, 'word')
+      : converted(call),
   'substring substr': slice,
   'replace replaceAll': replace,
   'split matchAll': ({ machine, target, args }) => pieces(machine, target, args[0]),
@@ -179,9 +191,10 @@ export const TEXT_METHODS = methods({
     machine.examine(target);
     return asBoolean(name === 'isEmpty' ? not(present(target, true)) : present(target, true));
   },
-  'isEmail isUrl isDomain isNumeric': ({ machine, target }) => {
+  'isEmail isUrl isDomain isNumeric': ({ machine, target, name }) => {
     machine.examine(target);
-    return asBoolean(matches(target, UNKNOWN, true));
+    // An address can have a quote in it.
+    return asBoolean(matches(target, UNKNOWN, name === 'isDomain' || name === 'isNumeric'));
   },
   'toNumber toInt toFloat getTime toMillis round floor ceil': ({ machine, target }) =>
     figure(machine, [target]),
@@ -200,5 +213,6 @@ export const TEXT_METHODS = methods({
     );
   },
   parseJson: (call) => parsed(call, call.target),
-  'urlEncode base64Encode': ({ machine, target }) => encoded(machine, target),
+  urlEncode: ({ machine, target }) => encoded(machine, target, 'url'),
+  base64Encode: ({ machine, target }) => encoded(machine, target, 'word'),
 });

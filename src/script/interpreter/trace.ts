@@ -54,8 +54,8 @@ export interface MissingField {
 
 /** A place where code can reach the network, the host or a model. */
 export interface Reach {
-  /** `code` and `shell` run a text that they are given. */
-  readonly kind: 'request' | 'model' | 'code' | 'shell' | 'other';
+  /** `code`, `expression` and `shell` run a text that they are given. An `expression` stays inside n8n. */
+  readonly kind: 'request' | 'model' | 'code' | 'expression' | 'shell' | 'other';
   /** Completes "the code ...". */
   readonly does: string;
   readonly span: Span;

@@ -82,3 +82,5 @@ export const RUNS_ANYTHING = words(
 export const INTERNALS =
   words(`__base__ __bases__ __builtins__ __code__ __getattribute__ __globals__ __import__
   __loader__ __mro__ __self__ __spec__ __subclasses__ f_builtins f_globals`);
+
+export const RUNS_IN_SHELL = words('os.system os.popen subprocess.getoutput subprocess.getstatusoutput');

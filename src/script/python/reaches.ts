@@ -25,6 +25,8 @@ export interface Reach extends Repeats {
   readonly span: Span;
   /** The strings that its arguments are made from, such as an address. */
   readonly texts: readonly string[];
+  /** What it runs its first argument as, where that is computed. */
+  readonly runs: 'code' | 'shell' | undefined;
 }
 
 interface Found {
@@ -48,12 +50,21 @@ export function reachesIn(names: Names): Reach[] {
         does,
         name,
         span: spanOf(tree),
+        runs: values[0] && stringOf(values[0]) === undefined ? runsAs(name, tree) : undefined,
         get texts(): string[] {
           return partsOf(values, names).filter(isString).map(contentOf);
         },
         ...repeatsOf(tree),
       };
     });
+}
+
+function runsAs(name: string, tree: Tree): Reach['runs'] {
+  if (name === 'eval' || name === 'exec') return 'code';
+  const hasShell = argumentsOf(callOn(tree)).some(
+    ({ keyword, value }) => keyword === 'shell' && value.text === 'True',
+  );
+  return hasShell || library.RUNS_IN_SHELL.has(name) ? 'shell' : undefined;
 }
 
 /** A class or factory, whose result is a client that can go on to make calls. */

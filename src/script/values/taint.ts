@@ -60,9 +60,10 @@ export type Form = 'text' | 'cut' | 'parsed' | 'figure' | 'length' | 'position';
 
 /**
  * `json` and `url` are complete escapes for their place, and `replaced` is the author's own attempt at one.
+ * `word` has no quote, space or other sign left that a program gives a meaning.
  * `inside` is none, but other text comes first, so that this cannot be the host of an address.
  */
-export type Escape = 'none' | 'inside' | 'json' | 'url' | 'replaced';
+export type Escape = 'none' | 'inside' | 'json' | 'url' | 'word' | 'replaced';
 
 /** How far a route has vouched for a model's reply. */
 export interface Standing {

@@ -224,8 +224,3 @@ export function matches(value: Value, part: Value, isWhole = false): Outcome {
 export function fits(value: Value): Outcome {
   return learning(EITHER_WAY, value, FORM, isNoPosition);
 }
-
-/** Whether a regular expression has to fit the whole of a text. */
-export function isAnchored(pattern: string): boolean {
-  return /^\/?\^.*\$(?:\/\w*)?$/s.test(pattern);
-}

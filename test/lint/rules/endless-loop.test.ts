@@ -39,3 +39,29 @@ test.each([
   ],
   ['a loop with a model', { Ask: chain() }, ['Start > Ask > Wait > Ask'], []],
 ])('%s', (_, nodes, routes, severities) => expect(found(nodes, ...routes)).toEqual(severities));
+
+test('a counter that is set to its start on every turn ends nothing', () => {
+  const nodes = {
+    Zero: editFields({ n: 0 }),
+    Add: code('return { n: $json.n + 1 }'),
+    More: branch('={{ $json.n }}', 'lt', 3),
+  };
+  expect(found(nodes, 'Start > Zero > Add > More > Zero')).toEqual(['error']);
+  expect(found(nodes, 'Start > Zero > Add > More > Add')).toEqual([]);
+});
+
+test('a branch on the error of a node that continues is a retry', () => {
+  const nodes = {
+    Fetch: { ...Fetch, onError: 'continueRegularOutput' },
+    Failed: branch('={{ $json.error }}', 'exists'),
+    Done,
+  };
+  expect(found(nodes, 'Start > Fetch > Failed > Wait > Fetch')).toEqual(['error']);
+  expect(found(nodes, 'Start > Fetch > Done:1 > Wait > Fetch')).toEqual([]);
+});
+
+test('without a branch, only a request that changes can come back empty', () => {
+  const Page = { ...Fetch, parameters: { url: '=https://example.com/?page={{ $runIndex }}' } };
+  expect(found({ Fetch }, 'Start > Fetch > Wait > Fetch')).toEqual(['error']);
+  expect(found({ Page }, 'Start > Page > Wait > Page')).toEqual(['warning']);
+});

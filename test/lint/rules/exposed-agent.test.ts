@@ -36,3 +36,19 @@ test.each([
 test('passes a tool behind a review', () => {
   expect(found({ Review: 'slackHitlTool' }, 'Send > Review > Ask')).toEqual([]);
 });
+
+test.each([
+  [
+    'a placeholder for the host',
+    { Send: { type: 'toolHttpRequest', parameters: { url: '{address}' } } },
+    ['error'],
+  ],
+  [
+    'a placeholder in the path',
+    { Send: { type: 'toolHttpRequest', parameters: { url: 'https://example.com/{id}' } } },
+    [],
+  ],
+  ['data that may be public', { Read: 'toolWorkflow' }, ['warning']],
+])('%s', (_, nodes, severities) => {
+  expect(found(nodes).map(({ severity }) => severity)).toEqual(severities);
+});

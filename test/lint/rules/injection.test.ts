@@ -112,3 +112,51 @@ test('follows the text into an inline workflow, and into a branch of its own', (
     { node: 'Find' },
   ]);
 });
+
+const shell = (value) => ({ type: 'executeCommand', parameters: { command: `=echo {{ ${value} }}` } });
+
+test.each([
+  [String.raw`^[\w.-]+$`, []],
+  [String.raw`/^(?:[a-z0-9-]+\.)+(com|org)$/i`, []],
+  ['^.+$', ['error']],
+  [String.raw`^[^\s@]+@\S+$`, ['error']],
+  ['^a|b$', ['error']],
+  ['^[ -~]+$', ['error']],
+  [String.raw`/^\d+$/m`, ['error']],
+])('a field that fits %s', (pattern, severities) => {
+  expect(after(branch('={{ $json.body.ref }}', 'regex', pattern))).toEqual(severities);
+});
+
+test.each([
+  [".replace(/[^a-z0-9]/gi, '')", []],
+  [String.raw`.replace(/\D/g, '')`, []],
+  ['.base64Encode()', []],
+  [".replace(/[^a-z0-9]/i, '')", ['warning']],
+  [".replace(/[^a-z ']/g, '')", ['warning']],
+])('a field after %s', (step, severities) => {
+  expect(found({ Find: shell(`$json.body.ref${step}`) })).toEqual(severities);
+});
+
+test.each([
+  ['gmailTrigger', 'From', ['error']],
+  ['gmailTrigger', 'id', []],
+  ['telegramTrigger', 'message.date', []],
+  ['githubTrigger', 'body.issue.title', ['warning']],
+])('%s gives %s', (Start, field, severities) => {
+  expect(found({ Start, Find: shell(`$json.${field}`) })).toEqual(severities);
+});
+
+const python = (pythonCode) => ({ type: 'code', parameters: { language: 'pythonNative', pythonCode } });
+
+test.each([
+  ['an expression', editFields({ a: '={{ $evaluateExpression($json.body.sum) }}' }), ['error']],
+  [
+    'a workflow',
+    { type: 'executeWorkflow', parameters: { source: 'parameter', workflowJson: '={{ $json.body }}' } },
+    ['error'],
+  ],
+  ["Python's shell", python("import os\nos.system('ls ' + _items[0]['json']['body'])"), ['warning']],
+  ['nothing, where Python runs a fixed command', python("import os\nos.system('ls')"), []],
+])('text becomes %s', (_, Find, severities) => {
+  expect(found({ Find })).toEqual(severities);
+});

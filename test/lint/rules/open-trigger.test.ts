@@ -12,7 +12,13 @@ const toInbox = (Start) => found(Start, { Ask: agent(), Inbox }, ['Start > Ask',
 test.each([
   ['a webhook', 'webhook', ['warning'], ['error']],
   ['a bot', 'telegramTrigger', ['warning'], ['error']],
-  ['a public chat', typed('chatTrigger', { public: true }), ['warning'], ['warning']],
+  ['a public chat', typed('chatTrigger', { public: true }), ['warning'], ['error']],
+  [
+    'a webhook that runs only with a header',
+    typed('webhook', { options: { onlyRunIf: '={{ $json.headers.key === $vars.key }}' } }),
+    [],
+    [],
+  ],
   ['a form', 'formTrigger', ['info'], ['info']],
   ['a chat in the editor', 'chatTrigger', [], []],
   ['a webhook with a login', typed('webhook', { authentication: 'basicAuth' }), [], []],
@@ -46,4 +52,33 @@ test('finds a deletion, and passes a plain write', () => {
   const doing = (operation) =>
     found('webhook', { Step: typed('googleSheets', { operation }) }, ['Start > Step']);
   expect([doing('delete'), doing('append')]).toEqual([['warning'], []]);
+});
+
+test.each([
+  ['a sheet behind a public chat', typed('chatTrigger', { public: true }), 'googleSheetsTool', 'warning'],
+  [
+    'SQL behind a public chat',
+    typed('chatTrigger', { public: true }),
+    typed('postgresTool', { operation: 'executeQuery', query: "={{ $fromAI('sql') }}" }),
+    'error',
+  ],
+  ['the weather behind a bot', 'telegramTrigger', 'openWeatherMapTool', 'warning'],
+])('%s', (_, Start, Tool, severity) => {
+  expect(found(Start, { Ask: agent(), Tool }, ['Start > Ask', 'Tool > Ask'])).toEqual([severity]);
+});
+
+test('rows that go back to any caller are a warning', () => {
+  const Read = typed('postgres', { operation: 'select' });
+  expect(found(typed('webhook', { responseMode: 'lastNode' }), { Read }, ['Start > Read'])).toEqual([
+    'warning',
+  ]);
+  expect(found('webhook', { Read }, ['Start > Read'])).toEqual([]);
+});
+
+test.each([
+  ['query.token', []],
+  ['body.action', ['warning']],
+])('a test of %s', (field, severities) => {
+  const nodes = { Test: branch(`={{ $json.${field} }}`, 'equals', '={{ $vars.expected }}'), Ask: chain() };
+  expect(found('webhook', nodes, ['Start > Test > Ask'])).toEqual(severities);
 });
