@@ -1,7 +1,7 @@
 // Which triggers and responding nodes fit together, as those nodes check it in n8n 2.40.
 import { fact } from '../common/fact.ts';
 import { valueAt, type JsonPath } from '../common/json.ts';
-import { nodesAfter, reach, subNodes } from '../export/graph.ts';
+import { nodesAfter, nodesBefore, reach, subNodes } from '../export/graph.ts';
 import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { isExpression } from '../script/segments.ts';
 import { baseType } from './catalog/catalog.ts';
@@ -45,20 +45,41 @@ export function mismatchAt(node: WorkflowNode): Mismatch | undefined {
   return CHECKS.get(baseType(node))?.(node);
 }
 
-/** n8n counts disabled nodes too. */
-function after(node: WorkflowNode, type: string): WorkflowNode[] {
-  return [...reach(nodesAfter(node), nodesAfter)].filter((later) => later.type === type);
+/** Makes a search for the nearest node of a kind after a given one. One pass backwards serves a whole workflow. */
+function nearestAfter(
+  isWanted: (node: WorkflowNode) => boolean,
+): (node: WorkflowNode) => WorkflowNode | undefined {
+  const nearest = fact(({ steps }: Workflow) => originsAmong(steps.filter(isWanted), nodesBefore));
+  return (node) =>
+    nodesAfter(node)
+      .map((next) => nearest(node.workflow).get(next))
+      .find(Boolean);
 }
+
+/** A response after a Wait that answers through such a node belongs to that Wait. */
+const afterWaits = fact(({ steps }: Workflow) =>
+  reach(
+    steps.filter(
+      (node) => node.type === WAIT && !node.disabled && parameter(node, 'responseMode') === 'responseNode',
+    ),
+    nodesAfter,
+  ),
+);
+
+// n8n counts disabled nodes too when it looks for these.
+const responderAfter = nearestAfter(({ type }) => type === RESPOND);
+const ownResponderAfter = nearestAfter(
+  (node) => node.type === RESPOND && !afterWaits(node.workflow).has(node),
+);
+const pageAfter = nearestAfter(({ type }) => type === FORM);
+
+const activeResponderAfter = nearestAfter(({ type, disabled }) => type === RESPOND && !disabled);
 
 const MODE = ['parameters', 'responseMode'];
 
-function withoutResponder(
-  keys: JsonPath,
-  responders: readonly WorkflowNode[],
-  setting: string,
-): Mismatch | undefined {
-  if (responders.some(({ disabled }) => !disabled)) return undefined;
-  const [disabled] = responders;
+function withoutResponder(keys: JsonPath, trigger: WorkflowNode, setting: string): Mismatch | undefined {
+  if (activeResponderAfter(trigger)) return undefined;
+  const disabled = responderAfter(trigger);
   return {
     keys,
     problem: `waits for a Respond to Webhook node, and ${disabled ? `"${disabled.name}" is deactivated, so its caller gets no answer` : 'none follows it, so its caller gets an error'}`,
@@ -69,12 +90,10 @@ function withoutResponder(
 function ofWebhook(trigger: WorkflowNode): Mismatch | undefined {
   const mode = parameter(trigger, 'responseMode');
   if (isExpression(mode) || mode === 'streaming') return undefined;
-  const responders = after(trigger, RESPOND);
-  if (mode === 'responseNode') return withoutResponder(MODE, responders, 'Respond');
-  if (responders.length === 0) return undefined;
-  const ofWaits = reach(after(trigger, WAIT).filter(respondsByNode), nodesAfter);
+  if (mode === 'responseNode') return withoutResponder(MODE, trigger, 'Respond');
   const isChecked = trigger.version >= 2;
-  const unused = responders.find((node) => !ofWaits.has(node) && (isChecked || !node.disabled));
+  const unused = ownResponderAfter(trigger);
+  if (unused?.disabled && !isChecked) return undefined;
   return (
     unused && {
       keys: MODE,
@@ -85,14 +104,9 @@ function ofWebhook(trigger: WorkflowNode): Mismatch | undefined {
   );
 }
 
-function respondsByNode(wait: WorkflowNode): boolean {
-  return !wait.disabled && parameter(wait, 'responseMode') === 'responseNode';
-}
-
 function ofFormTrigger(trigger: WorkflowNode): Mismatch | undefined {
   const mode = trigger.parameters.responseMode;
-  const responders = after(trigger, RESPOND);
-  const [responder] = responders;
+  const responder = responderAfter(trigger);
   if (responder && trigger.version > 2.1) {
     return {
       keys: ['name'],
@@ -100,7 +114,7 @@ function ofFormTrigger(trigger: WorkflowNode): Mismatch | undefined {
       remedy: `replace "${responder.name}" with an n8n Form node whose Page Type is Form Ending`,
     };
   }
-  if (mode === 'responseNode') return withoutResponder(MODE, responders, 'Respond When');
+  if (mode === 'responseNode') return withoutResponder(MODE, trigger, 'Respond When');
   if (!responder || isExpression(mode)) return undefined;
   return {
     keys: MODE,
@@ -115,10 +129,7 @@ function ofChatTrigger(trigger: WorkflowNode): Mismatch | undefined {
   if (isExpression(mode)) return undefined;
   const served = reach([trigger], servedBy);
   const chat = [...served].find((node) => !node.disabled && baseType(node) === CHAT);
-  if (!chat)
-    return mode === 'responseNode'
-      ? withoutResponder(keys, after(trigger, RESPOND), 'Response Mode')
-      : undefined;
+  if (!chat) return mode === 'responseNode' ? withoutResponder(keys, trigger, 'Response Mode') : undefined;
 
   const harm =
     chat.type === CHAT ? 'that node stops the run' : 'nobody sees its message, and the agent carries on';
@@ -143,10 +154,10 @@ function servedBy(node: WorkflowNode): WorkflowNode[] {
 }
 
 /** For each node that one of some nodes leads to, such a node. */
-function originsAmong(starts: readonly WorkflowNode[]): Map<WorkflowNode, WorkflowNode> {
+function originsAmong(starts: readonly WorkflowNode[], step = servedBy): Map<WorkflowNode, WorkflowNode> {
   const origins = new Map(starts.map((start) => [start, start]));
   for (const [node, origin] of origins)
-    for (const next of servedBy(node)) if (!origins.has(next)) origins.set(next, origin);
+    for (const next of step(node)) if (!origins.has(next)) origins.set(next, origin);
   return origins;
 }
 
@@ -177,7 +188,7 @@ function withoutTrigger(node: WorkflowNode, types: readonly string[], wanted: st
 }
 
 function pageAfterEnding(node: WorkflowNode): Mismatch | undefined {
-  const [next] = node.parameters.operation === 'completion' ? after(node, FORM) : [];
+  const next = node.parameters.operation === 'completion' ? pageAfter(node) : undefined;
   return (
     next && {
       keys: ['parameters', 'operation'],
