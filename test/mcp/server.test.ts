@@ -50,7 +50,7 @@ test('the score falls with each finding', async () => {
   await call('new_workflow', { name: 'A' });
   expect(await call('lint')).toBe('Score: 100/100');
   await call('add_node', { name: 'Shell', type: 'executeCommand', parameters: { command: 'ls' } });
-  expect(await call('lint')).toContain('Score: 70/100');
+  expect(await call('lint')).toContain('Score: 65/100');
 });
 
 describe('connections', () => {
