@@ -109,7 +109,7 @@ function unknownName(level: Level, keys: JsonPath, holder: Parameter | undefined
 }
 
 function couldHold({ type, fields, options }: Parameter, value: Json): boolean {
-  if (isExpression(value)) return !fields;
+  if (isExpression(value)) return !fields && type !== 'boolean';
   if (type === 'options' && options) return options.includes(value as string);
   if (type === 'boolean' || type === 'number') return typeof value === type;
   return typeof value === 'object' ? type !== undefined : !fields;
