@@ -45,13 +45,6 @@ export interface Surroundings {
 
 export type Variables = Record<string, () => unknown>;
 
-const EXECUTION = {
-  id: '1',
-  mode: 'test',
-  resumeUrl: 'http://localhost:5678/webhook-waiting/1',
-  resumeFormUrl: 'http://localhost:5678/form-waiting/1',
-};
-
 function asGiven(reads: Reads, item: Item | undefined): unknown {
   return item && reads.hasBareItems() ? item.json : item;
 }
@@ -74,9 +67,6 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
   const all = (): (Item | undefined)[] => (isCode ? (list ??= listed()) : listed());
   let items: (Item | undefined)[] | undefined;
   let item: Item | undefined;
-
-  const fromModel = () => (key: string, _description?: string, _type?: string, usual?: unknown) =>
-    reads.fromModel(key) ?? usual;
 
   const older: Record<string, object> = {};
   const olderNodes = (index: number): object =>
@@ -110,39 +100,6 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
     $item: () => (index: number) => ({ $node: olderNodes(index), $json: input(index)?.json }),
     $items: () => (name?: string, branch?: number, run?: number) =>
       name === undefined ? all() : reads.output(name, branch ?? 0, run),
-    $response: () => reads.local('$response'),
-    $request: () => reads.local('$request'),
-    $pageCount: () => reads.local('$pageCount'),
-    $tool: () => reads.local('$tool'),
-    // The Code Tool has this as `query`.
-    $$query: () => reads.local('query'),
-    $fromAI: fromModel,
-    $fromAi: fromModel,
-    $fromai: fromModel,
-    $binary: () => withoutContent(input(itemIndex)),
-    $env: () => reads.given('env') ?? blockedEnvironment(reads),
-    $vars: () => reads.given('vars') ?? {},
-    $parameter: () => parametersOf(reads, reads.surroundings().node.name),
-    $nodeId: () => reads.surroundings().node.id,
-    $nodeVersion: () => reads.surroundings().node.version,
-    $webhookId: () => reads.surroundings().node.webhookId,
-    $executionId: () => EXECUTION.id,
-    $resumeWebhookUrl: () => EXECUTION.resumeUrl,
-    $thisItem: () => input(itemIndex),
-    $thisItemIndex: () => itemIndex,
-    $thisRunIndex: () => reads.surroundings().runIndex,
-    $itemIndex: () => itemIndex,
-    $position: () => itemIndex,
-    $runIndex: () => reads.surroundings().runIndex,
-    $prevNode: () => reads.surroundings().prevNode,
-    $workflow: () => reads.surroundings().workflow,
-    $mode: () => 'manual',
-    $execution: () => ({
-      ...EXECUTION,
-      get customData() {
-        return reads.unsupported('$execution.customData');
-      },
-    }),
   };
 }
 
@@ -214,21 +171,15 @@ function olderNode(reads: Reads, name: string, index: number): object {
 }
 
 /** What is known about an item's files. */
-function withoutContent(item: Item | undefined): object {
+export function withoutContent(item: Item | undefined): object {
   const files = Object.entries(item?.binary ?? {});
   const details = (file: JsonObject): object =>
     Object.fromEntries(Object.entries(file).filter(([key]) => key !== 'data'));
   return Object.fromEntries(files.map(([name, file]) => [name, details(file)]));
 }
 
-/** n8n blocks `$env` unless its owner allows it. */
-function blockedEnvironment(reads: Reads): object {
-  const message = 'access to env vars denied: if your n8n allows it, give the run an "env"';
-  return new Proxy({}, { get: () => reads.fail(message) });
-}
-
 /** A resource locator gives its value. */
-function parametersOf(reads: Reads, node: string): object {
+export function parametersOf(reads: Reads, node: string): object {
   return new Proxy(reads.parameters(node), {
     get(parameters, name: string) {
       const written = parameters[name];

@@ -26,7 +26,9 @@ function splitOutItems(turn: Turn): Ports {
 }
 
 function aggregateItems(turn: Turn): Ports {
-  return aggregate(turn, turn.node.version < 2.1);
+  const outputs = aggregate(turn, turn.node.version < 2.1);
+  const isUnlinked = turn.node.version < 2 && setting(turn, 'aggregate') === 'aggregateAllItemData';
+  return isUnlinked ? outputs.map((items) => items.map(({ json }) => ({ json }))) : outputs;
 }
 
 function summarizeItems(turn: Turn): Ports {

@@ -1,5 +1,6 @@
 // This folder runs inside QuickJS. The build bundles it into strings.
 import type { JsonObject } from '../../../common/json.ts';
+import { RUN_VARIABLES } from '../../expression/run-variables.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { forgetSeed } from './clock.ts';
@@ -28,6 +29,7 @@ const Pattern = RegExp;
 const { exec } = RegExp.prototype;
 
 let variables: Variables = {};
+let itemIndex = 0;
 let staticData = new Map<string, JsonObject>();
 let answer: string | undefined;
 
@@ -38,6 +40,9 @@ function staticDataOf(scope: string): JsonObject {
 
 const LASTING: Variables = {
   ...DATE_VARIABLES,
+  ...Object.fromEntries(
+    Object.entries(RUN_VARIABLES).map(([name, read]) => [name, () => read(host, itemIndex)]),
+  ),
   ...refusing('$agentInfo $evaluateExpression $getPairedItem $rawParameter $secrets $self'),
   ...constant({ $jmespath: jmespath, $jmesPath: jmespath }),
 };
@@ -66,7 +71,7 @@ function copyOfItems(): unknown {
 }
 
 function copyOfItem(): unknown {
-  const item = host.input(variables.$itemIndex!() as number)?.json;
+  const item = host.input(itemIndex)?.json;
   variables.item = () => item;
   return item;
 }
@@ -128,7 +133,8 @@ export function start(compiled: () => Body, order: string): string | undefined {
   // In n8n, a variable that code assigns without declaring it lasts for that node's items only.
   const isFresh = !isCode || index === '0' || job === 'functionItem';
   if (isFresh) for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
-  variables = variablesFor(isCode ? sharingItems() : host, Number(index), isCode);
+  itemIndex = Number(index);
+  variables = variablesFor(isCode ? sharingItems() : host, itemIndex, isCode);
   answer = undefined;
   forgetSeed();
   if (isFresh || offered !== CODE_VARIABLES[job]) offer(CODE_VARIABLES[job]);
