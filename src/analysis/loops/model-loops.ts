@@ -8,6 +8,7 @@ import { errorOutput } from '../../nodes/ports.ts';
 import { expressionsOf } from '../../nodes/sites.ts';
 import { calledWorkflow } from '../../nodes/sub-workflow.ts';
 import { isExpression } from '../../script/segments.ts';
+import { flowOf } from '../flow/flow.ts';
 import { followWithin, rankOf } from '../order.ts';
 import { unboundedOutputs } from './bounds.ts';
 import {
@@ -31,6 +32,19 @@ export interface ModelLoop {
   readonly pager?: WorkflowNode;
   /** The node by which a workflow runs itself, where that is the loop. */
   readonly caller?: WorkflowNode;
+}
+
+/** A node on a loop that may keep a counter which we cannot follow: in static data, or in code that we cannot read. */
+export function hiddenCounterOn({ route }: ModelLoop): WorkflowNode | undefined {
+  const visits = route.map(({ from }) => flowOf(from.workflow).get(from));
+  const comparesSizes = route.some(({ from }) =>
+    behaviourOf(from).branches?.rules.some(({ conditions }) =>
+      conditions.some(({ test }) => test === 'less' || test === 'greater'),
+    ),
+  );
+  return visits.find((visit) =>
+    visit?.code.some(({ trace }) => trace.remembers || (trace.isOpaque && comparesSizes)),
+  )?.node;
 }
 
 /** One for each group of nodes that lead to one another. */

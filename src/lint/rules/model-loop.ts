@@ -1,5 +1,10 @@
 import { resetsOnReturn } from '../../analysis/loops/loops.ts';
-import { doubtfulLoopsOf, modelLoopsOf, type ModelLoop } from '../../analysis/loops/model-loops.ts';
+import {
+  doubtfulLoopsOf,
+  hiddenCounterOn,
+  modelLoopsOf,
+  type ModelLoop,
+} from '../../analysis/loops/model-loops.ts';
 import { recursionsOf } from '../../analysis/loops/recursions.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { modelUseOf, repeatText } from '../../nodes/models.ts';
@@ -31,7 +36,8 @@ since either may call a model.
 Under \`team\` a loop passes if a person must answer on every turn, or if it provably ends within 1,000 turns. flowlatch
 works the turns out one by one, with \`$runIndex\` and the fields that Edit Fields and Code set. A model node drops the
 fields of its input, so read a counter with \`$('Count')\` after one. A condition on the reply is no bound. A loop that
-fetches something else on each turn, such as a next page, is a note.`,
+fetches something else on each turn, such as a next page, is a note. One that may be counted in static data or in
+Python is a warning.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Ask'] },
@@ -43,12 +49,15 @@ fetches something else on each turn, such as a next page, is a note.`,
   *check(workflow, context) {
     const isStrict = context.preset === 'strict';
     for (const loop of [...modelLoopsOf(workflow), ...recursionsOf(workflow)]) {
-      if (isStrict || !loop.bound)
-        yield {
-          ...placeOf(loop),
-          ...wordingOf(loop, isStrict),
-          severity: !isStrict && loop.pager ? 'info' : undefined,
-        };
+      if (!isStrict && loop.bound) continue;
+      const { message, fix } = wordingOf(loop, isStrict);
+      const counter = loop.bound || loop.pager ? undefined : hiddenCounterOn(loop);
+      yield {
+        ...placeOf(loop),
+        message: counter ? `${message}, unless "${counter.name}" counts the turns` : message,
+        fix,
+        severity: isStrict ? undefined : loop.pager ? 'info' : counter && 'warning',
+      };
     }
     for (const loop of isStrict ? doubtfulLoopsOf(workflow) : []) {
       const message = `one item can be sent to "${loop.model.name}" again, and flowlatch cannot rule out that it calls a model`;

@@ -28,8 +28,8 @@ export default {
   reason: `n8n gives an empty value for a field that is not there, so a misspelt name fills a column with nothing.
 
 The shape is known after Edit Fields, chains, agents, output parsers, forms, Send and Wait, a text response, Aggregate,
-some triggers and most JavaScript, and through the nodes that pass items on. A read with a fallback, or one that only
-tests for presence, is fine. The rule also finds a file that a form gives under another name, and a read of
+some triggers, the nodes that send a message and most JavaScript, and through the nodes that pass items on. A read with a fallback, or one that only
+tests for presence, is fine. The rule also finds a read that skips \`.item\` or \`.json\`, a file that a form gives under another name, and a read of
 \`$parameter\` that names no setting.
 
 Under \`team\` a missing field is reported where it is first read, together with the others that the node misses there.`,
@@ -75,7 +75,9 @@ function asksIfPresent({ node, keys }: Site): boolean {
 
 /** Each field that an item lacks is reported once, at the node that misses the most of it. */
 function byCause(missing: readonly Missing[]): Missing[][] {
-  return groups(missing, ({ holder }) => holder.fields ?? holder.taints).flatMap((ofHolder) => {
+  return groups(missing, ({ holder, skipped, site }) =>
+    skipped ? site.node : (holder.fields ?? holder.taints),
+  ).flatMap((ofHolder) => {
     const byReader = groups(ofHolder, ({ site }) => site.node).sort(mostFirst);
     const firstReads = groups(byReader.flat(), ({ field }) => field).map(([first]) => first!);
     return groups(firstReads, ({ site }) => site.node);
@@ -92,8 +94,23 @@ function groups(missing: readonly Missing[], keyOf: (one: Missing) => unknown): 
   return [...groupBy(missing, keyOf).values()];
 }
 
+const SKIPPED = {
+  item: ['a node, and not from one of its items', 'write .item.json, or .first().json'],
+  index: ['a list of items, and not from one of them', 'pick one, as in [0].json, or go through the list'],
+  json: ['an item, whose fields are inside json', 'write .json before the field'],
+} as const;
+
 function toProblem(missing: readonly Missing[]): Problem {
-  const { site, span, nodeName } = missing[0]!;
+  const { site, span, nodeName, skipped, field } = missing[0]!;
+  if (skipped) {
+    const [from, fix] = SKIPPED[skipped];
+    return {
+      node: site.node,
+      ...locationOf(site, span),
+      message: `"${site.node.name}" reads ${field} from ${from}`,
+      fix,
+    };
+  }
   const holder = nodeName === undefined ? 'its input' : `the output of "${nodeName}"`;
   return {
     node: site.node,
@@ -111,9 +128,12 @@ function listed(names: readonly string[]): string {
 
 function fixFor({ holder, path, nodeName, site }: Missing): string {
   if (!canBe(holder, 'object')) return 'that value is plain text, with no fields inside: parse it first';
-  if (holder.isOpen) return "in JSON mode the reply's own keys are the fields: read one of those";
   const key = path.at(-1)!;
   const known = fieldNames(holder);
+  if (holder.isOpen)
+    return known.length > 0
+      ? `read it from ${known.join(' or ')}`
+      : "in JSON mode the reply's own keys are the fields: read one of those";
   if (known.includes('body') && known.includes('webhookUrl'))
     return 'what a webhook is sent is inside body: write .body before the field';
   const inside = known.find((name) => holder.fields!.get(name)!.fields?.has(key));

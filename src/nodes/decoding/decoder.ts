@@ -1,7 +1,8 @@
 import { words } from '../../common/words.ts';
 import { BASE, LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
-import type { Value } from '../../script/values/value.ts';
+import { object, unknown, type Value } from '../../script/values/value.ts';
 import type { Description, Output } from '../description.ts';
+import { taintsFrom } from './sources.ts';
 
 /** Says how a node differs from what the catalog alone makes of it. */
 export type Decoder = (node: WorkflowNode, usual: Description) => Partial<Description> | undefined;
@@ -25,6 +26,12 @@ export const RETURNED: Output = { kind: 'returned' };
 
 /** The items that leave are ones that arrived, unchanged. */
 export const PASSES_ON = { output: SAME, files: 'same' } as const;
+
+/** Items that have just these fields, with spaces between, from another system or from the node's own work. */
+export function ownFields(node: WorkflowNode, names: string): Output {
+  const value = unknown(taintsFrom(node, 'fetched'));
+  return own(object([...words(names)].map((name) => [name, value])));
+}
 
 export function own(value: Value): Output {
   return { kind: 'own', value };

@@ -1,5 +1,5 @@
 import type { WorkflowNode } from '../../export/workflow.ts';
-import { core } from '../decoding/decoder.ts';
+import { core, ownFields } from '../decoding/decoder.ts';
 import { askedOfModel, keysIn } from '../decoding/model-requests.ts';
 import type { Description } from '../description.ts';
 
@@ -15,6 +15,7 @@ function shell({ parameters: { command } }: WorkflowNode): Partial<Description> 
 export default [
   ...core('executeCommand', (node, { effect }) => ({
     ...shell(node),
+    output: ownFields(node, 'exitCode stderr stdout'),
     effect: { ...effect, does: 'runs a command on the host' },
   })),
   ...core('ssh', shell),

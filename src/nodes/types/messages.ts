@@ -3,10 +3,10 @@ import { valueAt } from '../../common/json.ts';
 import { words } from '../../common/words.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { withField } from '../../script/values/objects.ts';
-import { openObject, unknown, type Value } from '../../script/values/value.ts';
+import { fieldOf, object, openObject, unknown, type Value } from '../../script/values/value.ts';
 import { baseType } from '../catalog/catalog.ts';
 import { parameter } from '../catalog/parameters.ts';
-import { ai, core, own, PASSES_ON } from '../decoding/decoder.ts';
+import { ai, core, own, ownFields, PASSES_ON, type Decoder } from '../decoding/decoder.ts';
 import { taintsFrom } from '../decoding/sources.ts';
 import type { Trigger } from '../description.ts';
 import { senderFields } from '../operations/parties.ts';
@@ -33,9 +33,30 @@ const PUBLIC_APPS = `acuitySchedulingTrigger calTrigger calendlyTrigger eventbri
   facebookTrigger formIoTrigger githubTrigger gitlabTrigger googleBusinessProfileTrigger gumroadTrigger helpScoutTrigger
   koBoToolboxTrigger shopifyTrigger webflowTrigger wooCommerceTrigger workableTrigger zendeskTrigger`;
 
+/** Telegram sends an update's id, and the update under the name of its kind. */
+function ofUpdates(node: WorkflowNode, item: Value): Value {
+  const kinds = parameter(node, 'updates');
+  if (!Array.isArray(kinds) || kinds.length === 0 || kinds.includes('*')) return item;
+  const names = ['update_id', ...UPDATE_KINDS, ...kinds.filter((kind) => typeof kind === 'string')];
+  return object(names.map((name) => [name, fieldOf(item, name)]));
+}
+
+/** A workflow is often ready for kinds that its trigger is not set to today. */
+const UPDATE_KINDS = words(
+  'message edited_message channel_post edited_channel_post callback_query inline_query',
+);
+
 function publicChat(node: WorkflowNode): Trigger['openUnless'] {
   const open = node.parameters.public ? withoutLogin(node, 'Basic Auth') : undefined;
   return open && { ...open, isForStrangers: true };
+}
+
+/** A node that sends a message puts out the app's receipt in place of the item. */
+function receipt(fields: string, operation?: string): Decoder {
+  return (node, { effect, question }) =>
+    effect.action === 'send' && !question && (!operation || parameter(node, 'operation') === operation)
+      ? { output: ownFields(node, fields) }
+      : undefined;
 }
 
 export default [
@@ -66,7 +87,7 @@ export default [
     };
     return {
       trigger: { kind: 'bot', openUnless: isRestricted ? undefined : openUnless },
-      output: own(message(node, 'update_id message.date message.chat.type')),
+      output: own(ofUpdates(node, message(node, 'update_id message.date message.chat.type'))),
     };
   }),
   ...core('whatsAppTrigger twilioTrigger', (node) => ({
@@ -88,11 +109,10 @@ export default [
     trigger: { kind: 'mail' },
     output: own(message(node, 'date internalDate historyId sizeEstimate labelIds labels receivedDateTime')),
   })),
-  ...core('gmail microsoftOutlook', (node, { effect }) => {
-    if (
-      effect.kind !== 'read' ||
-      !['message', 'thread', 'folderMessage'].includes(parameter(node, 'resource') as string)
-    )
+  ...core('gmail microsoftOutlook', (node, usual) => {
+    if (usual.effect.kind !== 'read')
+      return receipt(node.type.includes('gmail') ? 'id threadId labelIds' : 'success')(node, usual);
+    if (!['message', 'thread', 'folderMessage'].includes(parameter(node, 'resource') as string))
       return undefined;
     const looked = unknown(taintsFrom(node, 'fetched'));
     return {
@@ -116,5 +136,13 @@ export default [
     trigger: { kind: 'event', isPartlyStrangers: true },
     output: own(openObject(taintsFrom(node, 'outsider'))),
   })),
+  ...core('telegram', receipt('ok result')),
+  ...core(
+    'emailSend',
+    receipt(
+      'accepted rejected rejectedErrors pending ehlo envelope envelopeTime messageId messageSize messageTime response',
+    ),
+  ),
+  ...core('slack', receipt('ok channel message message_timestamp ts warning response_metadata', 'post')),
   ...core('discord', () => ({ uses: { webhookUri: 'address' } })),
 ];

@@ -2,7 +2,7 @@
 import { objectsIn, valueAt, type JsonPath } from '../../common/json.ts';
 import { activeSubNodes } from '../../export/graph.ts';
 import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
-import { openObject, unknown, type Value } from '../../script/values/value.ts';
+import { openObject, UNDEFINED, unknown, type Value } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { ai, core, own, type Decoder } from '../decoding/decoder.ts';
 import { mentionsSchema } from '../decoding/model-requests.ts';
@@ -17,12 +17,29 @@ const REPLY_FIELDS =
     ' ',
   );
 
+/** Which of those a node's simplified answer to a message has, by its type and operation. */
+const SIMPLIFIED = new Map([
+  [`${LANGCHAIN}openAi message`, ['message']],
+  [`${LANGCHAIN}openAi response`, ['output']],
+  [`${LANGCHAIN}anthropic message`, ['content', 'merged_response']],
+  [`${LANGCHAIN}googleGemini message`, ['content', 'mergedResponse']],
+  [`${LANGCHAIN}ollama message`, ['content']],
+]);
+
+function replyFieldsOf(node: WorkflowNode): readonly string[] {
+  const isSimplified = parameter(node, 'resource') === 'text' && parameter(node, 'simplify') === true;
+  return (
+    (isSimplified && SIMPLIFIED.get(`${node.type} ${parameter(node, 'operation') as string}`)) || REPLY_FIELDS
+  );
+}
+
 export function providerReply(node: WorkflowNode, hasSchema: boolean): Value {
+  const given = replyFieldsOf(node);
   const taintsOf = (name: string): Value['taints'] =>
     hasSchema ? checked(sourceOf(node, 'reply').field(name)) : taintsFrom(node, 'reply', [name]);
   return openObject(
     [],
-    REPLY_FIELDS.map((name) => [name, unknown(taintsOf(name))]),
+    REPLY_FIELDS.map((name) => [name, given.includes(name) ? unknown(taintsOf(name)) : UNDEFINED]),
   );
 }
 

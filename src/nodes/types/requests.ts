@@ -3,7 +3,7 @@ import { objectsIn, valueAt } from '../../common/json.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { object, text } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
-import { ai, core, own, type Decoder } from '../decoding/decoder.ts';
+import { ai, core, own, ownFields, type Decoder } from '../decoding/decoder.ts';
 import { fixedCount, fixedText } from '../decoding/field-paths.ts';
 import { askedOfModel, keysIn, mentionsSchema } from '../decoding/model-requests.ts';
 import { taintsFrom } from '../decoding/sources.ts';
@@ -72,7 +72,12 @@ function response(node: WorkflowNode): Partial<Description> {
     valueAt(node.parameters, ['options', 'response', 'response', name]);
   const format = option('responseFormat');
   const name = fixedText(option('outputPropertyName') ?? 'data');
-  if (name === undefined || option('fullResponse') || node.version < 3) return { files: 'unknown' };
+  if (name === undefined || node.version < 3) return { files: 'unknown' };
+  if (option('fullResponse') && format !== 'file')
+    return {
+      output: ownFields(node, `body data ${name} headers statusCode statusMessage`),
+      files: 'unknown',
+    };
   if (format === 'text')
     return { output: own(object([[name, text(taintsFrom(node, 'fetched'))]])), files: [] };
   // A file is added to the item that arrives.

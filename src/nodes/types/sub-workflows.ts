@@ -1,7 +1,10 @@
 import { isObject, objectsIn, valueAt } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { object, unknown } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
-import { ai, core, RETURNED, SAME, UNKNOWN_OUTPUT, type Decoder } from '../decoding/decoder.ts';
+import { ai, core, own, RETURNED, SAME, UNKNOWN_OUTPUT, type Decoder } from '../decoding/decoder.ts';
+import { fixedText } from '../decoding/field-paths.ts';
+import { taintsFrom } from '../decoding/sources.ts';
 import type { Output } from '../description.ts';
 import { typedField } from './edit-fields.ts';
 
@@ -38,8 +41,20 @@ function inputOf(node: WorkflowNode): Output {
   };
 }
 
+/** A trigger that lists its fields drops all others. */
+function declaredInputs(node: WorkflowNode): Output | undefined {
+  const names = objectsIn(valueAt(parameter(node, 'workflowInputs'), ['values'])).map(([{ name }]) =>
+    fixedText(name),
+  );
+  if (names.length === 0 || names.includes(undefined)) return undefined;
+  return own(object(names.map((name) => [name!, unknown(taintsFrom(node, 'fetched'))])));
+}
+
 export default [
   ...core('executeWorkflow', caller),
   ...ai('toolWorkflow retrieverWorkflow', caller),
-  ...core('executeWorkflowTrigger', () => ({ trigger: { kind: 'workflow', returnsLastItem: true } })),
+  ...core('executeWorkflowTrigger', (node, { output }) => ({
+    trigger: { kind: 'workflow', returnsLastItem: true },
+    output: declaredInputs(node) ?? output,
+  })),
 ];

@@ -1,10 +1,11 @@
 // The nodes that work out one field from their settings.
 import { objectsIn, valueAt, type Json } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { EMPTY_OBJECT } from '../../script/values/objects.ts';
 import { parameter } from '../catalog/parameters.ts';
-import { core } from '../decoding/decoder.ts';
-import { fieldPath } from '../decoding/field-paths.ts';
-import type { Description, Edit } from '../description.ts';
+import { core, own } from '../decoding/decoder.ts';
+import { fieldPath, fixedText } from '../decoding/field-paths.ts';
+import type { Assignment, Description, Edit } from '../description.ts';
 
 function adding(
   node: WorkflowNode,
@@ -34,8 +35,9 @@ export default [
   ...core('html', (node) =>
     parameter(node, 'operation') === 'generateHtmlTemplate'
       ? adding(node, 'html', 'text', 'none')
-      : undefined,
+      : extracted(node),
   ),
+  ...core('convertToFile', () => ({ output: own(EMPTY_OBJECT) })),
   ...core('renameKeys', renameKeys),
   ...core('extractFromFile spreadsheetFile readPDF', (node) => ({
     uses: parameter(node, 'operation') === 'toFile' ? undefined : { binaryPropertyName: 'file' },
@@ -44,6 +46,15 @@ export default [
       : 'same',
   })),
 ];
+
+function extracted(node: WorkflowNode): Partial<Description> | undefined {
+  const entries = objectsIn(valueAt(parameter(node, 'extractionValues'), ['values']));
+  const assignments = entries.map(([{ key }]): Assignment => {
+    const name = fixedText(key);
+    return { path: name === undefined ? undefined : [name], from: { field: [], as: 'element' } };
+  });
+  return entries.length > 0 ? { output: { kind: 'edit', keeps: 'none', assignments } } : undefined;
+}
 
 function renameKeys(node: WorkflowNode): Partial<Description> | undefined {
   const renames = objectsIn(valueAt(node.parameters, ['keys', 'key'])).map(([{ currentKey, newKey }]) => ({

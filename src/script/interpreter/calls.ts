@@ -68,6 +68,7 @@ function callGlobal(made: Call, { name, span }: Global): Value {
       args.slice(0, runs === 'shell' ? 1 : undefined).map((value) => freeze(machine, value)),
     );
   else if (args.length > 0) noteWayOut(machine, wayOutByMethod(name.slice(name.lastIndexOf('.') + 1)), span);
+  machine.remembers ||= name.endsWith('getWorkflowStaticData');
   machine.varies ||=
     /^(?:Date(?:Time)?\.now|Math\.random|crypto\.random\w+)$/.test(name) ||
     (name === 'Date' && args.length === 0);

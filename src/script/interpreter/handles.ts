@@ -49,6 +49,7 @@ export interface NodeAccess {
   readonly is: 'node';
   readonly reference: Reference;
   readonly isOwnInput: boolean;
+  readonly hasFields?: true;
 }
 
 interface Pattern {

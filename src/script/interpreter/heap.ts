@@ -1,4 +1,5 @@
 // Reading, changing and copying the objects of a running script.
+import { words } from '../../common/words.ts';
 import { spanOf, type Tree } from '../tree.ts';
 import { caseOf, isNullish, joinCases, widened, type Cases } from '../values/cases.ts';
 import { lacks } from '../values/objects.ts';
@@ -27,7 +28,7 @@ import { handlesOf, withHandle, type Mutable } from './handles.ts';
 import { notePassedOn } from './host.ts';
 import type { Machine } from './machine.ts';
 import type { Cell } from './memory.ts';
-import type { Reference } from './trace.ts';
+import type { MissingField, Reference } from './trace.ts';
 
 function mutable(
   base: Value,
@@ -133,20 +134,35 @@ export function readSlot(machine: Machine, object: Mutable, key: string, tree?: 
   const value = load(machine, slotOf(machine, object, key), object);
   const rest = object.rest && load(machine, object.rest);
   if (rest?.cases.length) return join(value, rest);
-  if (!tree || !object.reference || !isOnly(value, 'undefined') || !lacks(object.base, key)) return value;
-  if (object.role === 'item' || object.role === 'items') return value;
+  if (!tree || !object.reference) return value;
+  if (object.role === 'items')
+    return key === 'json' ? noteMissing(machine, value, object.reference, [key], tree, 'index') : value;
+  if (object.role === 'item')
+    return ITEM_KEYS.has(key) || machine.written.has(key)
+      ? value
+      : noteMissing(machine, value, object.reference, [key], tree, 'json');
+  if (!isOnly(value, 'undefined') || !lacks(object.base, key)) return value;
 
   const path = [key];
   for (let inner = object; inner.parent; inner = inner.parent)
     if (inner.key !== ELEMENT && !isIndex(inner.key)) path.unshift(inner.key);
+  return noteMissing(machine, value, object.reference, path, tree, undefined, object.base);
+}
+
+/** All that n8n lets an item have beside its fields. */
+const ITEM_KEYS = words('json binary pairedItem error index metadata evaluationData sendMessage redaction');
+
+export function noteMissing(
+  machine: Machine,
+  value: Value,
+  { name: nodeName }: Reference,
+  path: readonly string[],
+  tree: Tree,
+  skipped: MissingField['skipped'],
+  holder = UNKNOWN,
+): Value {
   const isExpected = machine.ruledOut > 0 || !machine.isLive;
-  const field = {
-    nodeName: object.reference.name,
-    path,
-    holder: object.base,
-    span: spanOf(tree),
-    isExpected,
-  };
+  const field = { nodeName, path, holder, span: spanOf(tree), skipped, isExpected };
   machine.missing.push(field);
   return withHandle(value, { is: 'missing', field });
 }

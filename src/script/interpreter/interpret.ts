@@ -51,6 +51,7 @@ export function traceWith(
     tested: UNTAINTED,
     cutParse: undefined,
     varies: false,
+    remembers: false,
     counts: false,
     isOpaque,
   };
@@ -91,6 +92,7 @@ export function interpret(script: Script, inputs: Inputs): Trace {
     tested: machine.tested,
     cutParse: machine.cutParse,
     varies: machine.varies,
+    remembers: machine.remembers,
     counts: machine.counts,
     isOpaque,
   };

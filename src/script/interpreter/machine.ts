@@ -84,6 +84,9 @@ export class Machine {
   cutParse: Trace['cutParse'];
   asksIfRun = false;
   varies = false;
+  remembers = false;
+  /** The names of the fields that the script has set so far, on any object. */
+  readonly written = new Set<string | undefined>();
   counts = false;
   isOpaque = false;
   /** It ran out of steps, so some of the code was never looked at. */

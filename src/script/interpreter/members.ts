@@ -22,7 +22,17 @@ import {
   type Value,
 } from '../values/value.ts';
 import { handlesOf, standingFor, type Global } from './handles.ts';
-import { elementOf, freeze, load, makeList, readAnySlot, readSlot, thaw, writeField } from './heap.ts';
+import {
+  elementOf,
+  freeze,
+  load,
+  makeList,
+  noteMissing,
+  readAnySlot,
+  readSlot,
+  thaw,
+  writeField,
+} from './heap.ts';
 import { GLOBAL_OBJECTS, noteWayOut, wayOutByMember, wayOutByMethod, wayOutByName } from './host.ts';
 import type { Machine } from './machine.ts';
 import { memberOfNode, n8nValue, namedNode } from './n8n-names.ts';
@@ -76,6 +86,15 @@ export function readField(
     let field: Value;
     if (handle.is === 'object')
       field = name === undefined ? readAnySlot(machine, handle) : readSlot(machine, handle, name, tree);
+    else if (handle.is === 'node' && name === 'json' && !handle.hasFields)
+      field = noteMissing(
+        machine,
+        memberOfNode(machine, handle, name),
+        handle.reference,
+        [name],
+        tree,
+        'item',
+      );
     else if (handle.is === 'node') field = memberOfNode(machine, handle, name);
     else if (handle.is === 'global') field = memberOfGlobal(machine, handle, name, tree, keyTree);
     else field = handle.is === 'missing' ? object : unknown(object.taints);
@@ -109,7 +128,10 @@ function memberOfGlobal(
   keyTree: Tree,
 ): Value {
   if (name === '$node')
-    return standingFor(namedNode(machine, key === undefined ? UNKNOWN : constant(key), spanOf(keyTree)));
+    return standingFor({
+      ...namedNode(machine, key === undefined ? UNKNOWN : constant(key), spanOf(keyTree)),
+      hasFields: true,
+    });
   if (name === '$parameter' && key !== undefined) machine.parameters.push({ name: key, ...spanOf(tree) });
   noteWayOut(machine, wayOutByMember(name, key), key && wayOutByMethod(key) ? spanOf(tree) : span);
   if (key === undefined) return UNKNOWN;
@@ -124,7 +146,9 @@ export function assign(machine: Machine, target: Tree | null, value: Value): voi
       return assignVariable(machine, target.name, value);
     case 'MemberExpression': {
       const object = machine.evaluate(target.object);
-      return writeField(machine, object, keyName(machine, target.property, target.computed), value);
+      const name = keyName(machine, target.property, target.computed);
+      machine.written.add(name);
+      return writeField(machine, object, name, value);
     }
     case 'AssignmentPattern':
       machine.expect(value);

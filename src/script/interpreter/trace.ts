@@ -48,6 +48,8 @@ export interface MissingField {
   /** What the last key was looked up in. */
   readonly holder: Value;
   readonly span: Span;
+  /** Where the script has skipped a step on the way to an item's fields, the one that it lacks. */
+  readonly skipped?: 'item' | 'index' | 'json';
   /** The script has a default for it, or tests for it. */
   isExpected: boolean;
 }
@@ -92,6 +94,8 @@ export interface Trace {
   readonly cutParse: { readonly span: Span; readonly taint: Taint } | undefined;
   /** It reads the clock, the execution's id or a random number. */
   readonly varies: boolean;
+  /** It uses the workflow's static data, which lasts from one turn to the next. */
+  readonly remembers: boolean;
   /** It compares two numbers of which something is known, as the test of a counter does. */
   readonly counts: boolean;
   /** Some of it could not be followed. Its result then has all the taints that it could have read. */

@@ -2,7 +2,17 @@ import { expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { batches, chain, chainWith, code, condition, ifNode, runsWorkflow } from '../../support/nodes.ts';
+import {
+  afterModel,
+  branch,
+  batches,
+  chain,
+  chainWith,
+  code,
+  condition,
+  ifNode,
+  runsWorkflow,
+} from '../../support/nodes.ts';
 
 const base = {
   Start: 'manualTrigger',
@@ -229,3 +239,16 @@ test.each([
 ])('%s, under each preset', (_, nodes, routes, expected) =>
   expect(severities(nodes, routes)).toEqual(expected),
 );
+
+test('a counter in static data is a doubt under team, and no bound under strict', () => {
+  const Count = code(
+    "const kept = $getWorkflowStaticData('node'); return { turns: (kept.turns = (kept.turns ?? 0) + 1) };",
+  );
+  const sketch = afterModel({ Count, More: branch('={{ $json.turns }}', 'lt', 3) }, [
+    'Ask > Count > More > Ask',
+  ]);
+  const severities = ['team', 'strict'].map(
+    (preset) => findingsOf('model-loop', sketch, { preset })[0].severity,
+  );
+  expect(severities).toEqual(['warning', 'error']);
+});

@@ -134,3 +134,67 @@ test.each([
 ])('accepts code that is ready for either: %s', (source) => {
   expect(found({ Row: code(source) }, ['Ask > Row'])).toEqual([]);
 });
+
+const readsAfter = (Before, read) =>
+  findingsOf('unknown-field', {
+    nodes: {
+      Start: 'manualTrigger',
+      Set: editFields({ total: '1' }),
+      Before,
+      Use: editFields({ a: `={{ ${read} }}` }),
+    },
+    routes: ['Start > Set > Before > Use'],
+  }).map(({ fix }) => fix);
+
+test.each([
+  ['a mail', { type: 'gmail', parameters: { sendTo: 'desk@example.com' } }, 'threadId'],
+  ['a post to Slack', 'slack', 'message_timestamp'],
+  ['a message by Telegram', 'telegram', 'result'],
+  ['a command', 'executeCommand', 'stdout'],
+  [
+    'a full response',
+    { type: 'httpRequest', parameters: { options: { response: { response: { fullResponse: true } } } } },
+    'statusCode',
+  ],
+  [
+    'HTML',
+    {
+      type: 'html',
+      parameters: { operation: 'extractHtmlContent', extractionValues: { values: [{ key: 'title' }] } },
+    },
+    'title',
+  ],
+])('%s replaces the item', (_, Before, field) => {
+  expect(readsAfter(Before, '$json.total')).toEqual([expect.stringContaining("$('Set').item.json")]);
+  expect(readsAfter(Before, `$json.${field}`)).toEqual([]);
+});
+
+test("a provider's node has its reply under its own name", () => {
+  expect(readsAfter('anthropic', '$json.text')).toEqual(['read it from content or merged_response']);
+  expect(readsAfter('anthropic', '$json.content[0].text')).toEqual([]);
+});
+
+test.each([
+  ["$('Set').item.total", ['write .json before the field']],
+  ["$('Set').json.total", ['write .item.json, or .first().json']],
+  ["$('Set').all().json.total", ['pick one, as in [0].json, or go through the list']],
+  ['$node.Set.json.total', []],
+  ["$('Set').item.total ?? 0", []],
+])('%s skips a step, or does not', (read, fixes) => {
+  expect(readsAfter('noOp', read)).toEqual(fixes);
+});
+
+test.each([
+  ['errorTrigger', 'execution', 'error'],
+  [{ type: 'telegramTrigger', parameters: { updates: ['message'] } }, 'message', 'text'],
+  [
+    { type: 'executeWorkflowTrigger', parameters: { workflowInputs: { values: [{ name: 'name' }] } } },
+    'name',
+    'query',
+  ],
+])('%o gives %s and no %s', (Start, there, missing) => {
+  const nodes = { Start, Use: editFields({ a: `={{ $json.${there} }} {{ $json.${missing} }}` }) };
+  expect(findingsOf('unknown-field', { nodes, routes: ['Start > Use'] }).map(({ marked }) => marked)).toEqual(
+    [`$json.${missing}`],
+  );
+});
