@@ -149,7 +149,8 @@ export class N8n {
     const copy = structuredClone(json);
     const tables = await this.#tables();
     for (const node of toWorkflow(copy).nodes) {
-      if (node.type === `${LANGCHAIN}lmChatOpenAi`) node.json.credentials = { openAiApi: this.credential };
+      if ([`${LANGCHAIN}lmChatOpenAi`, `${LANGCHAIN}openAi`].includes(node.type))
+        node.json.credentials = { openAiApi: this.credential };
       const table = node.parameters.dataTableId;
       if (isObject(table) && table.mode === 'list')
         table.value = tables.find(({ name }) => name === table.cachedResultName)?.id ?? table.value;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { toolCallsIn } from '../../src/run/model.ts';
 import type { Reply } from '../../src/run/types.ts';
 
 /** The replies in order, the last repeating, or a function of the prompt and the number of calls before it. */
@@ -30,11 +31,8 @@ export async function startModel(): Promise<ScriptedModel> {
     const prompt = typeof content === 'string' ? content : content.map(({ text }) => text).join('');
     const index = prompts.push(prompt) - 1;
     const reply = typeof script === 'function' ? script(prompt, index) : (script[index] ?? script.at(-1));
-    if (typeof reply !== 'string')
-      return [
-        reply && 'status' in reply ? reply.status : 400,
-        { error: { message: 'the script fails this call' } },
-      ];
+    if (reply === undefined || (typeof reply === 'object' && 'status' in reply))
+      return [reply?.status ?? 400, { error: { message: 'the script fails this call' } }];
     return [200, path.endsWith('/responses') ? asResponse(reply) : asCompletion(reply)];
   };
 
@@ -54,14 +52,28 @@ export async function startModel(): Promise<ScriptedModel> {
   };
 }
 
-function asCompletion(content: string): object {
+let callIds = 0;
+
+function asCompletion(reply: Reply): object {
+  const calls = toolCallsIn(reply).map(({ tool, input = {} }) => ({
+    id: `call_${callIds++}`,
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(input) },
+  }));
+  const message = calls.length > 0 ? { content: null, tool_calls: calls } : { content: reply };
   return {
     id: 'scripted',
-    choices: [{ index: 0, message: { role: 'assistant', content }, finish_reason: 'stop' }],
+    choices: [
+      {
+        index: 0,
+        message: { role: 'assistant', ...message },
+        finish_reason: calls.length > 0 ? 'tool_calls' : 'stop',
+      },
+    ],
   };
 }
 
-function asResponse(text: string): object {
+function asResponse(text: Reply): object {
   const message = {
     id: 'scripted',
     type: 'message',

@@ -49,7 +49,7 @@ export async function runFile(
     input: await readJson(files.input, checkedInput),
     tables: await readJson(files.tables, checkedTables),
   };
-  const options = replay ? replaying(replay, files.replay!, given) : given;
+  const options = replay ? replaying(replay, files.replay!, workflow, given) : given;
   const exports = [read, ...others.map((other) => other.read), ...(replay ? [replay] : [])];
   const mask = anyMask([
     ...exports.map(maskFor),

@@ -37,7 +37,7 @@ export async function run(
   const { runWorkflow } = await import('./runner.ts');
   if (replay === undefined) return runWorkflow(workflow, given);
   const { replaying } = await import('./replay.ts');
-  return runWorkflow(workflow, replaying(readOne(replay, 'the replay'), 'the replay', given));
+  return runWorkflow(workflow, replaying(readOne(replay, 'the replay'), 'the replay', workflow, given));
 }
 
 function readAny(source: ExportSource, name: string): Export {

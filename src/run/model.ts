@@ -1,9 +1,9 @@
 import { UserError } from '../common/user-error.ts';
 import { setField } from './fields.ts';
-import { loadN8nLogic } from './n8n-logic.ts';
+import { statusMessage } from './n8n-logic.ts';
 import type { Execute, Item, Turn } from './state.ts';
 import { ModelError } from './stops.ts';
-import type { ModelRequest, Reply } from './types.ts';
+import type { ModelRequest, Reply, ToolCall } from './types.ts';
 import { finished, settled, type Work } from './work.ts';
 
 export type Question = Omit<ModelRequest, 'node' | 'index'>;
@@ -24,12 +24,15 @@ export function* ask({ run, node }: Turn, question: Question): Work<Reply> {
   return reply;
 }
 
-/** A workflow can write a failure's message to a row, so it is the one that n8n gives for the status. */
+/** It throws for a failed call. A reply that only calls tools has no text. */
 export function textOf(reply: Reply): string {
   if (typeof reply === 'string') return reply;
-  if (!('status' in reply)) return '';
-  const { NodeApiError } = loadN8nLogic();
-  throw new ModelError(new NodeApiError({} as never, {}, { httpCode: `${reply.status}` }).message);
+  if ('status' in reply) throw new ModelError(statusMessage(reply.status));
+  return '';
+}
+
+export function toolCallsIn(reply: Reply): readonly ToolCall[] {
+  return typeof reply === 'string' || 'status' in reply ? [] : [reply].flat();
 }
 
 /** Runs a node as usual, and then puts a scripted reply in one field of each item. */

@@ -44,6 +44,12 @@ export function textHelper(name: string, text: string, values: unknown[]): unkno
   return stringExtensions.functions[name]!(text, values) as unknown;
 }
 
+/** A workflow can write a failure's message to a row, so it is the one that n8n gives for the HTTP status. */
+export function statusMessage(status: number): string {
+  const { NodeApiError } = loadN8nLogic();
+  return new NodeApiError({} as never, {}, { httpCode: `${status}` }).message;
+}
+
 /** Sets the zone in which `withN8nLogic` reads a date that names none, during synchronous work. */
 export function inWorkflowZone<T>(name: string, work: () => T): T {
   const outer = zone;

@@ -5,19 +5,20 @@ import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { obstaclesOf } from '../nodes/catalog/obstacles.ts';
 import { entriesOf, inlineWorkflow } from '../nodes/sub-workflow.ts';
 import { isTrigger } from '../nodes/triggers.ts';
-import { refuseUnknownNames } from './answers/script.ts';
-import { isComputed } from './executors.ts';
+import { isNamedIn, refuseUnknownNames } from './answers/script.ts';
+import { executorOf, isComputed } from './executors.ts';
 import { budgetOf, DEFAULT_LIMITS } from './limits.ts';
 import { Meter } from './meter.ts';
 import { inWorkflowZone } from './n8n-logic.ts';
 import { isDataTable } from './nodes/kinds.ts';
+import { ancestorOf } from './pairing.ts';
 import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';
 import { Schedule } from './schedule.ts';
 import { missingSetting } from './settings.ts';
 import { pinsFor, startOf } from './start.ts';
-import type { Item, Run, RunnerOptions } from './state.ts';
+import type { Item, Ports, Run, RunnerOptions } from './state.ts';
 import { takeStep } from './step.ts';
-import { LimitError, MissingAnswer, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
+import { attempt, LimitError, MissingAnswer, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
 import { Tables, tablesNamedBy } from './tables/tables.ts';
 import { inServerZone, timeZoneOf } from './time-zone.ts';
 import type { RunResult, Step } from './types.ts';
@@ -36,26 +37,20 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
   refuseUnknownNames(options, workflows);
   const { now } = options;
   const meter = options.meter ?? new Meter(limits.seconds, now ? new Date(now).getTime() : undefined, !now);
+  const named = workflows.length > 1 ? tablesIn(...workflows) : ownTables(workflow);
   const shared: Shared = {
     options,
     meter,
     spend: budgetOf(limits.output),
-    tables: new Tables(
-      workflows.length > 1 ? tablesIn(...workflows) : ownTables(workflow),
-      options.tables ?? {},
-      meter,
-    ),
+    tables: inZonesOf(workflow, () => new Tables(named, options.tables ?? {}, meter)),
     calls: [],
     sent: [],
     answered: new Map(),
     memories: new Map(),
   };
-  const run = newRun(shared, trigger, pinsFor(trigger, options), {
-    host: workflow,
-    depth: 0,
-    steps: { most: limits.steps, taken: 0 },
-  });
-  const ending = await drive(run, workflow, run.start()).then(
+  const steps = { most: limits.steps, taken: 0 };
+  const run = newRun(shared, trigger, pinsFor(trigger, options), { host: workflow, depth: 0, steps });
+  const ending = await drive(run, workflow, followRoute(run, [{ json: {} }], steps)).then(
     (): Ending => ({ status: run.waiting ? 'waiting' : 'success' }),
     (error: unknown) => endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name),
   );
@@ -96,12 +91,7 @@ function workflowsFrom(workflow: Workflow, { workflows = [] }: RunnerOptions): W
   return [...reach([workflow, ...workflows], inlineIn)];
 }
 
-function newRun(
-  shared: Shared,
-  trigger: WorkflowNode,
-  pins: Run['pins'],
-  nesting: Nesting,
-): Run & { start(): Work<void> } {
+function newRun(shared: Shared, trigger: WorkflowNode, pins: Run['pins'], nesting: Nesting): Run {
   const run: Run = {
     ...shared,
     workflow: trigger.workflow,
@@ -115,8 +105,14 @@ function newRun(
     waiting: false,
     seeds: 0,
     call: (workflow, items) => callWorkflow(run, shared, nesting, workflow, items),
+    execute: (turn) => executorOf(turn.node, shared.options)(turn),
+    isCalled: nesting.depth > 0,
   };
-  return Object.assign(run, { start: () => followRoute(run, nesting.steps) });
+  return run;
+}
+
+function inZonesOf<T>(workflow: Workflow, work: () => T): T {
+  return inServerZone(() => inWorkflowZone(timeZoneOf(workflow), work));
 }
 
 /** The sandbox and the time zones belong to the whole process, so a run holds them only between its waits. */
@@ -124,7 +120,7 @@ async function drive(run: Run, host: Workflow, work: Work<void>): Promise<void> 
   const resume = (sandbox: Sandbox, value: unknown): ReturnType<typeof work.next> => {
     run.sandbox = sandbox;
     try {
-      return inServerZone(() => inWorkflowZone(timeZoneOf(run.workflow), () => work.next(value)));
+      return inZonesOf(run.workflow, () => work.next(value));
     } catch (error) {
       if (!(error instanceof NodeError || error instanceof Unsupported)) sandbox.abandon();
       throw error;
@@ -144,34 +140,50 @@ function* callWorkflow(
   outer: Nesting,
   workflow: Workflow,
   items: readonly Item[],
-): Work<readonly Item[]> {
+): Work<Ports> {
   const [entry] = entriesOf(workflow).filter(isTrigger);
   if (!entry) throw new NodeError('Missing node to start execution');
   if (outer.depth >= MOST_NESTED)
     throw new LimitError('stack', `sub-workflows are nested over ${MOST_NESTED} deep`);
   // A sandbox keeps the time zone that it started with.
   const host = timeZoneOf(workflow) === timeZoneOf(outer.host) ? outer.host : workflow;
-  const run = newRun(shared, entry, new Map([[entry.name, items]]), {
+  const run = newRun(shared, entry, new Map(), {
     ...outer,
     host,
     depth: outer.depth + 1,
   });
   ((caller.route.at(-1) as { subRoutes?: Step[][] }).subRoutes ??= []).push(run.route);
   run.seeds = caller.seeds;
-  const failure = yield* waitFor(() => drive(run, host, run.start()).catch((error: Error) => error));
+  const failure = yield* waitFor(() =>
+    drive(run, host, followRoute(run, items, outer.steps)).catch((error: Error) => error),
+  );
   caller.seeds = run.seeds;
   if (failure) throw failure;
   caller.waiting ||= run.waiting;
-  return (
-    run.history
-      .get(run.at.name)!
-      .at(-1)!
-      .outputs.find((output) => output.length > 0) ?? []
-  );
+  return returnedBy(run, entry);
 }
 
-function* followRoute(run: Run, steps: Nesting['steps']): Work<void> {
-  const schedule = new Schedule({ node: run.at, inputs: [[{ json: {} }]], sources: [] });
+/** From version 1.2 of the trigger on, the caller gets all runs of the last node, and not only its last. */
+function returnedBy(run: Run, entry: WorkflowNode): Ports {
+  const runs = run.history.get(run.at.name)!;
+  const takesAll = entry.version >= 1.2 || entry.parameters.returnOutput === 'allRuns';
+  const returned: Item[][] = [];
+  for (const { outputs, sources } of takesAll ? runs : runs.slice(-1))
+    outputs.forEach((items, output) => {
+      returned[output] ??= [];
+      for (const item of items) {
+        const origin = run.at === entry ? item : attempt(() => ancestorOf(run, item, sources, entry.name));
+        returned[output].push({
+          ...item,
+          pairedItem: origin instanceof NodeError ? undefined : origin?.pairedItem,
+        });
+      }
+    });
+  return returned;
+}
+
+function* followRoute(run: Run, items: readonly Item[], steps: Nesting['steps']): Work<void> {
+  const schedule = new Schedule({ node: run.at, inputs: [items], sources: [] });
   refuseUnfinishedNodes(run);
   refuseOtherSettings(run);
   for (let task = schedule.next(); task && !run.waiting; task = schedule.next()) {
@@ -188,7 +200,7 @@ function* followRoute(run: Run, steps: Nesting['steps']): Work<void> {
     run.route.push(step);
     const outputs = yield* takeStep(run, task);
     refuseOtherSettings(run);
-    Object.assign(step, { outputs: run.spend(outputs.map((items) => items.map(({ json }) => json))) });
+    Object.assign(step, { outputs: run.spend(outputs.map((port) => port.map(({ json }) => json))) });
 
     const earlier = run.history.get(node.name) ?? [];
     run.history.set(node.name, earlier);
@@ -211,7 +223,7 @@ function whyUnfinished(node: WorkflowNode): string | undefined {
 }
 
 function refuseUnfinishedNodes(run: Run): void {
-  const node = unfinishedAfter(run.at).find(({ name }) => !run.pins.has(name));
+  const node = unfinishedAfter(run.at).find((one) => !run.pins.has(one.name) && !isNamedIn(run.options, one));
   if (!node) return;
   run.at = node;
   throw new NodeError(whyUnfinished(node)!);
@@ -234,7 +246,8 @@ function overflow({ message }: RangeError): LimitError {
 
 async function endingFor(error: unknown, node: string): Promise<Ending> {
   if (error instanceof MissingAnswer) {
-    const entry = { [error.node.name]: [{}] };
+    const { blankAnswerFor } = await import('./answers/entry.ts');
+    const entry = { [error.node.name]: [blankAnswerFor(error.node)] };
     return { status: 'unsupported', unsupported: { node: error.node.name, feature: error.message, entry } };
   }
   if (error instanceof Unsupported)

@@ -1,6 +1,6 @@
 import { fact } from '../common/fact.ts';
 import { toNumber, valueAt } from '../common/json.ts';
-import { mainInputs, mainOutputs, nodesBefore, reach } from '../export/graph.ts';
+import { mainInputs, mainOutputs, nodesAfter, nodesBefore, reach } from '../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 import { settingsOf } from './settings.ts';
 import type { Item, Ports, Source, Task } from './state.ts';
@@ -37,6 +37,7 @@ function upstreamOf(node: WorkflowNode): Set<WorkflowNode> {
 export class Schedule {
   readonly #legacy: boolean;
   readonly #due: Task[];
+  readonly #ran = new Set<WorkflowNode>();
   readonly #gatherings = new Map<WorkflowNode, Gathering[]>();
 
   constructor(start: Task) {
@@ -45,22 +46,50 @@ export class Schedule {
   }
 
   next(): Task | undefined {
-    return (this.#legacy ? this.#due.shift() : this.#due.pop()) ?? this.#stopWaiting();
+    for (;;) {
+      const task = (this.#legacy ? this.#due.shift() : this.#due.pop()) ?? this.#stopWaiting();
+      if (!task || !this.#legacy || task.inputs[0]!.length > 0) return task;
+    }
   }
 
   send(node: WorkflowNode, runIndex: number, outputs: Ports): void {
+    this.#ran.add(node);
     for (const { to, output, input } of this.#legacy ? mainOutputs(node) : stackingOrder(node)) {
       const items = outputs[output];
-      if (!items?.length) continue;
+      // Under the legacy order, an empty output counts as having arrived at any input but the first.
+      if (!items || (items.length === 0 && !(this.#legacy && input > 0))) continue;
       const source = { previousNode: node.name, previousNodeOutput: output, previousNodeRun: runIndex };
       if (inputCount(to) === 1) this.#due.push({ node: to, inputs: [items], sources: [source] });
-      else this.#gather(to, input, items, source);
+      else {
+        const wasWaiting = this.#gatherings.has(to);
+        this.#gather(to, input, items, source);
+        if (this.#legacy && !wasWaiting && this.#gatherings.has(to)) this.#pullIn(to, node, outputs, source);
+      }
+    }
+  }
+
+  /** The legacy order starts the branches that a waiting node lacks, with an empty item, even those that an If passed over. */
+  #pullIn(waiting: WorkflowNode, sender: WorkflowNode, outputs: Ports, source: Source): void {
+    const isDue = (node: WorkflowNode): boolean => this.#due.some((task) => task.node === node);
+    const siblings = new Set(nodesAfter(sender));
+    const isFed = (node: WorkflowNode): boolean =>
+      mainOutputs(sender).some(({ to, output }) => to === node && outputs[output]?.length);
+    for (const other of nodesBefore(waiting)) {
+      if (this.#ran.has(other) || isFed(other)) continue;
+      let first: WorkflowNode | undefined = other;
+      for (const earlier of new Set([other, ...upstreamOf(other)])) {
+        if (isDue(earlier) || (earlier !== other && siblings.has(earlier))) first = undefined;
+        if (!first || this.#ran.has(earlier)) break;
+        first = earlier;
+      }
+      const isAfterNothing =
+        first && upstreamOf(first).has(sender) && !outputs[source.previousNodeOutput]?.length;
+      if (first && !isAfterNothing)
+        this.#due.push({ node: first, inputs: [[{ json: {} }]], sources: [source] });
     }
   }
 
   #gather(node: WorkflowNode, input: number, items: readonly Item[], source: Source): void {
-    if (this.#legacy)
-      throw new Unsupported(`joining branches at "${node.name}" under the legacy execution order (v0)`);
     if (inputCount(node) > MOST_INPUTS)
       throw new Unsupported(`more than ${MOST_INPUTS} inputs of "${node.name}"`);
     const open = this.#gatherings.get(node) ?? [];
@@ -84,7 +113,7 @@ export class Schedule {
   #stopWaiting(): Task | undefined {
     for (const [node, [gathering]] of this.#gatherings) {
       const [first, second] = gathering!.inputs;
-      if (settingsOf(node).mode === 'chooseBranch' && !(first && second)) continue;
+      if (!this.#legacy && settingsOf(node).mode === 'chooseBranch' && !(first && second)) continue;
       if (this.#gatherings.size > 1 && this.#waitsForAnother(node)) continue;
       return this.#release(node, gathering!);
     }

@@ -60,6 +60,8 @@ export interface RunnerOptions extends Omit<RunOptions, 'replay' | 'workflows'> 
   readonly workflows?: readonly Workflow[];
   /** In place of `limits.seconds`, for a caller that sets the clock or adds up the work of several runs. */
   readonly meter?: Meter;
+  /** What a node gave in a saved execution, for a run of it that cannot be computed. */
+  readonly savedOutputs?: (node: WorkflowNode, runIndex: number) => Ports | undefined;
   /** Whether a node's pinned data is used. Left out, all of it is. */
   readonly keepPin?: (node: WorkflowNode) => boolean;
   /**
@@ -88,9 +90,13 @@ export interface Run {
   /** How often each node was answered, by name. */
   readonly answered: Map<string, number>;
   /** What each chat memory holds, by session. */
-  readonly memories: Map<string, ModelRequest['messages']>;
-  /** Runs a sub-workflow to its end, and gives the items of its last node. */
-  readonly call: (workflow: Workflow, items: readonly Item[]) => Work<readonly Item[]>;
+  readonly memories: Map<string, ModelRequest['messages'][number][]>;
+  /** Runs a sub-workflow, and gives the outputs of its last node, linked to `items` where that can be done. */
+  readonly call: (workflow: Workflow, items: readonly Item[]) => Work<Ports>;
+  /** Runs a node that is not on the route, such as a tool. */
+  readonly execute: Execute;
+  /** It is a sub-workflow's run. */
+  readonly isCalled: boolean;
   response?: WebhookResponse;
   /** The node that runs now, or ran last. */
   at: WorkflowNode;
@@ -117,7 +123,13 @@ export interface Turn extends Task {
 /** A node that asks for a reply or an answer is a generator, since those can come from an async function. */
 export type Execute = (turn: Turn) => Ports | Work<Ports>;
 
-/** By node type. With `when`, only some nodes of the type are computed, and the others are answered. */
-export type Executors = Readonly<
-  Record<string, Execute | { readonly execute: Execute; readonly when: (node: WorkflowNode) => boolean }>
->;
+export interface Executor {
+  readonly execute: Execute;
+  /** The nodes of the type that it runs. The others are answered. */
+  readonly when?: (node: WorkflowNode) => boolean;
+  /** It takes the node's answers itself, and works its output out from them. */
+  readonly isAnswered?: true;
+}
+
+/** By node type. */
+export type Executors = Readonly<Record<string, Execute | Executor>>;

@@ -3,7 +3,7 @@ import { outputsOf } from '../nodes/ports.ts';
 import { executorOf } from './executors.ts';
 import { ancestorOf, linkedInputs, linksOf, withInferredLinks } from './pairing.ts';
 import type { Item, Ports, Run, Task, Turn } from './state.ts';
-import { attempt, NodeError } from './stops.ts';
+import { attempt, NodeError, Unsupported } from './stops.ts';
 import { attempted, type Work } from './work.ts';
 
 /** Runs a node under the settings that every node has: pins, Execute Once, Retry On Fail, On Error and the like. */
@@ -13,7 +13,7 @@ export function* takeStep(run: Run, { node, inputs: received, sources }: Task): 
   const continues = onError(node) !== 'stopWorkflow';
   const turn: Turn = { run, node, sources, inputs: used, items: used[0]!, continues };
 
-  const outputs = yield* tryRepeatedly(turn);
+  const outputs = yield* computedOrSaved(turn);
   run.lingering = outputs instanceof NodeError ? outputs : undefined;
   if (outputs instanceof NodeError) {
     // An error that a node does not pin on an item sends the input on by the first output, even beside an error output.
@@ -23,6 +23,20 @@ export function* takeStep(run: Run, { node, inputs: received, sources }: Task): 
   const linked = withInferredLinks(outputs, inputs);
   if (linked[0]?.length || node.json.alwaysOutputData !== true) return linked;
   return [[{ json: {}, pairedItem: inputs.flat().flatMap(linksOf) }], ...linked.slice(1)];
+}
+
+/** A replay goes on with the saved output of a node that cannot be run. */
+function* computedOrSaved(turn: Turn): Work<Ports | NodeError> {
+  const { node, run } = turn;
+  try {
+    return yield* tryRepeatedly(turn);
+  } catch (error) {
+    const saved =
+      error instanceof Unsupported &&
+      run.options.savedOutputs?.(node, run.history.get(node.name)?.length ?? 0);
+    if (saved) return saved;
+    throw error;
+  }
 }
 
 function* tryRepeatedly(turn: Turn): Work<Ports | NodeError> {

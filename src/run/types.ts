@@ -49,6 +49,8 @@ export interface Sent {
   readonly node: string;
   /** With defaults filled in and expressions worked out. */
   readonly parameters: JsonObject;
+  /** What the model passed to a tool, or the fields of an item that the node maps automatically. */
+  readonly input?: JsonObject;
 }
 
 export interface AnswerRequest extends Sent {

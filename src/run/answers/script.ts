@@ -2,6 +2,7 @@
 import { isObject, own, type JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
+import { automaticMapping } from '../../nodes/mapping.ts';
 import { asText } from '../settings.ts';
 import type { RunnerOptions, Turn } from '../state.ts';
 import { NodeError } from '../stops.ts';
@@ -31,7 +32,7 @@ export function refuseUnknownNames({ answers }: RunnerOptions, workflows: readon
 
 /** The answer to the node's next call, if the script has one. It throws the answer that is a failure. */
 export function* nextAnswer(
-  { run, node, items }: Turn,
+  { run, node, items, toolInput: input }: Turn,
   at: number,
   parameters: JsonObject,
 ): Work<Answer | undefined> {
@@ -41,7 +42,9 @@ export function* nextAnswer(
   const answer =
     typeof answers === 'function'
       ? yield* settled(
-          answers(structuredClone({ node: node.name, parameters, index, item: items[at]?.json ?? {} })),
+          answers(
+            structuredClone({ node: node.name, parameters, input, index, item: items[at]?.json ?? {} }),
+          ),
         )
       : answers?.[Math.min(index, answers.length - 1)];
   const failure = isObject(answer) ? own(answer, '$error') : undefined;
@@ -49,8 +52,14 @@ export function* nextAnswer(
   return run.spend(answer);
 }
 
-/** Records a call in `sent`, and answers it. */
+/** Adds a call to `sent`. */
+export function record({ run, node, items, toolInput }: Turn, parameters: JsonObject, at = 0): void {
+  const input = toolInput ?? (automaticMapping(node) && items[at]?.json);
+  run.sent.push(run.spend({ node: node.name, parameters, ...(input && { input }) }));
+}
+
+/** Records a call, and answers it. */
 export function* send(turn: Turn, at: number, parameters: JsonObject): Work<Answer | undefined> {
-  turn.run.sent.push(turn.run.spend({ node: turn.node.name, parameters }));
+  record(turn, parameters, at);
   return yield* nextAnswer(turn, at, parameters);
 }
