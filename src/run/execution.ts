@@ -150,8 +150,9 @@ function outputsOf(run: JsonObject): Ports {
   const outputs = valueAt(run, ['data', 'main']);
   if (!Array.isArray(outputs)) return [];
   return outputs.map((items) =>
-    objectsIn(items).map(([{ json, pairedItem }]) => ({
+    objectsIn(items).map(([{ json, binary, pairedItem }]) => ({
       json: isObject(json) ? json : {},
+      binary: isObject(binary) ? (binary as Item['binary']) : undefined,
       pairedItem: pairedItem as Item['pairedItem'],
     })),
   );

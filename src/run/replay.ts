@@ -110,7 +110,7 @@ function answersIn(node: WorkflowNode, { outputs, received, error }: SavedRun): 
       const call = given[linksOf(item)[0]?.item ?? (items.length === calls ? at : 0)] ?? given[0]!;
       // The run sorts failures into the error output again.
       if (port === errorOutput(node)) call[0]!.push({ error: item.json.error ?? true });
-      else (call[port] ??= []).push(item.json);
+      else (call[port] ??= []).push(item.binary ? { ...item.json, $binary: item.binary } : item.json);
     }),
   );
   const answers = given.map((ports) =>
@@ -129,7 +129,9 @@ function answerFor(node: WorkflowNode, outputs: JsonObject[][]): Answer {
   const reshapes =
     describe(node).request &&
     (node.version < 3 || (isObject(options) && !!(options.response ?? options.pagination)));
-  const isAmbiguous = items.some((json) => Object.keys(json).some((key) => key.startsWith('$')));
+  const isAmbiguous = items.some((json) =>
+    Object.keys(json).some((key) => key.startsWith('$') && key !== '$binary'),
+  );
   if (outputs.length > 1 || reshapes || isAmbiguous) return { $outputs: outputs };
   return items.length === 1 ? items[0]! : items;
 }

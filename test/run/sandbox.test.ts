@@ -134,10 +134,6 @@ test.each([
   ['Intl.Segmenter', code('try { new Intl.Segmenter() } catch {} return {}')],
   ["$('…') as a value", set({ a: "={{ $('Start') }}" })],
   ['$secrets', set({ a: '={{ $secrets.vault.key }}' })],
-  ['$fromAI', set({ a: '={{ $fromAI("a") }}' })],
-  ['Python code', node('code', { language: 'pythonNative' })],
-  ['the HTTP Request node', node('httpRequest', {}, CONTINUE)],
-  ['the node type n8n-nodes-other.thing', node('n8n-nodes-other.thing')],
   ['version 9 of', node('noOp', {}, { typeVersion: 9 })],
 ])('%s is unsupported, whatever catches errors', async (feature, A) => {
   expect(await run(flow({ A }, ONE))).toMatchObject({

@@ -40,10 +40,17 @@ export function* callForEach(turn: Turn, call: (at: number) => Work<Given>): Wor
     if (given instanceof NodeError && !turn.continues) throw given;
     (given instanceof NodeError ? [[{ error: given.message }]] : given).forEach((items, output) => {
       outputs[output] ??= [];
-      for (const json of items) outputs[output].push({ json, pairedItem: { item } });
+      for (const json of items) outputs[output].push({ ...itemOf(json), pairedItem: { item } });
     });
   }
   return outputs;
+}
+
+/** An answer holds an item's files under `$binary`. */
+function itemOf(fields: JsonObject): Item {
+  if (!isObject(fields) || !isObject(fields.$binary)) return { json: fields };
+  const { $binary, ...json } = fields;
+  return { json, binary: $binary as Item['binary'] };
 }
 
 /** An empty item, which stands for an output that nothing reads. */
@@ -69,7 +76,7 @@ export function givenBy({ node }: Turn, answer: Answer): Given {
 function* triggered(turn: Turn): Work<Ports> {
   const answer = yield* nextAnswer(turn, 0, {});
   if (answer === undefined) throw new MissingAnswer(turn.node, ' without input items or pinned data');
-  return givenBy(turn, answer).map((items) => items.map((json) => ({ json })));
+  return givenBy(turn, answer).map((items) => items.map(itemOf));
 }
 
 /** n8n asks once, about the first item, and the answer takes the place of all items. `added` is what n8n adds to it. */
@@ -79,6 +86,6 @@ export function* asking(turn: Turn, added: JsonObject = {}): Work<Ports> {
   if (answer === undefined) turn.run.waiting = true;
   if (answer === undefined || timedOut(turn, answer, parameters)) return [turn.items];
   return givenBy(turn, answer).map((items) =>
-    items.map((json) => ({ json: { ...json, ...added, ...json }, pairedItem: { item: 0 } })),
+    items.map((json) => ({ ...itemOf({ ...json, ...added, ...json }), pairedItem: { item: 0 } })),
   );
 }

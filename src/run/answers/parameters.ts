@@ -1,6 +1,7 @@
 import { fact } from '../../common/fact.ts';
 import { forEachString, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { knownType } from '../../nodes/catalog/catalog.ts';
 import { describe } from '../../nodes/describe.ts';
 import { bracedValuesOf } from '../../nodes/sites.ts';
 import { isExpression } from '../../script/segments.ts';
@@ -12,6 +13,8 @@ import { NodeError } from '../stops.ts';
 
 /** Some fields, such as a SQL query, fill in `{{ }}` without being in expression mode. */
 const withAllExpressions = fact((node: WorkflowNode): JsonObject => {
+  // The catalog describes the app's own node, whose settings are not those of its tool for approvals.
+  if (knownType(node)?.variant === 'approvalTool') return node.parameters;
   const bare = bracedValuesOf(node).filter(({ value, isEvaluated }) => isEvaluated && !isExpression(value));
   if (bare.length === 0) return settingsOf(node);
   const places = new Set(bare.map(({ keys }) => keys.join()));

@@ -13,6 +13,7 @@ import { BASE, type WorkflowNode } from '../../export/workflow.ts';
 import { callForEach, givenBy, listedOutputs, withoutAnswer, type Given } from '../answers/answered.ts';
 import { jsonIn, parametersOf } from '../answers/parameters.ts';
 import { send } from '../answers/script.ts';
+import { recode } from '../bytes.ts';
 import { evaluate } from '../expression/evaluate.ts';
 import { COST } from '../meter.ts';
 import { statusMessage } from '../n8n-logic.ts';
@@ -96,7 +97,11 @@ function itemsOf(
   } = responseOptions(parameters);
   if (statusCode >= 300 && !neverError) throw new NodeError(statusMessage(statusCode));
   const rest = fullResponse ? { headers, statusCode } : {};
-  if (responseFormat === 'file') return [fullResponse ? rest : turn.items[at]!.json];
+  if (responseFormat === 'file') {
+    const { json, binary } = turn.items[at]!;
+    const file = { data: recode(asText(body), 'utf8', 'base64'), mimeType: headers['content-type'] };
+    return [{ ...(fullResponse ? rest : json), $binary: { ...binary, [asText(outputPropertyName)]: file } }];
+  }
   if (responseFormat === 'text' || (responseFormat !== 'json' && typeof body === 'string'))
     return [
       {

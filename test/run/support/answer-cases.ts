@@ -44,10 +44,9 @@ const MODEL_ID = { __rl: true, mode: 'id', value: 'gpt-4.1-mini' };
 const messages = { values: [{ content: '={{ $json.text }}' }] };
 
 export const called = (nodes, trigger = { inputSource: 'passthrough' }) => {
-  const { pinData: _, ...inner } = flow({
-    Start: node('executeWorkflowTrigger', trigger, { typeVersion: 1.1 }),
-    ...nodes,
-  });
+  const Start = node('executeWorkflowTrigger', trigger, { typeVersion: 1.1 });
+  const routes = [['Start', ...Object.keys(nodes)].join(' > ')];
+  const { pinData: _, ...inner } = flow({ Start, ...nodes }, { routes });
   return inner;
 };
 const call = (inner, parameters = {}, settings = {}) =>
