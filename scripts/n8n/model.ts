@@ -37,8 +37,11 @@ export async function startModel(): Promise<ScriptedModel> {
   };
 
   const server = createServer(async (request, response) => {
-    const [status, body] = answer(request.url!, (await json(request).catch(() => ({}))) as object);
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    const asked = (await json(request).catch(() => ({}))) as { messages?: Messages; stream?: boolean };
+    const [status, body] = answer(request.url!, asked);
+    const streams = asked.stream && asked.messages && status === 200;
+    response.writeHead(status, { 'content-type': streams ? 'text/event-stream' : 'application/json' });
+    response.end(streams ? asStream(body as Completion) : JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
@@ -52,10 +55,22 @@ export async function startModel(): Promise<ScriptedModel> {
   };
 }
 
+interface Completion {
+  readonly id: string;
+  readonly choices: readonly { index: number; message: object; finish_reason: string }[];
+}
+
+/** The whole reply as one chunk. */
+function asStream({ id, choices }: Completion): string {
+  const chunk = { id, choices: choices.map(({ message, ...rest }) => ({ ...rest, delta: message })) };
+  return `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`;
+}
+
 let callIds = 0;
 
-function asCompletion(reply: Reply): object {
-  const calls = toolCallsIn(reply).map(({ tool, input = {} }) => ({
+function asCompletion(reply: Reply): Completion {
+  const calls = toolCallsIn(reply).map(({ tool, input = {} }, index) => ({
+    index,
     id: `call_${callIds++}`,
     type: 'function',
     function: { name: tool, arguments: JSON.stringify(input) },

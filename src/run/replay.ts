@@ -101,16 +101,23 @@ function answersIn(node: WorkflowNode, { outputs, received, error }: SavedRun): 
   const repeated = (answers: Answer[]): Answer[] =>
     Array.from({ length: maxTries(node) }, () => answers).flat();
   if (error !== undefined) return repeated([{ $error: error }]);
-  const { question } = describe(node);
+  const { question, subWorkflow } = describe(node);
   if (isWait(node) && !question) return [{ $timeout: true }];
   const calls = isCalledOnce(node) ? 1 : Math.max(1, received);
   const given = Array.from({ length: calls }, (): JsonObject[][] => [[]]);
   outputs.forEach((items, port) =>
     items.forEach((item, at) => {
-      const call = given[linksOf(item)[0]?.item ?? (items.length === calls ? at : 0)] ?? given[0]!;
+      const links = linksOf(item);
+      const isTraced = subWorkflow && calls < received && links.length === 1;
+      const fields = {
+        ...item.json,
+        ...(item.binary && { $binary: item.binary }),
+        ...(isTraced && { $from: links[0]!.item }),
+      };
+      const call = given[links[0]?.item ?? (items.length === calls ? at : 0)] ?? given[0]!;
       // The run sorts failures into the error output again.
       if (port === errorOutput(node)) call[0]!.push({ error: item.json.error ?? true });
-      else (call[port] ??= []).push(item.binary ? { ...item.json, $binary: item.binary } : item.json);
+      else (call[port] ??= []).push(item.binary || isTraced ? fields : item.json);
     }),
   );
   const answers = given.map((ports) =>
@@ -130,7 +137,7 @@ function answerFor(node: WorkflowNode, outputs: JsonObject[][]): Answer {
     describe(node).request &&
     (node.version < 3 || (isObject(options) && !!(options.response ?? options.pagination)));
   const isAmbiguous = items.some((json) =>
-    Object.keys(json).some((key) => key.startsWith('$') && key !== '$binary'),
+    ['$error', '$outputs', '$status', '$timeout'].some((key) => Object.hasOwn(json, key)),
   );
   if (outputs.length > 1 || reshapes || isAmbiguous) return { $outputs: outputs };
   return items.length === 1 ? items[0]! : items;

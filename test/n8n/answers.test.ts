@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { afterAll, expect, test } from 'vitest';
 import { run } from '../../src/run/index.ts';
 import { ANSWER_CASES, requestCases } from '../run/support/answer-cases.ts';
-import { essence } from '../run/support/nodes.ts';
+import { BACK, essence, flow, node, set } from '../run/support/nodes.ts';
 import { useN8n } from './support/n8n.ts';
 
 const n8n = await useN8n();
@@ -47,3 +47,25 @@ test.each(requestCases(`http://127.0.0.1:${server.address().port}/`))(
     await expectReplay(workflow, real);
   },
 );
+
+test('a form resumes a run with its answer in place of all items', async () => {
+  const workflow = flow({
+    Link: set({ url: '={{ $execution.resumeFormUrl }}' }),
+    Ask: node(
+      'wait',
+      { resume: 'form', formTitle: 'Ask', formFields: { values: [{ fieldLabel: 'Note' }] } },
+      { webhookId: 'ask' },
+    ),
+    Use: set({ note: '={{ $json.Note }}', fields: '={{ Object.keys($json).join() }}' }),
+    BACK,
+  });
+  const paused = await n8n.run(workflow, { tables: {} });
+  const body = new FormData();
+  body.set('field-0', 'Hello');
+  await fetch(paused.route[1].outputs[0][0].url, { method: 'POST', body });
+  const real = await n8n.outcomeOf(paused.execution.id, { through: ['waiting'], seconds: 20 });
+  const ending = (result) => outcome(result).steps.slice(-2);
+  expect((await run(workflow)).status).toBe(paused.status);
+  expect(ending(await run(workflow, { answers: { Ask: [{ Note: 'Hello' }] } }))).toEqual(ending(real));
+  expect(ending(await run(workflow, { replay: real.execution }))).toEqual(ending(real));
+});

@@ -3,7 +3,7 @@ import { run } from '../../src/run/index.ts';
 import workflow from '../../workflows/approval.json' with { type: 'json' };
 import { mail, SUMMARY } from '../triage/scenarios.ts';
 
-const YES = { item_id: 'A', summary: SUMMARY, category: 'procurement', confidence: 1, decision: 'yes' };
+const YES = { item_id: 'A', summary: SUMMARY, category: 'procurement', confidence: 1, 'Go ahead?': 'yes' };
 
 /** The template's run for one message that the model cannot sort. */
 async function asked(...forms) {
@@ -27,7 +27,7 @@ test('a yes opens one ticket, once the form fits the contract', async () => {
 });
 
 test('a no opens none', async () => {
-  expect(await asked({ item_id: 'A', decision: 'no' })).toMatchObject({
+  expect(await asked({ item_id: 'A', 'Go ahead?': 'no' })).toMatchObject({
     status: 'success',
     tickets: [],
     review: [{ status: 'rejected' }],

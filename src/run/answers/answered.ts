@@ -19,12 +19,28 @@ export type Given = readonly (readonly JsonObject[])[];
 export const answered: Execute = (turn) => {
   if (isTrigger(turn.node)) return triggered(turn);
   if (describe(turn.node).question) return asking(turn);
-  const called = isCalledOnce(turn.node) ? { ...turn, items: turn.items.slice(0, 1) } : turn;
-  return callForEach(called, function* (at) {
-    const answer = yield* send(turn, at, parametersOf(turn, at));
-    return answer === undefined ? withoutAnswer(turn) : givenBy(turn, answer);
-  });
+  if (describe(turn.node).subWorkflow && isCalledOnce(turn.node)) return callForAll(turn);
+  return callForEach(turn, (at) => call(turn, at));
 };
+
+function* call(turn: Turn, at: number): Work<Given> {
+  const answer = yield* send(turn, at, parametersOf(turn, at));
+  return answer === undefined ? withoutAnswer(turn) : givenBy(turn, answer);
+}
+
+/** An item comes from the input item that its `$from` numbers, or else from the one in its place, or else from all. */
+function* callForAll(turn: Turn): Work<Ports> {
+  const all = turn.items.map((_, item) => ({ item }));
+  const outputs = yield* callForEach({ ...turn, items: turn.items.slice(0, 1) }, () => call(turn, 0));
+  return outputs.map((items) =>
+    items.map(({ json: { $from, ...json }, binary }, at) => ({
+      json,
+      binary,
+      pairedItem:
+        typeof $from === 'number' ? { item: $from } : items.length === all.length ? { item: at } : all,
+    })),
+  );
+}
 
 /** Whether one call serves all the items that arrive. */
 export function isCalledOnce(node: WorkflowNode): boolean {

@@ -62,7 +62,7 @@ function* converse(
     if (final) return asFields(yield* parsed(parser, JSON.stringify(final.input ?? {})));
     if (calls.length === 0) return yield* finalText(textOf(reply), parser);
     for (const call of calls) {
-      toolUses.push(yield* useTool(tools, call));
+      toolUses.push(yield* useTool(tools, call, turn.node.version < 3));
       if (turn.run.waiting) return {};
     }
   }

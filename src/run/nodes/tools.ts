@@ -88,8 +88,15 @@ const inputSchemaOf = fact((node: WorkflowNode): JsonObject => {
 
 const isMcpClient = ({ turn }: Tool): boolean => turn.node.type === `${LANGCHAIN}mcpClientTool`;
 
-/** A failure goes back to the model as the tool's result. Only an MCP server knows its tools, so any other name is for it. */
-export function* useTool(tools: readonly Tool[], { tool: name, input = {} }: ToolCall): Work<ToolUse> {
+/**
+ * A failure goes back to the model as the tool's result, but with `isStrict` an input that does not fit fails the caller.
+ * Only an MCP server knows its tools, so any other name is for it.
+ */
+export function* useTool(
+  tools: readonly Tool[],
+  { tool: name, input = {} }: ToolCall,
+  isStrict = true,
+): Work<ToolUse> {
   const tool =
     tools.find(({ offer, turn }) => offer.name === name || turn.node.name === name) ??
     tools.find(isMcpClient);
@@ -97,8 +104,11 @@ export function* useTool(tools: readonly Tool[], { tool: name, input = {} }: Too
   const { turn, offer, reviewer } = tool;
   const passed = reviewer && isObject(input.toolParameters) ? input.toolParameters : input;
   const toolInput = attempt(() => fitted(turn, offer.parameters, passed, 'the input') as JsonObject);
-  if (toolInput instanceof NodeError)
-    return { tool: name, input, result: `The input does not fit the tool: ${toolInput.message}` };
+  if (toolInput instanceof NodeError) {
+    const result = `Received tool input did not match expected schema: ${toolInput.message}`;
+    if (isStrict) throw new NodeError(result);
+    return { tool: name, input, result };
+  }
   const outputs = yield* attempted(function* () {
     const refusal = reviewer && (yield* refusalBy(reviewer, tool, toolInput, input.hitlParameters));
     return (

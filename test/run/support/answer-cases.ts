@@ -158,6 +158,19 @@ export const ANSWER_CASES = {
       Call: call(called({}, { workflowInputs: { values: [{ name: 'n', type: 'number' }, { name: 'x' }] } })),
     }),
   },
+  'a response to a webhook': {
+    workflow: flow(
+      {
+        Start: node('webhook', { path: 'hook', responseMode: 'responseNode' }),
+        Respond: node('respondToWebhook', {
+          respondWith: 'allIncomingItems',
+          enableResponseOutput: true,
+          options: { responseKey: 'a.b', responseCode: 201 },
+        }),
+      },
+      { routes: ['Start > Respond'] },
+    ),
+  },
   'a response without a webhook': { workflow: flow({ Respond: node('respondToWebhook') }) },
   'the legacy order joins two branches': legacy(['={{ $json.flag }}', 'boolean.true']),
   'the legacy order starts the false branch': legacy(['={{ $json.n }}', 'number.gt', 0]),
