@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { JsonObject } from '../../src/common/json.ts';
-import type { Submission } from '../../src/grade/submission.ts';
+import type { Submission } from '../../src/grade/result.ts';
 import { N8n } from '../n8n/client.ts';
 import { startN8n } from '../n8n/server.ts';
 import { LAB, type Inputs } from './inputs.ts';

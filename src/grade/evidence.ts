@@ -8,20 +8,13 @@ import { executionsIn, type SavedExecution } from '../run/execution.ts';
 import { leaksIn } from './leaks.ts';
 import { personalRemarks } from './personal.ts';
 import type { Remark } from './remarks.ts';
+import type { FileAccount } from './result.ts';
 import { stepsBeforeReply } from './source.ts';
 import { whyNotShown } from './trace.ts';
 import type { Entry } from '../project/entry.ts';
-import { uploadsIn, type Upload } from './uploads/files.ts';
+import { uploadsIn } from './uploads/files.ts';
 import { LIMITS, OverLimit } from './uploads/limits.ts';
 import { isOnlineText, pastedText } from './uploads/online-text.ts';
-
-/** What became of one file. */
-export interface FileAccount {
-  readonly path: string;
-  readonly kind: 'workflow' | 'trace' | Exclude<Upload['kind'], 'read'>;
-  /** Why some or all of it was not used. */
-  readonly reason?: string;
-}
 
 export interface Found {
   readonly path: string;

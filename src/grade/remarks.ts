@@ -1,7 +1,5 @@
 import type { Outcome } from './outcome.ts';
-
-/** `fail` and `review` decide a verdict. A `note` is a departure from the lesson, which fails only when strict. */
-export type Level = 'fail' | 'review' | 'note';
+import type { Level, Verdict } from './result.ts';
 
 export interface Topic {
   readonly level: Level;
@@ -212,8 +210,6 @@ const RANKS = Object.keys(TOPICS);
 export function gravestFirst(a: Pick<Remark, 'topic'>, b: Pick<Remark, 'topic'>): number {
   return RANKS.indexOf(a.topic) - RANKS.indexOf(b.topic);
 }
-
-export type Verdict = 'pass' | 'fail' | 'review';
 
 export function verdictOf(remarks: readonly Remark[], strict = false): Verdict {
   const levels = new Set(remarks.map(levelOf));

@@ -2,40 +2,13 @@ import { basename } from 'node:path';
 import { maskOfSecretsIn, type Mask } from '../analysis/secrets/mask.ts';
 import { anyMask } from '../analysis/secrets/masked.ts';
 import { groupBy } from '../common/group-by.ts';
-import type { Workflow } from '../export/workflow.ts';
-import { evidenceIn, type Evidence, type FileAccount, type Found } from './evidence.ts';
+import { evidenceIn, type Evidence, type Found } from './evidence.ts';
 import { judge, type Judgement } from './judge.ts';
-import type { Outcome } from './outcome.ts';
 import type { Effort } from './rehearsal.ts';
-import { gravestFirst, levelOf, verdictOf, type Level, type Remark, type Verdict } from './remarks.ts';
+import { gravestFirst, levelOf, TOPICS, verdictOf, type Remark } from './remarks.ts';
+import type { FileAccount, Graded, Submission } from './result.ts';
 import { nodeIdsOf } from './shared-ids.ts';
 import type { Student } from './uploads/students.ts';
-
-export interface Reason extends Omit<Remark, 'outcome'> {
-  readonly level: Level;
-}
-
-/** One student's result. It is plain data, and every secret in it is already masked. */
-export interface Submission {
-  readonly student: string;
-  /** Moodle's or Canvas's. */
-  readonly id?: string;
-  readonly late?: boolean;
-  readonly verdict: Verdict;
-  /** Gravest first. */
-  readonly reasons: readonly Reason[];
-  readonly files: readonly FileAccount[];
-  /** How often their workflows were run. */
-  readonly effort: Pick<Effort, 'runs'>;
-}
-
-/** A result with what it takes to draw it. Keep only `submission`, and the memory of a class stays small. */
-export interface Graded {
-  readonly submission: Submission;
-  /** The workflow that decided the verdict, and the run that shows why. Neither is masked. */
-  readonly shown?: { readonly workflow: Workflow; readonly outcome?: Outcome; readonly mask: Mask };
-  readonly nodeIds: readonly string[];
-}
 
 /** It does not throw: whatever goes wrong costs only this student's result. */
 export async function grade(
@@ -54,15 +27,24 @@ export async function grade(
     ...workRemarks(judged, evidence.found),
     ...(mayBeGroup ? groupRemarks(evidence.found) : []),
   ]);
+  const verdict = verdictOf(remarks, strict);
+  const points = { earned: verdict === 'pass' ? 1 : 0, possible: 1 };
+  const status = ({ pass: 'passed', fail: 'failed', review: 'undecided' } as const)[verdict];
   const submission: Submission = {
     student: mask(label),
     id,
     late,
-    verdict: verdictOf(remarks, strict),
+    verdict,
+    points,
+    checks: [{ id: 'exit-check', title: 'Exit check', level: 'fail', status }],
     reasons: remarks.map(({ topic, message, node }) => ({
       topic,
       level: levelOf({ topic }),
+      title: TOPICS[topic].title,
       message: mask(message),
+      fix: TOPICS[topic].advice,
+      revisit: TOPICS[topic].revisit,
+      file: judged.length === 1 ? mask(evidence.found[0]!.path) : undefined,
       node: node && mask(node),
     })),
     files: evidence.files.map(({ path, kind, reason }) => ({
@@ -73,7 +55,8 @@ export async function grade(
     effort: { runs: effort.runs },
   };
   const nodeIds = nodeIdsOf(evidence.found.map(({ workflow }) => workflow));
-  return { submission, shown: shownOf(judged, mask), nodeIds };
+  const exercise = { title: 'Exit check', passed: 'prose twice ends in one complete review row' };
+  return { exercise, submission, shown: shownOf(judged, mask), nodeIds };
 }
 
 /** A workflow that could not be judged is left out, since drawing it would go no better. */

@@ -1,4 +1,4 @@
-import type { Graded } from '../../grade/submission.ts';
+import type { Graded } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { feedbackText } from '../../report/class/feedback.ts';
 import { headerText, nameWidth, rowText, summaryText } from '../../report/class/text.ts';
@@ -16,8 +16,7 @@ export function textOutput(names: readonly string[]): Output {
   const width = nameWidth(names);
   if (names.length > 1) print(headerText(width, paint));
   return {
-    add: (graded) =>
-      print(names.length > 1 ? rowText(graded.submission, width, paint) : feedbackText(graded)),
+    add: (graded) => print(names.length > 1 ? rowText(graded, width, paint) : feedbackText(graded)),
     finish: (summary) => print(summaryText(summary, paint)),
   };
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../common/user-error.ts';
-import type { Graded } from '../../grade/submission.ts';
+import type { Graded } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
 import { causeOf } from '../../project/files.ts';

@@ -1,22 +1,21 @@
-import type { Level } from '../../grade/remarks.ts';
-import type { Graded } from '../../grade/submission.ts';
+import type { Graded, Level } from '../../grade/result.ts';
 import { sentence } from '../sentence.ts';
 import { printable } from '../terminal.ts';
-import { fileText, headlineOf, pointsOf, routeOf } from './wording.ts';
+import { basename, fileText, headlineOf, pointsOf, routeOf } from './wording.ts';
 
 const LABELS: Record<Level, string> = { fail: 'To mend', review: 'For the instructor', note: 'Note' };
 
 /** What one student is told. It names no other student. */
 export function feedbackText(graded: Graded): string {
-  const { student, verdict, reasons, files } = graded.submission;
+  const { student, verdict, files } = graded.submission;
   const route = routeOf(graded);
   const blocks = [
-    [`${student}: ${verdict}`, headlineOf(graded.submission)],
-    ...pointsOf(reasons).map(({ level, title, messages, advice, revisit }) => [
+    [`${student}: ${verdict}`, headlineOf(graded)],
+    ...pointsOf(graded.submission).map(({ level, title, messages, fixes, revisit }) => [
       `${LABELS[level]}: ${title}`,
       ...messages.map((message) => `  - ${sentence(message)}`),
-      `  What to do: ${advice}`,
-      `  Revisit: ${revisit}`,
+      ...fixes.map((fix) => `  What to do: ${fix}`),
+      ...(revisit ? [`  Revisit: ${revisit}`] : []),
     ]),
     route ? [`The route with ${graded.shown!.outcome!.given}:`, `  ${route}`] : [],
     files.length > 0
@@ -29,18 +28,15 @@ export function feedbackText(graded: Graded): string {
     .join('\n');
 }
 
-function basename(path: string): string {
-  return path.split(/[/\\]/).at(-1)!;
-}
-
 /** What Gradescope reads from an autograder. It has no state for "undecided", so the test's name says so. */
 export function gradescopeResults(graded: Graded): object {
-  const { verdict } = graded.submission;
-  const score = verdict === 'pass' ? 1 : 0;
+  const { verdict, points } = graded.submission;
+  const { title } = graded.exercise;
+  const score = verdict === 'review' ? 0 : points.earned;
   const test = {
-    name: verdict === 'review' ? 'Exit check (an instructor will review it)' : 'Exit check',
+    name: verdict === 'review' ? `${title} (an instructor will review it)` : title,
     score,
-    max_score: 1,
+    max_score: points.possible,
     status: verdict === 'pass' ? 'passed' : 'failed',
     output: feedbackText(graded),
     output_format: 'text',

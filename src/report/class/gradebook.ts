@@ -1,10 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Verdict } from '../../grade/remarks.ts';
-import type { Submission } from '../../grade/submission.ts';
+import type { Submission } from '../../grade/result.ts';
 import { printable } from '../terminal.ts';
-
-/** A submission that is to be reviewed has no score yet, and a zero would count as one. */
-const SCORES: Record<Verdict, string> = { pass: '1', fail: '0', review: '' };
 
 function csvLine(cells: readonly string[]): string {
   const visible = cells.map((cell) => printable(cell).trim());
@@ -15,7 +11,7 @@ function csvLine(cells: readonly string[]): string {
 export const GRADEBOOK_HEADER = `\uFEFF${csvLine(['student', 'id', 'verdict', 'score', 'late', 'reasons', 'notes', 'feedback'])}`;
 
 export function gradebookLine(
-  { student, id = '', verdict, late, reasons }: Submission,
+  { student, id = '', verdict, points, late, reasons }: Submission,
   feedbackPath: string,
 ): string {
   const messages = (areNotes: boolean): string =>
@@ -27,7 +23,8 @@ export function gradebookLine(
     student,
     id,
     verdict,
-    SCORES[verdict],
+    // A submission that is to be reviewed has no score yet, and a zero would count as one.
+    verdict === 'review' ? '' : `${points.earned}`,
     late ? 'late' : '',
     messages(false),
     messages(true),

@@ -1,8 +1,7 @@
 // The page for a class. Each student's part is drawn as they are graded, so that no workflow is kept until the end.
 import { groupBy } from '../../common/group-by.ts';
 import { mainOutputs } from '../../export/graph.ts';
-import { TOPICS, type Level, type Verdict } from '../../grade/remarks.ts';
-import type { Graded } from '../../grade/submission.ts';
+import type { Graded, Level, Verdict } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { documentAround, masthead } from '../html/document.ts';
 import { html, type Content, type Html } from '../html/html.ts';
@@ -54,7 +53,7 @@ export function studentHtml(graded: Graded, place: number, classSize: number): H
       <span class="muted">${gistOf(submission)}</span>
     </summary>
     <div class="stack" id="student-${place}">
-      ${reasons.length === 0 && html`<p>${headlineOf(submission)}</p>`} ${pointsOf(reasons).map(pointHtml)}
+      ${reasons.length === 0 && html`<p>${headlineOf(graded)}</p>`} ${pointsOf(submission).map(pointHtml)}
       ${isDrawn && pictureHtml(graded, place)}
       <dl class="facts">
         ${
@@ -89,7 +88,9 @@ function pictureHtml(graded: Graded, place: number): Content {
 
 function pointHtml({ level, title, messages, revisit }: Point): Html {
   return html`<div class="card point">
-    <p class="row">${badge(LEVELS[level].tone, title)} <span class="muted">Revisit ${revisit}</span></p>
+    <p class="row">
+      ${badge(LEVELS[level].tone, title)} <span class="muted">${revisit && `Revisit ${revisit}`}</span>
+    </p>
     ${messages.map((message) => html`<p>${sentence(message)}</p>`)}
   </div>`;
 }
@@ -119,9 +120,9 @@ function highlightsOf({ submission, shown }: Graded): Highlight[] {
 
 /** What goes around the students' parts: the top of the page, and its end. */
 export function classFrame(summary: ClassSummary, strict: boolean): { start: string; end: string } {
-  const { start, end } = documentAround({ title: 'Exit check', styles: STYLES });
+  const { start, end } = documentAround({ title: summary.exercise.title, styles: STYLES });
   const lead = `${totalsText(summary)}${strict ? ' Grading was strict: a note fails.' : ''}`;
-  const top = html`${masthead('grade', 'Exit check', lead)}${totalsHtml(summary)}${topicsHtml(summary)}${sharingHtml(summary)}`;
+  const top = html`${masthead('grade', summary.exercise.title, lead)}${totalsHtml(summary)}${topicsHtml(summary)}${sharingHtml(summary)}`;
   return { start: start + top.markup, end: straysHtml(summary).markup + end };
 }
 
@@ -140,15 +141,14 @@ function totalsHtml({ verdicts }: ClassSummary): Html {
 }
 
 function topicsHtml({ topics, names }: ClassSummary): Content {
-  const rows = topics.map(({ topic, students }) => {
-    const { level, title, revisit } = TOPICS[topic];
+  const rows = topics.map(({ level, title, revisit, students }) => {
     const share = Math.ceil((100 * students.length) / topics[0]!.students.length);
     return html`<details class="topic ${LEVELS[level].tone}">
       <summary>
         ${badge(LEVELS[level].tone, LEVELS[level].label)}<strong>${title}</strong>
         <span class="bar"><i style="width: ${share}%"></i></span
         ><span class="who">${count(students.length, 'student')}</span>
-        <span class="muted">Revisit ${revisit}</span>
+        <span class="muted">${revisit && `Revisit ${revisit}`}</span>
       </summary>
       <p class="row">${students.map((place) => html`<a href="#student-${place}">${names[place]}</a>`)}</p>
     </details>`;

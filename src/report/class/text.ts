@@ -1,9 +1,8 @@
 import { groupBy } from '../../common/group-by.ts';
-import { TOPICS, type Verdict } from '../../grade/remarks.ts';
-import type { Submission } from '../../grade/submission.ts';
+import type { Graded, Verdict } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { count, printable, type Paint, type Style } from '../terminal.ts';
-import { gistOf, PASSED, sharingText, someOf, totalsText } from './wording.ts';
+import { gistOf, passedText, sharingText, someOf, totalsText } from './wording.ts';
 
 const COLOURS: Record<Verdict, Style> = { pass: 'green', review: 'yellow', fail: 'red' };
 const NAME_WIDTH = { least: 'Student'.length, most: 36 };
@@ -21,9 +20,9 @@ export function headerText(width: number, paint: Paint): string {
   return `${paint('bold', `${'Student'.padEnd(width)}  Verdict  Why`)}\n`;
 }
 
-export function rowText(submission: Submission, width: number, paint: Paint): string {
+export function rowText({ exercise, submission }: Graded, width: number, paint: Paint): string {
   const { student, verdict, reasons } = submission;
-  const gist = reasons.length > 0 ? gistOf(submission) : paint('dim', `The exit check passes: ${PASSED}`);
+  const gist = reasons.length > 0 ? gistOf(submission) : paint('dim', passedText(exercise));
   const why = verdict === 'pass' && reasons.length > 0 ? `Note: ${gist}` : gist;
   return `${printable(student).padEnd(width)}  ${paint(COLOURS[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${why}\n`;
 }
@@ -41,7 +40,7 @@ export function summaryText(summary: ClassSummary, paint: Paint): string {
   const common = topics
     .filter(({ students }) => students.length > 1)
     .slice(0, COMMONEST)
-    .map(({ topic, students }) => `${TOPICS[topic].title} (${count(students.length, 'student')})`);
+    .map(({ title, students }) => `${title} (${count(students.length, 'student')})`);
   const sharing = sharedIds.map(
     (group) => `${someOf(group.students, NAMES_IN_A_LINE)}: ${sharingText(group)}`,
   );

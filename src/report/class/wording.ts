@@ -1,41 +1,56 @@
 // What the terminal, the feedback and the class page all say in the same words.
 import { groupBy } from '../../common/group-by.ts';
-import type { FileAccount } from '../../grade/evidence.ts';
-import { TOPICS, type Topic, type Verdict } from '../../grade/remarks.ts';
+import type { Exercise, FileAccount, Graded, Reason, Submission, Verdict } from '../../grade/result.ts';
 import type { SharedIds } from '../../grade/shared-ids.ts';
-import type { Graded, Reason, Submission } from '../../grade/submission.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { count } from '../terminal.ts';
 
-export const PASSED = 'prose twice ends in one complete review row';
-
 /** A topic with all that was said under it. */
-export interface Point extends Topic {
+export interface Point extends Pick<Reason, 'level' | 'title' | 'revisit'> {
   readonly messages: readonly string[];
+  readonly fixes: readonly string[];
 }
 
-export function pointsOf(reasons: readonly Reason[]): Point[] {
-  return [...groupBy(reasons, ({ topic }) => topic)].map(([topic, same]) => ({
-    ...TOPICS[topic],
-    messages: same.map(({ message }) => message),
-  }));
+/** Where several files were read, each message names its own. */
+export function pointsOf({ reasons, files }: Submission): Point[] {
+  const hasSeveral = files.filter(({ kind }) => kind === 'workflow' || kind === 'trace').length > 1;
+  const told = ({ file, message }: Reason): string =>
+    hasSeveral && file ? `in "${basename(file)}", ${message}` : message;
+  return [...groupBy(reasons, ({ level, topic }) => `${level} ${topic}`).values()].map((same) => {
+    const { level, title, revisit } = same[0]!;
+    return {
+      level,
+      title,
+      revisit,
+      messages: same.map(told),
+      fixes: [...new Set(same.map(({ fix }) => fix))],
+    };
+  });
+}
+
+export function basename(path: string): string {
+  return path.split(/[/\\]/).at(-1)!;
 }
 
 /** The verdict's grounds in a few words. */
-export function gistOf({ reasons }: Submission): string {
-  return pointsOf(reasons)
+export function gistOf(submission: Submission): string {
+  return pointsOf(submission)
     .map(({ title }) => title)
     .join('. ');
 }
 
-export function headlineOf({ verdict, reasons }: Submission): string {
+export function passedText({ title, passed }: Exercise): string {
+  return `${title} passes: ${passed}`;
+}
+
+export function headlineOf({ exercise, submission: { verdict, reasons } }: Graded): string {
   const onlyNotes = reasons.length > 0 && reasons.every(({ level }) => level === 'note');
   const headlines: Record<Verdict, string> = {
-    pass: `The exit check passes: ${PASSED}.${onlyNotes ? ' Some things differ from the lesson.' : ''}`,
+    pass: `${passedText(exercise)}.${onlyNotes ? ' There are some notes.' : ''}`,
     review: 'An instructor has to look at this, since flowlatch cannot decide.',
     fail: reasons.some(({ level }) => level === 'fail')
-      ? 'The exit check does not pass yet.'
-      : 'Grading was strict, so each departure from the lesson counts as a failure.',
+      ? `${exercise.title} does not pass yet.`
+      : 'Grading was strict, so each note counts as a failure.',
   };
   return headlines[verdict];
 }

@@ -97,7 +97,7 @@ const COMMANDS = {
     );
     if (crash) throw new Error(crash.message);
     return {
-      text: rowText(submission, 20, plain) + feedbackText(graded),
+      text: rowText(graded, 20, plain) + feedbackText(graded),
       json: printableJson([submission, gradescopeResults(graded)]),
       html: studentHtml(graded, 0, 1).markup,
       csv: gradebookLine(submission, 'feedback.txt'),
