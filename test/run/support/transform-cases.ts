@@ -80,7 +80,8 @@ const itemLists = (versions, names, gather) =>
     ...Object.entries({
       [gather]: aggregate(names),
       limit,
-      sort,
+      // n8n refuses every other sort by code of Item Lists, since its search for `return` keeps its position.
+      sort: { ...sort, type: 'simple' },
       summarize,
       removeDuplicates: duplicates(names),
       splitOutItems: splitOut(names),
