@@ -27,6 +27,8 @@ export interface Summary {
   readonly triggers: readonly Start[];
   readonly models: readonly ModelStep[];
   readonly reads: readonly Step[];
+  /** Writes to n8n's own tables and stores. */
+  readonly stores: readonly Step[];
   readonly actions: readonly Step[];
   /** Nodes of which flowlatch cannot tell what they do. */
   readonly unknown: readonly Step[];
@@ -81,6 +83,7 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     triggers: workflow.nodes.filter(isTrigger).map(toStart),
     models: nodes.filter((node) => asksModel(node) && (!isSubNode(node) || isTool(node))).map(toModelStep),
     reads: having('read'),
+    stores: having('store'),
     actions: having('act'),
     unknown: having('unknown'),
     hosts: needs(nodes, (node) => destinationsOf(node).map(({ host }) => ({ host: host ?? null }))),

@@ -13,25 +13,33 @@ const STYLES = /* CSS */ `
 .drop .row { justify-content: center; }
 .drop strong { font-size: 18px; }
 .dragging .drop { border-color: var(--blue); background: color-mix(in srgb, var(--blue) 8%, var(--card)); }
-button, textarea { font: inherit; border-radius: 8px; padding: 8px 14px; }
-button { border: 0; background: var(--ink); color: var(--card); font-weight: 600; cursor: pointer; }
-textarea { width: 270px; border: 1px solid var(--muted); background: var(--card); color: inherit; resize: none; }
+textarea { width: 270px; max-width: 100%; padding: 6px 14px; border: 1px solid var(--muted); border-radius: 8px; background: var(--card); color: inherit; font: inherit; resize: none; }
 textarea::placeholder { color: var(--muted); }
 .presets { display: grid; gap: 8px; align-content: center; }
 .presets label { display: grid; grid-template-columns: auto 1fr; column-gap: 10px; align-items: center; cursor: pointer; }
 .presets input { margin: 0; accent-color: var(--blue); }
 .presets label .muted { grid-column: 2; font-size: 13px; }
-#status { margin-top: 12px; color: var(--muted); }
-#results h2 { font-size: 22px; margin: 0; }
-#results h2:focus { outline: none; }
-#results > section { margin-top: 28px; }
-#results header { margin-bottom: 12px; gap: 6px 16px; }
-.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 480px), 1fr)); gap: 0 16px; }
-main:has(#results > *) .drop { min-height: 0; }
+#results { margin-top: 16px; }
+#status.card { margin-top: 10px; border-left: 5px solid var(--amber); }
+.unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+main:not(:has(#results > *)) #save { display: none; }
+
+/* Once there is a result, the controls make way for it. */
+main:has(#results > *) {
+  .masthead { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 14px; margin-bottom: 8px; }
+  .brand { margin: 0; }
+  h1 { font-size: 15px; font-weight: 400; }
+  .masthead .lead, .drop > :is(strong, p), .presets > p { display: none; }
+  .controls { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 8px 20px; padding-bottom: 12px; border-bottom: 1px solid var(--line); }
+  .controls > .card { display: flex; flex-wrap: wrap; gap: 4px 18px; min-height: 0; padding: 0; border: 0; background: none; }
+  .drop .row { justify-content: start; }
+  .presets label { line-height: 1.25; }
+}
+.dragging { outline: 3px dashed var(--blue); outline-offset: -6px; }
 footer { margin-top: 40px; font-size: 13px; color: var(--muted); }
 footer pre { margin-top: 8px; white-space: pre-wrap; }
 @media (max-width: 760px) { .controls { grid-template-columns: minmax(0, 1fr); } }
-@media print { .controls, footer { display: none; } }
+@media print { .controls, #status, footer { display: none !important; } }
 `;
 
 /** The offline page, around its bundled script. `main.ts` finds these elements by their ids. */
@@ -52,6 +60,7 @@ export function pageHtml(script: HtmlDocument['script'], version: string, licenc
             aria-label="Paste nodes or an export"
             placeholder="Paste nodes from the canvas here"
           ></textarea>
+          <button id="save" class="quiet" type="button">Save the report</button>
         </div>
         <p class="muted">In n8n, choose Download in the workflow's ⋯ menu, or select nodes and copy them.</p>
         <input id="files" type="file" multiple hidden />

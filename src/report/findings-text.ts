@@ -1,9 +1,8 @@
 import type { FileResult, Finding, Stop } from '../lint/finding.ts';
 import type { Severity } from '../lint/rule.ts';
-import { ANSWERS } from '../lint/verdict.ts';
 import type { Reporter, Totals } from './findings-reporter.ts';
 import { count, plain, printable, type Paint, type Style } from './terminal.ts';
-import { ANSWER_WORDS, subjectText, verdictText } from './verdict-text.ts';
+import { answersText, subjectText, verdictText } from './verdict-text.ts';
 
 const COLOURS: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 const LONGEST_ROUTE = 10;
@@ -79,7 +78,7 @@ export function totalsText(totals: Totals): string {
     workflows > 0
       ? `Checked ${count(workflows, 'workflow')}: ${foundText(totals)}.`
       : 'No workflow was checked.',
-    workflows > 1 && answersText(totals),
+    workflows > 1 && answersText(totals.verdicts),
     unreadable > 0 && `${count(unreadable, 'file')} could not be read.`,
     skipped > 0 && `Skipped ${count(skipped, 'JSON file')} with no workflow.`,
     ignored > 0 && `The config ignores ${count(ignored, 'finding')}.`,
@@ -97,10 +96,4 @@ function foundText({ error, warning, info, ignored, baselined }: Totals): string
     info && count(info, 'note'),
   ];
   return found.filter(Boolean).join(', ') || (ignored + baselined > 0 ? 'no new findings' : 'no findings');
-}
-
-function answersText({ verdicts }: Totals): string {
-  return ANSWERS.flatMap((answer) =>
-    verdicts[answer] > 0 ? `${ANSWER_WORDS[answer]}: ${verdicts[answer]}.` : [],
-  ).join(' ');
 }

@@ -3,31 +3,42 @@ import type { Verdict } from '../lint/verdict.ts';
 import { count, plain, printable, type Paint } from './terminal.ts';
 import { verdictText } from './verdict-text.ts';
 
+/** Which of a reader's questions a section answers. */
+export type Topic = 'start' | 'change' | 'setup' | 'use';
+
 /** A heading, and the lines beside it. */
-export type Section = readonly [heading: string, lines: readonly string[]];
+export type Section = readonly [heading: string, topic: Topic, lines: readonly string[]];
 
 /** A summary in words, for any format to lay out. The lines hold the export's own text, not yet escaped. */
 export function summarySections(summary: Summary, ceiling?: Ceiling): Section[] {
-  const { triggers, models, reads, actions, unknown, hosts, credentials, tables, callNotes } = summary;
+  const { triggers, models, reads, stores, actions, unknown, hosts, credentials, tables, callNotes } =
+    summary;
   const sections: Section[] = [
-    ['Starts with', orElse(triggers.map(triggerText), 'no trigger')],
-    ['Models', orElse(models.map(modelText), 'none')],
-    ['Reads outside', orElse(reads.map(stepText), 'nothing')],
+    ['Starts with', 'start', orElse(triggers.map(triggerText), 'no trigger')],
+    ['Models', 'use', orElse(models.map(modelText), 'none')],
+    ['Reads outside', 'use', orElse(reads.map(stepText), 'nothing')],
     [
       'Acts outside',
+      'change',
       orElse(actions.map(stepText), unknown.length > 0 ? 'nothing that flowlatch knows' : 'nothing'),
     ],
-    ['Unknown', unknown.map(stepText)],
+    ['Writes in n8n', 'change', stores.map(stepText)],
+    ['Unknown', 'change', unknown.map(stepText)],
     [
       'Hosts',
+      'use',
       hosts.map(({ host, nodes }) => `${host ?? 'an address that is not fixed'}, ${usersText(nodes)}`),
     ],
-    ['Credentials', orElse([...credentials.map(credentialText), ...incompleteText(summary)], 'none')],
-    ['Data Tables', tables.flatMap(tableLines)],
-    ['Model calls', [callsText(summary), ...callNotes]],
-    ['Usage ceiling', ceiling ? ceilingLines(summary, ceiling) : []],
+    [
+      'Credentials',
+      'setup',
+      orElse([...incompleteText(summary), ...credentials.map(credentialText)], 'none'),
+    ],
+    ['Data Tables', 'setup', tables.flatMap(tableLines)],
+    ['Model calls', 'use', [callsText(summary), ...callNotes]],
+    ['Usage ceiling', 'use', ceiling ? ceilingLines(summary, ceiling) : []],
   ];
-  return sections.filter(([, lines]) => lines.length > 0);
+  return sections.filter(([, , lines]) => lines.length > 0);
 }
 
 const HEADING_WIDTH = 15;
@@ -39,7 +50,7 @@ export function summaryText(
   paint: Paint = plain,
 ): string {
   const title = `${paint('bold', printable(summary.name || 'Unnamed workflow'))} (${sizeText(summary)})`;
-  const rows = summarySections(summary, ceiling).flatMap(([heading, lines]) =>
+  const rows = summarySections(summary, ceiling).flatMap(([heading, , lines]) =>
     lines.map((line, at) => paint('blue', (at === 0 ? heading : '').padEnd(HEADING_WIDTH)) + printable(line)),
   );
   return `${verdictText(verdict, undefined, paint)}\n${title}\n\n${rows.join('\n')}\n`;

@@ -1,5 +1,5 @@
 // The words of a verdict, for every format.
-import { allFound, amountOf, type Answer, type Tally, type Verdict } from '../lint/verdict.ts';
+import { allFound, amountOf, ANSWERS, type Answer, type Tally, type Verdict } from '../lint/verdict.ts';
 import type { Severity } from '../lint/rule.ts';
 import { count, plain, printable, type Paint, type Style } from './terminal.ts';
 
@@ -76,4 +76,10 @@ export function subjectText(path: string, verdicts: readonly Verdict[], at: numb
   return verdicts.length > 1
     ? `(${path}, ${workflow ? `"${workflow}"` : `workflow ${at + 1}`})`
     : `(${path})`;
+}
+
+/** Such as "Do not import: 2. Read first: 5." */
+export function answersText(amounts: Readonly<Record<Answer, number>>): string {
+  const given = ANSWERS.filter((answer) => amounts[answer] > 0);
+  return given.map((answer) => `${ANSWER_WORDS[answer]}: ${amounts[answer]}.`).join(' ');
 }

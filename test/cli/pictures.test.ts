@@ -16,7 +16,7 @@ const request = exportText({
 function expectSafePage(page: string) {
   expect(page).toMatch(/^<!doctype html>[^]*<svg[^]*<\/html>\s*$/i);
   expect(page).toContain('&#60;img src=x&#62;');
-  expect(page).not.toMatch(/<img|<script/);
+  expect(page.match(/<img|<script/g)).toEqual(['<script']);
   expect(page).not.toContain(KEY.slice(-12));
 }
 
@@ -26,12 +26,12 @@ test('lint --format html draws each file with its findings, and keeps the exit c
   expect(one.code).toBe(1);
   expectSafePage(one.stdout);
   expect(one.stdout).toContain('leaked-credential');
-  expect(one.stdout).toMatch(/<details class="file"[^>]* open/);
+  expect(one.stdout).not.toContain('class="overview"');
 
   const both = flowlatch(['lint', '.', '--format', 'html'], { cwd });
   expect(both.code).toBe(2);
   expect(both.stdout).toContain('cut short');
-  expect(both.stdout).not.toMatch(/<details class="file"[^>]* open/);
+  expect(both.stdout).toContain('class="overview"');
 });
 
 test('show --format html has the picture, the summary and the ceiling', () => {

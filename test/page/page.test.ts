@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { RULES } from '../../src/lint/rules/index.generated.ts';
 import { useBrowser } from '../support/browser.ts';
-import { flowlatch, ROOT } from '../support/cli.ts';
+import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
 import { openAiKey } from '../support/secrets.ts';
 
@@ -83,7 +85,8 @@ test('by keyboard alone: open the chooser, paste, change the preset, go to a fin
 
   await press('Shift+Tab', 'ArrowDown');
   expect(await rulesShown(page)).not.toContain('external-action');
-  await press('ArrowUp', 'Tab', 'Tab', 'Tab');
+  await press('ArrowUp');
+  for (let stops = 0; stops < 20 && (await focused()) !== 'Show in the picture'; stops++) await press('Tab');
   expect(await focused()).toBe('Show in the picture');
   await press('Enter');
   await page.getByText('Show all').waitFor();
@@ -119,7 +122,7 @@ test('markup in names stays text, and a secret is masked', async () => {
 test('a file that is no export says why, and the others are still shown', async () => {
   const { page } = await open(PAGE);
   await choose(page, { 'notes.json': '```json\n{}\n```', 'mailer.json': MAILER });
-  expect(await page.locator('#results section').first().textContent()).toContain('delete the ``` lines');
+  expect(await page.locator('.workflows li').first().textContent()).toContain('delete the ``` lines');
   expect(await page.locator('.picture').count()).toBe(1);
   expect(await page.getByRole('status').textContent()).toContain('1 file could not be read');
 });
@@ -153,4 +156,149 @@ test("Python's parser is in the page", async () => {
   await choose(page, { 'python.json': exportText({ nodes: { Tidy: { type: 'code', parameters } } }) });
   expect(await rulesShown(page)).toContain('external-action');
   expect(incidents).toEqual([]);
+});
+
+test('the answer, the trigger, the changes and what to set up are all on the first screen', async () => {
+  const { page } = await open(PAGE);
+  await choose(page, { 'lab.json': readFileSync(join(ROOT, 'workflows/lab.json')) });
+  for (const text of [
+    'No problem found',
+    'Manual Trigger',
+    'Write Candidate',
+    'openAiApi',
+    'AI review queue',
+    'gpt-4.1-mini',
+  ]) {
+    const { y, height } = await page.locator('.verdict, .summary').getByText(text).last().boundingBox();
+    expect(y + height, text).toBeLessThan(800);
+  }
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+});
+
+test.each([
+  [
+    'a node that was not checked',
+    exportText({
+      nodes: { Start: 'manualTrigger', Thing: 'n8n-nodes-acme.thing' },
+      routes: ['Start > Thing'],
+    }),
+    '"Thing"',
+  ],
+  ['no nodes', '{"nodes":[],"connections":{}}', 'no nodes'],
+])('there is no green tick for a file with %s', async (_, content, why) => {
+  const { page } = await open(PAGE);
+  await page.getByLabel('Team').check();
+  await choose(page, { 'a.json': content });
+  expect(await page.locator('#results .good').count()).toBe(0);
+  expect(await page.locator('.verdict').innerText()).toMatch(new RegExp(`Read first[^]*${why}`));
+});
+
+test('files find the workflows that they call, and the open one stays open under another preset', async () => {
+  const Call = {
+    type: 'executeWorkflow',
+    parameters: { workflowId: { __rl: true, mode: 'id', value: 'm1' } },
+  };
+  const { page } = await open(PAGE);
+  await choose(page, {
+    'caller.json': exportText({ nodes: { Start: 'manualTrigger', Call }, routes: ['Start > Call'] }),
+    'mailer.json': JSON.stringify({ ...JSON.parse(MAILER), id: 'm1' }),
+  });
+  await page.locator('.workflows').getByRole('link', { name: 'caller.json' }).click();
+  await page.getByLabel('Team').check();
+  expect(await page.locator('.workflow:visible').innerText()).toMatch(
+    /caller.json[^]*Preset: team[^]*uses Gmail/,
+  );
+});
+
+const send = (page, kind, text) =>
+  page.evaluate(
+    ([kind, text]) => {
+      const data = new DataTransfer();
+      data.setData('text/plain', text);
+      const event =
+        kind === 'paste'
+          ? new ClipboardEvent(kind, { clipboardData: data })
+          : new DragEvent(kind, { dataTransfer: data });
+      document.dispatchEvent(event);
+    },
+    [kind, text],
+  );
+
+test('nodes that were copied from the canvas, which have no name', async () => {
+  const { nodes, connections } = JSON.parse(MAILER);
+  const { page } = await open(PAGE);
+  await send(
+    page,
+    'paste',
+    JSON.stringify({ nodes, connections, pinData: {}, meta: { instanceId: 'ab'.repeat(32) } }),
+  );
+  expect(await page.locator('#results h2').textContent()).toBe('Pasted text');
+  expect(await rulesShown(page)).toEqual(rulesOfTheCommand('strict'));
+});
+
+test('a dragged link, dropped text or a stray paste leaves the results', async () => {
+  const { page } = await open(PAGE);
+  await choose(page, { 'mailer.json': MAILER });
+  const { x, y } = await page.getByText('zoom in').boundingBox();
+  await page.mouse.move(x + 5, y + 5);
+  await page.mouse.down();
+  await page.mouse.move(x - 30, y + 20, { steps: 5 });
+  await page.mouse.up();
+  expect(await page.getByRole('status').textContent()).toContain('Checked 1 workflow');
+  for (const kind of ['drop', 'paste']) await send(page, kind, 'See you at ten');
+  expect(await page.locator('#results h2').textContent()).toBe('Mailer');
+  expect(await page.getByRole('status').innerText()).toContain('The results below are kept');
+});
+
+test('the result can be copied, and saved as a report that works by itself', async () => {
+  const { page, incidents } = await open(PAGE, { permissions: ['clipboard-read', 'clipboard-write'] });
+  await choose(page, { 'mailer.json': MAILER });
+  await page.getByRole('button', { name: 'Copy the result' }).click();
+  await page.getByText('Copied').waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^Do not import \(Mailer\)[^]*"Notify" can act outside n8n.*\nFix: /,
+  );
+
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save the report' }).click();
+  const path = join(folderWith({}), 'saved.html');
+  await (await download).saveAs(path);
+  const saved = await open(path);
+  expect(await rulesShown(saved.page)).toEqual(await rulesShown(page));
+  await saved.page.locator('.node.error').first().click();
+  await saved.page.locator('.notes .finding').first().waitFor();
+  expect([...incidents, ...saved.incidents]).toEqual([]);
+});
+
+test.each(['Strict', 'Team'])('no advice speaks of a config, under %s', async (preset) => {
+  const { page } = await open(PAGE);
+  await page.getByLabel(preset).check();
+  const files = RULES.map(({ id, examples }) => [`${id}.json`, exportText(examples.bad)]);
+  await choose(page, {
+    ...Object.fromEntries(files),
+    'thing.json': exportText({ nodes: { Thing: 'n8n-nodes-acme.thing' } }),
+  });
+  const advice = await page.locator('.finding dd:first-of-type').allTextContents();
+  expect(advice.length).toBeGreaterThan(10);
+  expect(advice.filter((text) => /\bconfig\b/.test(text))).toEqual([]);
+});
+
+test('an ordinary node type is not masked', async () => {
+  const { page } = await open(PAGE);
+  await choose(page, { 'a.json': exportText({ nodes: { Extract: 'informationExtractor' } }) });
+  expect(await page.locator('#results').innerText()).toContain('Information Extractor');
+  expect(await page.locator('#results').innerText()).not.toContain('***');
+});
+
+test('long names fit a phone', async () => {
+  const name = 'a_very_long_name_'.repeat(10);
+  const { page } = await open(PAGE, { viewport: { width: 360, height: 740 } });
+  const width = () => page.evaluate(() => document.documentElement.scrollWidth);
+  await choose(page, {
+    [`${name}.json`]: exportText({ nodes: { [name]: 'gmail' } }),
+    [`${name}2.json`]: '{',
+  });
+  expect(await width()).toBe(360);
+  await page.locator('.workflows a').last().click();
+  expect(await width()).toBe(360);
 });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium, type Browser } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
 import { afterAll, beforeEach, onTestFinished } from 'vitest';
 
 const executablePath = (process.env.PATH ?? '')
@@ -19,8 +19,8 @@ export function useBrowser() {
   });
   afterAll(() => browser?.close());
 
-  return async (path: string) => {
-    const page = await browser!.newPage();
+  return async (path: string, options?: BrowserContextOptions) => {
+    const page = await browser!.newPage({ viewport: { width: 1280, height: 800 }, ...options });
     onTestFinished(() => page.close());
     page.setDefaultTimeout(20_000);
     /** Errors, breaches of the policy, dialogs, and requests for anything but the page. */

@@ -1,28 +1,28 @@
+import { basename } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Mask } from '../../analysis/secrets/mask.ts';
 import type { Ceiling, Summary } from '../../analysis/summary.ts';
 import { UserError } from '../../common/user-error.ts';
+import type { Export } from '../../export/read.ts';
 import type { Workflow } from '../../export/workflow.ts';
+import type { FileResult } from '../../lint/finding.ts';
 import type { Preset } from '../../lint/rule.ts';
 import type { Verdict } from '../../lint/verdict.ts';
 import { readWorkflow } from '../../project/files.ts';
 import type { SettingsChoice } from '../../project/settings.ts';
-import type { Diagram } from '../../report/picture/diagram.ts';
 import { paint, print, printJson } from '../output.ts';
 import { presetOption } from '../preset-option.ts';
 import { withSettingsOptions } from '../settings-options.ts';
 
-/** What a format has to work with. All but `workflow` is already masked. */
+/** What a format has to work with. `read` and `workflow` are not masked. */
 interface Shown {
+  readonly file: FileResult;
+  readonly read: Export;
   readonly mask: Mask;
   readonly workflow: Workflow;
   readonly verdict: Verdict;
   readonly summary: Summary;
   readonly ceiling?: Ceiling;
-}
-
-async function diagram({ workflow, mask }: Shown): Promise<Diagram> {
-  return (await import('../../report/picture/diagram.ts')).diagramOf(workflow, mask);
 }
 
 const FORMATS = {
@@ -31,13 +31,14 @@ const FORMATS = {
     print(summaryText(verdict, summary, ceiling, paint));
   },
   json: ({ verdict, summary, ceiling }) => printJson({ verdict, ...summary, ceiling }),
-  async html(shown) {
+  async html({ file, read, ceiling }) {
     const { showHtml } = await import('../../report/summary-html.ts');
-    print(showHtml(await diagram(shown), shown.verdict, shown.summary, shown.ceiling));
+    print(showHtml(file, read, ceiling));
   },
-  async mermaid(shown) {
+  async mermaid({ workflow, mask, verdict }) {
+    const { diagramOf } = await import('../../report/picture/diagram.ts');
     const { mermaid } = await import('../../report/mermaid.ts');
-    print(mermaid(await diagram(shown), shown.verdict));
+    print(mermaid(diagramOf(workflow, mask), verdict));
   },
 } satisfies Record<string, (shown: Shown) => Promise<void> | void>;
 
@@ -65,12 +66,13 @@ export default withSettingsOptions(new Command('show'))
     const { optionsWith } = await import('../lint/others.ts');
 
     const { read, workflow } = await readWorkflow(path);
-    const { verdicts: [verdict] = [], error } = lintExport(read, optionsWith(others, preset, options)(path));
-    if (!verdict) throw new UserError(`cannot read ${path}: ${error}`);
+    const file = { path: basename(path), ...lintExport(read, optionsWith(others, preset, options)(path)) };
+    const verdict = file.verdicts?.[0];
+    if (!verdict) throw new UserError(`cannot read ${path}: ${file.error}`);
     const mask = maskWithCalled(read);
     const summary = summarize(workflow, mask);
     const ceiling = itemsPerDay ? usageCeiling(summary, itemsPerDay, tokensPerCall) : undefined;
-    await FORMATS[format]({ mask, workflow, verdict, summary, ceiling });
+    await FORMATS[format]({ file, read, mask, workflow, verdict, summary, ceiling });
   });
 
 function toAmount(text: string): number {

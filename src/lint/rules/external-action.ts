@@ -43,7 +43,7 @@ know is an error until the config allows it.`,
       yield {
         path: ['settings', 'errorWorkflow'],
         message: 'when a run fails, its error workflow runs, and that can act outside n8n',
-        fix: "set Error Workflow to No Workflow in the workflow's Settings, or lint the two files together",
+        fix: "set Error Workflow to No Workflow in the workflow's Settings, or check the two files together",
       };
     }
     for (const node of steps) {

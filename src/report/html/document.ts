@@ -1,4 +1,5 @@
 import { PICTURE_STYLES } from '../picture/styles.ts';
+import { CONTROLS } from './controls.generated.ts';
 import { html, Html, tight, type Content } from './html.ts';
 import { STYLES } from './styles.ts';
 
@@ -10,7 +11,7 @@ export interface HtmlDocument {
   readonly body: Content;
   /** Our own CSS, beyond what all pages share. */
   readonly styles?: string;
-  /** The one script that may run, with its SHA-256 in base 64. */
+  /** The one script that may run, with its SHA-256 in base 64. A report has the shared controls. */
   readonly script?: { readonly code: string; readonly hash: string };
 }
 
@@ -21,11 +22,11 @@ export function htmlDocument({ body, ...rest }: HtmlDocument): string {
 }
 
 /** What goes before and after a body that is written piece by piece. */
-export function documentAround({ title, styles = '', script }: Omit<HtmlDocument, 'body'>): {
+export function documentAround({ title, styles = '', script = CONTROLS }: Omit<HtmlDocument, 'body'>): {
   start: string;
   end: string;
 } {
-  const policy = script ? `${POLICY}; script-src 'sha256-${script.hash}'` : POLICY;
+  const policy = `${POLICY}; script-src 'sha256-${script.hash}'`;
   const start = tight`<!doctype html>
     <html lang="en">
     <head>
@@ -39,14 +40,18 @@ export function documentAround({ title, styles = '', script }: Omit<HtmlDocument
     <main>`;
   return {
     start: start.markup,
-    end: `</main>${script ? `<script>${script.code}</script>` : ''}</body></html>\n`,
+    end: `</main><script>${script.code}</script></body></html>\n`,
   };
+}
+
+export function brand(command: string): Html {
+  return html`<p class="brand">flowlatch <span>${command}</span></p>`;
 }
 
 /** The top of a report: the command that made it, its subject, and a line about that. */
 export function masthead(command: string, title: string, lead?: Content): Html {
   return html`<header class="masthead">
-    <p class="brand">flowlatch <span>${command}</span></p>
+    ${brand(command)}
     <h1>${title}</h1>
     ${lead && html`<p class="lead">${lead}</p>`}
   </header>`;

@@ -1,33 +1,20 @@
-import type { FileResult, Finding } from '../../lint/finding.ts';
-import { SEVERITIES, type Severity } from '../../lint/rule.ts';
-import { faultText, routeText } from '../findings-text.ts';
+import type { Finding } from '../../lint/finding.ts';
+import { SEVERITIES } from '../../lint/rule.ts';
+import { routeText } from '../findings-text.ts';
 import { highlightId } from '../picture/svg.ts';
 import { sentence } from '../sentence.ts';
-import { count } from '../terminal.ts';
 import { html, tight, type Html } from './html.ts';
-import { badge, TONES } from './tone.ts';
+import { badge } from './tone.ts';
 
-/** How many findings there are of each severity. */
-export function tally(findings: readonly Finding[]): Html {
-  const amountOf = (wanted: Severity): number =>
-    findings.filter(({ severity }) => severity === wanted).length;
-  const badges = SEVERITIES.filter(amountOf).map((severity) =>
-    badge(severity, count(amountOf(severity), TONES[severity].label.toLowerCase())),
-  );
-  return html`<span class="row">${badges.length > 0 ? badges : badge('good', 'No findings')}</span>`;
-}
-
-export function faultHtml(file: FileResult): Html {
-  return html`<p class="card row">${badge('error', '')} ${sentence(faultText(file))}</p>`;
+export function gravestFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 
 /** The findings, gravest first. Give the id of a picture whose highlights start with them, and each links to its own. */
 export function findingsHtml(findings: readonly Finding[], pictureId?: string): Html {
-  const cards = SEVERITIES.map((severity) =>
-    findings.map(
-      (finding, at) =>
-        finding.severity === severity && card(finding, pictureId && highlightId(pictureId, at)),
-    ),
+  const places = new Map(findings.map((finding, at) => [finding, at]));
+  const cards = gravestFirst(findings).map((finding) =>
+    card(finding, pictureId && highlightId(pictureId, places.get(finding)!)),
   );
   return html`<ul class="stack">
     ${cards}

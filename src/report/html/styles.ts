@@ -25,10 +25,10 @@ export const STYLES = /* CSS */ `
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
 body {
-  margin: 0; background: var(--page); color: var(--ink); overflow-wrap: break-word;
+  margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere;
   font: 15px/1.5 -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif;
 }
-main { max-width: 1480px; margin: 0 auto; padding: 32px clamp(12px, 3vw, 40px) 64px; }
+main { max-width: 1480px; margin: 0 auto; padding: 20px clamp(12px, 3vw, 40px) 64px; }
 h1, h2, h3, h4, p, ul, ol, dl, dd, figure, pre { margin: 0; }
 h1 { font-size: 26px; line-height: 1.25; letter-spacing: -0.01em; }
 h2 { font-size: 19px; line-height: 1.3; margin: 36px 0 12px; }
@@ -66,15 +66,49 @@ th, td { padding: 7px 16px 7px 0; text-align: left; vertical-align: top; }
 th { font-size: 13px; font-weight: 600; color: var(--muted); }
 tbody tr + tr, thead + tbody { border-top: 1px solid var(--line); }
 summary { cursor: pointer; }
+th, td { overflow-wrap: break-word; }
+button {
+  font: inherit; font-weight: 600; padding: 6px 14px; border: 1px solid var(--ink); border-radius: 8px;
+  background: var(--ink); color: var(--card); cursor: pointer;
+}
+button.quiet { border-color: var(--line); background: var(--card); color: inherit; }
+html:not(.scripted) button { display: none; }
+
+.workflow, .overview { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; scroll-margin-top: 100vh; }
+:is(.workflow, .overview) > header { gap: 6px 18px; }
+:is(.workflow, .overview) > header h2 { margin: 0; font-size: 22px; outline: none; }
+.workflow > header button { margin-left: auto; }
+.workflow > h3 { margin: 14px 0 0; }
+.back { justify-self: start; }
+.workflows { list-style: none; padding-block: 4px; }
+.workflows li { display: grid; grid-template-columns: 150px minmax(0, 1fr); align-items: baseline; padding: 8px 0; }
+.workflows li + li { border-top: 1px solid var(--line); }
+.workflows a { font-weight: 600; margin-right: 6px; }
+.workflows :is(p, .muted), .rules { font-size: 13px; }
+.rules details { margin-top: 6px; }
+.rules summary .muted { display: inline-block; }
+.rules ul { margin: 4px 0 10px; padding-left: 36px; }
+@media screen {
+  .listed:not(:target, :has(:target)) { display: none; }
+  :has(> .listed:is(:target, :has(:target))) > .overview { display: none; }
+}
+@media screen and (min-width: 900px) {
+  .overview:has(.rules) { grid-template-columns: minmax(0, 1fr) 400px; align-items: start; }
+  .overview > header { grid-column: 1 / -1; }
+  .rules { grid-area: 2 / 2; }
+}
 
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 18px; }
 .facts > dt { color: var(--muted); }
 .facts ul { padding: 0; list-style: none; }
-.summary { font-size: 14px; }
-.summary summary { color: var(--blue); }
-.summary li { padding-left: 14px; text-indent: -14px; }
-.summary li p { text-indent: 0; }
-.summary > dd + dt, .summary > dd ~ dd { margin-top: 4px; }
+.summary { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 250px), 1fr)); gap: 10px; font-size: 13px; }
+.summary .card { padding: 12px 16px; }
+.summary h3 { font-size: 15px; }
+.summary dt { margin-top: 6px; font-weight: 600; color: var(--muted); }
+.summary ul { padding: 0; list-style: none; }
+:is(.summary, .verdict) summary { color: var(--blue); }
+.summary li { padding-left: 12px; text-indent: -12px; }
+.summary li details { text-indent: 0; }
 .finding .row a { margin-left: auto; font-size: 13px; }
 .finding .message { margin: 6px 0 8px; font-weight: 600; }
 .finding .facts { grid-template-columns: 76px minmax(0, 1fr); gap: 4px 8px; font-size: 14px; }
@@ -90,9 +124,15 @@ mark {
 @media (max-width: 640px) {
   .facts { grid-template-columns: minmax(0, 1fr); gap: 0; }
   .facts > dd + dt { margin-top: 8px; }
+  .workflows li { grid-template-columns: minmax(0, 1fr); }
 }
 @media print {
   :root { color-scheme: light; --page: #ffffff; }
-  .card { break-inside: avoid; }
+  .card:not(.workflows, .rules), .workflows li, .figure { break-inside: avoid; }
+  button, .back, .finding .row a, .rules ul { display: none; }
+  details::details-content { content-visibility: visible; }
+  .listed { break-before: page; }
+  :has(> .listed:is(:target, :has(:target))) > :is(.overview, .listed:not(:target, :has(:target))) { display: none; }
+  .listed:is(:target, :has(:target)) { break-before: auto; }
 }
 `;

@@ -9,7 +9,7 @@ import { tile } from './tiles.ts';
 
 /**
  * The picture of a workflow, with its legend. `id` is unique in the page.
- * A report has no script, so zooming is done by links: the styles enlarge a picture that holds the page's target.
+ * Zooming is done by links, so that it needs no script: the styles enlarge a picture that holds the page's target.
  */
 export function picture(id: string, diagram: Diagram, highlights: readonly Highlight[] = []): Html {
   if (diagram.nodes.length === 0) return html`<p class="card muted">This workflow has no nodes.</p>`;
@@ -24,11 +24,12 @@ export function picture(id: string, diagram: Diagram, highlights: readonly Highl
       ${ALL_ROLES.filter((role) => roles.has(role)).map(key)}
       ${[...tones].reverse().map((tone) => badge(tone))}
       <span class="zoom in">Click a node, or <a href="#${id}-node-${first}">zoom in</a></span>
-      <a class="zoom out" href="#${id}">Show all</a>
+      <a class="zoom out" href="#${id}">Show all (Esc)</a>
     </figcaption>
     <div class="canvas" tabindex="0" role="region" aria-label="Picture of the workflow">
       ${svgOf(id, diagram, layOut(diagram), highlights)}
     </div>
+    <ul class="notes stack" aria-live="polite"></ul>
   </figure>`;
 }
 

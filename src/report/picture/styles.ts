@@ -3,7 +3,7 @@ import { FONT } from './layout.ts';
 export const PICTURE_STYLES = /* CSS */ `
 .figure {
   --wire: light-dark(#8a94a3, #6c7787);
-  background: var(--card); border: 1px solid var(--line); border-radius: 10px; scroll-margin: 20vh;
+  background: var(--card); border: 1px solid var(--line); border-radius: 10px; scroll-margin: 8px;
 }
 .canvas { overflow: auto; border-radius: 0 0 10px 10px; }
 .picture { display: block; margin: auto; width: min(100%, var(--width)); max-height: 150vh; }
@@ -16,12 +16,19 @@ export const PICTURE_STYLES = /* CSS */ `
 .figure:has(:target) .zoom.in, .figure:not(:has(:target)) .zoom.out { display: none; }
 
 .node { cursor: zoom-in; }
-.halo, .spot { scroll-margin: 36vh 40vw; }
-.canvas:has(:target) { max-height: 78vh; }
-.canvas:has(:target) .picture { width: calc(var(--width) * 1.1); max-height: none; }
-.canvas:has(:target) .picture > * { --boost: 1; }
-.canvas:has(:target) .node { cursor: default; }
-.canvas:has(.spot:target) .route:not(:has(:target), .removed) { display: none; }
+.halo, .spot { scroll-margin: 24vh 40vw; }
+.node:focus { outline: none; }
+.node:focus .halo { stroke: var(--blue); stroke-width: calc(var(--boost) * 3px); }
+.notes { display: none; max-height: 32vh; overflow: auto; padding: 10px; border-top: 1px solid var(--line); }
+.notes > :not(.card) { padding: 0 6px; white-space: pre-line; }
+@media screen {
+  .canvas:has(:target) { max-height: 56vh; }
+  .canvas:has(:target) + .notes:not(:empty) { display: grid; }
+  .canvas:has(:target) .picture { width: calc(var(--width) * 1.1); max-height: none; }
+  .canvas:has(:target) .picture > * { --boost: 1; }
+  .canvas:has(:target) .node { cursor: pointer; }
+  .canvas:has(.spot:target) .route:not(:has(:target), .removed) { display: none; }
+}
 
 .wire { fill: none; stroke: var(--wire); stroke-width: calc(1px + var(--boost) * 0.5px); stroke-linecap: round; stroke-linejoin: round; }
 .attachment { stroke-dasharray: 1 5; stroke-width: 2; }
@@ -57,5 +64,5 @@ export const PICTURE_STYLES = /* CSS */ `
 .node:is(.disabled, .removed) .tile { opacity: 0.45; }
 .node:is(.disabled, .removed) .name { fill: var(--muted); stroke: none; text-decoration: line-through; }
 
-@media print { .zoom { display: none; } .picture { max-height: 90vh; } }
+@media print { .zoom { display: none; } .canvas { overflow: visible; } .picture { max-height: 80vh; } }
 `;

@@ -20,7 +20,7 @@ export function highlightId(pictureId: string, index: number): string {
 }
 
 export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: readonly Highlight[]): Html {
-  const { boxes, width, height } = layout;
+  const { boxes } = layout;
   const linksOf = routeFinder(diagram);
   const boxByName = new Map(boxes.map((box) => [box.node.name, box]));
   const drawn = highlights
@@ -30,9 +30,10 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
   const marks = groupBy(drawn, ({ node }) => node);
   const linksFrom = groupBy(diagram.links, ({ from }) => from);
   const removed = new Set(drawn.flatMap(({ tone, links }) => (tone === 'removed' ? links : [])));
-  const pathOf = wiring(boxes);
+  const { paths, right, bottom } = wiring(boxes, diagram.links);
+  const [width, height] = [Math.max(layout.width, right), Math.max(layout.height, bottom)];
   const wire = (link: Link): Html =>
-    tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${pathOf(link)}"/>`;
+    tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${paths.get(link)}"/>`;
 
   const routes = drawn.map(({ tone, node, index, links }) => {
     const box = boxByName.get(node ?? '') ?? boxes[links[0]?.from ?? -1];
@@ -45,7 +46,7 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
     ${diagram.links.filter((link) => !removed.has(link)).map(wire)}
     ${routes}
     ${boxes.map((box, index) => branches(box, linksFrom.get(index) ?? []))}
-    ${boxes.map((box, index) => nodeSvg(`${id}-node-${index}`, box, marks.get(box.node.name)?.slice(-MOST_MARKS) ?? []))}
+    ${boxes.map((box, index) => nodeSvg(id, index, box, marks.get(box.node.name) ?? []))}
   </svg>`;
 }
 
@@ -67,14 +68,25 @@ function branches(box: Box, links: readonly Link[]): Html[] {
   });
 }
 
-/** A node links to itself, which zooms in on it. By keyboard, the picture scrolls as one thing. */
-function nodeSvg(id: string, box: Box, marks: readonly Highlight[]): Html {
+/** A node links to itself, which zooms in on it. Tab stops only at those that are marked. */
+function nodeSvg(
+  pictureId: string,
+  place: number,
+  box: Box,
+  marks: readonly (Highlight & { index: number })[],
+): Html {
+  const id = `${pictureId}-node-${place}`;
+  const strongestFirst = marks.toReversed();
+  const markIds = strongestFirst.map(({ index }) => highlightId(pictureId, index)).join(' ');
   const { node, x, y, radius } = box;
   const strongest = marks.at(-1)?.tone;
   const about = [node.type, ROLES[node.role].label.toLowerCase(), ...(node.disabled ? ['disabled'] : [])];
-  const title = [`${node.name} (${about.join(', ')})`, ...marks.flatMap(({ text }) => text ?? []).reverse()];
+  const title = [
+    `${node.name} (${about.join(', ')})`,
+    ...strongestFirst.slice(0, MOST_MARKS).flatMap(({ text }) => text ?? []),
+  ];
   const classes = ['node', node.disabled && 'disabled', strongest].filter(Boolean).join(' ');
-  return tight`<a class="${classes}" href="#${id}" tabindex="-1"><g transform="translate(${x} ${y})">
+  return tight`<a class="${classes}" href="#${id}" tabindex="${strongest ? 0 : -1}" data-marks="${markIds}"><g transform="translate(${x} ${y})">
     <title>${title.join('\n')}</title>
     <circle class="halo" id="${id}" r="${radius + 10}"/>${tile(node.role, radius)}${caption(box)}
     ${strongest && tight`<g transform="translate(${10 - radius} ${8 - radius})"><g class="sign"><circle cx="-8" cy="-8" r="10"/><text x="-8" y="-3">${TONES[strongest].sign}</text></g></g>`}

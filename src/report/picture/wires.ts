@@ -11,12 +11,36 @@ const CLEARANCE = 38;
 /** Each wire that leads back looks at every node, so in a picture too large to follow a wire by eye it does not. */
 const MOST_OBSTACLES = 500;
 
-/** Gives the SVG path of each link. A wire that ran behind a node would seem to pass through it, so it takes a free row. */
-export function wiring(boxes: readonly Box[]): (link: Link) => string {
+/** Between two wires that lead back side by side. */
+const SPACING = 8;
+const MOST_KEPT_APART = 60;
+
+/** A straight stretch of a wire that leads back: where it is on one axis, and its extent on the other. */
+interface Stretch {
+  readonly at: number;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The stretches that are drawn so far. */
+interface Taken {
+  readonly level: Stretch[];
+  readonly upright: Stretch[];
+}
+
+/**
+ * The SVG path of each link, and how far the picture must reach for them.
+ * A wire that ran behind a node would seem to pass through it, so it takes a free row.
+ */
+export function wiring(
+  boxes: readonly Box[],
+  links: readonly Link[],
+): { paths: Map<Link, string>; right: number; bottom: number } {
   const previousInRow = neighbours(boxes.toSorted((a, b) => a.x - b.x));
   const nextInRow = neighbours(boxes.toSorted((a, b) => b.x - a.x));
   const obstacles = boxes.length <= MOST_OBSTACLES ? boxes.toSorted((a, b) => a.y - b.y) : [];
-  return ({ from, to, output, attaches }) => {
+  const taken: Taken = { level: [], upright: [] };
+  const pathOf = ({ from, to, output, attaches }: Link): string => {
     const source = boxes[from]!;
     const target = boxes[to]!;
     if (attaches) return attachment(source, target);
@@ -24,13 +48,17 @@ export function wiring(boxes: readonly Box[]): (link: Link) => string {
     const end = { x: target.x - target.radius - 3, y: target.y };
     const isInTheWay = (box: Box | undefined): boolean => !!box && box.x > start.x && box.x < end.x;
     const course = (): string => {
-      if (end.x < start.x) return backward(start, end, source, target, obstacles);
+      if (end.x < start.x) return backward(start, end, source, target, obstacles, taken);
       if (!isInTheWay(previousInRow.get(target))) return turningEarly(start, end);
       if (!isInTheWay(nextInRow.get(source))) return turningLate(start, end);
       return over(start, end, nextInRow.get(source)!, previousInRow.get(target)!);
     };
     return path + course() + ARROWHEAD;
   };
+  const paths = new Map(links.map((link) => [link, pathOf(link)]));
+  const edgeOf = (all: readonly Stretch[]): number =>
+    Math.ceil(Math.max(0, ...all.map(({ at }) => at + TURN)));
+  return { paths, right: edgeOf(taken.upright), bottom: edgeOf(taken.level) };
 }
 
 /** For each box, the last one before it in the list that is in its row. */
@@ -80,18 +108,41 @@ function bend(start: Point, end: Point): string {
   return `C${pair({ x: start.x + pull, y: start.y })} ${pair({ x: end.x - pull, y: end.y })} ${pair(end)}`;
 }
 
-/** A wire that leads back runs between the two rows, or else under both of its nodes, and under any in its way. */
-function backward(start: Point, end: Point, source: Box, target: Box, topDown: readonly Box[]): string {
+/** A wire that leads back runs between the two rows, or else under both of its nodes, and under any node or such wire in its way. */
+function backward(
+  start: Point,
+  end: Point,
+  source: Box,
+  target: Box,
+  topDown: readonly Box[],
+  taken: Taken,
+): string {
   const under = ({ y, reach }: Box): number => y + reach.down + TURN;
   const [upper, lower] = source.y < target.y ? [source, target] : [target, source];
   const overLower = lower.y - lower.reach.up - TURN;
   let level = overLower >= under(upper) ? overLower : Math.max(under(source), under(target));
-  const right = Math.max(start.x + TURN, source.x + source.reach.left + 4);
-  const left = Math.min(end.x - TURN - 4, target.x - target.reach.left - 4);
-  for (const box of topDown) {
-    const isCrossed =
-      box.x > left && box.x < right && level > box.y - box.radius && level < box.y + box.reach.down;
-    if (isCrossed) level = under(box);
+  const nearRight = Math.max(start.x + TURN, source.x + source.reach.left + 4);
+  const nearLeft = Math.min(end.x - TURN - 4, target.x - target.reach.left - 4);
+  for (let before; level !== before;) {
+    before = level;
+    for (const box of topDown) {
+      const isCrossed =
+        box.x > nearLeft && box.x < nearRight && level > box.y - box.radius && level < box.y + box.reach.down;
+      if (isCrossed) level = under(box);
+    }
+    level = clearOf(taken.level, { at: level, from: nearLeft, to: nearRight }, SPACING);
+  }
+  const upright = (at: number, y: number): Stretch => ({
+    at,
+    from: Math.min(y, level),
+    to: Math.max(y, level),
+  });
+  const right = clearOf(taken.upright, upright(nearRight, start.y), SPACING);
+  // Wires to one node may join where the picture has no more room.
+  const left = Math.max(2, clearOf(taken.upright, upright(nearLeft, end.y), -SPACING));
+  if (taken.level.length < MOST_KEPT_APART) {
+    taken.level.push({ at: level, from: left, to: right });
+    taken.upright.push(upright(right, start.y), upright(left, end.y));
   }
   return rounded([
     start,
@@ -101,6 +152,14 @@ function backward(start: Point, end: Point, source: Box, target: Box, topDown: r
     { x: left, y: end.y },
     end,
   ]);
+}
+
+/** Moves a stretch aside, a step at a time, until it lies on no other. */
+function clearOf(others: readonly Stretch[], { at, from, to }: Stretch, step: number): number {
+  const beside = others.filter((other) => other.from < to && other.to > from);
+  let clear = at;
+  while (beside.some((other) => Math.abs(other.at - clear) < SPACING - 1)) clear += step;
+  return clear;
 }
 
 /** Level and upright lines from the first point through the others, with round corners. */

@@ -95,7 +95,7 @@ test("a node's name and code stay text", () => {
     (format) => diff(quiet, hostile, '--format', format).stdout,
   );
   expect(text + markdown + html).not.toContain('\u001B');
-  expect(html).not.toMatch(/<img|<script/);
+  expect(html.match(/<img|<script/g)).toEqual(['<script']);
   const [prose, ...fenced] = markdown.split(/^ {0,3}```.*$/m);
   expect(fenced).toHaveLength(2);
   expect(prose).not.toMatch(/(?<!\\)[<[]|@team/);

@@ -35,6 +35,7 @@ test("answers a reviewer's questions", () => {
     Models         "Ask": gpt-4.1-mini (OpenAI Chat Model); up to 2 calls, as Retry On Fail makes up to 2 tries
     Reads outside  "Inbox": uses Gmail (message: getAll)
     Acts outside   "Post": makes an HTTP request
+    Writes in n8n  "Save": uses Data table (row: insert)
     Hosts          api.example.com, for "Post"
     Credentials    gmailOAuth2 "Desk", for "Inbox"
                    openAiApi, for "Model"
