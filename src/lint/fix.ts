@@ -7,7 +7,8 @@ import { linkAmong } from '../nodes/sub-workflow.ts';
 import { applyEdits } from '../script/edits.ts';
 import { editsFor } from './edit.ts';
 import type { Finding } from './finding.ts';
-import { findProblems, type LintOptions } from './lint.ts';
+import type { LintOptions } from './lint.ts';
+import { findProblems } from './problems.ts';
 import type { Change } from './rule.ts';
 
 /** A finding that was repaired. */

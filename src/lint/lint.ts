@@ -1,10 +1,9 @@
 import { maskWithOthers, type Mask } from '../analysis/secrets/mask.ts';
-import { groupBy } from '../common/group-by.ts';
-import { NestingError, valueAt, type JsonPath } from '../common/json.ts';
+import { NestingError, valueAt } from '../common/json.ts';
 import { locate, positionsIn, positionsInFile } from '../export/locate.ts';
 import type { Span } from '../export/location.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
-import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
+import type { Connection } from '../export/workflow.ts';
 import { outputLabel } from '../nodes/ports.ts';
 import { linkAmong, partsOf, type FindWorkflow } from '../nodes/sub-workflow.ts';
 import { digestOf, markOf, newFindings, type Identity } from './baseline.ts';
@@ -12,20 +11,12 @@ import { findingsByWorkflow } from './by-workflow.ts';
 import type { Ignore } from './config.ts';
 import type { Finding, LintResult, Stop } from './finding.ts';
 import { frameOf } from './frame.ts';
-import { SEVERITIES, type Context, type Preset, type Problem, type Rule, type Severity } from './rule.ts';
-import { RULES } from './rules/index.generated.ts';
-import { problemsIn } from './sub-workflows.ts';
+import { verdictsOf, type Circumstances } from './grounds.ts';
+import { changedByConfig, settingsFrom, type Changed } from './hidden.ts';
+import { runRules, stands, type Reported, type RuleOptions } from './problems.ts';
 import { keepingErrors } from './untrusted.ts';
-import { verdictsOf, type Circumstances } from './verdicts.ts';
 
-export interface LintOptions {
-  /** `strict` unless given. */
-  readonly preset?: Preset;
-  /** Replaces the preset's severity, by rule id. */
-  readonly rules?: Readonly<Record<string, Severity | 'off'>>;
-  /** Whether a node may reach outside n8n. */
-  readonly allows?: (node: WorkflowNode) => boolean;
-  readonly ignores?: readonly Ignore[];
+export interface LintOptions extends RuleOptions {
   /** Finds a workflow in another file, for a node that runs one by its id. */
   readonly findWorkflow?: FindWorkflow;
   /** What was found in such a workflow, when its own file was checked. */
@@ -113,112 +104,12 @@ function without<T>(all: readonly T[], some: readonly T[]): T[] {
   return all.filter((one) => !left.has(one));
 }
 
-/** A finding of the preset that a config hides, or reports with a milder severity. */
-interface Changed {
-  readonly workflow: Workflow | undefined;
-  readonly is: 'hidden' | 'lowered';
-}
-
-/** A rule that is off reports nothing, and nor does one on an allowed node, so the preset is run by itself too. */
-function changedByConfig(document: ExportDocument, reported: Reported[], options: LintOptions): Changed[] {
-  const { preset, rules = {}, allows } = options;
-  const changesRules = !!allows || Object.keys(rules).length > 0;
-  if (!changesRules && reported.every(stands)) return [];
-  const keyOf = ({ rule, base, problem }: Reported): string => JSON.stringify([rule.id, base, problem.path]);
-  const byKey = groupBy(reported, keyOf);
-  const ignored = reported.filter((one) => !stands(one));
-  const changed = ignored.map(({ workflow }): Changed => ({ workflow, is: 'hidden' }));
-  for (const usual of changesRules ? runRules(document, { preset }) : []) {
-    const now = byKey.get(keyOf(usual))?.shift();
-    if (!now) changed.push({ workflow: usual.workflow, is: 'hidden' });
-    else if (stands(now) && milder(usual.severity, now.severity) !== usual.severity)
-      changed.push({ workflow: usual.workflow, is: 'lowered' });
-  }
-  return changed;
-}
-
-function settingsFrom(
-  { configPath, baselinePath }: LintOptions,
-  changed: readonly Changed[],
-  baselined: ReadonlyMap<Workflow | undefined, readonly Finding[]>,
-): Circumstances['settingsOf'] {
-  const byWorkflow = groupBy(changed, ({ workflow }) => workflow);
-  return (workflow) => {
-    const own = byWorkflow.get(workflow) ?? [];
-    const lowered = own.filter(({ is }) => is === 'lowered').length;
-    const known = baselined.get(workflow)?.length ?? 0;
-    return {
-      config:
-        configPath || own.length > 0
-          ? { path: configPath ?? null, hidden: own.length - lowered, lowered }
-          : undefined,
-      baseline: baselinePath || known > 0 ? { path: baselinePath ?? null, hidden: known } : undefined,
-    };
-  };
-}
-
 function faultOf(fault: Fault, read: Export): Partial<LintResult> {
   return {
     error: fault.cause,
     errorPosition: fault.offset === undefined ? undefined : positionsInFile(read)(fault.offset),
     notAWorkflow: (fault.kind === 'other' && !fault.mustBeReported) || undefined,
   };
-}
-
-/** A problem with the rule that found it. */
-export interface Reported {
-  readonly rule: Rule;
-  readonly severity: Severity;
-  readonly problem: Problem;
-  /** Where the problem's paths start, in the document. */
-  readonly base: JsonPath;
-  /** Undefined only for a problem in a document that holds no workflow. */
-  readonly workflow: Workflow | undefined;
-  readonly workflowName?: string;
-  readonly ignoredBy?: Ignore;
-}
-
-/** The problems that no ignore covers. Nothing here is masked yet, so none of it may be printed. */
-export function findProblems(document: ExportDocument, options: LintOptions): Reported[] {
-  return runRules(document, options).filter(stands);
-}
-
-function stands({ ignoredBy }: Reported): boolean {
-  return !ignoredBy;
-}
-
-function runRules(document: ExportDocument, options: LintOptions): Reported[] {
-  const { preset = 'strict', allows = () => false, ignores = [] } = options;
-  const severityOf = (rule: Rule): Severity | 'off' => options.rules?.[rule.id] ?? rule.severity[preset];
-  const isOn = (ruleId: string): boolean =>
-    RULES.some((rule) => rule.id === ruleId && severityOf(rule) !== 'off');
-  const context: Context = { preset, allows, isOn };
-  const reported: Reported[] = [];
-  const report = (rule: Rule, problem: Problem, base: JsonPath, owner?: Workflow): void => {
-    const ignoredBy = ignores.find((ignore) => covers(ignore, rule, problem));
-    const severity = milder(severityOf(rule) as Severity, problem.severity);
-    const workflow = owner ?? document.workflows[0]?.workflow;
-    reported.push({ rule, severity, problem, base, workflow, workflowName: owner?.name, ignoredBy });
-  };
-  const rules = RULES.filter((rule) => severityOf(rule) !== 'off');
-  for (const { workflow, path } of document.workflows) {
-    for (const rule of rules) {
-      for (const problem of problemsIn(workflow, rule, context)) report(rule, problem, path, workflow);
-    }
-  }
-  for (const rule of rules) {
-    if (rule.checkWrapper)
-      for (const problem of rule.checkWrapper(document, context)) report(rule, problem, []);
-  }
-  return reported;
-}
-
-function milder(severity: Severity, other = severity): Severity {
-  return SEVERITIES.indexOf(other) > SEVERITIES.indexOf(severity) ? other : severity;
-}
-
-function covers({ rule, node }: Ignore, { id }: Rule, problem: Problem): boolean {
-  return rule === id && (node === undefined || node === problem.node?.name);
 }
 
 interface Placed {

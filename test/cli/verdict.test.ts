@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { flowlatch, folderWith } from '../support/cli.ts';
 import { exportText } from '../support/lint.ts';
@@ -104,6 +105,13 @@ describe('a workflow that is called by id', () => {
     expect(verdicts({ 'a.json': after(calling(`${id}`)), 'b.json': called(id) })['a.json'].unchecked).toEqual(
       [],
     );
+  });
+
+  test('is found in the same archive', () => {
+    const files = {
+      'all.zip': zipSync({ 'a.json': Buffer.from(caller), 'b.json': Buffer.from(called('sub1')) }),
+    };
+    expect(verdicts(files)['all.zip/a.json'].unchecked).toEqual([]);
   });
 
   test('is found as an error workflow', () => {

@@ -13,6 +13,7 @@ import { highlightOf } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';
 import { sentence } from '../sentence.ts';
 import { sizeText } from '../summary-text.ts';
+import { count } from '../terminal.ts';
 import { verdictText } from '../verdict-text.ts';
 import { findingsHtml, gravestFirst } from './findings.ts';
 import { html, type Content, type Html } from './html.ts';
@@ -64,17 +65,19 @@ function workflowHtml(
   ceiling: Ceiling | undefined,
 ): Html {
   const summary = summarize(workflow, mask);
+  const noun = findings.every(({ severity }) => severity === 'info') ? 'note' : 'finding';
   const pictureId = `${id}-picture`;
   return html`<header class="row">
       <h2 tabindex="-1">${name}</h2>
       <span class="muted">${name !== path && `${path}: `}${sizeText(summary)}</span>
+      ${findings.length > 0 && html`<a href="#${id}-findings">${count(findings.length, noun)}</a>`}
       <button type="button" class="quiet" data-copy="${textForAuthor(name, verdict, findings)}">
         Copy the result
       </button>
     </header>
     ${verdictHtml(verdict)} ${summaryHtml(summary, ceiling)}
     ${picture(pictureId, diagramOf(workflow, mask), findings.map(highlightOf))}
-    ${findings.length > 0 && [html`<h3>Findings</h3>`, findingsHtml(findings, pictureId)]}`;
+    ${findings.length > 0 && [html`<h3 id="${id}-findings">Findings</h3>`, findingsHtml(findings, pictureId)]}`;
 }
 
 function textForAuthor(name: string, verdict: Verdict, findings: readonly Finding[]): string {

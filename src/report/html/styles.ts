@@ -92,6 +92,11 @@ html:not(.scripted) button { display: none; }
   .listed:not(:target, :has(:target)) { display: none; }
   :has(> .listed:is(:target, :has(:target))) > .overview { display: none; }
 }
+@media (min-width: 700px) {
+  .summary { grid-template-columns: repeat(3, minmax(0, 1fr)); }
+  .summary > :last-child { grid-column: 1 / -1; }
+  .summary > :last-child dl { display: grid; grid: auto auto / auto-flow minmax(0, 1fr); column-gap: 44px; }
+}
 @media screen and (min-width: 900px) {
   .overview:has(.rules) { grid-template-columns: minmax(0, 1fr) 400px; align-items: start; }
   .overview > header { grid-column: 1 / -1; }
@@ -101,7 +106,7 @@ html:not(.scripted) button { display: none; }
 .facts { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 18px; }
 .facts > dt { color: var(--muted); }
 .facts ul { padding: 0; list-style: none; }
-.summary { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 250px), 1fr)); gap: 10px; font-size: 13px; }
+.summary { display: grid; gap: 10px; font-size: 13px; }
 .summary .card { padding: 12px 16px; }
 .summary h3 { font-size: 15px; }
 .summary dt { margin-top: 6px; font-weight: 600; color: var(--muted); }

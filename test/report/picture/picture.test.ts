@@ -50,7 +50,8 @@ test('labels branches, and marks a node with its gravest finding', () => {
 test('a wire that skips a node leaves its row', () => {
   const skipping = diagram({ nodes: { A: 'noOp', B: 'noOp', C: 'noOp' }, routes: ['A > B', 'A > C'] });
   const { boxes } = layOut(skipping);
-  const heightsOf = (link) => [...wiring(boxes, diagram.links).paths.get(link).matchAll(/\d+ (\d+)(?=H)/g)].map(([, y]) => Number(y));
+  const { paths } = wiring(boxes, skipping.links);
+  const heightsOf = (link) => [...paths.get(link).matchAll(/\d+ (\d+)(?=H)/g)].map(([, y]) => Number(y));
   expect(heightsOf(skipping.links[0])).toEqual([boxes[1].y]);
   expect(heightsOf(skipping.links[1])[0]).toBeLessThan(boxes[1].y - boxes[1].radius);
 });
