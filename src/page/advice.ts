@@ -1,6 +1,6 @@
 /** A rule's advice may end with how to accept the finding in a config, as a last step or as an alternative. */
 const LAST_STEP = /,? and (?:ignore|allow) [^,;]* in (?:the|your project's) config$/;
-const ALTERNATIVE = /(?:; or\b[^;]*|, or [^,;]*) in (?:the|your project's) config$/;
+const ALTERNATIVE = /(?:; (?:or|if)\b[^;]*|, or [^,;]*) in (?:the|your project's) config$/;
 
 /** The page has no config, so it leaves that out. */
 export function withoutConfig(advice: string): string {

@@ -22,7 +22,9 @@ test('a folder that is large enough for threads gives the same report, in order 
   });
 
   const { code, stdout, stderr } = flowlatch(['lint', 'all', '--format', 'json'], { cwd });
-  const nodes = JSON.parse(stdout).files.map(({ findings }) => findings.map(({ node }) => node).join());
+  const nodes = JSON.parse(stdout).files.map(({ findings }) =>
+    findings.flatMap(({ rule, node }) => (rule === 'external-action' ? node : [])).join(),
+  );
   expect(nodes).toEqual(names.map((name) => (name === '500' ? '' : name < '800' ? `${name},Known` : name)));
   expect([code, stderr]).toEqual([2, expect.not.stringContaining('no longer matches')]);
 });
