@@ -7,10 +7,12 @@ export function testSuite(
   name: string,
   cases: readonly Html[],
   { failures, errors }: { failures: number; errors: number },
+  output = '',
 ): string {
   const counts = xml`tests="${cases.length}" failures="${failures}" errors="${errors}"`;
+  const said = output && xml`<system-out>${output}</system-out>\n`;
   // XML has no way to spell these two characters.
-  return xml`<testsuite name="${name}" ${counts}>\n${cases}</testsuite>\n`.markup.replace(
+  return xml`<testsuite name="${name}" ${counts}>\n${cases}${said}</testsuite>\n`.markup.replace(
     /[\uFFFE\uFFFF]/g,
     '\uFFFD',
   );
