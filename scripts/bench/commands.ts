@@ -33,15 +33,20 @@ export function benchCommands(inputs: Inputs, scratch: string): void {
   ]);
 }
 
+export type Growth = [work: string, size: number, job: (size: number) => Job];
+
 export function benchGrowth(inputs: Inputs): void {
-  const works: [work: string, size: number, job: (size: number) => Job][] = [
+  printGrowth([
     ['lint, files', 300, (size) => flowlatch('lint', inputs.students(size))],
     ['lint, workflows in one file', 300, (size) => flowlatch('lint', inputs.instance(size))],
     ['lint, nodes', 500, (size) => flowlatch('lint', inputs.chain(size))],
     ['lint, lines of code', 2000, (size) => flowlatch('lint', inputs.code(size))],
     ['diff, nodes', 500, (size) => flowlatch('diff', inputs.chain(size), inputs.chain(size, 'output'))],
     ['grade, students', 300, (size) => flowlatch('grade', inputs.students(size))],
-  ];
+  ]);
+}
+
+export function printGrowth(works: readonly Growth[]): void {
   const rows = works.map(([work, size, job]) => {
     const jobs: [Job, Job] = [job(size), job(10 * size)];
     const [small, large] = timeSideBySide(1, ...jobs);

@@ -3,10 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { benchCommands, benchGrowth } from './commands.ts';
+import { benchCommands, benchGrowth, printGrowth } from './commands.ts';
 import { benchGrade } from './grade.ts';
 import { Inputs, LAB } from './inputs.ts';
 import { benchBuild, benchLint } from './peers.ts';
+import { benchScenario, scenarioGrowth } from './scenarios.ts';
 
 const { values, positionals } = parseArgs({
   options: { file: { type: 'string', default: LAB }, only: { type: 'string' } },
@@ -20,6 +21,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   lint: () => benchLint(resolve(values.file), resolve(positionals[0] ?? inputs.students(1000))),
   build: () => benchBuild(scratch),
   grade: () => benchGrade(inputs),
+  scenario: () => benchScenario(inputs),
+  'scenario-growth': () => printGrowth(scenarioGrowth(inputs)),
   commands: () => benchCommands(inputs, scratch),
   growth: () => benchGrowth(inputs),
 };
