@@ -23,7 +23,7 @@ const LAYERS = [
   ['cli', 'index.ts'],
 ];
 
-const IN_BROWSER = ['common', 'export', 'script', 'nodes', 'analysis', 'lint', 'compare', 'page'];
+const IN_BROWSER = ['common', 'export', 'script', 'nodes', 'analysis', 'lint', 'compare', 'scenario', 'page'];
 
 const SRC = join(ROOT, 'src');
 const folderOf = (path: string) => relative(SRC, path).split(sep)[0]!;

@@ -1,4 +1,3 @@
-import { stringify } from 'yaml';
 import type { Json } from '../common/json.ts';
 import type { Outcome } from '../scenario/play.ts';
 import {
@@ -11,6 +10,7 @@ import {
   type TestReport,
 } from '../scenario/report.ts';
 import { count, plain, printable, printableJson, type Paint } from './terminal.ts';
+import { yamlText } from './yaml.ts';
 
 /** The JSON report has all of them. */
 const MOST_FAILURES = 5;
@@ -72,10 +72,8 @@ export function explanationLines(
 ): string[] {
   const place = (at: number): string => paint('dim', `${printable(path)}:${at}`);
   if (obstacle) {
-    const entry = obstacle.answers
-      ? stringify({ answers: obstacle.answers }, { aliasDuplicateObjects: false }).trimEnd().split('\n')
-      : [];
-    return [`${printable(obstacle.message)}  ${place(line)}`, ...indented(entry.map(printable))];
+    const entry = obstacle.answers ? yamlText({ answers: obstacle.answers }).trimEnd().split('\n') : [];
+    return [`${printable(obstacle.message)}  ${place(line)}`, ...indented(entry)];
   }
   const lines = failures.slice(0, MOST_FAILURES).flatMap(({ node, what, expected, got, hint, line: at }) => {
     const [wanted, found] = excerpts(valueText(expected), valueText(got));

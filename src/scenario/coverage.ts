@@ -1,8 +1,10 @@
 // Which nodes and branches of a workflow some runs have reached.
+import { hostsOf } from '../export/graph.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { isSubNode } from '../nodes/ports.ts';
 import type { RunResult, Step } from '../run/types.ts';
 import { branchesOf } from './branches.ts';
+import { toolCalled, toolNamesIn, toolsIn } from './tools.ts';
 
 export interface Coverage {
   readonly nodes: { readonly total: number; readonly missed: readonly string[] };
@@ -23,14 +25,20 @@ export function stepsIn(route: readonly Step[]): Step[] {
 const NODES_RUN = new WeakMap<RunResult, ReadonlySet<string>>();
 
 /** With the tools that a model called, which are no steps of the route. */
-export function nodesRun(result: RunResult): ReadonlySet<string> {
-  if (!NODES_RUN.has(result))
-    NODES_RUN.set(result, new Set([...stepsIn(result.route), ...result.sent].map(({ node }) => node)));
+export function nodesRun(result: RunResult, workflow: Workflow): ReadonlySet<string> {
+  if (!NODES_RUN.has(result)) {
+    const called = result.calls.flatMap(({ node, reply }) => {
+      const tools = toolsIn(workflow).filter((tool) => hostsOf(tool).some(({ name }) => name === node));
+      return toolNamesIn(reply).flatMap((name) => toolCalled(name, tools)?.name ?? []);
+    });
+    const listed = [...stepsIn(result.route), ...result.sent].map(({ node }) => node);
+    NODES_RUN.set(result, new Set([...listed, ...called]));
+  }
   return NODES_RUN.get(result)!;
 }
 
-export function addRun(reached: Reached, result: RunResult): void {
-  for (const node of nodesRun(result)) if (!reached.has(node)) reached.set(node, new Set());
+export function addRun(reached: Reached, result: RunResult, workflow: Workflow): void {
+  for (const node of nodesRun(result, workflow)) if (!reached.has(node)) reached.set(node, new Set());
   for (const { node, outputs } of result.route)
     for (const [at, items] of outputs.entries()) if (items.length > 0) reached.get(node)!.add(at);
 }
@@ -38,7 +46,7 @@ export function addRun(reached: Reached, result: RunResult): void {
 /** Disabled nodes do not count, and of the sub-nodes only tools do. */
 export function coverageOf(workflow: Workflow, reached: Reached): Coverage {
   const nodes = workflow.steps.filter(
-    (node) => !node.disabled && (!isSubNode(node) || node.outgoing.some(({ kind }) => kind === 'ai_tool')),
+    (node) => !node.disabled && (!isSubNode(node) || toolsIn(workflow).includes(node)),
   );
   const branches = nodes.flatMap((node) =>
     branchesOf(node).map((branch, output) => ({ node: node.name, branch, output })),

@@ -1,5 +1,13 @@
 // A scenario with `examples` stands for one scenario for each row.
-import { isObject, own, tryParse, type Json, type JsonObject, type JsonPath } from '../common/json.ts';
+import {
+  forEachString,
+  isObject,
+  own,
+  tryParse,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '../common/json.ts';
 import { textOf } from './pattern.ts';
 import type { Scenario } from './schema.ts';
 import { choices, type Mistake } from './source.ts';
@@ -31,6 +39,15 @@ const ANY: Json = { not: { oneOf: [] } };
 
 /** These take the cell itself, and no pattern. */
 const OPERANDS = new Set<unknown>(['contains', 'matches', 'asText', 'equals']);
+
+/** The names that some scenarios put in angle brackets. */
+export function columnsIn(scenarios: readonly Scenario[]): string[] {
+  const columns = new Set<string>();
+  forEachString([...scenarios] as Json, (text) => {
+    for (const [found] of text.matchAll(ANYWHERE)) columns.add(WHOLE.exec(found)![1]!);
+  });
+  return [...columns];
+}
 
 export function filledIn(template: Scenario, { place, cells }: Example): Filled {
   const labels: Label[] = [];

@@ -1,14 +1,13 @@
 // Holds a run against what a scenario expects of it.
 import { groupBy } from '../common/group-by.ts';
-import { own, type Json, type JsonPath } from '../common/json.ts';
-import { nodesBefore, hostsOf, reach } from '../export/graph.ts';
+import { isObject, own, type Json, type JsonPath } from '../common/json.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { describe } from '../nodes/describe.ts';
-import { outputLabel } from '../nodes/ports.ts';
 import { tablesOf } from '../nodes/tables.ts';
 import type { RunResult, Step } from '../run/types.ts';
 import { outputNamed } from './branches.ts';
 import { nodesRun, stepsIn } from './coverage.ts';
+import { parting, type Evidence, type Pick } from './parting.ts';
 import { differences, namesTests } from './pattern.ts';
 import type { Expectation } from './schema.ts';
 
@@ -23,16 +22,6 @@ export interface Failure {
   readonly hint?: string;
   /** The parts of `expect` that do not hold. */
   readonly paths: readonly JsonPath[];
-}
-
-/** The names of the nodes that a name in a scenario stands for. */
-export type Pick = (name: string) => readonly string[];
-
-interface Evidence {
-  readonly result: RunResult;
-  readonly workflow: Workflow;
-  readonly pick: Pick;
-  readonly steps: ReadonlyMap<string, readonly Step[]>;
 }
 
 /** What does not hold, in the order of the run. */
@@ -159,7 +148,12 @@ const sentFailures: Check = ({ sent }, evidence) => {
   if (!sent) return [];
   const made = evidence.result.sent;
   if (sent.length === 0)
-    return [...groupBy(made, ({ node }) => node)].map(([node, calls]) => ({
+    return [
+      ...groupBy(
+        made.filter(({ node }) => !isResponder(node, evidence.workflow)),
+        ({ node }) => node,
+      ),
+    ].map(([node, calls]) => ({
       node,
       what: `calls of "${node}"`,
       expected: [],
@@ -201,14 +195,15 @@ const rowFailures: Check = ({ rows = {} }, evidence) =>
     });
   });
 
-const responseFailures: Check = ({ response }, { result, workflow, ...rest }) => {
+const responseFailures: Check = ({ response }, evidence) => {
   if (!response) return [];
-  const responders = workflow.steps.filter((node) => describe(node).responds).map(({ name }) => name);
+  const { result, workflow } = evidence;
+  const responders = workflow.steps.map(({ name }) => name).filter((name) => isResponder(name, workflow));
   const name = result.route.find(({ node }) => responders.includes(node))?.node ?? responders[0];
   const place =
     name === undefined
       ? { node: null, hint: 'the workflow has no Respond to Webhook node' }
-      : parting(name, { result, workflow, ...rest });
+      : parting(name, evidence);
   return compared(response, result.response as Json | undefined, {
     ...place,
     path: ['response'],
@@ -231,42 +226,17 @@ function of<T extends { readonly node: string }>(name: string, list: readonly T[
   return list.filter(({ node }) => names.includes(node));
 }
 
+export function isResponder(name: string, workflow: Workflow): boolean {
+  const node = workflow.byName.get(name);
+  return node !== undefined && describe(node).responds !== undefined;
+}
+
 function stepsOf(name: string, evidence: Evidence): Step[] {
   return of(name, stepsIn(evidence.result.route), evidence);
 }
 
 function hasRun(name: string, evidence: Evidence): boolean {
-  return evidence.pick(name).some((node) => nodesRun(evidence.result).has(node));
-}
-
-/** The node itself if it ran, or else the nearest one before it that did, with the way that the run took from there. */
-function parting(name: string, evidence: Evidence): { node: string | null; hint?: string } {
-  const { workflow, pick, steps, result } = evidence;
-  const ran = nodesRun(result);
-  const itself = pick(name).find((node) => ran.has(node));
-  if (itself !== undefined) return { node: itself };
-  const targets = pick(name).flatMap((node) => workflow.byName.get(node) ?? []);
-  const before = reach(targets, (node) =>
-    ran.has(node.name) ? [] : [...nodesBefore(node), ...hostsOf(node)],
-  );
-  const last = result.route.findLast(({ node }) => before.has(workflow.byName.get(node)!));
-  if (!last) return { node: name, hint: `nothing that ran leads to "${name}"` };
-  const node = workflow.byName.get(last.node)!;
-  if (targets.some((target) => hostsOf(target).includes(node)))
-    return { node: node.name, hint: `"${node.name}" did not call "${name}"` };
-  const taken = new Set(
-    steps
-      .get(last.node)!
-      .flatMap(({ outputs }) => outputs.flatMap((items, at) => (items.length > 0 ? at : []))),
-  );
-  const labels = [...taken].flatMap((output) => outputLabel(node, output) ?? []);
-  const way =
-    taken.size === 0
-      ? 'put out no items'
-      : labels.length === 0
-        ? 'was the last node on the way'
-        : `sent its items to ${labels.map((label) => `"${label}"`).join(' and ')}`;
-  return { node: node.name, hint: `"${name}" was not reached: "${node.name}" ${way}` };
+  return evidence.pick(name).some((node) => nodesRun(evidence.result, evidence.workflow).has(node));
 }
 
 interface Subject {
@@ -283,21 +253,25 @@ function compared(
   value: Json | readonly Json[] | undefined,
   { node, hint, path, what, entry }: Subject,
 ): Failure[] {
-  return differences(pattern, value as Json).map(({ path: inner, expected, got, likely }) => {
-    const [first, ...rest] = inner;
-    const isEntry = entry !== undefined && typeof first === 'number';
-    const field = (isEntry ? rest : inner)
-      .map((key, at) => (typeof key === 'number' ? `[${key}]` : at > 0 ? `.${key}` : key))
-      .join('');
-    return {
-      node,
-      what: [what, isEntry && `${entry} ${first + 1}`, field].filter(Boolean).join(', '),
-      expected,
-      got,
-      hint: likely === undefined ? (hint ?? listHint(expected, got, entry)) : `did you mean "${likely}"?`,
-      paths: [[...path, ...inner]],
-    };
-  });
+  // As in `input` and `answers`, one entry can stand for a list of one.
+  const isBare = entry !== undefined && isObject(pattern) && !namesTests(pattern);
+  return differences(isBare ? [pattern] : pattern, value as Json).map(
+    ({ path: inner, expected, got, likely }) => {
+      const [first, ...rest] = inner;
+      const isEntry = entry !== undefined && typeof first === 'number';
+      const field = (isEntry ? rest : inner)
+        .map((key, at) => (typeof key === 'number' ? `[${key}]` : at > 0 ? `.${key}` : key))
+        .join('');
+      return {
+        node,
+        what: [what, isEntry && `${entry} ${first + 1}`, field].filter(Boolean).join(', '),
+        expected,
+        got,
+        hint: likely === undefined ? (hint ?? listHint(expected, got, entry)) : `did you mean "${likely}"?`,
+        paths: [[...path, ...inner.slice(isBare ? 1 : 0)]],
+      };
+    },
+  );
 }
 
 function listHint(expected: Json, got: Json | undefined, entry = 'entry'): string | undefined {

@@ -21,7 +21,7 @@ export function wentToReview(
   if (places.length === 0) return null;
   return places.some(
     (name) =>
-      nodesRun(result).has(name) ||
+      nodesRun(result, workflow).has(name) ||
       (own(result.rows, name)?.length ?? 0) > (own(tables, name)?.rows?.length ?? 0),
   );
 }

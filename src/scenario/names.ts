@@ -1,11 +1,13 @@
 // A misspelt name would make a check that cannot fail, so each one is held against the workflow before anything runs.
 import type { JsonPath } from '../common/json.ts';
+import { likelyMeant } from '../common/likely.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { tablesOf } from '../nodes/tables.ts';
 import { isTrigger } from '../nodes/triggers.ts';
 import { branchesOf, outputNamed } from './branches.ts';
 import type { Expectation, ScenarioFile, Setup } from './schema.ts';
 import { choices, type Mistake } from './source.ts';
+import { toolCalled, toolNamesIn, toolsIn } from './tools.ts';
 
 type Mention = readonly [name: string | undefined, ...path: JsonPath];
 
@@ -28,7 +30,8 @@ export function misspeltNames(file: ScenarioFile, workflows: readonly Workflow[]
     );
   const tables = new Set([...named, ...given]);
 
-  const inSetup = ({ start, answers, tables: own }: Setup): Mistake[] => [
+  const inSetup = ({ start, answers, replies = [], tables: own }: Setup): Mistake[] => [
+    ...misspeltTools(replies, workflows),
     ...unknown('trigger', triggers, [[start, 'start']]),
     ...unknown('node', answerable, keysOf(answers, 'answers')),
     ...unknown(
@@ -75,6 +78,22 @@ function misspeltBranches({ branches = {} }: Expectation, workflow: Workflow): M
       return { path: ['branches', name, label], message: `"${name}" has no output "${label}"${advice}` };
     });
   });
+}
+
+/** A model can know a tool by another name, or make one up, so only a near miss of a node's name is a mistake. */
+function misspeltTools(replies: NonNullable<Setup['replies']>, workflows: readonly Workflow[]): Mistake[] {
+  const tools = workflows.flatMap(toolsIn);
+  const names = tools.map(({ name }) => name);
+  return replies.flatMap((reply, at) =>
+    toolNamesIn(reply).flatMap((tool) => {
+      const likely = toolCalled(tool, tools) ? undefined : likelyMeant(tool, names);
+      if (likely === undefined || Math.abs(likely.length - tool.length) > 2) return [];
+      return {
+        path: ['replies', at, 'tool'],
+        message: `the workflow has no tool "${tool}": did you mean "${likely}"?`,
+      };
+    }),
+  );
 }
 
 function unknown(kind: string, known: ReadonlySet<string>, mentions: readonly Mention[]): Mistake[] {

@@ -155,12 +155,9 @@ function isRegex(source: Json): boolean {
   }
 }
 
-/** A text in a text or anywhere in an object, or an entry in a list. */
+/** A text anywhere in the value, or anything else as an entry of a list. */
 function contains(got: Got, part: Json): boolean {
-  if (Array.isArray(got))
-    return got.some(
-      (entry) => fits(part, entry) || (isPlain(part) && isObject(entry) && contains(entry, part)),
-    );
+  if (Array.isArray(got) && typeof part !== 'string') return got.some((entry) => fits(part, entry));
   if (!isPlain(part)) return fits(part, got);
   return got !== undefined && holdsText(got, `${part}`);
 }

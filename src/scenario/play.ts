@@ -74,7 +74,7 @@ export async function play(suite: Suite, one: Case, model?: Model): Promise<Outc
     if (!(error instanceof UserError)) throw error;
     return incomplete({ message: error.message });
   }
-  addRun(suite.reached, result);
+  addRun(suite.reached, result, workflow);
   if (result.unsupported) return incomplete(obstacleOf(result.unsupported));
 
   const failures = judged(suite, one, result);
@@ -132,7 +132,7 @@ export function optionsOf(setup: Setup, workflows: readonly Workflow[], model?: 
     now,
     limits,
     workflows,
-    replies: model && !isScripted ? model : replies,
+    replies: model && !isScripted ? model : replies?.length ? replies : noReply,
   };
   return {
     ...checkedOptions(given as RunnerOptions),
@@ -140,11 +140,17 @@ export function optionsOf(setup: Setup, workflows: readonly Workflow[], model?: 
   };
 }
 
+function noReply({ node }: ModelRequest): never {
+  throw new UserError(
+    `"${node}" calls a model: add \`replies: [Some text]\` to the scenario, or use --model`,
+  );
+}
+
 function obstacleOf({ node, feature, entry }: NonNullable<RunResult['unsupported']>): Outcome['obstacle'] {
-  const advice = entry
-    ? ': add this to the scenario, and fill in what the node would give'
-    : ', which flowlatch does not run: give its output under `answers` to go past it';
-  return { node, message: `"${node}" needs ${feature}${advice}`, answers: entry as Json | undefined };
+  const need = entry
+    ? 'an answer: add this to the scenario, and fill in what the node would give'
+    : `${feature}, which flowlatch does not run: give its output under \`answers\` to go past it`;
+  return { node, message: `"${node}" needs ${need}`, answers: entry as Json | undefined };
 }
 
 /** A label is wrong if a failure is at it, inside it or around it. */

@@ -92,7 +92,9 @@ const expectation = z
     prompts: z.record(z.string(), pattern).describe('By node, all that the model is told in each call.'),
     sent: z
       .array(z.strictObject({ node: name, parameters: pattern.optional() }))
-      .describe('Every call of the nodes that are named here. An empty list allows no call of any node.'),
+      .describe(
+        'Every call of the nodes that are named here. An empty list allows no call but the response.',
+      ),
     response: z
       .strictObject({ status: pattern, headers: pattern, body: pattern })
       .partial()

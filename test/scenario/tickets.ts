@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fromSketch } from '../../src/nodes/sketch.ts';
 
 export const LAB = readFileSync('workflows/lab.json', 'utf8');
 
@@ -53,6 +54,37 @@ export const TICKETS = JSON.stringify({
     'Urgent?': to('Tell Team', 'Leave'),
   },
 });
+
+/** An agent with one tool, behind a webhook that gets its reply. */
+export const AGENT = JSON.stringify(
+  fromSketch({
+    nodes: {
+      Ticket: { type: 'webhook', parameters: { path: 'ask', responseMode: 'responseNode' } },
+      Model: 'lmChatOpenAi',
+      'Find Order': {
+        type: 'httpRequestTool',
+        parameters: {
+          toolDescription: 'Finds an order.',
+          url: "=https://shop.example.com/{{ $fromAI('order') }}",
+        },
+      },
+      Agent: { type: 'agent', parameters: { promptType: 'define', text: '={{ $json.body.text }}' } },
+      Respond: 'respondToWebhook',
+    },
+    routes: ['Model > Agent', 'Find Order > Agent', 'Ticket > Agent > Respond'],
+  }),
+);
+
+export const AGENT_SCENARIO = `workflow: agent.json
+scenarios:
+  - name: looks it up
+    input: { body: { text: Where is A-1 } }
+    replies: [{ tool: Find Order, input: { order: A-1 } }, Shipped]
+    answers: { Find Order: [{ state: shipped }] }
+    expect:
+      sent: [{ node: Find Order, parameters: { url: { contains: /A-1 } } }]
+      response: { status: 200, body: { output: Shipped } }
+`;
 
 /** The first scenario starts on line 7. */
 export const HEAD = `workflow: tickets.json

@@ -20,6 +20,17 @@ export default new Command('test')
   .addOption(new Option('--watch', 'run again when a file changes').conflicts(['model', 'save']))
   .option('--save <file>', 'keep the result, for --since')
   .option('--since <file>', 'say what has changed since a saved result')
+  .addOption(
+    new Option('--record <execution>', 'write a saved n8n execution as a scenario').conflicts([
+      'model',
+      'watch',
+      'save',
+      'since',
+      'only',
+      'format',
+    ]),
+  )
+  .option('--out <file>', 'the new file for --record, in place of stdout')
   .optionsGroup('With a real model:')
   .option('--model <name>', 'take the replies from this model; still no action is performed')
   .addOption(new Option('--base-url <url>', 'its OpenAI-compatible address').env('OPENAI_BASE_URL'))
@@ -28,12 +39,22 @@ export default new Command('test')
   .option('--timeout <seconds>', 'how long one call may take', positive, 120)
   .addHelpText(
     'after',
-    `\nExamples:\n  flowlatch test\n  flowlatch test --model llama3.2 --base-url http://localhost:11434/v1 --save before.json`,
+    `\nExamples:\n  flowlatch test\n  flowlatch test --record execution.json --workflow workflows/lab.json --out incident.scenarios.yaml\n  flowlatch test --model llama3.2 --base-url http://localhost:11434/v1 --save before.json`,
   )
-  .action(async (paths: string[], options: TestOptions & { watch?: true }) => {
-    if (options.watch) return (await import('../test/watch.ts')).watchTests(paths, options);
-    const { test } = await import('../test/test.ts');
-    const { Reader } = await import('../test/load.ts');
-    (await import('../sandbox-tuning.ts')).delaySandboxOptimiser();
-    exitWith(EXITS[await test(paths, options, new Reader())]);
-  });
+  .action(
+    async (
+      paths: string[],
+      options: TestOptions & { watch?: true; record?: string; out?: string },
+      command: Command,
+    ) => {
+      if (options.record === undefined ? options.out !== undefined : command.args.length > 0)
+        command.error('error: to record, write --record EXECUTION --out FILE');
+      if (options.record !== undefined)
+        return (await import('../test/record.ts')).record(options.record, options);
+      if (options.watch) return (await import('../test/watch.ts')).watchTests(paths, options);
+      const { test } = await import('../test/test.ts');
+      const { Reader } = await import('../test/load.ts');
+      (await import('../sandbox-tuning.ts')).delaySandboxOptimiser();
+      exitWith(EXITS[await test(paths, options, new Reader())]);
+    },
+  );

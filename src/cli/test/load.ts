@@ -8,7 +8,7 @@ import { decode } from '../../export/read.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { checkEncoding } from '../../project/encoding.ts';
 import { findFiles, readInput, readWorkflow } from '../../project/files.ts';
-import type { Example } from '../../scenario/examples.ts';
+import { columnsIn, type Example } from '../../scenario/examples.ts';
 import { casesOf, type Case } from '../../scenario/plan.ts';
 import type { Suite } from '../../scenario/play.ts';
 import { fileSchema } from '../../scenario/schema.ts';
@@ -43,9 +43,11 @@ export class Reader {
   }
 }
 
+export const SCENARIO_NAME = /(?:^|[\\/.])scenarios?\.(?:ya?ml|json)$/i;
+
 /** The named files, and those in the named folders that are called `*.scenarios.yaml`, or are YAML and name a workflow. */
 export function scenarioFilesIn(paths: readonly string[]): string[] {
-  const found = [...findFiles(paths, /\.ya?ml$|(?:^|[\\/.])scenarios?\.json$/i)];
+  const found = [...findFiles(paths, new RegExp(`\\.ya?ml$|${SCENARIO_NAME.source}`, 'i'))];
   return [
     ...new Set(
       found.filter(({ path, inFolder }) => !inFolder || isScenarioFile(path)).map(({ path }) => path),
@@ -54,7 +56,7 @@ export function scenarioFilesIn(paths: readonly string[]): string[] {
 }
 
 function isScenarioFile(path: string): boolean {
-  if (/(?:^|[\\/.])scenarios?\.\w+$/i.test(path)) return true;
+  if (SCENARIO_NAME.test(path)) return true;
   try {
     return /^["']?workflow["']?\s*:/m.test(decode(readFileSync(path)));
   } catch {
@@ -91,7 +93,11 @@ export async function loadSuite(
     examples.set(
       name,
       await at(['scenarios', entry, 'examples'], async () =>
-        examplesIn(name, await reader.text(found(name, path))),
+        examplesIn(
+          name,
+          await reader.text(found(name, path)),
+          columnsIn(scenarios.filter((one) => one.examples === name)),
+        ),
       ),
     );
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { HEAD, LAB, TICKETS } from '../../scenario/tickets.ts';
+import { AGENT, AGENT_SCENARIO, HEAD, LAB, TICKETS } from '../../scenario/tickets.ts';
 import { CLI, flowlatch, folderWith } from '../../support/cli.ts';
 
 function tested(text: string, args: string[] = [], files = {}) {
@@ -19,7 +19,7 @@ const URGENT = `${HEAD}  - name: urgent
       reaches: [Tell Team]
       skips: [Leave]
       prompts: { Classify: [{ contains: [gold, site is down] }] }
-      outputs: { Parse: [{ team: product }] }
+      outputs: { Parse: { team: product } }
       branches: { Urgent?: { true: { length: 1 }, false: [] } }
       sent: [{ node: Tell Team, parameters: { text: { contains: T-1 } } }]
 `;
@@ -94,6 +94,31 @@ test("pins beyond the trigger's are used only when asked for", () => {
   });
   const text = `${HEAD}  - { name: a, expect: { skips: [Leave] } }\n  - { name: b, pins: true, expect: { reaches: [Leave] } }`;
   expect(reportOf(text, { 'tickets.json': pinned }).summary).toMatchObject({ passed: 2 });
+});
+
+test("an agent's tool calls and a webhook's response are judged", () => {
+  const outcome = (text: string) => tested(text, [], { 'agent.json': AGENT });
+  expect(outcome(AGENT_SCENARIO).stdout).toContain('reached 4 of 4 nodes\n\n1 passed');
+  expect(outcome(AGENT_SCENARIO.replace('output: Shipped', 'output: Lost')).stdout).toContain(
+    'at "Respond": response, body.output',
+  );
+  expect(outcome(AGENT_SCENARIO.replace('tool: Find Order', 'tool: Find Ordr')).stdout).toContain(
+    'a.yaml:5:17: the workflow has no tool',
+  );
+  const computed = {
+    'agent.json': AGENT.replace(
+      'n8n-nodes-base.httpRequestTool',
+      '@n8n/n8n-nodes-langchain.toolThink',
+    ).replace(/(toolThink","typeVersion":)[\d.]+/, '$11.1'),
+  };
+  const thinking = AGENT_SCENARIO.replace(/ +answers.*\n/, '').replace(
+    'tool: Find Order',
+    'tool: Find_Order',
+  );
+  expect(tested(thinking.replace(/sent: .*/, 'reaches: [Find Order]'), [], computed).code).toBe(0);
+  const noTool = AGENT_SCENARIO.replace(/replies: .*/, 'replies: [Shipped]');
+  expect(outcome(noTool).stdout).toContain('"Agent" did not call it');
+  expect(outcome(noTool.replace(/sent: .*/, 'sent: []')).code).toBe(0);
 });
 
 test('numbers that YAML would change stay text', () => {
@@ -196,6 +221,11 @@ describe('examples', () => {
     );
   });
 
+  test('a title above the column names, and their case, make no difference', () => {
+    const csv = `Tickets, labelled\n\n${CSV.replace('team,urgent', 'Team,URGENT')}`;
+    expect(reportOf(text(), { 'rows.csv': csv }).files[0].evaluations).toMatchObject([FIGURES]);
+  });
+
   test('passAt lets some examples miss', () => {
     const codeAt = (share: number) => tested(text(`\n    passAt: ${share}`), [], { 'rows.csv': CSV }).code;
     expect([codeAt(0.3), codeAt(0.4)]).toEqual([0, 1]);
@@ -203,9 +233,9 @@ describe('examples', () => {
 
   test('a wrong column or cell is named', () => {
     const { stdout } = tested(text(), [], {
-      'rows.csv': CSV.replace('team', 'Team').replace('x,false', 'x,no'),
+      'rows.csv': CSV.replace('team', 'teams').replace('x,false', 'x,no'),
     });
-    expect(stdout).toContain('the examples have no column "team": did you mean "Team"?');
+    expect(stdout).toContain('the examples have no column "team": did you mean "teams"?');
     expect(stdout).toContain('"flag" of rows.csv:4 is no boolean');
   });
 

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { HEAD, TICKETS } from '../../scenario/tickets.ts';
+import { AGENT, AGENT_SCENARIO, HEAD, TICKETS } from '../../scenario/tickets.ts';
 import { flowlatchAsync, folderWith } from '../../support/cli.ts';
 
 const KEY = ['made', 'up', 'key', 'for', 'a', 'test'].join('-');
@@ -35,6 +35,7 @@ async function project(answer, scenarios = SCENARIOS) {
   onTestFinished(() => server.close().closeAllConnections());
   const cwd = folderWith({
     'tickets.json': TICKETS,
+    'agent.json': AGENT,
     'a.yaml': scenarios,
     'rows.csv': 'text,team,urgent\ndown,product,true\ninvoice,billing,false\n',
   });
@@ -109,6 +110,26 @@ test('a rate limit that passes costs no example, and the limit on calls keeps wh
   expect(JSON.parse(stdout)).toMatchObject({
     summary: { passed: 1, failed: 0 },
     stopped: expect.stringContaining('--max-calls. 1 scenario did not run'),
+  });
+});
+
+test("a real model is offered the agent's tools, and gets their scripted answers", async () => {
+  const call = { function: { name: 'Find_Order', arguments: '{"order": "A-1"}' } };
+  const messages = [{ content: null, tool_calls: [call] }, { content: 'Shipped' }];
+  const { requests, tested } = await project(
+    (_, count) => ({ body: { choices: [{ message: messages[count - 1] }] } }),
+    AGENT_SCENARIO,
+  );
+  expect(await tested()).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('gave no count of tokens'),
+  });
+  expect(requests[0].body.tools).toMatchObject([
+    { function: { name: 'Find_Order', parameters: { properties: { order: {} } } } },
+  ]);
+  expect(requests[1].body.messages.at(-1)).toMatchObject({
+    role: 'tool',
+    content: expect.stringContaining('shipped'),
   });
 });
 
