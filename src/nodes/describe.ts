@@ -42,6 +42,7 @@ function description(
     uses: undefined,
     fillsBraces: undefined,
     code: undefined,
+    runsCode: undefined,
     branches: undefined,
     judges: undefined,
     takesEveryOutput: undefined,

@@ -20,6 +20,8 @@ export interface Description {
   /** The parameters in which it fills in `{{ }}` without expression mode, besides those that the catalog shows. */
   readonly fillsBraces?: readonly string[];
   readonly code?: readonly Code[];
+  /** Whether its code runs once, and has to return the items, or once for each item. */
+  readonly runsCode?: 'once' | 'for each';
   readonly branches?: Branches;
   /** It picks an output by what a model makes of a text. */
   readonly judges?: true;

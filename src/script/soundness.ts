@@ -31,3 +31,17 @@ function expressionSlip(script: Script): Slip | undefined {
     end: first.end!,
   };
 }
+
+/** What n8n refuses in code that runs for each item. It looks in the text, and passes over lines that start as comments. */
+export function listMethodIn({ text, lead }: Script): Slip | undefined {
+  const found = /\$input\.(first|last|all|itemMatching)/.exec(text);
+  if (!found) return undefined;
+  const { 0: use, 1: method, index: start } = found;
+  const isUse = (line: string): boolean => line.includes(method!) && !/^\s*(?:\/\/|\/\*|\*)/.test(line);
+  if (!text.slice(lead).split('\n').some(isUse)) return undefined;
+  return {
+    message: `.${method}() cannot be used in the mode Run Once for Each Item`,
+    start,
+    end: start + use.length,
+  };
+}

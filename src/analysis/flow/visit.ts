@@ -181,7 +181,7 @@ function afterCode(
 ): State | undefined {
   if (!canHaveFields(result) && isExact) return undefined;
   const item = canHaveFields(result) ? result : openObject(arrival.item.allTaints);
-  const isPerItem = node.parameters.mode === 'runOnceForEachItem' || count === 'same';
+  const isPerItem = behaviourOf(node).runsCode === 'for each' || count === 'same';
   const state: State = {
     ...arrival,
     item,

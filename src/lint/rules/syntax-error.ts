@@ -1,10 +1,11 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
-import type { Workflow } from '../../export/workflow.ts';
+import { parameterPath, type Workflow } from '../../export/workflow.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
+import { describe } from '../../nodes/describe.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import type { Slip } from '../../script/script.ts';
-import { syntaxErrorOf } from '../../script/soundness.ts';
+import { listMethodIn, syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../examples.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { sparedUnderTeam } from '../spare.ts';
@@ -13,13 +14,14 @@ const row = (value: string) => ({ nodes: { Row: settingField('id', value) } });
 
 export default {
   id: 'syntax-error',
-  summary: 'An expression or a Code node that does not parse.',
+  summary: 'An expression or a Code node that does not parse, or that n8n refuses to run.',
   reason: `n8n saves a script that it cannot parse, and stops the run when an item gets there.
 
 An expression ends at the first \`}}\`, even one inside a string or a nested object, and it has to be a value, not
 a statement. It may not read one of the 25 names that n8n forbids, such as \`caller\` or \`arguments\`.
 
-Code is the body of an async function, so it may use \`await\` and \`return\`. In Python the rule finds
+Code is the body of an async function, so it may use \`await\`. Code that runs once has to return something, and code
+that runs for each item may not use \`$input.all()\` or \`$input.first()\`. In Python the rule finds
 only a bracket or a string that is left open, and a block without its colon. Disabled nodes, and settings that the
 editor hides, are not checked. Under \`team\`, a spare node is a note.`,
   severity: { strict: 'error', team: 'error' },
@@ -38,8 +40,9 @@ function* problemsIn(workflow: Workflow): Iterable<Problem> {
       spoilt = site.keys;
       yield inExpression(site, error);
     }
-    const [forbidden] = forbiddenReads(flowOf(workflow).get(node)!);
-    if (forbidden) yield forbidden;
+    const visit = flowOf(workflow).get(node)!;
+    const refused = forbiddenReads(visit)[0] ?? unfitForMode(visit);
+    if (refused) yield refused;
     for (const site of codeOf(node)) {
       const error = syntaxErrorOf(site.script);
       if (error && !isTemplate(site)) yield inCode(site, error);
@@ -66,6 +69,29 @@ function forbiddenReads({ node, settings }: Visit): Problem[] {
         };
       },
     );
+}
+
+function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
+  const { runsCode } = describe(node);
+  if (code?.site.script.language !== 'javascript' || !runsCode || syntaxErrorOf(code.site.script))
+    return undefined;
+  const { site, trace } = code;
+  const refused = runsCode === 'for each' && listMethodIn(site.script);
+  if (refused) {
+    return {
+      node,
+      ...locationOf(site, refused),
+      message: `the code of "${node.name}" stops the run: ${refused.message}`,
+      fix: 'read the item with $json, or set Mode to Run Once for All Items',
+    };
+  }
+  if (runsCode !== 'once' || !trace.returnsNothing) return undefined;
+  return {
+    node,
+    path: parameterPath(node, ...site.keys),
+    message: `the code of "${node.name}" returns nothing, so it stops the run`,
+    fix: 'end it with a return of the items, such as return $input.all(), or with return [] for none',
+  };
 }
 
 function inExpression(site: Site, error: Slip): Problem {

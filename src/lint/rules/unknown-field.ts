@@ -12,6 +12,7 @@ import { isSubNode } from '../../nodes/ports.ts';
 import { isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import { fileInputOf } from '../../nodes/uses.ts';
 import type { MissingField } from '../../script/interpreter/trace.ts';
+import { N8N_NAMES } from '../../script/provided-names.ts';
 import { fieldNames } from '../../script/values/objects.ts';
 import { canBe } from '../../script/values/value.ts';
 import { asked, ASKING, save } from '../example-nodes.ts';
@@ -29,7 +30,7 @@ export default {
 
 The shape is known after Edit Fields, chains, agents, output parsers, forms, Send and Wait, a text response, Aggregate,
 some triggers, the nodes that send a message and most JavaScript, and through the nodes that pass items on. A read with a fallback, or one that only
-tests for presence, is fine. The rule also finds a read that skips \`.item\` or \`.json\`, a file that a form gives under another name, and a read of
+tests for presence, is fine. The rule also finds a read that skips \`.item\` or \`.json\`, a variable that nothing defines, a file that a form gives under another name, and a read of
 \`$parameter\` that names no setting.
 
 Under \`team\` a missing field is reported where it is first read, together with the others that the node misses there.`,
@@ -41,7 +42,12 @@ Under \`team\` a missing field is reported where it is first read, together with
       .filter(({ node }) => !node.disabled);
     const missing = visits.flatMap(missingFieldsAt);
     const fields = (preset === 'team' ? byCause(missing) : missing.map((one) => [one])).map(toProblem);
-    return [...fields, ...visits.flatMap(missingFile), ...visits.flatMap(missingParameter)];
+    return [
+      ...fields,
+      ...visits.flatMap(missingFile),
+      ...visits.flatMap(missingParameter),
+      ...visits.flatMap(undeclaredNames),
+    ];
   },
 } satisfies Rule;
 
@@ -172,6 +178,31 @@ function missingFile({ node, arrival: { files } }: Visit): Problem[] {
       path: parameterPath(node, setting.key),
       message: `"${node.name}" looks for a file named ${setting.name}, which its input does not have`,
       fix: `open the node and type the name of a file that arrives as its input field: ${listed(files!)}`,
+    },
+  ];
+}
+
+function undeclaredNames(visit: Visit): Problem[] {
+  const reads = evaluationsOf(visit).flatMap(({ site, trace }) =>
+    trace.undeclared.flatMap((read) => (isInUse(site) ? { site, read } : [])),
+  );
+  if (reads.length === 0) return [];
+  const { site, read } = reads[0]!;
+  const names = [...new Set(reads.map(({ read }) => read.name))];
+  const isCode = site.script.language !== 'expression';
+  const meant = likelyMeant(read.name.replace(/^\$?/, '$'), [...N8N_NAMES]);
+  const otherwise = isCode
+    ? 'declare it, or mend its spelling'
+    : `write $json.${read.name}, if it is a field, or type its value in place of the {{ }}`;
+  return [
+    {
+      node: site.node,
+      ...locationOf(site, read),
+      message: `"${site.node.name}" uses ${listed(names)}, which nothing defines, so ${isCode ? 'its code stops there' : 'the value is empty'}`,
+      fix:
+        meant && (read.name.startsWith('$') || meant === `$${read.name}`)
+          ? `write ${meant}, if that is what is meant`
+          : otherwise,
     },
   ];
 }

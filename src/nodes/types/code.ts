@@ -8,7 +8,11 @@ const javascript = (...keys: JsonPath): Code => ({ keys, language: 'javascript' 
 const EITHER_LANGUAGE: readonly Code[] = [javascript('jsCode'), { keys: ['pythonCode'], language: 'python' }];
 
 export default [
-  ...core('code aiTransform', () => ({ output: RETURNED, code: EITHER_LANGUAGE })),
+  ...core('code aiTransform', ({ parameters: { mode } }) => ({
+    output: RETURNED,
+    code: EITHER_LANGUAGE,
+    runsCode: mode === 'runOnceForEachItem' ? 'for each' : 'once',
+  })),
   ...core('function', () => ({ output: RETURNED, code: [javascript('functionCode')] })),
   ...core('functionItem', () => ({
     output: RETURNED,

@@ -2,6 +2,7 @@ import { fact } from '../../common/fact.ts';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { BASE, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { codeScript, type Script } from '../../script/script.ts';
+import { listMethodIn } from '../../script/soundness.ts';
 import { compileCode } from '../expression/compile.ts';
 import type { Job } from '../sandbox/protocol.ts';
 import { asText, settingsOf } from '../settings.ts';
@@ -28,7 +29,8 @@ export function runScript(turn: Turn, source: string, index: number, job: Job): 
 }
 
 function runForEachItem(turn: Turn): Item[] {
-  refuseListMethods(sourceOf(turn));
+  const refused = listMethodIn(codeScript(sourceOf(turn), 'javascript'));
+  if (refused) throw new NodeError(refused.message);
   const items = eachItem(turn, (_, index) => {
     const result = runScript(turn, sourceOf(turn), index, 'eachItem');
     if (!result) return [];
@@ -37,14 +39,6 @@ function runForEachItem(turn: Turn): Item[] {
     return { json, binary: binary || undefined, pairedItem: { item: index } } as Item;
   });
   return items.map(checked);
-}
-
-/** n8n looks for these in the text, and passes over lines that start as comments. */
-function refuseListMethods(text: string): void {
-  const method = /\$input\.(first|last|all|itemMatching)/.exec(text)?.[1];
-  const isUse = (line: string): boolean => line.includes(method!) && !/^\s*(?:\/\/|\/\*|\*)/.test(line);
-  if (method && text.split('\n').some(isUse))
-    throw new NodeError(`.${method}() cannot be used in the mode Run Once for Each Item`);
 }
 
 const ITEM_KEYS = new Set(['json', 'binary', 'pairedItem', 'error', 'index']);

@@ -157,8 +157,10 @@ function sum(left: Cases, right: Cases, subtracts: boolean): Cases {
 
 function unary(machine: Machine, { operator, argument }: ESTree.UnaryExpression): Value {
   // Asking whether a global exists does not use it.
-  if (operator === 'typeof' && argument.type === 'Identifier' && !machine.scope.find(argument.name))
+  if (operator === 'typeof' && argument.type === 'Identifier' && !machine.scope.find(argument.name)) {
+    machine.written.add(argument.name);
     return text();
+  }
   const value = machine.evaluate(argument);
   switch (operator) {
     case '!':

@@ -46,11 +46,13 @@ export function traceWith(
     missing,
     wholeReads: NONE,
     forbidden: NONE,
+    undeclared: NONE,
     parameters: NONE,
     reaches: NONE,
     tested: UNTAINTED,
     cutParse: undefined,
     varies: false,
+    returnsNothing: false,
     remembers: false,
     counts: false,
     isOpaque,
@@ -83,10 +85,12 @@ export function interpret(script: Script, inputs: Inputs): Trace {
     result: isOpaque ? unknown(union(machine.seen, returned.result.allTaints)) : returned.result,
     evidence: isOpaque ? NO_EVIDENCE : returned.evidence,
     count: returned.count,
+    returnsNothing: !isOpaque && returned.returnsNothing,
     references,
     missing: isOpaque ? NONE : machine.missing,
     wholeReads: machine.wholeReads,
     forbidden: machine.forbidden,
+    undeclared: isOpaque ? NONE : machine.undeclared.filter(({ name }) => !machine.written.has(name)),
     parameters: machine.parameters,
     reaches: machine.reaches,
     tested: machine.tested,
@@ -98,21 +102,23 @@ export function interpret(script: Script, inputs: Inputs): Trace {
   };
 }
 
-type Returned = Pick<Trace, 'result' | 'evidence' | 'count'>;
+type Returned = Pick<Trace, 'result' | 'evidence' | 'count' | 'returnsNothing'>;
 
 function runExpression(machine: Machine, statement: Parameters<typeof evaluate>[1]): Returned {
   machine.frame = { target: machine.target(), result: NOTHING, jumps: [] };
   const value = machine.evaluate(statement);
   noteWholeRead(machine, value);
-  return { result: freeze(machine, value), evidence: NO_EVIDENCE, count: 'same' };
+  return { result: freeze(machine, value), evidence: NO_EVIDENCE, count: 'same', returnsNothing: false };
 }
 
 function runCode(machine: Machine, tree: Callable): Returned {
   let result = NOTHING;
   let evidence: Evidence | undefined;
   let count: Trace['count'] = 'one';
+  let returnsNothing: boolean | undefined;
   callClosure(machine, { is: 'function', tree, scope: machine.scope }, [], (value) => {
     const frozen = freeze(machine, value);
+    returnsNothing = (returnsNothing ?? true) && isOnly(frozen, 'undefined');
     const item = canBe(frozen, 'array') ? join(fieldOf(frozen, ELEMENT), asObject(frozen)) : asObject(frozen);
     const fields = machine.script.itemIsFields ? item : fieldsOfItem(item);
     if (!canHaveFields(fields)) return;
@@ -121,7 +127,7 @@ function runCode(machine: Machine, tree: Callable): Returned {
     evidence = evidence ? either(evidence, known) : known;
     if (count !== 'several') count = countOf(machine, value, frozen) ?? count;
   });
-  return { result, evidence: evidence ?? NO_EVIDENCE, count };
+  return { result, evidence: evidence ?? NO_EVIDENCE, count, returnsNothing: !!returnsNothing };
 }
 
 /** Undefined for a single item. */

@@ -85,7 +85,8 @@ export class Machine {
   asksIfRun = false;
   varies = false;
   remembers = false;
-  /** The names of the fields that the script has set so far, on any object. */
+  readonly undeclared: (Span & { readonly name: string })[] = [];
+  /** The names of the globals and fields that the script has set so far, or has asked the type of. */
   readonly written = new Set<string | undefined>();
   counts = false;
   isOpaque = false;

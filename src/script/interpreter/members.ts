@@ -2,6 +2,7 @@
 import type { ESTree } from 'meriyah';
 import type { Span } from '../../export/location.ts';
 import { FORBIDDEN_NAMES } from '../forbidden-names.ts';
+import { isProvided } from '../provided-names.ts';
 import { spanOf, type Tree } from '../tree.ts';
 import { isNullish } from '../values/cases.ts';
 import { afterStep } from '../values/taint.ts';
@@ -21,7 +22,7 @@ import {
   withCases,
   type Value,
 } from '../values/value.ts';
-import { handlesOf, standingFor, type Global } from './handles.ts';
+import { handleOf, handlesOf, standingFor, type Global } from './handles.ts';
 import {
   elementOf,
   freeze,
@@ -39,8 +40,11 @@ import { memberOfNode, n8nValue, namedNode } from './n8n-names.ts';
 
 export function variable(machine: Machine, tree: ESTree.Identifier): Value {
   const found = machine.scope.find(tree.name);
-  if (!found) return globalValue(machine, tree.name, spanOf(tree));
-  return found.isConstant ? found.cell.value : load(machine, found.cell);
+  if (found) return found.isConstant ? found.cell.value : load(machine, found.cell);
+  const value = globalValue(machine, tree.name, spanOf(tree));
+  if (handleOf(value, 'global') && machine.isLive && machine.tries === 0 && !isProvided(tree.name))
+    machine.undeclared.push({ name: tree.name, ...spanOf(tree) });
+  return value;
 }
 
 function globalValue(machine: Machine, name: string, span: Span): Value {
@@ -189,6 +193,7 @@ function assignVariable(machine: Machine, name: string, value: Value): void {
   const found = machine.scope.find(name);
   if (found) return machine.memory.write(found.cell, given(value, machine.evidence));
   // Code is not in strict mode, so an assignment declares a global.
+  machine.written.add(name);
   let outermost = machine.scope;
   while (outermost.parent) outermost = outermost.parent;
   outermost.declare(name, { cell: machine.cell(value, 0), isConstant: false });

@@ -79,12 +79,16 @@ export interface Trace {
   readonly evidence: Evidence;
   /** Whether code can return more items than it got. */
   readonly count: 'one' | 'same' | 'several';
+  /** Code comes to its end, and on no way with a value. */
+  readonly returnsNothing: boolean;
   readonly references: readonly Reference[];
   readonly missing: readonly MissingField[];
   /** Where a whole item, or every item, becomes part of a text. */
   readonly wholeReads: readonly Reference[];
   /** The keys that an expression may not read. */
   readonly forbidden: readonly (Span & { readonly name: string })[];
+  /** The variables that it reads, and that neither it nor n8n defines. */
+  readonly undeclared: readonly (Span & { readonly name: string })[];
   /** The settings of its own node that it reads through `$parameter`. */
   readonly parameters: readonly (Span & { readonly name: string })[];
   readonly reaches: readonly Reach[];

@@ -74,3 +74,13 @@ test.each([
   'format = f"{a.split("#")[0]}"',
   'iffy = 1\nifé = 2',
 ])('passes the Python %j', (source) => expect(found(python(source))).toEqual([]));
+
+test.each([
+  ['return { a: $input.first().json.a };', 'runOnceForEachItem', 1],
+  ['// $input.first() is not allowed here\nreturn $json;', 'runOnceForEachItem', 0],
+  ['items.map((item) => { return item; });', 'runOnceForAllItems', 1],
+  ['if ($json.a) return items;', 'runOnceForAllItems', 0],
+  ["throw new Error('stop');", 'runOnceForAllItems', 0],
+])('%s in the mode %s', (jsCode, mode, count) => {
+  expect(found(code(jsCode, { mode }))).toHaveLength(count);
+});

@@ -198,3 +198,20 @@ test.each([
     [`$json.${missing}`],
   );
 });
+
+test.each([
+  ['json.total', ['write $json, if that is what is meant']],
+  ['$jsom.total', ['write $json, if that is what is meant']],
+  ['company', [expect.stringContaining('write $json.company')]],
+  ["typeof company === 'string' ? company : DateTime.now() + $vars.a + [1].map((one) => one)", []],
+])('a variable in %s', (read, fixes) => {
+  expect(readsAfter('noOp', read)).toEqual(fixes);
+});
+
+test.each([
+  ['{ const sum = 1; } return { sum };', 1],
+  ['{ var sum = 1; } return { sum, b: later() }; function later() { return 1; }', 0],
+  ['sum = 1; return { sum };', 0],
+])('a variable in the code %s', (jsCode, count) => {
+  expect(readsAfter({ type: 'code', parameters: { jsCode } }, '1')).toHaveLength(count);
+});
