@@ -143,6 +143,14 @@ describe('a workflow that is called by id', () => {
     expect(stdout + flowlatch(['lint', '.'], { cwd }).stdout).not.toContain(key.slice(-12));
   });
 
+  test.each(['cut.json', 'gone.json'])('is an error in a named file that cannot be read, %s', (name) => {
+    const cwd = folderWith({ 'a.json': caller, 'cut.json': called('sub1').slice(0, -9) });
+    expect(flowlatch(['show', 'a.json', name], { cwd })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`cannot read ${name}`),
+    });
+  });
+
   test('is found by diff', () => {
     const cwd = folderWith({ 'old.json': after('noOp'), 'new.json': caller, 'subs/b.json': called('sub1') });
     expect(flowlatch(['diff', 'old.json', 'new.json'], { cwd }).stdout).toContain('new outside action');

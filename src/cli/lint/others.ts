@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
-import { UserError } from '../../common/user-error.ts';
+import { readExport } from '../../export/read.ts';
 import type { LintOptions } from '../../lint/lint.ts';
 import type { Preset } from '../../lint/rule.ts';
-import { causeOf, findFiles } from '../../project/files.ts';
+import { findFiles, readText, unreadable } from '../../project/files.ts';
 import { readSettings, type SettingsChoice } from '../../project/settings.ts';
 import { optionsAmong } from './given.ts';
 
@@ -12,13 +11,15 @@ export function optionsWith(
   preset: Preset | undefined,
   choice: SettingsChoice,
 ): (path: string) => LintOptions {
-  for (const path of paths) {
-    try {
-      statSync(path);
-    } catch (error) {
-      throw new UserError(`cannot read ${path}: ${causeOf(error)}`);
-    }
+  const files = [...findFiles(paths, /\.json$/i)];
+  // A folder may hold other JSON, but a file that is named must be a workflow.
+  for (const { path } of files.filter(({ inFolder }) => !inFolder)) {
+    const { text, fault, encodedIn } = readExport(readText(path));
+    if (fault) throw unreadable(path, text, encodedIn ? { cause: fault.cause } : fault);
   }
-  const files = [...findFiles(paths, /\.json$/i)].map(({ path }) => path);
-  return optionsAmong(files, preset, readSettings(choice));
+  return optionsAmong(
+    files.map(({ path }) => path),
+    preset,
+    readSettings(choice),
+  );
 }
