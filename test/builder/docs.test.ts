@@ -33,6 +33,6 @@ test("the reference's examples, and the forms that it only lists, type-check and
   const cwd = folderWith(Object.fromEntries(sources.map((source, at) => [`templates/${at}.ts`, source])));
   expect(typeErrorsIn(cwd)).toEqual({});
   expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).not.toContain('error');
-  expect(readdirSync(join(cwd, 'workflows'))).toHaveLength(5);
+  expect(readdirSync(join(cwd, 'workflows'))).toHaveLength(sources.length);
   expect(flowlatch(['build', 'templates/0.ts', 'templates/1.ts'], { cwd }).code).toBe(0);
 });

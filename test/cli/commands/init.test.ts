@@ -57,6 +57,18 @@ test("the guide's examples type-check, build and pass in a new project", async (
   ].forEach((path, at) => writeFileSync(join(cwd, path), blocks[at]));
   succeeds(cwd, process.execPath, INSTALLED, 'build');
   expect(readdirSync(join(cwd, 'workflows'))).toEqual(['approval.json', 'hardened.json', 'live.json']);
+  for (const name of ['database', 'service', 'replies']) {
+    const path = `templates/${name}.ts`;
+    writeFileSync(
+      join(cwd, path),
+      blocks.find((block) => block.startsWith(`// ${path}`)),
+    );
+  }
+  writeFileSync(
+    join(cwd, 'flowlatch.config.json'),
+    blocks.find((block) => block.includes('"ignore"')),
+  );
+  succeeds(cwd, process.execPath, INSTALLED, 'build');
   succeeds(cwd, join(ROOT, 'node_modules/.bin/tsc'));
   succeeds(cwd, join(ROOT, 'node_modules/.bin/vitest'), 'run');
 });
