@@ -12,6 +12,7 @@ import {
   type Members,
 } from '../../src/builder/parameters/schema.ts';
 import { credentialChoosers, credentialTypesOf } from '../../src/builder/parameters/credentials.ts';
+import { sampledFields } from '../../src/builder/parameters/outputs.ts';
 import { slotsFor } from '../../src/builder/parameters/slots.ts';
 import { keyOf } from '../../src/builder/parameters/type-key.ts';
 import type { JsonObject } from '../../src/common/json.ts';
@@ -21,7 +22,10 @@ const OUTPUT = 'src/builder/parameters/nodes.generated.ts';
 const SOURCES = [
   fileURLToPath(import.meta.url),
   'src/nodes/catalog/nodes.json',
-  ...['credentials', 'schema', 'slots', 'type-key'].map((name) => `src/builder/parameters/${name}.ts`),
+  'src/run/answers/outputs.json',
+  ...['credentials', 'outputs', 'schema', 'slots', 'type-key'].map(
+    (name) => `src/builder/parameters/${name}.ts`,
+  ),
 ];
 
 /** By their text. Versions and operations repeat one another, so each object is written once. */
@@ -87,10 +91,41 @@ function variantsOf(
   });
 }
 
+/** The items by `resource operation`, where a choice that is left out is empty. */
+function outputLines(known: KnownType): string[] {
+  const resource = selectorOf(known, 'resource', {});
+  return [undefined, ...(resource?.choices ?? [])]
+    .flatMap((given): JsonObject[] => {
+      const operation = selectorOf(
+        known,
+        'operation',
+        resource ? { resource: given ?? resource.byDefault } : {},
+      );
+      return [undefined, ...(operation?.choices ?? [])].map((choice) => ({
+        resource: given,
+        operation: choice,
+      }));
+    })
+    .flatMap((chosen) => {
+      const fields = sampledFields(known, chosen);
+      if (!fields) return [];
+      const union = (names: string[]): string =>
+        names.map((name) => JSON.stringify(name)).join(' | ') || 'never';
+      const names = Object.keys(fields);
+      const all = aliased(union(names)).replace('<E>', '<never>');
+      const texts = union(names.filter((name) => fields[name] === 'string'));
+      const key = JSON.stringify(SELECTORS.map((name) => chosen[name] as string).join(' '));
+      return [
+        `${key}: ${aliased(`{ [Name in ${all}]: Name extends ${texts} ? string : any }`).replace('<E>', '<never>')}`,
+      ];
+    });
+}
+
 function declarations(): string {
   const parameters: string[] = [];
   const slots: string[] = [];
   const asking: string[] = [];
+  const outputs: string[] = [];
   const credentials = new Set<string>();
   const asTool = objectText(memberLines(TOOL_MEMBERS));
   for (const type of builtInTypes()) {
@@ -108,6 +143,8 @@ function declarations(): string {
           !descriptionsOf(type).some((description) => credentialChoosers({ description }).length > 0)
         )
           credentials.add(`'${key.split('@')[0]}': ${logins.join(' | ')};`);
+        const items = outputLines(known);
+        if (items.length > 0) outputs.push(`'${key}': ${objectText(items).replace('<E>', '<never>')};`);
         const fits = slotsFor(known).map((slot) => `'${slot}'`);
         if (fits.length > 0) slots.push(`'${key}': ${fits.join(' | ')};`);
       }
@@ -120,13 +157,14 @@ function declarations(): string {
     `export interface NodeTypes {\n${parameters.join('\n')}\n}`,
     `export interface SubNodeSlots {\n${slots.join('\n')}\n}`,
     `export interface CredentialTypes {\n${[...credentials].join('\n')}\n}`,
+    `export interface NodeOutputs {\n${outputs.join('\n')}\n}`,
     `export type AskingType = ${asking.join(' | ')};`,
     ...[...appliers].map(
       ([text, name]) =>
         `interface ${name} { dynamic: unknown; parameters: ${text.replaceAll('<E>', "<this['dynamic']>")} }`,
     ),
     // Through an index a type has no name, so the compiler's messages show its members and not `P6517`.
-    ...[...aliases].map(([text, name]) => `type ${name}<E> = { is: ${text} }['is'];`),
+    ...[...aliases].map(([text, name]) => `type ${name}<E> = [${text}][0];`),
   ].join('\n');
 }
 

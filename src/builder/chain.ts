@@ -6,14 +6,8 @@ import type { Value } from './expression.ts';
 import { append, enter, leadTo, leavingBy, together, withDefaults } from './flow.ts';
 import type { Flow, Grow, SettingsWith } from './flow.ts';
 import { markOwn } from './guard/deferred.ts';
-import {
-  anyNode,
-  type Fixed,
-  type WithCredentials,
-  type ParametersOf,
-  type TypeKey,
-  type UntypedType,
-} from './nodes/any.ts';
+import { anyNode, type Choosing, type Fixed, type OutputOf, type ParametersOf } from './nodes/any.ts';
+import type { TypeKey, UntypedType, WithCredentials } from './nodes/any.ts';
 import type { QuestionOf } from './nodes/ask.ts';
 import { conditionNode, loopNode, switchNode } from './nodes/branching.ts';
 import type { IfOptions, LoopOptions, SwitchOptions } from './nodes/branching.ts';
@@ -248,16 +242,19 @@ export class Chain<Gives = Untyped, Upstream extends Ran = never> implements Flo
     Up extends Ran,
     Name extends string,
     Type extends TypeKey | UntypedType,
-    const Returns extends Shape = 'unknown',
+    const Returns extends Shape = Shape,
     Parsing extends NodeSettings['outputParser'] = undefined,
+    const Resource extends string = '',
+    const Operation extends string = '',
+    Form = undefined,
   >(
     this: Chain<Item, Up>,
     name: NewName<Name, Up>,
     type: Type,
-    parameters?: Fixed<ParametersOf<Type, Dynamic<Item, Up>>>,
+    parameters?: Choosing<ParametersOf<Type, Dynamic<Item, Up>>, Resource, Operation, Form>,
     settings: WithCredentials<Settings<Up>, Type> &
       Returning<Returns> & { readonly outputParser?: Parsing } = {},
-  ): Next<Up, Name, OrParsed<Parsing, Described<Returns>>> {
+  ): Next<Up, Name, OrParsed<Parsing, OutputOf<Type, `${Resource} ${Operation}`, Form, Returns>>> {
     const definition = withParser(anyNode(type, parameters as object, settings.returns), settings);
     return add(this, name, definition, settings as Settings<Up>);
   }

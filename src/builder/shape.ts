@@ -10,7 +10,11 @@ export type Shape = FieldType | 'unknown' | 'mixed' | Fields;
 
 export const WHY_MISSING: unique symbol = Symbol('why a field is missing');
 
+export const SAMPLED: unique symbol = Symbol('from a sample');
+
 export interface Fields {
+  /** The compiler knows these fields from n8n's output schemas, and a build does not. Only `import` has such a shape. */
+  readonly [SAMPLED]?: true;
   /** A sentence for the error when another field is read. */
   readonly [WHY_MISSING]?: string;
   readonly [name: string]: Shape;
@@ -40,7 +44,7 @@ export function requireField(shape: Shape, key: string, owner: string): Shape {
 }
 
 export function withFields(shape: Shape, added: Fields): Shape {
-  return typeof shape === 'object' ? { ...shape, ...added } : 'unknown';
+  return typeof shape === 'object' && !shape[SAMPLED] ? { ...shape, ...added } : 'unknown';
 }
 
 /** What holds whichever route an item came by. */
@@ -50,5 +54,8 @@ export function commonShape(shapes: readonly Shape[]): Shape {
   if (shapes.every((shape) => shape === first)) return first;
   if (!shapes.every((shape) => typeof shape === 'object')) return 'mixed';
   const shared = Object.keys(first).filter((key) => shapes.every((shape) => Object.hasOwn(shape, key)));
-  return Object.fromEntries(shared.map((key) => [key, commonShape(shapes.map((shape) => shape[key]!))]));
+  const common = Object.fromEntries(
+    shared.map((key) => [key, commonShape(shapes.map((shape) => shape[key]!))]),
+  );
+  return shapes.some((shape) => shape[SAMPLED]) ? { ...common, [SAMPLED]: true } : common;
 }

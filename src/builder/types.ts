@@ -122,10 +122,21 @@ export type Without<Item, Keys extends PropertyKey> = Item extends unknown ? Fla
 
 export type Flat<Type> = { [Key in keyof Type]: Type[Key] } & {};
 
+declare const SAMPLED: unique symbol;
+
+/** Marks an item whose fields come from n8n's output schemas. A build does not know them, nor what is added to them. */
+export interface Sampled {
+  readonly [SAMPLED]: true;
+}
+
 export type With<Item, Added> = IfUntyped<
   Item,
   Untyped,
-  Item extends unknown ? Flat<Omit<Item, keyof Added> & Added> : never
+  [Extract<Item, Sampled>] extends [never]
+    ? Item extends unknown
+      ? Flat<Omit<Item, keyof Added> & Added>
+      : never
+    : Untyped
 >;
 
 interface Named {

@@ -20,6 +20,11 @@ const SOUND = {
   agent: `manual().node('Ask', 'agent@2.2', {}, { model, outputParser: scored() }).set('Use', (item) => ({ count: item.output.tags.length }))`,
   credential: `manual().node('Post', 'slack@2.3', {}, { credentials: { slackOAuth2Api: 'Team' } })`,
   anyCredential: `manual().node('Get', 'httpRequest@4.2', { nodeCredentialType: 'qradarApi' }, { credentials: { qradarApi: 'Team' } })`,
+  app: `manual().node('Post', 'slack@2.3', { text: (item) => 'a' }).set('Use', (item) => ({ at: item.channel, by: item.message.user }))`,
+  operationOfApp: `manual().node('Find', 'gmail@2.1', { resource: 'label', operation: 'getAll' }).set('Use', (item) => ({ name: item.name }))`,
+  otherForm: `manual().node('Find', 'gmail@2.1', { operation: 'getAll', simple: false }).set('Use', (item) => ({ body: item.html }))`,
+  declared: `manual().node('Post', 'slack@2.3', {}, { returns: 'unknown' }).set('Use', (item) => ({ any: item.unlisted }))`,
+  ownColumns: `manual().node('Find', 'supabase@1', { operation: 'getAll' }).set('Use', (item) => ({ any: item.price }))`,
   community: `manual().node('Post', untyped('n8n-nodes-x.y', 1), {}, { credentials: { xApi: 'Team' } })`,
 };
 
@@ -53,6 +58,11 @@ const WRONG = {
     undefined,
     /no credential type "qradrApi"/,
   ],
+  appTypo: [
+    SOUND.app.replace('item.channel', 'item.chanel'),
+    /'chanel' does not exist.*Did you mean 'channel'/,
+  ],
+  otherResource: [SOUND.operationOfApp.replace('item.name', 'item.threadId'), /'threadId' does not exist/],
   parameter: [
     `manual().node('Post', 'slack@2.3', { operation: 'post', txet: 'a' })`,
     /'txet' does not exist/,

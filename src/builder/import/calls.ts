@@ -7,6 +7,7 @@ import { knownType } from '../../nodes/catalog/catalog.ts';
 import { outputNames } from '../connections.ts';
 import { withDerived, withoutDerived } from '../parameters/derived.ts';
 import { misfitsOf } from '../parameters/fit.ts';
+import { sampledFields } from '../parameters/outputs.ts';
 import { SELECTORS } from '../parameters/schema.ts';
 import { slotsFor } from '../parameters/slots.ts';
 import { keyOf } from '../parameters/type-key.ts';
@@ -82,7 +83,8 @@ export function anyCall(method: 'start' | 'node' | 'subNode', node: WorkflowNode
   const typed = canBeTyped ? typedParameters(node, sight) : undefined;
   if (typed) {
     const { key, parameters, untypedParameters } = typed;
-    return { method, arguments: () => [key, parameters], settings: { untypedParameters }, shape: 'unknown' };
+    const shape = (method === 'node' && sampledFields(known!, parameters as JsonObject)) || 'unknown';
+    return { method, arguments: () => [key, parameters], settings: { untypedParameters }, shape };
   }
   const { typeVersion } = node.json;
   const version = typeof typeVersion === 'number' ? [typeVersion] : [];

@@ -4,7 +4,7 @@ import { plainRead } from '../../script/plain.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
 import { concat, contentOf, expr, expression, text, toParameter, type Expression } from '../expression.ts';
 import { access, literal } from '../javascript.ts';
-import { fieldOf, type FieldType, type Shape } from '../shape.ts';
+import { fieldOf, SAMPLED, type FieldType, type Shape } from '../shape.ts';
 import { code, listed, named, reader, Source, spelt, templateText, woven, type Spelt } from './source.ts';
 
 /** The items that a node's functions can read, as the compiler will see them. */
@@ -92,10 +92,11 @@ function pathOf(javaScript: string, sight: Sight): Written | undefined {
   const node = read.reference.name;
   const keys = read.keys.map(({ key }) => key);
   if (!keys.every(isPathKey)) return undefined;
-  const shape = keys.reduce(
-    (outer, key) => outer && fieldOf(outer, key),
-    node === undefined ? sight.input : sight.earlier(node),
-  );
+  const item = node === undefined ? sight.input : sight.earlier(node);
+  const shape = keys.reduce((outer, key) => outer && fieldOf(outer, key), item);
+  // A build takes any field of such an item for text.
+  if (typeof item === 'object' && item[SAMPLED] && shape !== 'string' && shape !== 'unknown')
+    return undefined;
   const steps = keys.map(access).join('');
   const built = (node === undefined ? '$json' : `$(${literal(node)}).item.json`) + steps;
   if (!shape || built !== javaScript) return undefined;

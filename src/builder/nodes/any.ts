@@ -1,12 +1,13 @@
 import { UserError } from '../../common/user-error.ts';
 import { withDerived } from '../parameters/derived.ts';
 import { misfitsOf } from '../parameters/fit.ts';
-import type { CredentialTypes, Loose, NodeTypes } from '../parameters/nodes.generated.ts';
+import type { CredentialTypes, Loose, NodeOutputs, NodeTypes } from '../parameters/nodes.generated.ts';
 import { resolveKey } from '../parameters/type-key.ts';
 import { toParameters } from '../scope.ts';
 import type { Credential } from '../settings.ts';
 import type { Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
+import type { Described, Sampled, Untyped } from '../types.ts';
 
 /** A built-in type and its version, such as `gmail@2.1`. */
 export type TypeKey = keyof NodeTypes;
@@ -33,14 +34,31 @@ export type ParametersOf<Type, Dynamic> = [Type] extends [string]
 /** `NoInfer` would do, but an editor then offers only the parameters that all of a node's operations have. */
 export type Fixed<Type> = [Type][Type extends unknown ? 0 : never];
 
+/** `Parameters`. The compiler infers from both branches, and so learns the choices that decide the node's output. */
+export type Choosing<Parameters, Resource, Operation, Form> = [Resource] extends [symbol]
+  ? { resource?: Resource; operation?: Operation; simple?: Form; simplify?: Form }
+  : Fixed<Parameters>;
+
+/** The item of a node: what `returns` declares, or else what n8n's output schemas list. */
+export type OutputOf<Type, Chosen extends string, Form, Returns extends Shape> = [Shape] extends [Returns]
+  ? [Type, Form] extends [infer Key extends keyof NodeOutputs, undefined]
+    ? Chosen extends keyof NodeOutputs[Key]
+      ? NodeOutputs[Key][Chosen] & Sampled
+      : Untyped
+    : Untyped
+  : Described<Returns>;
+
 /** A node's settings, with only its own credential types. */
 export type WithCredentials<Settings, Type> = Omit<Settings, 'credentials'> & {
   /** By credential type: the credential's name in n8n. Never the key itself. */
   readonly credentials?: { readonly [Name in CredentialTypeOf<Type>]?: Credential };
 };
 
-type CredentialTypeOf<Type> = Type extends `${infer Name extends keyof CredentialTypes}@${string}`
-  ? CredentialTypes[Name]
+/** In brackets, or the compiler would try it on every type of the catalog before it looks at a call. */
+type CredentialTypeOf<Type> = [Type] extends [`${infer Name}@${string}`]
+  ? CredentialTypes extends Record<Name, infer Own extends string>
+    ? Own
+    : string
   : string;
 
 export function anyNode(key: string | UntypedType, given: object = {}, shape: Shape = 'unknown'): Definition {
