@@ -164,33 +164,27 @@ describe('failed calls', () => {
     ['GoogleGemini', 403, gemini(403, 'PERMISSION_DENIED', 'No access.'), 'auth_failed'],
     ['GoogleGemini', 429, gemini(429, 'RESOURCE_EXHAUSTED', 'Resource has been exhausted.'), 'rate_limited'],
     ['GoogleGemini', 503, gemini(503, 'UNAVAILABLE', 'The model is overloaded.'), 'outage'],
-  ])(
-    '%s, %i, %j is %s',
-    async (provider, status, body, reason_code) => {
-      const isItemsFault = reason_code === 'call_failed';
-      const { url } = await mock((sent) =>
-        isItemsFault && !JSON.stringify(sent).includes('SOURCE_TEXT')
-          ? [200, FINE[provider]]
-          : [status, body],
-      );
-      const [name, type, data] = PROVIDERS[provider](url);
-      const built = triage({
-        ...inbox,
-        model: chatModel(provider, name, { credential: await credential('Mock provider', type, data) }),
-        batch: [mail('A')],
-        queues: {
-          find: (chain, { name }) => chain.set(name, {}),
-          write: (chain, { name, row }) => chain.set(name, row),
-          remove: (chain, { name }) => chain.set(name, {}),
-        },
-      });
-      const outcome = await n8n.execute(await n8n.load(built), { seconds: 200 });
-      expect(outputsOf(outcome, 'Write Review')).toMatchObject([
-        { item_id: 'A', status: 'needs_attention', reason_code },
-      ]);
-    },
-    240_000,
-  );
+  ])('%s, %i, %j is %s', async (provider, status, body, reason_code) => {
+    const isItemsFault = reason_code === 'call_failed';
+    const { url } = await mock((sent) =>
+      isItemsFault && !JSON.stringify(sent).includes('SOURCE_TEXT') ? [200, FINE[provider]] : [status, body],
+    );
+    const [name, type, data] = PROVIDERS[provider](url);
+    const built = triage({
+      ...inbox,
+      model: chatModel(provider, name, { credential: await credential('Mock provider', type, data) }),
+      batch: [mail('A')],
+      queues: {
+        find: (chain, { name }) => chain.set(name, {}),
+        write: (chain, { name, row }) => chain.set(name, row),
+        remove: (chain, { name }) => chain.set(name, {}),
+      },
+    });
+    const outcome = await n8n.execute(await n8n.load(built));
+    expect(outputsOf(outcome, 'Write Review')).toMatchObject([
+      { item_id: 'A', status: 'needs_attention', reason_code },
+    ]);
+  });
 });
 
 describe('askFirst', () => {

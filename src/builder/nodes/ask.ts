@@ -36,7 +36,7 @@ export function questionNode(
   const asking = known && resourceThatAsks(known);
   if (!asking)
     throw new UserError(
-      `"${key}" cannot send and wait: askFirst() takes a type such as 'slack@2.3' or 'gmail@2.1'`,
+      `"${key}" cannot send a form and wait: askFirst() takes a type such as 'slack@2.3' or 'gmail@2.1'`,
     );
   const decision = {
     fieldLabel: DECISION,

@@ -38,10 +38,16 @@ export function selectorOf(known: KnownType, name: string, chosen: JsonObject): 
 
 export const SEND_AND_WAIT = 'sendAndWait';
 
-/** The resource under which a type can send and wait, which is `{}` if it has no resources. */
+/** The resource under which a type can send a form and wait, which is `{}` if it has no resources. */
 export function resourceThatAsks(known: KnownType): JsonObject | undefined {
   const resources = selectorOf(known, 'resource', {})?.choices.map((resource) => ({ resource })) ?? [{}];
-  return resources.find((chosen) => selectorOf(known, 'operation', chosen)?.choices.includes(SEND_AND_WAIT));
+  return resources.find(
+    (chosen) =>
+      selectorOf(known, 'operation', chosen)?.choices.includes(SEND_AND_WAIT) &&
+      selectorOf(known, 'responseType', { ...chosen, operation: SEND_AND_WAIT })?.choices.includes(
+        'customForm',
+      ),
+  );
 }
 
 const STRING: Accepted = { kind: 'string' };

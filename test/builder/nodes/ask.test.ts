@@ -43,7 +43,8 @@ test('each item is asked about, and only a yes to its own question acts, even if
 });
 
 test.each([
-  [() => asking('httpRequest@4.2'), 'cannot send and wait'],
+  [() => asking('httpRequest@4.2'), 'cannot send a form and wait'],
+  [() => asking('chat@1.3'), 'cannot send a form and wait'],
   [() => asking('slack@2.3', {}), 'needs `hours`, a number above 0, and `yes`'],
 ])('%s is refused', (build, sentence) => {
   expect(build).toThrow(sentence);
