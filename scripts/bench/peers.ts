@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { installN8n } from '../n8n/install.ts';
 import { BARE_NODE, flowlatch, ms, printTable, ROOT, timeSideBySide, type Job } from './measure.ts';
 
 const PEERS = { '@replikanti/flowlint-core': '0.12.1', '@n8n/workflow-sdk': '0.34.0', jiti: '2.7.0' };
@@ -20,6 +21,7 @@ function driver(name: string, ...args: string[]): Job {
 }
 
 export function benchLint(file: string, folder: string): void {
+  const n8nPackages = join(installN8n().n8n, '../../..');
   const row = (label: string, target: string, rounds: number, aboveBare: boolean): string[] => {
     const [bare, ...times] = timeSideBySide(
       rounds,
@@ -27,11 +29,13 @@ export function benchLint(file: string, folder: string): void {
       driver('floor', target),
       driver('flowlint', target),
       driver('sdk-validate', target),
+      driver('sdk-schemas', target, n8nPackages),
       flowlatch('lint', target),
     );
-    const [, flowlint, sdk, ours] = times;
+    const [, flowlint, sdk, withSchemas, ours] = times;
     const base = aboveBare ? bare : 0;
-    return [label, ms(bare), ...times.map(ms), ((ours - base) / (Math.min(flowlint, sdk) - base)).toFixed(2)];
+    const ratios = [Math.min(flowlint, sdk), withSchemas].map((peer) => (ours - base) / (peer - base));
+    return [label, ms(bare), ...times.map(ms), ...ratios.map((ratio) => ratio.toFixed(2))];
   };
   printTable('lint, beside its peers', [
     [
@@ -40,11 +44,13 @@ export function benchLint(file: string, folder: string): void {
       'Read and parse',
       'flowlint',
       "n8n's SDK",
+      'With its schemas',
       'flowlatch',
       'Ratio to the fastest peer',
+      'To the SDK with schemas',
     ],
     row(`${basename(file)}, above bare Node`, file, 21, true),
-    row(`${basename(folder)}/`, folder, 7, false),
+    row(`${basename(folder)}/`, folder, 5, false),
   ]);
 }
 

@@ -91,6 +91,6 @@ const WORDING: Record<Repeat['cause'], (upTo: string) => string> = {
 export function repeatText({ cause, times, isUnlikely }: Repeat): string {
   const upTo = Number.isFinite(times) ? `up to ${times}` : 'any number of';
   return isUnlikely
-    ? `a model that names a tool, though it has none, is asked in ${upTo} rounds`
+    ? `it has no tools, but if the model asks for one it is asked again, in ${upTo} rounds`
     : WORDING[cause](upTo);
 }

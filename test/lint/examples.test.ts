@@ -10,6 +10,11 @@ describe.each(RULES)('$id', ({ id, severity, examples }) => {
     expect(findings.map((finding) => finding.severity)).toContain(severity[preset]);
   });
 
+  test('has a good example that n8n can run', () => {
+    const rules = ['invalid-parameter', 'syntax-error', 'unknown-node', 'disabled-in-n8n', 'response-mode'];
+    expect(rules.flatMap((rule) => findingsOf(rule, examples.good))).toEqual([]);
+  });
+
   test('passes its good example', () => {
     expect(findingsOf(id, examples.good, { preset })).toEqual([]);
   });

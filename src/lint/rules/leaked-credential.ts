@@ -32,7 +32,19 @@ parts, and one of no known format that nothing names.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes: { Fetch: request(`Bearer ${btoa('shown on the rule page')}`) } },
-    good: { nodes: { Fetch: request('=Bearer {{ $env.ITEMS_TOKEN }}') } },
+    good: {
+      nodes: {
+        Fetch: {
+          type: 'httpRequest',
+          parameters: {
+            url: 'https://api.example.com/items',
+            authentication: 'genericCredentialType',
+            genericAuthType: 'httpHeaderAuth',
+          },
+          credentials: { httpHeaderAuth: { name: 'Items' } },
+        },
+      },
+    },
   },
   coversInline: true,
   check: (workflow) =>

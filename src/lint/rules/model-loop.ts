@@ -8,13 +8,14 @@ import {
 import { recursionsOf } from '../../analysis/loops/recursions.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { modelUseOf, repeatText } from '../../nodes/models.ts';
+import { ifTrue } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 
 const nodes = {
   Start: 'manualTrigger',
   Model: 'lmChatOpenAi',
   Ask: { type: 'chainLlm', parameters: { promptType: 'define', text: '=Classify: {{ $json.text }}' } },
-  'Valid?': 'if',
+  'Valid?': ifTrue("={{ ['delivery', 'billing'].includes($json.text) }}"),
 };
 
 export default {
