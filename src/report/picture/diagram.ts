@@ -24,6 +24,8 @@ export interface DiagramNode extends Point {
   readonly role: Role;
   readonly isSubNode: boolean;
   readonly disabled: boolean;
+  /** The picture shows a run, in which this node had no part. */
+  readonly idle?: boolean;
   /** The outputs to draw, with a label where there are several. */
   readonly outputs: readonly { readonly index: number; readonly label?: string }[];
 }

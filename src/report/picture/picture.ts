@@ -23,6 +23,7 @@ export function picture(id: string, diagram: Diagram, highlights: readonly Highl
     <figcaption class="row">
       ${ALL_ROLES.filter((role) => roles.has(role)).map(key)}
       ${[...tones].reverse().map((tone) => badge(tone))}
+      ${diagram.nodes.some(({ idle }) => idle) && html`<span class="muted">Faded nodes did not run</span>`}
       <span class="zoom in">Click a node, or <a href="#${id}-node-${first}">zoom in</a></span>
       <a class="zoom out" href="#${id}">Show all (Esc)</a>
     </figcaption>

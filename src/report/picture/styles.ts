@@ -61,6 +61,8 @@ export const PICTURE_STYLES = /* CSS */ `
 .sign { scale: var(--boost); }
 .sign circle { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
 .picture .sign text { fill: var(--card); font-size: 15px; font-weight: 700; }
+.node.idle .tile { opacity: 0.35; }
+.node.idle .name { fill: var(--muted); }
 .node:is(.disabled, .removed) .tile { opacity: 0.45; }
 .node:is(.disabled, .removed) .name { fill: var(--muted); stroke: none; text-decoration: line-through; }
 

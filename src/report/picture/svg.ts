@@ -1,6 +1,6 @@
 import { groupBy } from '../../common/group-by.ts';
 import { tight, type Html } from '../html/html.ts';
-import { TONES } from '../html/tone.ts';
+import { TONES, type Tone } from '../html/tone.ts';
 import { count } from '../terminal.ts';
 import type { Diagram, Link } from './diagram.ts';
 import { routeFinder, weakestFirst, type Highlight } from './highlight.ts';
@@ -29,8 +29,10 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
 
   const marks = groupBy(drawn, ({ node }) => node);
   const linksFrom = groupBy(diagram.links, ({ from }) => from);
-  const removed = new Set(drawn.flatMap(({ tone, links }) => (tone === 'removed' ? links : [])));
-  const { paths, right, bottom } = wiring(boxes, diagram.links);
+  const linksIn = (wanted: Tone): Set<Link> =>
+    new Set(drawn.flatMap(({ tone, links }) => (tone === wanted ? links : [])));
+  const removed = linksIn('removed');
+  const { paths, right, bottom } = wiring(boxes, diagram.links, linksIn('run'));
   const [width, height] = [Math.max(layout.width, right), Math.max(layout.height, bottom)];
   const wire = (link: Link): Html =>
     tight`<path class="${link.attaches ? 'wire attachment' : 'wire'}" d="${paths.get(link)}"/>`;
@@ -80,12 +82,18 @@ function nodeSvg(
   const markIds = strongestFirst.map(({ index }) => highlightId(pictureId, index)).join(' ');
   const { node, x, y, radius } = box;
   const strongest = marks.at(-1)?.tone;
-  const about = [node.type, ROLES[node.role].label.toLowerCase(), ...(node.disabled ? ['disabled'] : [])];
+  const about = [
+    node.type,
+    ROLES[node.role].label.toLowerCase(),
+    ...(node.disabled ? ['disabled'] : node.idle ? ['did not run'] : []),
+  ];
   const title = [
     `${node.name} (${about.join(', ')})`,
     ...strongestFirst.slice(0, MOST_MARKS).flatMap(({ text }) => text ?? []),
   ];
-  const classes = ['node', node.disabled && 'disabled', strongest].filter(Boolean).join(' ');
+  const classes = ['node', node.disabled && 'disabled', node.idle && 'idle', strongest]
+    .filter(Boolean)
+    .join(' ');
   return tight`<a class="${classes}" href="#${id}" tabindex="${strongest ? 0 : -1}" data-marks="${markIds}"><g transform="translate(${x} ${y})">
     <title>${title.join('\n')}</title>
     <circle class="halo" id="${id}" r="${radius + 10}"/>${tile(node.role, radius)}${caption(box)}

@@ -1,3 +1,4 @@
+import { detour } from './detour.ts';
 import type { Link, Point } from './diagram.ts';
 import { FAN, lanes, type Box } from './layout.ts';
 
@@ -30,17 +31,21 @@ interface Taken {
 
 /**
  * The SVG path of each link, and how far the picture must reach for them.
- * A wire that ran behind a node would seem to pass through it, so it takes a free row.
+ * A wire that ran behind a node would seem to pass through it, so it takes a free row. Those of `run`, which say
+ * what really happened, also keep off the nodes between the rows.
  */
 export function wiring(
   boxes: readonly Box[],
   links: readonly Link[],
+  run: ReadonlySet<Link> = new Set(),
 ): { paths: Map<Link, string>; right: number; bottom: number } {
   const previousInRow = neighbours(boxes.toSorted((a, b) => a.x - b.x));
   const nextInRow = neighbours(boxes.toSorted((a, b) => b.x - a.x));
   const obstacles = boxes.length <= MOST_OBSTACLES ? boxes.toSorted((a, b) => a.y - b.y) : [];
   const taken: Taken = { level: [], upright: [] };
-  const pathOf = ({ from, to, output, attaches }: Link): string => {
+  const corners: Point[] = [];
+  const pathOf = (link: Link): string => {
+    const { from, to, output, attaches } = link;
     const source = boxes[from]!;
     const target = boxes[to]!;
     if (attaches) return attachment(source, target);
@@ -48,6 +53,17 @@ export function wiring(
     const end = { x: target.x - target.radius - 3, y: target.y };
     const isInTheWay = (box: Box | undefined): boolean => !!box && box.x > start.x && box.x < end.x;
     const course = (): string => {
+      const around =
+        run.has(link) &&
+        detour(
+          start,
+          end,
+          obstacles.filter((box) => end.x < start.x || (box !== source && box !== target)),
+        );
+      if (around) {
+        corners.push(...around);
+        return rounded(around);
+      }
       if (end.x < start.x) return backward(start, end, source, target, obstacles, taken);
       if (!isInTheWay(previousInRow.get(target))) return turningEarly(start, end);
       if (!isInTheWay(nextInRow.get(source))) return turningLate(start, end);
@@ -56,9 +72,9 @@ export function wiring(
     return path + course() + ARROWHEAD;
   };
   const paths = new Map(links.map((link) => [link, pathOf(link)]));
-  const edgeOf = (all: readonly Stretch[]): number =>
-    Math.ceil(Math.max(0, ...all.map(({ at }) => at + TURN)));
-  return { paths, right: edgeOf(taken.upright), bottom: edgeOf(taken.level) };
+  const edgeOf = (all: readonly Stretch[], axis: keyof Point): number =>
+    Math.ceil(Math.max(0, ...all.map(({ at }) => at), ...corners.map((corner) => corner[axis])) + TURN);
+  return { paths, right: edgeOf(taken.upright, 'x'), bottom: edgeOf(taken.level, 'y') };
 }
 
 /** For each box, the last one before it in the list that is in its row. */
