@@ -56,6 +56,7 @@ function project() {
       data: executionData(),
     }),
     'submissions.zip': zipSync({ 'Student One_1_assignsubmission_file/a.json': Buffer.from(lab) }),
+    'grades.csv': 'Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Student One,,,10',
     'bin/flowlatch': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
   });
   chmodSync(join(cwd, 'bin/flowlatch'), 0o755);

@@ -58,6 +58,8 @@ export interface Submission {
   readonly late?: boolean;
   readonly verdict: Verdict;
   readonly points: Points;
+  /** An instructor gave the verdict and the points. `why` is what had needed a person. */
+  readonly decision?: { readonly why: string; readonly comment?: string };
   /** In the rubric's order. */
   readonly checks: readonly CheckResult[];
   /** Failures, then what needs a person, then notes. */

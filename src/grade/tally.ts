@@ -1,3 +1,4 @@
+import type { GradebookAccount } from './gradebook/gradebook.ts';
 import { gravestFirst, type Exercise, type Graded, type Reason, type Verdict } from './result.ts';
 import { IdRegister, type SharedIds } from './shared-ids.ts';
 import type { Stray } from './uploads/students.ts';
@@ -15,6 +16,9 @@ export interface ClassSummary {
   readonly names: readonly string[];
   readonly sharedIds: readonly SharedIds[];
   readonly otherFiles: readonly Stray[];
+  readonly gradebook?: GradebookAccount;
+  /** The students whose work has changed since the instructor decided on it. */
+  readonly outdatedDecisions?: readonly string[];
 }
 
 /** The little that is kept of each result until the whole class is graded. */

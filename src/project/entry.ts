@@ -14,6 +14,8 @@ interface Named {
 
 export interface File extends Named {
   readonly size: number;
+  /** When it was last changed, in milliseconds since 1970. */
+  readonly modified?: number;
   /** Undefined inside a zip. */
   readonly onDisk?: Buffer;
   read(): Promise<Buffer>;
@@ -37,7 +39,14 @@ function diskEntry(place: Buffer, name: string, path: string): Entry {
   if (stats.isDirectory()) return { name, path, list: () => listing(place, path) };
   // Reading a pipe or a device may never end.
   if (!stats.isFile()) throw new Error('it is not a regular file');
-  return { name, path, size: stats.size, onDisk: place, read: async () => readFileSync(place) };
+  return {
+    name,
+    path,
+    size: stats.size,
+    modified: stats.mtimeMs,
+    onDisk: place,
+    read: async () => readFileSync(place),
+  };
 }
 
 function listing(folder: Buffer, folderPath: string): Entry[] {

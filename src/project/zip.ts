@@ -32,7 +32,7 @@ export async function unzip(file: File, mostEntries: number): Promise<Folder> {
     if (name)
       folder.add(
         name,
-        entry.uncompressedSize,
+        { size: entry.uncompressedSize, modified: entry.getLastModDate().getTime() },
         reading(zip, Object.assign(new yauzl.Entry(), placeOf(entry))),
       );
   }
@@ -134,7 +134,7 @@ class ZipFolder implements Folder {
     return this.#folders.get(name)!;
   }
 
-  add(name: string, size: number, read: File['read']): void {
-    this.#files.push({ name, path: `${this.path}/${name}`, size, read });
+  add(name: string, facts: Pick<File, 'size' | 'modified'>, read: File['read']): void {
+    this.#files.push({ name, path: `${this.path}/${name}`, ...facts, read });
   }
 }

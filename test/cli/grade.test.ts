@@ -56,6 +56,7 @@ test('--out holds a gradebook, feedback and a report, and is not graded the next
   const read = (path: string) => readFileSync(join(cwd, 'class/results', path), 'utf8');
   expect(readdirSync(join(cwd, 'class/results'))).toEqual([
     '.flowlatch-checksums',
+    'decisions.csv',
     'feedback',
     'gradebook.csv',
     'report.html',
@@ -225,7 +226,7 @@ describe("students' text", () => {
     const { page, incidents } = await open(join(graded().cwd, 'deep/out/report.html'));
     await page.locator('.topic summary').first().click();
     await page.getByRole('link', { name: markup }).first().click();
-    const student = page.locator('.student[open]');
+    const student = page.locator('.student > [open]');
     expect(await student.locator('summary strong').textContent()).toBe(markup);
     expect(await student.locator('.route.run .wire').count()).toBe(11);
     expect(await page.locator('img').count()).toBe(0);

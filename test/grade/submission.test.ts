@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { studentHtml } from '../../src/report/class/page.ts';
+import { studentHtml } from '../../src/report/class/student.ts';
 import { opaque, openAiKey } from '../support/secrets.ts';
 import {
   Draft,
@@ -180,7 +180,7 @@ test('code that is too deep to parse still gets a result and a place in the repo
   const jsCode = `return ${'('.repeat(50_000)}1${')'.repeat(50_000)}`;
   const graded = await gradeFiles({ 'a.json': lab().put('Validate Attempt 1', 'code', { jsCode }) });
   expect(graded.submission.verdict).not.toBe('pass');
-  expect(studentHtml(graded, 0, 1).markup).toContain('a.json');
+  expect(studentHtml(graded, 0, 1, 'a.txt').markup).toContain('a.json');
 });
 
 describe('properties', () => {
@@ -217,7 +217,7 @@ describe('properties', () => {
       holder[key] = structuredClone(value);
     }
     const graded = await gradeFiles({ 'a.json': JSON.stringify(json) });
-    expect(studentHtml(graded, 0, 1).markup).toContain(graded.submission.verdict);
+    expect(studentHtml(graded, 0, 1, 'a.txt').markup).toContain(graded.submission.verdict);
     return graded.submission.reasons.filter(
       ({ topic, message }) => topic === 'over-limit' || message.startsWith('flowlatch failed'),
     );

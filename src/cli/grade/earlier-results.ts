@@ -24,8 +24,12 @@ export function replaceableResultsIn(folder: string): string[] {
     (path) => !statSync(join(folder, path)).isFile() || !written.has(checksumLine(folder, path)),
   );
   if (kept === undefined) return paths;
+  const hint =
+    kept === RESULTS.gradebook && existsSync(join(folder, RESULTS.decisions))
+      ? `. Your decisions go in ${RESULTS.decisions}`
+      : '';
   throw new UserError(
-    `the results would replace ${join(folder, kept)}, which may hold your own work: give --out another folder, or move that file away`,
+    `the results would replace ${join(folder, kept)}, which may hold your own work: give --out another folder, or move that file away${hint}`,
   );
 }
 
@@ -33,8 +37,8 @@ export function resultsIn(folder: string): string[] {
   const feedback = join(folder, RESULTS.feedback);
   const inside = existsSync(feedback) ? readdirSync(feedback).filter((name) => !isSystemFile(name)) : [];
   return [
-    ...[RESULTS.gradebook, RESULTS.report, RESULTS.gradescope].filter((name) =>
-      existsSync(join(folder, name)),
+    ...[RESULTS.gradebook, RESULTS.report, RESULTS.gradescope, RESULTS.upload, RESULTS.feedbackZip].filter(
+      (name) => existsSync(join(folder, name)),
     ),
     ...inside.map((name) => `${RESULTS.feedback}/${name}`),
   ];

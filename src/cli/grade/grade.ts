@@ -4,24 +4,31 @@ import { setFlagsFromString } from 'node:v8';
 import { UserError } from '../../common/user-error.ts';
 import { grade } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
-import { RESULTS } from '../../grade/uploads/results.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
 import { delaySandboxOptimiser } from '../sandbox-tuning.ts';
 import { hintOutput, jsonOutput, textOutput, type Output } from './output.ts';
+import type { ResultsFolder } from './results-folder.ts';
 
 export interface GradeOptions {
   readonly strict?: boolean;
   readonly out?: string;
+  readonly gradebook?: string;
+  readonly column?: string;
+  readonly overwrite?: boolean;
   readonly student?: string;
   readonly format: 'text' | 'json';
 }
 
 export async function gradeClass(
   paths: readonly string[],
-  { strict = false, out, student, format }: GradeOptions,
+  { strict = false, out, student, format, ...filling }: GradeOptions,
 ): Promise<void> {
+  if (filling.gradebook === undefined && (filling.column !== undefined || filling.overwrite))
+    throw new UserError('--column and --overwrite are for a gradebook: give it with --gradebook');
+  if (filling.gradebook !== undefined && out === undefined)
+    throw new UserError('--gradebook needs a folder for the file that it fills in: add --out results');
   if (out !== undefined && paths.some((path) => resolve(path) === resolve(out)))
     throw new UserError(
       `the results would mix with the uploads: give --out a folder of its own, such as ${join(out, 'results')}`,
@@ -34,23 +41,23 @@ export async function gradeClass(
   const hint = hintOutput(paths);
   if (out === undefined) return gradeAll(roll, strict, [printed(), hint]);
 
-  const { ResultsFolder } = await import('./results-folder.ts');
-  const folder = new ResultsFolder(out, names.length, strict);
+  const { resultsFolder } = await import('./results-folder.ts');
+  const folder = await resultsFolder(out, roll.students, { ...filling, strict, passAt: 1 });
   await sheltered(
     () => {
       folder.open();
-      return gradeAll(roll, strict, [printed(), folder, hint]);
+      return gradeAll(roll, strict, [printed(), folder, hint], folder);
     },
     () => folder.removeDrafts(),
   );
-  const files = [RESULTS.report, RESULTS.gradebook, ...(names.length === 1 ? [RESULTS.gradescope] : [])];
-  tell(`Wrote ${files.join(', ')} and ${RESULTS.feedback}/ in ${out}.`);
+  tell(folder.writtenText);
 }
 
 async function gradeAll(
   { students, strays }: Roll,
   strict: boolean,
   outputs: readonly Output[],
+  folder?: ResultsFolder,
 ): Promise<void> {
   // V8 lets garbage grow to three times what is kept, which would multiply the little that each student adds.
   setFlagsFromString('--heap-growing-percent=60');
@@ -58,7 +65,8 @@ async function gradeAll(
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);
-    const graded = await grade(student, strict);
+    const judged = await grade(student, strict);
+    const graded = (await folder?.decided(student, judged)) ?? judged;
     showProgress('');
     tally.add(graded);
     for (const output of outputs) output.add(graded, place);
@@ -66,7 +74,7 @@ async function gradeAll(
     // Lets a pipe take what was printed, which would otherwise pile up until the end, and lets an interrupt in.
     await setImmediate();
   }
-  const summary = tally.summary(strays);
+  const summary = { ...tally.summary(strays), ...folder?.account };
   for (const output of outputs) output.finish(summary);
 }
 

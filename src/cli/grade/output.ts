@@ -42,10 +42,10 @@ export function jsonOutput(): Output {
   print('{\n  "version": 1,\n  "submissions": [');
   return {
     add: ({ submission }, place) => print(`${place > 0 ? ',' : ''}\n    ${nested(submission, '    ')}`),
-    finish({ verdicts, sharedIds, otherFiles }) {
-      const rest = Object.entries({ verdicts, sharedIds, otherFiles }).map(
-        ([key, value]) => `,\n  "${key}": ${nested(value, '  ')}`,
-      );
+    finish({ verdicts, sharedIds, otherFiles, gradebook, outdatedDecisions }) {
+      const rest = Object.entries({ verdicts, sharedIds, otherFiles, gradebook, outdatedDecisions })
+        .filter(([, value]) => value)
+        .map(([key, value]) => `,\n  "${key}": ${nested(value, '  ')}`);
       print(`\n  ]${rest.join('')}\n}\n`);
     },
   };

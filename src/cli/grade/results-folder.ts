@@ -1,27 +1,72 @@
 import { appendFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../common/user-error.ts';
+import { Gradebook, type Filling } from '../../grade/gradebook/gradebook.ts';
+import { readSheet } from '../../grade/gradebook/sheet.ts';
 import type { Graded } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { RESULTS } from '../../grade/uploads/results.ts';
-import { causeOf } from '../../project/files.ts';
+import type { Student } from '../../grade/uploads/students.ts';
+import { causeOf, readInput } from '../../project/files.ts';
 import { feedbackText, gradescopeResults } from '../../report/class/feedback.ts';
 import { GRADEBOOK_HEADER, gradebookLine } from '../../report/class/gradebook.ts';
-import { classFrame, headingHtml, studentHtml, VERDICTS } from '../../report/class/page.ts';
+import { VERDICTS } from '../../report/class/marks.ts';
+import { classFrame, headingHtml } from '../../report/class/page.ts';
+import { studentHtml } from '../../report/class/student.ts';
+import { decisionsFile, type DecisionsFile } from './decisions-file.ts';
 import { CHECKSUMS, checksumsOf, forEachChunk, replaceableResultsIn, resultsIn } from './earlier-results.ts';
+import type { FeedbackZip } from './feedback-zip.ts';
 import type { Output } from './output.ts';
+
+interface Settings extends Filling {
+  readonly strict: boolean;
+  readonly passAt: number;
+  /** The path of the platform's file. */
+  readonly gradebook?: string;
+}
+
+/** What goes back to the platform. */
+interface Upload {
+  readonly gradebook: Gradebook;
+  readonly zip: FeedbackZip;
+}
+
+/** Reads all that the instructor gave, so that a fault in it shows before anyone is graded. */
+export async function resultsFolder(
+  folder: string,
+  students: readonly Student[],
+  settings: Settings,
+): Promise<ResultsFolder> {
+  const { gradebook: path, strict, passAt } = settings;
+  const decisions = await decisionsFile(join(folder, RESULTS.decisions), passAt);
+  if (path === undefined) return new ResultsFolder(folder, students, strict, decisions);
+  const gradebook = new Gradebook(readSheet(path, await readInput(path)), students, settings);
+  const { FeedbackZip } = await import('./feedback-zip.ts');
+  return new ResultsFolder(folder, students, strict, decisions, { gradebook, zip: new FeedbackZip() });
+}
 
 /** The files under `--out`. All are drafts until the class is graded, and then take the place of the earlier results. */
 export class ResultsFolder implements Output {
   readonly #folder: string;
   #draftFolder: string | undefined;
-  readonly #classSize: number;
+  readonly #students: readonly Student[];
+  readonly #decisions: DecisionsFile;
+  readonly #upload: Upload | undefined;
+  #toReview = 0;
   readonly #strict: boolean;
   readonly #taken = new Set<string>();
 
-  constructor(folder: string, classSize: number, strict: boolean) {
+  constructor(
+    folder: string,
+    students: readonly Student[],
+    strict: boolean,
+    decisions: DecisionsFile,
+    upload?: Upload,
+  ) {
     this.#folder = folder;
-    this.#classSize = classSize;
+    this.#students = students;
+    this.#decisions = decisions;
+    this.#upload = upload;
     this.#strict = strict;
     this.#writing(() => replaceableResultsIn(folder));
   }
@@ -36,17 +81,37 @@ export class ResultsFolder implements Output {
     this.#append(RESULTS.gradebook, GRADEBOOK_HEADER);
   }
 
+  /** The result with the instructor's decision, if there is one. */
+  async decided(student: Student, graded: Graded): Promise<Graded> {
+    return { ...graded, submission: await this.#decisions.decisions.settle(student, graded.submission) };
+  }
+
   add(graded: Graded, place: number): void {
     const { submission } = graded;
     const feedback = `${RESULTS.feedback}/${this.#fileNameFor(submission.student)}.txt`;
-    this.#append(feedback, feedbackText(graded));
+    const text = feedbackText(graded);
+    this.#append(feedback, text);
+    const inZip = this.#upload?.gradebook.enter(this.#students[place]!, submission);
+    if (inZip) this.#append(RESULTS.feedbackZip, this.#upload!.zip.add(inZip, text));
     this.#append(RESULTS.gradebook, gradebookLine(submission, feedback));
-    this.#append(submission.verdict, studentHtml(graded, place, this.#classSize).markup);
-    if (this.#classSize === 1)
+    this.#append(submission.verdict, studentHtml(graded, place, this.#students.length, feedback).markup);
+    if (this.#students.length === 1)
       this.#append(RESULTS.gradescope, `${JSON.stringify(gradescopeResults(graded), null, 2)}\n`);
   }
 
+  get account(): Pick<ClassSummary, 'gradebook' | 'outdatedDecisions'> {
+    return {
+      gradebook: this.#upload?.gradebook.account,
+      outdatedDecisions: this.#decisions.decisions.outdated,
+    };
+  }
+
   finish(summary: ClassSummary): void {
+    this.#toReview = summary.verdicts.review;
+    if (this.#upload) {
+      this.#append(RESULTS.upload, this.#upload.gradebook.csv);
+      this.#append(RESULTS.feedbackZip, this.#upload.zip.end());
+    }
     const { start, end } = classFrame(summary, this.#strict);
     this.#append(RESULTS.report, start);
     for (const verdict of VERDICTS.filter((verdict) => summary.verdicts[verdict] > 0)) {
@@ -55,6 +120,17 @@ export class ResultsFolder implements Output {
     }
     this.#append(RESULTS.report, end);
     this.#writing(() => this.#replaceEarlierResults());
+  }
+
+  get writtenText(): string {
+    const files = [
+      RESULTS.report,
+      RESULTS.gradebook,
+      ...(this.#students.length === 1 ? [RESULTS.gradescope] : []),
+      ...(this.#upload ? [RESULTS.upload, RESULTS.feedbackZip] : []),
+    ];
+    const next = `\nTo settle a review, type pass or fail in ${join(this.#folder, RESULTS.decisions)}, and run this again.`;
+    return `Wrote ${files.join(', ')} and ${RESULTS.feedback}/ in ${this.#folder}.${this.#toReview > 0 ? next : ''}`;
   }
 
   removeDrafts(): void {
@@ -73,7 +149,9 @@ export class ResultsFolder implements Output {
   #replaceEarlierResults(): void {
     this.#append(CHECKSUMS, checksumsOf(this.#drafts));
     mkdirSync(join(this.#folder, RESULTS.feedback), { recursive: true });
-    for (const path of replaceableResultsIn(this.#folder)) rmSync(join(this.#folder, path));
+    const earlier = replaceableResultsIn(this.#folder);
+    this.#decisions.save();
+    for (const path of earlier) rmSync(join(this.#folder, path));
     for (const path of [CHECKSUMS, ...resultsIn(this.#drafts)])
       renameSync(join(this.#drafts, path), join(this.#folder, path));
   }

@@ -1,9 +1,12 @@
 // What the name of a file or folder says about whose it is.
 
+export type Platform = 'Moodle' | 'Canvas';
+
 export interface Owner {
   readonly name: string;
   /** Moodle's or Canvas's number for the student. */
   readonly id?: string;
+  readonly platform?: Platform;
   readonly late?: boolean;
 }
 
@@ -15,13 +18,20 @@ const PLATFORMS = [
 
 /** The student in a name that Moodle or Canvas gave. */
 export function platformOwner(fileName: string): Owner | undefined {
+  const platform = fileName.includes('_assignsubmission_') ? 'Moodle' : 'Canvas';
   for (const pattern of PLATFORMS) {
     const { name, id, late } = pattern.exec(fileName)?.groups ?? {};
     // A phone's `Screenshot_20260301_101500_Chrome.jpg` has Canvas's form.
-    if (name && (fileName.includes('_assignsubmission_') || !isImpersonal(name)))
-      return { name, id, late: late ? true : undefined };
+    if (name && (platform === 'Moodle' || !isImpersonal(name)))
+      return { name, id, platform, late: late ? true : undefined };
   }
   return undefined;
+}
+
+/** Canvas's number for an uploaded file, which grows with time, and the name that the student gave it. */
+export function attachmentOf(fileName: string): { id: number; name: string } | undefined {
+  const [, id, name] = /^.+?_\d+_(\d+)_(.+)$/s.exec(fileName) ?? [];
+  return name && platformOwner(fileName)?.platform === 'Canvas' ? { id: Number(id), name } : undefined;
 }
 
 /** `Kim.json`, `Kim.json.txt` and `Kim - trace.json` are all Kim's. */

@@ -7,6 +7,9 @@ export const RESULTS = {
   gradebook: 'gradebook.csv',
   gradescope: 'results.json',
   feedback: 'feedback',
+  upload: 'upload.csv',
+  feedbackZip: 'feedback.zip',
+  decisions: 'decisions.csv',
 } as const;
 
 const NAMES: readonly string[] = Object.values(RESULTS);

@@ -23,6 +23,7 @@ import {
   type Owner,
 } from './names.ts';
 import { holdsOnlyResults, resultsAmong } from './results.ts';
+import { latestOf, rankOf, type Handed } from './rounds.ts';
 import { isZip, unzip } from '../../project/zip.ts';
 
 export interface Student extends Owner {
@@ -52,8 +53,7 @@ export interface RollOptions {
 }
 
 /** Says whose an entry is. Without an id, one name is one student only inside one folder. */
-interface Claim extends Owner {
-  readonly entry: Entry;
+interface Claim extends Owner, Handed {
   readonly folder: string;
   readonly mayBeGroup?: boolean;
 }
@@ -79,12 +79,12 @@ export async function rollOf(paths: readonly string[], { student, out }: RollOpt
   const loose = given.filter((entry) => !isContainer(entry));
   for (const [folder, files] of groupBy(loose, ({ path }) => dirname(path))) {
     const owner = files.length > 1 && areOneStudents(files) ? { name: basename(resolve(folder)) } : undefined;
-    for (const entry of files) sorting.claims.push({ ...(owner ?? ownerOf(entry)), entry, folder });
+    for (const entry of files)
+      sorting.claims.push({ ...(owner ?? ownerOf(entry)), entry, folder, round: folder });
   }
-  return {
-    students: studentsFrom(await withResubmissions(withInnerRounds(sorting.claims), sorting.strays)),
-    strays: sorting.strays,
-  };
+  const { strays } = sorting;
+  const claims = await withResubmissions(withRounds(sorting.claims), strays);
+  return { students: studentsFrom(withoutReplaced(claims, paths, strays)), strays };
 }
 
 async function orRefuse<T>(path: string, work: () => Promise<T>): Promise<T> {
@@ -122,7 +122,8 @@ async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Prom
   const isGrouped = groups > 1 && groups > entries.filter(({ name }) => !isClassPaperwork(name)).length / 2;
   for (const entry of entries) {
     const kind = kinds.get(entry);
-    const claim = (owner: Owner): number => sorting.claims.push({ ...owner, entry, folder: folder.path });
+    const claim = (owner: Owner): number =>
+      sorting.claims.push({ ...owner, entry, folder: folder.path, round: folder.path });
     if (isOneStudents) claim({ name: folder.name });
     else if (platformOwner(entry.name)) claim(ownerOf(entry));
     else if (!isFolder(entry) && isClassPaperwork(entry.name))
@@ -142,16 +143,47 @@ async function entriesIn(entry: Entry): Promise<Entry[]> {
   }
 }
 
-/** A group inside the class's folder whose students all have a namesake out there holds their resubmissions. */
-function withInnerRounds(claims: readonly Claim[]): Claim[] {
+/**
+ * A group holds resubmissions if it is named like a later round, or if it lies inside the class's folder and all its
+ * students have a namesake out there.
+ */
+function withRounds(claims: readonly Claim[]): Claim[] {
   const namesakes = groupBy(claims, ({ name }) => personKey(name));
   const firstOf = ({ name, id, folder }: Claim): Claim | undefined => {
     const isAround = (other: Claim): boolean => resolve(folder).startsWith(resolve(other.folder) + sep);
-    return id === undefined ? onlyStudent(namesakes.get(personKey(name))!.filter(isAround)) : undefined;
+    if (id !== undefined) return undefined;
+    const others = namesakes.get(personKey(name))!.filter((other) => other.folder !== folder);
+    const first = others.reduce((least, other) => Math.min(least, rankOf(other.folder)), Infinity);
+    const isFirst = (other: Claim): boolean => rankOf(other.folder) === first && first < rankOf(folder);
+    return onlyStudent(others.filter(isAround)) ?? onlyStudent(others.filter(isFirst));
   };
   return [...groupBy(claims, ({ folder }) => folder).values()].flatMap((round) =>
-    round.every(firstOf) ? round.map((claim) => ({ ...firstOf(claim)!, entry: claim.entry })) : round,
+    round.every(firstOf) || rankOf(round[0]!.folder) > 0
+      ? round.map((claim) => again(firstOf(claim), claim.entry, claim.round) ?? claim)
+      : round,
   );
+}
+
+function again(first: Claim | undefined, entry: Entry, round: string): Claim | undefined {
+  return (
+    first && {
+      ...first,
+      late: platformOwner(entry.name)?.late,
+      mayBeGroup: undefined,
+      entry,
+      round,
+      isAgain: true,
+    }
+  );
+}
+
+function withoutReplaced(claims: readonly Claim[], paths: readonly string[], strays: Stray[]): Claim[] {
+  return [...groupBy(claims, studentKey).values()].flatMap((own) => {
+    const latest = own.length > 1 ? latestOf(own, paths) : own;
+    for (const { entry } of own.filter((claim) => !latest.includes(claim)))
+      strays.push({ path: entry.path, reason: 'a later submission replaces it' });
+    return latest;
+  });
 }
 
 /** Of two students with one name, we could not say which is meant. */
@@ -177,8 +209,8 @@ async function withResubmissions(claims: readonly Claim[], strays: Stray[]): Pro
       continue;
     }
     for (const entry of entries) {
-      const owner = ownerAmongOthers(entry);
-      if (owner) shared.push({ ...owner, entry });
+      const owned = again(ownerAmongOthers(entry), entry, claim.entry.path);
+      if (owned) shared.push(owned);
       else
         strays.push({
           path: entry.path,
@@ -238,12 +270,13 @@ function studentsFrom(claims: readonly Claim[]): Student[] {
   const namesakes = groupBy(byStudent.values(), ([first]) => first!.name);
   return [...byStudent.values()]
     .map((own): Student => {
-      const { name, id, folder } = own[0]!;
+      const { name, id, platform, folder } = own[0]!;
       const isAmbiguous = namesakes.get(name)!.length > 1;
       const label = isAmbiguous ? `${name} (${id ?? folder})` : name;
       return {
         name,
         id,
+        platform,
         label,
         late: own.some(({ late }) => late) || undefined,
         mayBeGroup: own.some(({ mayBeGroup }) => mayBeGroup),

@@ -1,7 +1,7 @@
 import type { Graded, Level } from '../../grade/result.ts';
 import { sentence } from '../sentence.ts';
 import { printable } from '../terminal.ts';
-import { basename, fileText, headlineOf, pointsOf, routeOf } from './wording.ts';
+import { basename, fileText, headlineOf, pointsOf, routeOf, scoreText } from './wording.ts';
 
 const LABELS: Record<Level, string> = { fail: 'To mend', review: 'For the instructor', note: 'Note' };
 
@@ -9,8 +9,9 @@ const LABELS: Record<Level, string> = { fail: 'To mend', review: 'For the instru
 export function feedbackText(graded: Graded): string {
   const { student, verdict, files } = graded.submission;
   const route = routeOf(graded);
+  const score = scoreText(graded.submission);
   const blocks = [
-    [`${student}: ${verdict}`, headlineOf(graded)],
+    [`${student}: ${verdict}${score ? `, ${score}` : ''}`, headlineOf(graded)],
     ...pointsOf(graded.submission).map(({ level, title, messages, fixes, revisit }) => [
       `${LABELS[level]}: ${title}`,
       ...messages.map((message) => `  - ${sentence(message)}`),

@@ -11,7 +11,7 @@ function csvLine(cells: readonly string[]): string {
 export const GRADEBOOK_HEADER = `\uFEFF${csvLine(['student', 'id', 'verdict', 'score', 'late', 'reasons', 'notes', 'feedback'])}`;
 
 export function gradebookLine(
-  { student, id = '', verdict, points, late, reasons }: Submission,
+  { student, id = '', verdict, points, late, reasons, decision }: Submission,
   feedbackPath: string,
 ): string {
   const messages = (areNotes: boolean): string =>
@@ -26,7 +26,12 @@ export function gradebookLine(
     // A submission that is to be reviewed has no score yet, and a zero would count as one.
     verdict === 'review' ? '' : `${points.earned}`,
     late ? 'late' : '',
-    messages(false),
+    [
+      decision && `decided by the instructor${decision.comment ? `: ${decision.comment}` : ''}`,
+      messages(false),
+    ]
+      .filter(Boolean)
+      .join(' | '),
     messages(true),
     feedbackPath,
   ]);

@@ -1,133 +1,36 @@
-// The page for a class. Each student's part is drawn as they are graded, so that no workflow is kept until the end.
-import { groupBy } from '../../common/group-by.ts';
-import { mainOutputs } from '../../export/graph.ts';
-import type { Graded, Level, Verdict } from '../../grade/result.ts';
+// The class report, without the students' own parts.
+import type { Verdict } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { documentAround, masthead } from '../html/document.ts';
 import { html, type Content, type Html } from '../html/html.ts';
-import { badge, type Tone } from '../html/tone.ts';
-import { diagramOf } from '../picture/diagram.ts';
-import type { Highlight } from '../picture/highlight.ts';
-import { picture } from '../picture/picture.ts';
-import { sentence } from '../sentence.ts';
+import { badge } from '../html/tone.ts';
 import { count } from '../terminal.ts';
+import { filledText, followUpsOf } from './follow-up.ts';
+import { GROUPS, LEVELS, VERDICTS } from './marks.ts';
 import { STYLES } from './styles.ts';
-import {
-  fileText,
-  gistOf,
-  headlineOf,
-  pointsOf,
-  routeOf,
-  sharingText,
-  totalsText,
-  type Point,
-} from './wording.ts';
+import { sharingText, totalsText } from './wording.ts';
 
-/** In the order of the page: first what needs the instructor. */
-const GROUPS = {
-  review: { tone: 'warning', title: 'To review' },
-  fail: { tone: 'error', title: 'Failed' },
-  pass: { tone: 'good', title: 'Passed' },
-} as const satisfies Record<Verdict, { tone: Tone; title: string }>;
-
-export const VERDICTS = Object.keys(GROUPS) as Verdict[];
-
-const LEVELS: Record<Level, { tone: Tone; label: string }> = {
-  fail: { tone: 'error', label: 'Fails' },
-  review: { tone: 'warning', label: 'Review' },
-  note: { tone: 'info', label: 'Note' },
-};
-
-/** Pictures are most of the page's size. In a larger class, a pass with nothing to point out has its route in words. */
-const LARGE_CLASS = 300;
-const MOST_NODES = 500;
-
-export function studentHtml(graded: Graded, place: number, classSize: number): Html {
-  const { submission, shown } = graded;
-  const { student, verdict, late, reasons, files } = submission;
-  const isDrawn = reasons.length > 0 || classSize <= LARGE_CLASS;
-  const route = routeOf(graded);
-  return html`<details class="student" ${classSize === 1 && 'open'}>
-    <summary class="card">
-      ${badge(GROUPS[verdict].tone, verdict)} <strong>${student}${late && ' (late)'}</strong>
-      <span class="muted">${gistOf(submission)}</span>
-    </summary>
-    <div class="stack" id="student-${place}">
-      ${reasons.length === 0 && html`<p>${headlineOf(graded)}</p>`} ${pointsOf(submission).map(pointHtml)}
-      ${isDrawn && pictureHtml(graded, place)}
-      <dl class="facts">
-        ${
-          route &&
-          html`<dt>Test run</dt>
-            <dd>With ${shown!.outcome!.given}: <span class="muted">${route}</span></dd>`
-        }
-        <dt>Files</dt>
-        <dd>
-          <ul>
-            ${files.map((file) => html`<li><code>${file.path}</code> <span class="muted">${fileText(file)}</span></li>`)}
-          </ul>
-          ${files.length === 0 && 'None'}
-        </dd>
-      </dl>
-    </div>
-  </details>`;
-}
-
-function pictureHtml(graded: Graded, place: number): Content {
-  const { shown } = graded;
-  if (!shown) return undefined;
-  const apology = html`<p class="muted">This workflow is too large or too deeply nested to draw.</p>`;
-  if (shown.workflow.nodes.length > MOST_NODES) return apology;
-  try {
-    return picture(`s${place}`, diagramOf(shown.workflow, shown.mask), highlightsOf(graded));
-  } catch (error) {
-    if (error instanceof RangeError) return apology;
-    throw error;
-  }
-}
-
-function pointHtml({ level, title, messages, revisit }: Point): Html {
-  return html`<div class="card point">
-    <p class="row">
-      ${badge(LEVELS[level].tone, title)} <span class="muted">${revisit && `Revisit ${revisit}`}</span>
-    </p>
-    ${messages.map((message) => html`<p>${sentence(message)}</p>`)}
-  </div>`;
-}
-
-/** Each connection that carried an item is a route of its own, since a run can fan out. */
-function highlightsOf({ submission, shown }: Graded): Highlight[] {
-  const { workflow, outcome, mask } = shown!;
-  const steps = groupBy(outcome?.route ?? [], ({ node }) => node);
-  const taken = [...steps].flatMap(([name, runs]) =>
-    mainOutputs(workflow.byName.get(name)!).filter(
-      ({ to, output }) => steps.has(to.name) && runs.some(({ outputs }) => outputs[output]?.length),
-    ),
-  );
-  return [
-    ...taken.map(({ from, to, output, input }): Highlight => ({
-      tone: 'run',
-      route: [
-        { node: mask(from.name), output },
-        { node: mask(to.name), input },
-      ],
-    })),
-    ...submission.reasons.flatMap(({ level, message, node }) =>
-      node ? { tone: LEVELS[level].tone, text: message, node } : [],
-    ),
-  ];
-}
+const SEARCH = html`<p class="search row" role="search" hidden>
+  <input type="search" aria-label="Search the students" placeholder="Search by name, mistake, node or file" />
+  <output class="muted"></output>
+</p>`;
 
 /** What goes around the students' parts: the top of the page, and its end. */
 export function classFrame(summary: ClassSummary, strict: boolean): { start: string; end: string } {
   const { start, end } = documentAround({ title: summary.exercise.title, styles: STYLES });
   const lead = `${totalsText(summary)}${strict ? ' Grading was strict: a note fails.' : ''}`;
-  const top = html`${masthead('grade', summary.exercise.title, lead)}${totalsHtml(summary)}${topicsHtml(summary)}${sharingHtml(summary)}`;
-  return { start: start + top.markup, end: straysHtml(summary).markup + end };
+  const top = html`${masthead('grade', summary.exercise.title, lead)}${summary.names.length > 1 && SEARCH}
+    <div class="of-class">
+      ${totalsHtml(summary)}${followUpsHtml(summary)}${topicsHtml(summary)}${sharingHtml(summary)}
+    </div>`;
+  return {
+    start: start + top.markup,
+    end: html`<div class="of-class">${straysHtml(summary)}</div>`.markup + end,
+  };
 }
 
 export function headingHtml(verdict: Verdict): Html {
-  return html`<h2 id="${verdict}">${GROUPS[verdict].title}</h2>`;
+  return html`<h2 class="of-class" id="${verdict}">${GROUPS[verdict].title}</h2>`;
 }
 
 function totalsHtml({ verdicts }: ClassSummary): Html {
@@ -138,6 +41,24 @@ function totalsHtml({ verdicts }: ClassSummary): Html {
       >`,
   );
   return html`<nav class="totals">${totals}</nav>`;
+}
+
+function followUpsHtml(summary: ClassSummary): Content {
+  const lists = followUpsOf(summary).map(
+    ({ title, lines }) =>
+      html`<details ${lines.length <= 10 && 'open'}>
+        <summary>${title} <span class="muted">(${lines.length})</span></summary>
+        <ul class="muted">
+          ${lines.map((line) => html`<li>${line}</li>`)}
+        </ul>
+      </details>`,
+  );
+  const filled = filledText(summary);
+  return (
+    (filled || lists.length > 0) &&
+    html`<h2>Before you upload</h2>
+      <div class="card stack follow-ups">${filled && html`<p>${filled}</p>`}${lists}</div>`
+  );
 }
 
 function topicsHtml({ topics, names }: ClassSummary): Content {

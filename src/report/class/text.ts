@@ -2,6 +2,7 @@ import { groupBy } from '../../common/group-by.ts';
 import type { Graded, Verdict } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { count, printable, type Paint, type Style } from '../terminal.ts';
+import { filledText, followUpsOf } from './follow-up.ts';
 import { gistOf, passedText, sharingText, someOf, totalsText } from './wording.ts';
 
 const COLOURS: Record<Verdict, Style> = { pass: 'green', review: 'yellow', fail: 'red' };
@@ -21,9 +22,8 @@ export function headerText(width: number, paint: Paint): string {
 }
 
 export function rowText({ exercise, submission }: Graded, width: number, paint: Paint): string {
-  const { student, verdict, reasons } = submission;
-  const gist = reasons.length > 0 ? gistOf(submission) : paint('dim', passedText(exercise));
-  const why = verdict === 'pass' && reasons.length > 0 ? `Note: ${gist}` : gist;
+  const { student, verdict } = submission;
+  const why = printable(gistOf(submission)) || paint('dim', printable(passedText(exercise)));
   return `${printable(student).padEnd(width)}  ${paint(COLOURS[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${why}\n`;
 }
 
@@ -52,6 +52,8 @@ export function summaryText(summary: ClassSummary, paint: Paint): string {
     section('Commonest', common),
     section('Same origin (this changes no verdict)', sharing),
     section('Not graded', strays),
+    ...followUpsOf(summary).map(({ title, lines }) => section(title, lines)),
     `\n${totalsText(summary)}\n`,
+    summary.gradebook ? `${printable(filledText(summary)!)}\n` : '',
   ].join('');
 }

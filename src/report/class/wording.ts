@@ -32,18 +32,26 @@ export function basename(path: string): string {
   return path.split(/[/\\]/).at(-1)!;
 }
 
-/** The verdict's grounds in a few words. */
+/** The verdict's grounds in a few words, and then the notes. */
 export function gistOf(submission: Submission): string {
-  return pointsOf(submission)
-    .map(({ title }) => title)
-    .join('. ');
+  const points = pointsOf(submission);
+  const firstNote = points.find(({ level }) => level === 'note');
+  const titles = points.map((point) => (point === firstNote ? `Note: ${point.title}` : point.title));
+  return [...(submission.decision ? ['Your decision'] : []), ...titles].join('. ');
+}
+
+/** A verdict says all there is to say about a single point, and a review has no points yet. */
+export function scoreText({ verdict, points: { earned, possible } }: Submission): string | undefined {
+  const isPlain = possible === 1 && earned === Number(verdict === 'pass');
+  return verdict === 'review' || isPlain ? undefined : `${earned} of ${count(possible, 'point')}`;
 }
 
 export function passedText({ title, passed }: Exercise): string {
   return `${title} passes: ${passed}`;
 }
 
-export function headlineOf({ exercise, submission: { verdict, reasons } }: Graded): string {
+export function headlineOf({ exercise, submission: { verdict, reasons, decision } }: Graded): string {
+  if (decision) return `An instructor looked at this, and decided. ${decision.comment ?? ''}`.trim();
   const onlyNotes = reasons.length > 0 && reasons.every(({ level }) => level === 'note');
   const headlines: Record<Verdict, string> = {
     pass: `${passedText(exercise)}.${onlyNotes ? ' There are some notes.' : ''}`,

@@ -1,6 +1,9 @@
 // What runs in the browser, in every report and in the offline page. Links and styles do the zooming and choose the
-// workflow, so a report can be read where scripts are blocked. This adds focus, Escape, copying and printing.
+// workflow, so a report can be read where scripts are blocked. This adds focus, Escape, search, copying and printing.
+import { offerSearch } from './search.ts';
+
 document.documentElement.classList.add('scripted');
+document.querySelectorAll<HTMLElement>('.search').forEach(offerSearch);
 
 /** The link that zoomed in, which gets the focus back. */
 let opener: HTMLElement | SVGElement | undefined;

@@ -165,7 +165,11 @@ describe.each([
     ['Ana/a.json', 'Ben/b.json', 'ana.json'],
   ])('a resubmission beside %s and %s, as %s', async (ana, ben, again) => {
     const students = await sorted(pack({ ...named(ana, ben), 'round2.zip': zipOf(named(again)) }));
-    expect(students).toEqual({ Ana: [expect.any(String), expect.any(String)], Ben: ['b.json'] });
+    expect(students).toEqual({
+      Ana: [again.split(/[_/]/).at(-1)],
+      Ben: ['b.json'],
+      strays: [expect.any(String)],
+    });
   });
 
   test('several downloads', async () => {

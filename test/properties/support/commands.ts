@@ -15,7 +15,7 @@ import { lintExport } from '../../../src/lint/lint.ts';
 import { PRESETS } from '../../../src/lint/rule.ts';
 import { feedbackText, gradescopeResults } from '../../../src/report/class/feedback.ts';
 import { gradebookLine } from '../../../src/report/class/gradebook.ts';
-import { studentHtml } from '../../../src/report/class/page.ts';
+import { studentHtml } from '../../../src/report/class/student.ts';
 import { rowText } from '../../../src/report/class/text.ts';
 import { diffHtml } from '../../../src/report/diff-html.ts';
 import { diffJson } from '../../../src/report/diff-json.ts';
@@ -98,7 +98,7 @@ const COMMANDS = {
     return {
       text: rowText(graded, 20, plain) + feedbackText(graded),
       json: printableJson([submission, gradescopeResults(graded)]),
-      html: studentHtml(graded, 0, 1).markup,
+      html: studentHtml(graded, 0, 1, 'a.txt').markup,
       csv: gradebookLine(submission, 'feedback.txt'),
     };
   },

@@ -1,0 +1,75 @@
+// Moodle's grading worksheet. The facts are from mod/assign in Moodle's source: gradingtable.php writes the worksheet,
+// feedback/offline/importgradeslib.php reads it, and feedback/file/importziplib.php reads the zip.
+import { UserError } from '../../common/user-error.ts';
+import { feedbackStem, scaled, type Form, type Mark } from './form.ts';
+import { numberIn, plain, tableFrom, type Row, type Sheet } from './sheet.ts';
+
+/** "Participant 11", with the word in the site's language. */
+const IDENTIFIER = /^\s*\p{L}[^\d@]*(\d+)\s*$/u;
+
+const idIn = (row: Row): string | undefined => IDENTIFIER.exec(row.find(Boolean) ?? '')?.[1];
+
+export function moodleForm(sheet: Sheet, heading: string | undefined): Form | undefined {
+  const isWide = (row: Row): boolean => row.filter(Boolean).length > 2;
+  const first = sheet.rows.findIndex((row, at) => at > 0 && idIn(row) && isWide(sheet.rows[at - 1]!));
+  if (first < 0) return undefined;
+  const table = tableFrom(sheet, first - 1);
+  const rows = table.slice(1).filter(idIn);
+  const column = gradeColumn(sheet.path, table[0]!, rows, heading);
+  const range = rows[0]![column + 1]!;
+  const steps = stepsIn(range);
+  return {
+    platform: 'Moodle',
+    table,
+    people: rows.map((row) => ({
+      id: idIn(row)!,
+      // With anonymous submissions the status comes second, and there is no name.
+      name: column > 2 ? row[1]! : row[0]!,
+      aliases: row.slice(2, column - 1),
+      row,
+    })),
+    column,
+    delimiter: ',',
+    steps,
+    // Moodle reads a decimal point in every language, and a comma only in some.
+    gradeFor: (mark) => (steps ? stepFor(mark, steps) : scaled(mark, numberIn(range)!)),
+    // Moodle splits the name at underscores. Every version takes this form, and older ones take no other.
+    feedbackName: (_, { name, id }) =>
+      `${feedbackStem(name.replaceAll('_', ' ')) || 'Participant'}_${id}_assignsubmission_file_feedback.txt`,
+  };
+}
+
+/** A scale has a grade on each line, the lowest first. */
+function stepsIn(cell: string): string[] | undefined {
+  const steps = cell.trim().split(/\s*[\r\n]\s*/);
+  return steps.length > 1 ? steps : undefined;
+}
+
+function stepFor({ verdict, points }: Mark, steps: readonly string[]): string {
+  const share = steps.length === 2 ? Number(verdict === 'pass') : points.earned / points.possible;
+  return steps[Math.round(share * (steps.length - 1))]!;
+}
+
+/** Headings are in the site's language. The grade comes just before the maximum or the scale, which all rows share. */
+function gradeColumn(path: string, headings: Row, rows: readonly Row[], heading: string | undefined): number {
+  const holdsRange = (column: number): boolean => {
+    const ranges = new Set(rows.map((row) => numberIn(row[column] ?? '') ?? row[column] ?? ''));
+    const [range] = ranges;
+    return ranges.size === 1 && (typeof range === 'number' ? range > 0 : stepsIn(range!) !== undefined);
+  };
+  const holdsGrades = (column: number): boolean =>
+    rows.every(({ [column]: grade = '', [column + 1]: range = '' }) =>
+      grade.trim() ? (stepsIn(range)?.includes(grade.trim()) ?? numberIn(grade) !== undefined) : true,
+    );
+  const columns = [...headings.keys()];
+  const named = columns.filter((column) => plain(headings[column]!) === plain(heading ?? 'Grade'));
+  const found = (named.length > 0 || heading ? named : columns.filter(holdsGrades)).filter((column) =>
+    holdsRange(column + 1),
+  );
+  if (found.length === 1) return found[0]!;
+  throw new UserError(
+    found.length > 1
+      ? `cannot tell which column of ${path} holds the grade: give its heading with --column`
+      : `${path} has no column ${heading ? `"${heading}"` : 'for the grade'} with the assignment's maximum or scale just after it: download the grading worksheet again`,
+  );
+}
