@@ -147,6 +147,8 @@ export interface Trigger {
     /** Most of those who use it mean it to be open. */
     readonly isForStrangers?: true;
   };
+  /** Only someone who can open the editor can set it off. */
+  readonly isOwnersAlone?: boolean;
   /** Strangers write some of its fields and the app writes the others, and we do not know which. */
   readonly isPartlyStrangers?: true;
   /** Its caller gets whatever the last node puts out. */

@@ -61,24 +61,29 @@ export function branch(
 
   let earlier: Outcome = { yes: undefined, no: NO_EVIDENCE };
   const ways = rules.map(({ output, conditions, needsAll }) => {
-    const fits = conditions.length > 0 ? conditions.map(testOf).reduce(needsAll ? and : or) : EITHER_WAY;
+    const outcomes = conditions.map(testOf);
+    const fits = outcomes.length > 0 ? outcomes.reduce(needsAll ? and : or) : EITHER_WAY;
+    const saysYes = (at: number): boolean => answerIn(outcomes[at]!.yes ?? NO_EVIDENCE) === 'given';
+    const isByExclusion =
+      conditions.some(({ isNegated }) => isNegated) &&
+      !(needsAll && conditions.some(({ isNegated }, at) => !isNegated && saysYes(at)));
     const evidence = (takesEvery || !earlier.no ? fits : and({ yes: earlier.no, no: undefined }, fits)).yes;
     const isPossible = !!evidence && (takesEvery || !!earlier.no);
     earlier = or(earlier, fits);
-    return { output, evidence: evidence ?? NO_EVIDENCE, isPossible };
+    return { output, evidence: evidence ?? NO_EVIDENCE, isPossible, isByExclusion };
   });
   const hasYes = ways.some(({ evidence }) => answerIn(evidence) === 'given');
   ways.push({
     output: otherwise,
     evidence: withoutSilence(earlier.no ?? NO_EVIDENCE, hasYes),
     isPossible: !!earlier.no,
+    isByExclusion: false,
   });
 
   const tested = [...new Set(ways.map(({ evidence }) => evidence))];
-  const exits = ways.map(({ output, evidence, isPossible }, at) => {
-    const isByExclusion = at < rules.length && rules[at]!.conditions.some(({ isNegated }) => isNegated);
-    return exitWith(arrival, output, isByExclusion ? withoutSilence(evidence) : evidence, tested, isPossible);
-  });
+  const exits = ways.map(({ output, evidence, isPossible, isByExclusion }) =>
+    exitWith(arrival, output, isByExclusion ? withoutSilence(evidence) : evidence, tested, isPossible),
+  );
   return { exits, operands, counts };
 }
 

@@ -2,9 +2,11 @@ import { isSink } from '../../analysis/actions.ts';
 import { isDeadEnd, isOpen } from '../../analysis/ends.ts';
 import type { Exit } from '../../analysis/flow/branches.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
-import type { Flow, Visit } from '../../analysis/flow/visit.ts';
+import type { Visit } from '../../analysis/flow/visit.ts';
+import { closesLoop } from '../../analysis/order.ts';
 import { intakesOf, routeWhere, taintFlows, type Intake } from '../../analysis/taint.ts';
 import { fact } from '../../common/fact.ts';
+import { mainInputs } from '../../export/graph.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { fixedText } from '../../nodes/decoding/field-paths.ts';
 import { describe } from '../../nodes/describe.ts';
@@ -28,8 +30,7 @@ const routes = [...ASKING, 'Ask > Check > Valid? > Save'];
 
 export default {
   id: 'dropped-item',
-  summary:
-    'An item can vanish: at an open failure branch or error output, or at a question about only the first.',
+  summary: 'An item can vanish: at an open failure branch or error output, or where only the first goes on.',
   reason: `An item that leaves by an output with nothing connected is gone, and the run still succeeds. Those are the
 items that most need a person.
 
@@ -37,7 +38,8 @@ After a model call, the rule looks at error outputs, at branches on the result o
 model's words that has no fallback. A branch that ends in Edit Fields or No Operation keeps nothing either. A filter on
 what the model decided, or a declined approval, is meant to end there.
 
-Anywhere, it finds a Send and Wait that can get several items. That asks about the first, and the others are lost.`,
+Anywhere, it finds three nodes that get several items and go on with the first: a Send and Wait, a Loop Over Items that
+nothing leads back to, and code that runs once and reads one item of a list that the workflow split up.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -48,11 +50,21 @@ Anywhere, it finds a Send and Wait that can get several items. That asks about t
     for (const visit of flow.values()) {
       const { node, arrival, state } = visit;
       if (node.disabled) continue;
-      if (arrival.severalFrom && asksAboutFirstItem(node)) yield unasked(node, arrival.severalFrom, flow);
+      const several = arrival.severalFrom;
+      const firstOnly = several && node.json.executeOnce !== true && takesOnlyFirst(visit, several);
+      if (firstOnly) {
+        yield {
+          node,
+          path: firstOnly.path,
+          route: routeWhere(several, node, flow, () => true),
+          message: `"${node.name}" ${firstOnly.does}, so the other items from "${several.name}" are lost`,
+          fix: firstOnly.fix,
+        };
+      }
       const reply = [...(state ?? arrival).replies.keys()].at(-1);
       if (!reply || isSubNode(node)) continue;
       const failures = errorOutput(node);
-      const isErrorOpen = failures !== undefined && isDeadEnd(node, failures);
+      const isErrorOpen = failures !== undefined && !node.json.alwaysOutputData && isDeadEnd(node, failures);
       const lost = isErrorOpen
         ? 'that fails'
         : visit.branching?.exits.map((exit) => lostAt(visit, exit)).find(Boolean);
@@ -70,21 +82,42 @@ Anywhere, it finds a Send and Wait that can get several items. That asks about t
   },
 } satisfies Rule;
 
-function asksAboutFirstItem(node: WorkflowNode): boolean {
-  const { question, responds, effect } = describe(node);
-  return (
-    !!question && !responds && effect.kind === 'act' && !isSubNode(node) && node.json.executeOnce !== true
-  );
+/** How a node that gets several items goes on with the first alone. */
+function takesOnlyFirst(
+  visit: Visit,
+  source: WorkflowNode,
+): (Pick<Problem, 'path' | 'fix'> & { does: string }) | undefined {
+  const { node } = visit;
+  const { question, responds, effect, batches } = describe(node);
+  if (question && !responds && effect.kind === 'act' && !isSubNode(node)) {
+    return {
+      path: parameterPath(node, 'operation'),
+      does: 'asks about the first item only',
+      fix: `put a Loop Over Items with a Batch Size of 1 before "${node.name}", and lead every branch after it back to that loop`,
+    };
+  }
+  if (batches && !isOpen(node, batches.output) && !mainInputs(node).some(closesLoop)) {
+    return {
+      path: [...node.path, 'name'],
+      does: 'hands out its first batch only, since nothing leads back to it',
+      fix: `connect the last step for each batch back to "${node.name}", or delete it, since n8n runs each node for all items`,
+    };
+  }
+  // A search often finds one row, and then the first is all. A list that was split up is meant to be many.
+  if (describe(source).output.kind === 'own' || !readsOnlyFirst(visit)) return undefined;
+  return {
+    path: parameterPath(node, ...visit.code[0]!.site.keys),
+    does: 'runs once and reads only the first item',
+    fix: 'set its Mode to Run Once for Each Item, read the item with $json, and return one object',
+  };
 }
 
-function unasked(node: WorkflowNode, source: WorkflowNode, flow: Flow): Problem {
-  return {
-    node,
-    path: parameterPath(node, 'operation'),
-    route: routeWhere(source, node, flow, () => true),
-    message: `"${node.name}" asks about the first item only, so the other items from "${source.name}" are lost`,
-    fix: `put a Loop Over Items with a Batch Size of 1 before "${node.name}", and lead every branch after it back to that loop`,
-  };
+function readsOnlyFirst({ node, code: [code] }: Visit): boolean {
+  if (describe(node).runsCode !== 'once' || !code || code.trace.isOpaque) return false;
+  const { references } = code.trace;
+  return (
+    references.some(({ name }) => name === undefined) && references.every(({ access }) => access !== 'all')
+  );
 }
 
 /** Describes the items that are lost at one exit of a branching node. */

@@ -29,7 +29,7 @@ a list, or a pattern from \`^\` to \`$\` that lets no quote through. So is text 
 or encoded as base64.
 
 It is an error for SQL, a shell command and code. It is a warning for JSON text and for the host of an address, and
-where the text was escaped by hand, passed a node that flowlatch cannot follow, or comes from an app such as GitHub or
+where the text was escaped by hand, passed a node that flowlatch cannot follow, or comes from a chat that is not public, or from an app such as GitHub or
 Shopify, where strangers write only some of the fields.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
@@ -113,7 +113,7 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
   address: {
     severity: 'warning',
     becomes: 'the host of a request',
-    so: 'it can send the request, with its credential, to any machine that n8n can reach',
+    so: 'it can send the request to any machine that n8n can reach',
     fix: 'type the host in, and let the text fill only the path or a query parameter; or, if any address is meant, ignore the finding in the config',
     // A feed or a mail is there to have its links followed.
     isHarmless: ({ escape, source }, { node }) =>
@@ -131,7 +131,9 @@ function doubtAbout({ taint: { escape, source }, sink, visit }: TaintFlow<Hole>)
   if (unfollowed) return `"${unfollowed.name}" makes it safe`;
   if (sink.isUnfollowed) return 'the code runs only text of its own';
   if (escape === 'replaced' || escape === 'url') return 'its escaping is complete';
-  return describe(source.node).trigger?.isPartlyStrangers && 'only the app writes that field';
+  const { trigger } = describe(source.node);
+  if (trigger?.isOwnersAlone) return 'only you ever use that chat';
+  return trigger?.isPartlyStrangers && 'only the app writes that field';
 }
 
 function sourceText({ source: { node, origin, path } }: Taint): string {

@@ -28,7 +28,7 @@ since the contract is one JSON object and nothing else. Trimming white space is 
         path: sink.path,
         span: sink.span,
         route: routeOf(taint, node, flow),
-        message: `"${node.name}" cuts the JSON out of the reply of "${taint.source.node.name}" before it parses, so a reply with more in it passes as a good one`,
+        message: `"${node.name}" cuts the JSON out of the reply of "${taint.source.node.name}" before it parses, so a reply that is not plain JSON passes as a good one`,
         fix: 'parse the whole reply, or use a Structured Output Parser, and send one that does not parse to a retry or a review queue',
       };
     }

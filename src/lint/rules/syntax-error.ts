@@ -73,6 +73,14 @@ function forbiddenReads({ node, settings }: Visit): Problem[] {
 
 function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
   const { runsCode } = describe(node);
+  if (runsCode && !code) {
+    return {
+      node,
+      path: parameterPath(node),
+      message: `"${node.name}" has no code, so it stops the run`,
+      fix: 'write its code, or delete the node',
+    };
+  }
   if (code?.site.script.language !== 'javascript' || !runsCode || syntaxErrorOf(code.site.script))
     return undefined;
   const { site, trace } = code;

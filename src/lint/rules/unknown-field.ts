@@ -90,10 +90,15 @@ function byCause(missing: readonly Missing[]): Missing[][] {
   });
 }
 
-/** The fields break a tie, so that the order and the names of the nodes change no count. */
+/** A branch comes first, since there a missing field sends every item the wrong way. The fields break a tie, so that the order and the names of the nodes change no count. */
 function mostFirst(a: readonly Missing[], b: readonly Missing[]): number {
   const fieldsOf = (reads: readonly Missing[]): string => reads.map(({ field }) => field).join();
-  return b.length - a.length || Number(fieldsOf(a) > fieldsOf(b)) - Number(fieldsOf(a) < fieldsOf(b));
+  const branches = ([first]: readonly Missing[]): number => Number(!!describe(first!.site.node).branches);
+  return (
+    branches(b) - branches(a) ||
+    b.length - a.length ||
+    Number(fieldsOf(a) > fieldsOf(b)) - Number(fieldsOf(a) < fieldsOf(b))
+  );
 }
 
 function groups(missing: readonly Missing[], keyOf: (one: Missing) => unknown): Missing[][] {

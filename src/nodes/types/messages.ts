@@ -64,6 +64,7 @@ export default [
     trigger: {
       kind: 'chat',
       openUnless: publicChat(node),
+      isOwnersAlone: !node.parameters.public,
       returnsLastItem: true,
     },
     output: own(message(node)),

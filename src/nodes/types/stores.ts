@@ -1,7 +1,7 @@
 // Tables, sheets and databases.
 import { isObject } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
-import { openObject } from '../../script/values/value.ts';
+import { object, openObject, UNKNOWN, type Value } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { core, PASSES_ON } from '../decoding/decoder.ts';
 import { taintsFrom } from '../decoding/sources.ts';
@@ -12,11 +12,12 @@ function writtenRow(
   node: WorkflowNode,
   { effect }: Description,
   inside: readonly string[] = [],
+  extra: Value = openObject(taintsFrom(node, 'fetched')),
 ): Partial<Description> | undefined {
   const { columns } = node.parameters;
   if (!isObject(columns) || (effect.kind !== 'store' && effect.kind !== 'act') || effect.action === 'delete')
     return undefined;
-  const added: Assignment = { path: [], from: { value: openObject(taintsFrom(node, 'fetched')) } };
+  const added: Assignment = { path: [], from: { value: extra } };
   const cells: Assignment[] =
     columns.mappingMode === 'autoMapInputData'
       ? [{ path: inside, from: { field: [], as: 'itself' } }]
@@ -43,7 +44,7 @@ export default [
     return { ...rows, ...writtenRow(node, usual), ...withoutKeys(node, 'insert', 'Upsert') };
   }),
   ...core('googleSheets', (node, usual) => ({
-    ...writtenRow(node, usual),
+    ...writtenRow(node, usual, [], node.version >= 4 ? object([['row_number', UNKNOWN]]) : undefined),
     ...withoutKeys(node, 'append', 'Append or Update Row'),
   })),
   ...core('airtable', (node, usual) => writtenRow(node, usual, ['fields'])),

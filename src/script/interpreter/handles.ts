@@ -21,6 +21,8 @@ export interface Mutable {
   /** What was written under keys that are not known. */
   rest: Cell | undefined;
   isChanged: boolean;
+  /** For a list that has been added to, whether that was only ever done once for each of the node's items. */
+  growsPerItem: boolean | undefined;
   readonly born: number;
   /** The object in which it was found, and under which key. */
   readonly parent: Mutable | undefined;

@@ -44,6 +44,7 @@ function mutable(
     slots: undefined,
     rest: undefined,
     isChanged: false,
+    growsPerItem: undefined,
     born,
     parent,
     key,

@@ -136,10 +136,9 @@ function countOf(machine: Machine, value: Value, frozen: Value): Trace['count'] 
   const length = fieldOf(frozen, 'length');
   const [, most] = boundsOf(length);
   if (most <= 1) return undefined;
-  const isPerItem = handleOf(value, 'object')?.role === 'items' || length.cases === ITEM_COUNT.cases;
-  return isPerItem || (most === Infinity && !machine.multiplies && !canBe(frozen, 'any'))
-    ? 'same'
-    : 'several';
+  const { role, growsPerItem } = handleOf(value, 'object') ?? {};
+  const isPerItem = role === 'items' || growsPerItem || length.cases === ITEM_COUNT.cases;
+  return isPerItem || (most === Infinity && !machine.multiplies) ? 'same' : 'several';
 }
 
 /** What the value is when it is neither a list nor missing. */

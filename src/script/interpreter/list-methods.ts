@@ -93,6 +93,8 @@ function flattened(machine: Machine, element: Value): Value {
 
 function add({ machine, target }: Call, values: readonly Value[]): Value {
   machine.multiplies ||= !machine.loop.isPerItem && values.some((value) => !isOnly(value, 'string'));
+  const list = handleOf(target, 'object');
+  if (list) list.growsPerItem = list.growsPerItem !== false && machine.loop.isPerItem;
   writeField(machine, target, ELEMENT, joinAll(values), true);
   if (!canBe(target, 'array')) return UNKNOWN;
   const grown = lengthOf(machine, target).cases.map(({ evidence }) => rangeCase(1, Infinity, evidence));

@@ -112,3 +112,38 @@ test('finds a question about several items, unless a loop hands them out one by 
   expect(found(nodes, ['Start > Rows > Ask > Loop:1 > Approve > Loop'])).toEqual([]);
   expect(found(nodes, ['Ask > Approve'])).toEqual([]);
 });
+
+const lostAfter = (Source, Next, ...routes) =>
+  findingsOf('dropped-item', {
+    nodes: { Start: 'webhook', Source, Next, Step: 'noOp' },
+    routes: ['Start > Source > Next', ...routes],
+  }).map(({ message }) => message);
+const Split = { type: 'splitOut', parameters: { fieldToSplitOut: 'body.rows' } };
+const script = (jsCode, mode = 'runOnceForAllItems') => ({ type: 'code', parameters: { jsCode, mode } });
+
+test('a Loop Over Items needs a way back', () => {
+  expect(lostAfter(Split, 'splitInBatches', 'Next:1 > Step')).toEqual([
+    expect.stringContaining('first batch only'),
+  ]);
+  expect(lostAfter(Split, 'splitInBatches', 'Next:1 > Step > Next')).toEqual([]);
+});
+
+const First = script('return { id: $json.id };');
+
+test.each([
+  ['a split', Split, First, 1],
+  ['code that splits', script('return $json.body.rows.map((json) => ({ json }));'), First, 1],
+  [
+    'code that keeps the count',
+    script(
+      'const out = []; for (const one of items) out.push({ a: one.json.list.map((x) => x) }); return out;',
+    ),
+    First,
+    0,
+  ],
+  ['a search', { type: 'dataTable', parameters: { operation: 'get' } }, First, 0],
+  ['a split, for each item', Split, script('return { id: $json.id };', 'runOnceForEachItem'), 0],
+  ['a split, with all items read too', Split, script('return { id: $json.id, n: $input.all().length };'), 0],
+])('code that reads one item after %s', (_, Source, Next, count) => {
+  expect(lostAfter(Source, Next)).toHaveLength(count);
+});

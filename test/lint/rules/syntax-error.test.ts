@@ -84,3 +84,5 @@ test.each([
 ])('%s in the mode %s', (jsCode, mode, count) => {
   expect(found(code(jsCode, { mode }))).toHaveLength(count);
 });
+
+test('finds a Code node without code', () => expect(found('code')).toHaveLength(1));

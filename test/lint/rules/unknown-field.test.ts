@@ -150,6 +150,14 @@ test.each([
   ['a mail', { type: 'gmail', parameters: { sendTo: 'desk@example.com' } }, 'threadId'],
   ['a post to Slack', 'slack', 'message_timestamp'],
   ['a message by Telegram', 'telegram', 'result'],
+  [
+    'a row in a sheet',
+    {
+      type: 'googleSheets',
+      parameters: { operation: 'append', columns: { mappingMode: 'defineBelow', value: { Sum: '1' } } },
+    },
+    'Sum',
+  ],
   ['a command', 'executeCommand', 'stdout'],
   [
     'a full response',
