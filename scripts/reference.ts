@@ -1,6 +1,7 @@
 // Writes docs/rules/ and schema/ from the rules' own metadata. With --check it only fails if they are stale.
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
+import { rubricSchema } from '../src/grade/rubric/schema.ts';
 import { RULES } from '../src/lint/rules/index.generated.ts';
 import { configSchema, toJsonSchema } from '../src/lint/schemas.ts';
 import { writeWhole } from '../src/project/files.ts';
@@ -13,6 +14,7 @@ const rows = RULES.map(
 );
 const files = new Map([
   ['schema/config.json', JSON.stringify(toJsonSchema(configSchema), null, 2)],
+  ['schema/rubric.json', JSON.stringify(toJsonSchema(rubricSchema), null, 2)],
   ['schema/scenarios.json', JSON.stringify(toJsonSchema(fileSchema), null, 2)],
   [
     `${PAGES}/README.md`,

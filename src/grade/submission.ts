@@ -1,121 +1,214 @@
-import { basename } from 'node:path';
+// From all that one student handed in to their result.
 import { maskOfSecretsIn, type Mask } from '../analysis/secrets/mask.ts';
 import { anyMask } from '../analysis/secrets/masked.ts';
 import { groupBy } from '../common/group-by.ts';
-import { evidenceIn, type Evidence, type Found } from './evidence.ts';
-import { judge, type Judgement } from './judge.ts';
-import type { Effort } from './rehearsal.ts';
-import { gravestFirst, levelOf, TOPICS, verdictOf, type Remark } from './remarks.ts';
-import type { FileAccount, Graded, Submission } from './result.ts';
+import type { Workflow } from '../export/workflow.ts';
+import { linkAmong, partsOf } from '../nodes/sub-workflow.ts';
+import { pinOf } from '../run/start.ts';
+import { basename, handedIn, type Found, type HandedIn } from './evidence.ts';
+import { Examination, judge, type Judgement } from './judge.ts';
+import { stepsBeforeReply } from './places.ts';
+import { personalRemarks } from './record.ts';
+import { Rehearsal, type Effort } from './rehearsal.ts';
+import { gravestFirst, type FileAccount, type Graded, type Reason } from './result.ts';
+import type { Rubric } from './rubric/rubric.ts';
+import { levelOf, scoreOf } from './score.ts';
 import { nodeIdsOf } from './shared-ids.ts';
+import { criterionOf, type Remark } from './topics.ts';
+import { traceOf } from './trace.ts';
+import type { Upload } from './uploads/files.ts';
 import type { Student } from './uploads/students.ts';
+
+export interface Terms {
+  readonly rubric: Rubric;
+  /** A note fails. */
+  readonly strict?: boolean;
+}
 
 /** It does not throw: whatever goes wrong costs only this student's result. */
 export async function grade(
-  { label, id, late, entries, mayBeGroup }: Student,
-  strict: boolean,
+  { label, id, late, mayBeGroup }: Pick<Student, 'label' | 'id' | 'late' | 'mayBeGroup'>,
+  uploads: AsyncIterable<Upload> | Iterable<Upload>,
+  { rubric, strict }: Terms,
 ): Promise<Graded> {
   const effort = { runs: 0, seconds: 0 };
-  const evidence = await evidenceIn(entries);
-  const judged: Judged[] = [];
-  for (const found of workToJudge(evidence.found)) judged.push(await judgeSafely(found, effort));
-
-  const mask = maskOfAll(evidence.masks);
-  const remarks = distinct([
-    ...evidence.remarks,
-    ...fileRemarks(evidence),
-    ...workRemarks(judged, evidence.found),
-    ...(mayBeGroup ? groupRemarks(evidence.found) : []),
+  const all = await handedIn(rubric, uploads);
+  const { judged, remarks: aboutWork } = await judgeAll(rubric, all.found, effort);
+  const remarks = distinct(rubric, [
+    ...all.remarks,
+    ...fileRemarks(all),
+    ...aboutWork,
+    ...(mayBeGroup ? groupRemarks(all.found) : []),
   ]);
-  const verdict = verdictOf(remarks, strict);
-  const points = { earned: verdict === 'pass' ? 1 : 0, possible: 1 };
-  const status = ({ pass: 'passed', fail: 'failed', review: 'undecided' } as const)[verdict];
-  const submission: Submission = {
-    student: mask(label),
-    id,
-    late,
-    verdict,
-    points,
-    checks: [{ id: 'exit-check', title: 'Exit check', level: 'fail', status }],
-    reasons: remarks.map(({ topic, message, node }) => ({
+  const open = judged.length > 0 ? new Map(judged.flatMap((one) => [...one.open])) : undecided(rubric);
+
+  const mask = maskOfAll(all.masks);
+  const reasons = remarks.map((remark): Reason => {
+    const { topic, message, fix, node, file } = remark;
+    const {
+      title,
+      feedback = 'Execute the workflow with this case in n8n, and open that node.',
+      revisit,
+    } = criterionOf(rubric.criteria, topic);
+    const level = levelOf(rubric, remark);
+    return {
       topic,
-      level: levelOf({ topic }),
-      title: TOPICS[topic].title,
+      level,
+      title,
       message: mask(message),
-      fix: TOPICS[topic].advice,
-      revisit: TOPICS[topic].revisit,
-      file: judged.length === 1 ? mask(evidence.found[0]!.path) : undefined,
+      fix: mask(fix ?? feedback),
+      revisit,
       node: node && mask(node),
-    })),
-    files: evidence.files.map(({ path, kind, reason }) => ({
-      path: mask(path),
-      kind,
-      reason: reason && mask(reason),
-    })),
-    effort: { runs: effort.runs },
+      file: file && mask(file),
+    };
+  });
+  const files = all.files.map(({ path, kind, reason }) => ({
+    path: mask(path),
+    kind,
+    reason: reason && mask(reason),
+  }));
+  const score = scoreOf(rubric, { remarks, open }, strict);
+  // A workflow that could not be judged is not shown, since drawing it would go no better.
+  const gravest = judged.find(({ path }) => path === remarks[0]?.file) ?? judged[0];
+  const outcome = remarks.find(({ run, file }) => run && file === gravest?.path)?.run ?? gravest?.first;
+  return {
+    exercise: { title: rubric.title, passed: rubric.passed },
+    submission: { student: mask(label), id, late, ...score, reasons, files, effort: { runs: effort.runs } },
+    shown: gravest && !gravest.crashed ? { workflow: gravest.workflow, outcome, mask } : undefined,
+    nodeIds: nodeIdsOf(all.found.map(({ workflow }) => workflow)),
   };
-  const nodeIds = nodeIdsOf(evidence.found.map(({ workflow }) => workflow));
-  const exercise = { title: 'Exit check', passed: 'prose twice ends in one complete review row' };
-  return { exercise, submission, shown: shownOf(judged, mask), nodeIds };
 }
 
-/** A workflow that could not be judged is left out, since drawing it would go no better. */
-interface Judged extends Partial<Judgement> {
-  readonly file: string;
-  readonly remarks: readonly Remark[];
-}
+type Judged = Judgement & Found & { readonly crashed?: true; readonly shortfall?: string };
 
-/** A trace that shows no exit check may be of an earlier draft, so its workflow counts only where there is no other. */
-function workToJudge(found: readonly Found[]): readonly Found[] {
-  const meant = found.filter(({ shortfall }) => !shortfall);
-  return meant.length > 0 ? meant : found;
-}
+const undecided = ({ criteria }: Rubric): Judgement['open'] =>
+  new Map(criteria.map(({ id }) => [id, 'undecided']));
 
-async function judgeSafely({ path, workflow }: Found, effort: Effort): Promise<Judged> {
-  const file = basename(path);
-  try {
-    const judgement = await judge(workflow, effort);
-    return { ...judgement, file, remarks: distinct(judgement.remarks) };
-  } catch (error) {
-    const message = `flowlatch failed on ${file}: ${(error as Error).message}`;
-    return { file, remarks: [{ topic: 'cannot-run', message }] };
+/** n8n fills in defaults when it saves an execution, so its workflow is known by its nodes and connections. */
+const outlineOf = ({ steps }: Workflow): string =>
+  JSON.stringify(
+    steps
+      .map(({ name, type, outgoing }) =>
+        [name, type, outgoing.map(({ to, output }) => [to.name, output])].join(),
+      )
+      .sort(),
+  );
+
+async function judgeAll(
+  rubric: Rubric,
+  found: readonly Found[],
+  effort: Effort,
+): Promise<{ judged: Judged[]; remarks: Remark[] }> {
+  const exports = found.filter(({ isTrace }) => !isTrace).map(({ workflow }) => workflow);
+  linkAmong(exports);
+  for (const { workflow } of found) linkAmong([workflow], (id) => exports.find(({ json }) => json.id === id));
+  const calledBy = (workflow: Workflow): Workflow[] =>
+    exports.length > 1 || !exports.includes(workflow)
+      ? partsOf(workflow).filter((part) => part !== workflow && exports.includes(part))
+      : [];
+  const takesTraces = rubric.cases.some(({ trace }) => trace);
+
+  const all: Judged[] = [];
+  const personal: Remark[] = [];
+  for (const one of found) {
+    const { workflow, path: file, isTrace, execution } = one;
+    const inFile = (remarks: readonly Remark[]): Remark[] => remarks.map((remark) => ({ ...remark, file }));
+    try {
+      if (
+        found.some(
+          (other) =>
+            calledBy(other.workflow).includes(workflow) && !calledBy(workflow).includes(other.workflow),
+        )
+      )
+        continue;
+      const rehearsal = new Rehearsal(rubric, workflow, calledBy(workflow), effort);
+      const saved = isTrace
+        ? [one]
+        : found.filter((other) => other.isTrace && outlineOf(other.workflow) === outlineOf(workflow));
+      const traces = saved.flatMap(({ execution }) =>
+        takesTraces && execution ? traceOf(rubric, execution) : [],
+      );
+      const failureIn = (trace: (typeof traces)[number]): string | undefined =>
+        trace.shortfall ??
+        new Examination(rehearsal).ofTrace(trace).remarks.find((remark) => levelOf(rubric, remark) === 'fail')
+          ?.message;
+      const trace = traces.find((one) => !failureIn(one)) ?? traces.find(({ shortfall }) => !shortfall);
+      const judgement = await judge(rehearsal, trace);
+      const shortfall =
+        !isTrace || !takesTraces
+          ? undefined
+          : traces[0]
+            ? failureIn(traces[0])
+            : 'its run data is missing or damaged';
+      all.push({ ...one, ...judgement, shortfall, remarks: distinct(rubric, inFile(judgement.remarks)) });
+      const pinned = workflow.nodes.map((node) => ({
+        node: node.name,
+        outputs: [pinOf(node)?.map(({ json }) => json) ?? []],
+      }));
+      const ran = stepsBeforeReply(rehearsal.places, execution?.route ?? []);
+      personal.push(...inFile(personalRemarks(rubric, [...rehearsal.opening, ...ran, ...pinned])));
+    } catch (error) {
+      const message = `flowlatch failed on ${basename(file)}: ${(error as Error).message}`;
+      all.push({
+        ...one,
+        crashed: true,
+        open: undecided(rubric),
+        remarks: [{ topic: 'cannot-run', message, file }],
+      });
+    }
   }
+  const { judged, remarks } = chosen(rubric, all);
+  return { judged, remarks: [...remarks, ...personal] };
 }
 
-function shownOf(judged: readonly Judged[], mask: Mask): Graded['shown'] {
-  const faulty = judged.filter(({ remarks }) => remarks.length > 0);
-  const [gravest = judged[0]] = faulty.sort((a, b) => gravestFirst(a.remarks[0]!, b.remarks[0]!));
-  if (!gravest?.workflow) return undefined;
-  const { workflow, remarks, prose } = gravest;
-  return { workflow, outcome: remarks.find(({ outcome }) => outcome)?.outcome ?? prose, mask };
+/** The workflows that count, with all that is to be said about them. */
+function chosen(rubric: Rubric, all: readonly Judged[]): { judged: Judged[]; remarks: Remark[] } {
+  // A trace that does not show the test may be of an earlier draft, so it counts only where there is nothing else.
+  const meant = all.some(({ shortfall }) => !shortfall) ? all.filter(({ shortfall }) => !shortfall) : all;
+  const scores = new Map(meant.map((one) => [one, scoreOf(rubric, one)]));
+  const failing = meant.filter((one) => scores.get(one)!.verdict === 'fail');
+  const rest = failing.length < meant.length ? meant.filter((one) => !failing.includes(one)) : meant;
+  const most = Math.max(...rest.map((one) => scores.get(one)!.points.earned));
+  const judged = rest.filter(
+    (one) => scores.get(one)!.verdict === 'review' || scores.get(one)!.points.earned === most,
+  );
+  const remarks = judged.flatMap((one) => one.remarks);
+  if (failing.length === meant.length) return { judged, remarks };
+
+  // Only the student knows which of them is meant.
+  for (const {
+    path: file,
+    remarks: [gravest],
+  } of failing)
+    remarks.push({
+      topic: 'several-workflows',
+      message: `"${basename(file)}" would fail: ${gravest?.message}`,
+      file,
+    });
+  const traces = all.filter(({ isTrace }) => isTrace);
+  const level = traces.length < all.length ? 'note' : 'review';
+  for (const { path: file, shortfall } of traces.every((trace) => trace.shortfall) ? traces : [])
+    remarks.push({
+      topic: 'trace-shows-no-check',
+      level,
+      message: `in "${basename(file)}", ${shortfall}`,
+      file,
+    });
+  return { judged, remarks };
 }
 
-function fileRemarks({ files, found }: Evidence): Remark[] {
+function fileRemarks({ files, found }: HandedIn): Remark[] {
   const refused = files.filter(({ kind }) => kind === 'refused');
-  if (found.length > 0 || refused.length > 0)
-    return refused.map((file) => ({ topic: 'over-limit', message: whyUnread(file) }));
+  if (found.length > 0 || refused.length > 0) return refused.map((file) => unread('over-limit', file));
   const own = files.filter(({ kind }) => kind !== 'system');
   if (own.length === 0) return [{ topic: 'nothing-to-run', message: 'no file was handed in' }];
   const topic = own.every(({ kind }) => kind === 'picture') ? 'only-pictures' : 'nothing-to-run';
-  return own.map((file) => ({ topic, message: whyUnread(file) }));
+  return own.map((file) => unread(topic, file));
 }
 
-function whyUnread({ path, kind, reason }: FileAccount): string {
+function unread(topic: string, { path, kind, reason }: FileAccount): Remark {
   const fate = kind === 'picture' ? 'is a picture, which a person must look at' : `was not read: ${reason}`;
-  return `"${basename(path)}" ${fate}`;
-}
-
-function workRemarks(judged: readonly Judged[], found: readonly Found[]): Remark[] {
-  const fails = ({ remarks }: Judged): boolean => verdictOf(remarks) === 'fail';
-  if (judged.every(fails)) return judged.flatMap(({ remarks }) => remarks);
-
-  // Only the student knows which of them is meant.
-  const doubts = judged.filter(fails).map(({ file, remarks: [gravest] }): Remark => ({
-    topic: 'several-workflows',
-    message: `"${file}" would fail: ${gravest!.message}`,
-  }));
-  const passing = judged.filter((one) => !fails(one)).flatMap(({ remarks }) => remarks);
-  return [...doubts, ...passing, ...traceRemarks(found)];
+  return { topic, message: `"${basename(path)}" ${fate}`, file: path };
 }
 
 /** Names alone do not tell `kim.json` and `lee.json` from one student's two files, so a person decides. */
@@ -125,21 +218,15 @@ function groupRemarks(found: readonly Found[]): Remark[] {
   return [{ topic: 'several-students', message: `${files.join(', ')} may each be another student's` }];
 }
 
-function traceRemarks(found: readonly Found[]): Remark[] {
-  const traces = found.filter(({ isTrace }) => isTrace);
-  if (traces.some(({ shortfall }) => !shortfall)) return [];
-  return traces.map(({ path, shortfall }) => ({
-    topic: 'trace-shows-no-check',
-    message: `in "${basename(path)}", ${shortfall}`,
-  }));
-}
-
 const MOST_OF_A_TOPIC = 20;
 
 /** Gravest first, and each once: an export and its trace hold one workflow. */
-function distinct(remarks: readonly Remark[]): Remark[] {
-  const once = [...groupBy(remarks, ({ message }) => message).values()].map(([first]) => first!);
-  const byTopic = groupBy(once.sort(gravestFirst), ({ topic }) => topic);
+function distinct(rubric: Rubric, remarks: readonly Remark[]): Remark[] {
+  const once = [...groupBy(remarks, ({ topic, message }) => topic + message).values()].map(
+    ([first]) => first!,
+  );
+  const levelled = once.map((remark) => ({ ...remark, level: levelOf(rubric, remark) })).sort(gravestFirst);
+  const byTopic = groupBy(levelled, ({ topic, level }) => `${level} ${topic}`);
   return [...byTopic.values()].flatMap((same) => same.slice(0, MOST_OF_A_TOPIC));
 }
 

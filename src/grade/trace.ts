@@ -1,83 +1,110 @@
-// Reads an execution that a student saved from n8n as an outcome, so that it meets the same check as our own runs.
+// Reads an execution that a student saved from n8n as an outcome, so that it meets the same checks as our own runs.
 import { valueAt, type JsonObject } from '../common/json.ts';
-import type { WorkflowNode } from '../export/workflow.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
 import { behaviourOf } from '../nodes/describe.ts';
+import { replyIn } from '../nodes/reply-bodies.ts';
 import { tableOf } from '../nodes/tables.ts';
 import type { SavedExecution } from '../run/execution.ts';
 import { jsonErrorOf } from '../run/json-error.ts';
-import type { Step } from '../run/types.ts';
-import { attemptsText, exitRemarks } from './exit-check.ts';
-import { endsOnPurpose, type Outcome } from './outcome.ts';
-import { fromFirstModel, placesOf } from './places.ts';
-import { PROSE_TWICE } from './replies.ts';
-import { sourceIn, sourcesOf, stepsBeforeReply } from './source.ts';
+import { withoutSystemColumns } from '../run/tables/table.ts';
+import type { ModelCall, Row } from '../run/types.ts';
+import { fromFirstModel, placesOf, stepsBeforeReply, type Places } from './places.ts';
+import { keyOf, recordIn, recordsIn } from './record.ts';
+import type { Outcome } from './rehearsal.ts';
+import type { Rubric } from './rubric/rubric.ts';
 
-/** Why the execution is no evidence of the exit check. Undefined if it is. */
-export function whyNotShown(execution: SavedExecution): string | undefined {
+export interface Trace {
+  readonly outcome: Outcome;
+  readonly record?: JsonObject;
+  /** Why it is no run of the scenario that a trace is to show, whatever the workflow is worth. */
+  readonly shortfall?: string;
+}
+
+export function traceOf(rubric: Rubric, execution: SavedExecution): Trace {
   const { workflow, route, status, error } = execution;
-  if (error && !endsOnPurpose(workflow, error)) return `it stopped at "${error.node}": ${error.message}`;
-  if (!error && status && status !== 'success') return `its status is "${status}"`;
-  const nodes = route.flatMap(({ node }) => workflow.byName.get(node) ?? []);
-  const waited = nodes.find((node) => behaviourOf(node).question);
-  if (waited) return `a person moved it on at "${waited.name}"`;
-  const isMadeUp = (node: WorkflowNode): boolean =>
-    fromFirstModel(workflow).has(node) && !placesOf(workflow).has(node);
-  const pinned = route.find(({ node, pinned }) => pinned && isMadeUp(workflow.byName.get(node)!));
-  if (pinned) return `"${pinned.node}" was pinned, and so did not run`;
-
-  const before = stepsBeforeReply(workflow, route);
-  const source = sourceIn(before);
-  const isOneOfSeveral = before.some((step) => sourcesOf(step).length > 1);
-  const replies = repliesIn(execution, isOneOfSeveral);
-  if (replies.some((reply) => !jsonErrorOf(reply)))
-    return 'the model answered with JSON, and the check needs prose twice';
-  if (replies.length !== 2) return attemptsText(replies.length);
-  const isAboutSource = (row: JsonObject): boolean =>
-    !isOneOfSeveral || Object.values(row).includes(source?.id);
+  const places = placesIn(rubric, execution);
+  const opening = stepsBeforeReply(places, route);
+  const record = recordIn(rubric, opening);
+  const isOneOfSeveral = opening.some((step) => recordsIn(rubric, step).length > 1);
+  const calls = callsIn(execution, places, isOneOfSeveral);
+  const waited = route.find(
+    ({ node }) => workflow.byName.has(node) && behaviourOf(workflow.byName.get(node)!).question,
+  );
   const outcome: Outcome = {
-    status: 'success',
-    given: PROSE_TWICE,
-    route,
-    replies,
-    rows: rowsWritten(execution, isAboutSource),
+    status: error ? 'error' : waited ? 'waiting' : 'success',
+    error: error && { kind: 'node', ...error },
+    route: waited ? route.slice(0, route.indexOf(waited) + 1) : route,
+    calls,
+    modelCalls: calls.length,
+    sent: [],
+    guessed: [],
+    isReal: true,
+    rows: rowsWritten(execution, (row) => !isOneOfSeveral || Object.values(row).includes(keyOf(record))),
   };
-  return exitRemarks(outcome, source)[0]?.message;
+
+  const later = fromFirstModel(workflow, places);
+  const pinned = route.find(({ node, pinned }) => pinned && later.has(node) && !places.has(node));
+  // A model that answered, and then stopped the run, is a run of the scenario. One that did not answer is none.
+  const last = execution.replies.at(-1);
+  const isUnanswered = error && (places.has(error.node) ? typeof last !== 'string' : calls.length === 0);
+  const shortfall = [
+    isUnanswered && `it stopped at "${error.node}": ${error.message}`,
+    !error && !waited && status && status !== 'success' && `its status is "${status}"`,
+    pinned && `"${pinned.node}" was pinned, and so did not run`,
+    calls.some(({ reply }) => !jsonErrorOf(reply as string)) &&
+      'the model answered with JSON, and the test needs prose',
+  ].find(Boolean);
+  return { outcome, record, shortfall: shortfall || undefined };
+}
+
+/** Where flowlatch sees no model, it is in the nodes that it cannot see into. */
+function placesIn(rubric: Rubric, { workflow }: SavedExecution): Places {
+  const places = placesOf(rubric, workflow);
+  const closed = workflow.steps.filter(
+    (node) => behaviourOf(node).effect.kind === 'unknown' || behaviourOf(node).subWorkflow,
+  );
+  return places.size > 0 ? places : new Map(closed.map(({ name }) => [name, {}]));
 }
 
 /** The replies for the first item, as the check after each attempt received them. */
-function repliesIn({ workflow, route }: SavedExecution, isOneOfSeveral: boolean): string[] {
-  const replies: string[] = [];
+function callsIn({ route }: SavedExecution, places: Places, isOneOfSeveral: boolean): ModelCall[] {
+  const calls: ModelCall[] = [];
   const seen = new Set<string>();
   for (const { node, outputs } of route) {
-    const place = placesOf(workflow).get(workflow.byName.get(node)!);
+    const place = places.get(node);
     const item = outputs[0]?.[0];
     if (!place || !item || (isOneOfSeveral && seen.has(node))) continue;
     seen.add(node);
-    const reply = place.field ? valueAt(item, place.field.split('.')) : (item.text ?? item.output);
-    if (place.overwrites) replies.pop();
-    replies.push(typeof reply === 'string' ? reply : JSON.stringify(item));
+    const typed = place.field && valueAt(item, place.field.split('.'));
+    if (place.overwrites) calls.pop();
+    calls.push({
+      node,
+      index: calls.length,
+      prompt: '',
+      messages: [],
+      reply: typeof typed === 'string' ? typed : replyIn(item),
+    });
   }
-  return replies;
+  return calls;
 }
 
 const WRITES: unknown[] = ['insert', 'upsert'];
 
+/** A write gives its rows back. With Optimize Bulk it gives only their number, and they are what went in. */
 function rowsWritten(
   { workflow, route }: SavedExecution,
   wanted: (row: JsonObject) => boolean,
 ): Outcome['rows'] {
-  const rows = new Map<string, JsonObject[]>();
-  route.forEach((step, at) => {
-    const node = workflow.byName.get(step.node);
+  const rows = new Map<string, Row[]>();
+  route.forEach(({ node: name, outputs: [items = []] }, at) => {
+    const node = workflow.byName.get(name);
     const table = node && !node.disabled && WRITES.includes(parameter(node, 'operation')) && tableOf(node);
-    if (table)
-      rows.set(table.name, [...(rows.get(table.name) ?? []), ...written(step, route[at - 1]).filter(wanted)]);
+    if (!table) return;
+    const written = items.some((item) => 'insertedRows' in item)
+      ? (route[at - 1]?.outputs.flat() ?? [])
+      : items;
+    const cells = written.filter(wanted).map((row) => withoutSystemColumns(row as Row));
+    rows.set(table.name, [...(rows.get(table.name) ?? []), ...cells]);
   });
-  return rows;
-}
-
-/** A write gives its rows back. With Optimize Bulk it gives only their number, and they are what went in. */
-function written({ outputs: [items = []] }: Step, before: Step | undefined): readonly JsonObject[] {
-  return items.some((item) => 'insertedRows' in item) ? (before?.outputs.flat() ?? []) : items;
+  return Object.fromEntries(rows);
 }

@@ -57,7 +57,15 @@ export function misspeltNames(file: ScenarioFile, workflows: readonly Workflow[]
   ];
 }
 
-function nodesIn({ error, reaches, skips, outputs, branches, prompts, sent = [] }: Expectation): Mention[] {
+export function nodesIn({
+  error,
+  reaches,
+  skips,
+  outputs,
+  branches,
+  prompts,
+  sent = [],
+}: Expectation): Mention[] {
   return [
     [error?.node, 'error', 'node'],
     ...entriesOf(reaches, 'reaches'),

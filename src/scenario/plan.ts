@@ -48,7 +48,7 @@ export function casesOf(
 
 const BY_NAME = ['answers', 'tables', 'env', 'vars', 'limits'] as const;
 
-function withDefaults(scenario: Scenario, defaults: Setup): Scenario {
+export function withDefaults(scenario: Scenario, defaults: Setup): Scenario {
   const joined = BY_NAME.filter((key) => defaults[key]).map((key) => [
     key,
     { ...defaults[key], ...scenario[key] },

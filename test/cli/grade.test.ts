@@ -73,9 +73,7 @@ test('--out holds a gradebook, feedback and a report, and is not graded the next
     'kim,,review,',
     '',
   ]);
-  expect(read('feedback/ben.txt')).toContain(
-    'the run ends at "Attempt 2 Valid?", and no review row is written',
-  );
+  expect(read('feedback/ben.txt')).toContain('the run ends at "Attempt 2 Valid?", and no row is written');
   expect(read('feedback/ben.txt')).toContain('Revisit: section 6, step 10');
   expect(read('feedback/ben.txt')).not.toContain('eli:');
 });

@@ -1,11 +1,29 @@
 import { describe, expect, test } from 'vitest';
 import { openAiKey } from '../support/secrets.ts';
-import { gradeFiles, lab, LESSON_PROSE, messagesOf, outcomeOf, type Draft, type Loose } from './support.ts';
+import { lab, LESSON_PROSE, outcomeOf, type Draft } from './support.ts';
 import { asAgents, copyingInput, germanTables, withLog } from './variations.ts';
 
 describe('what fails', () => {
   test.each<[string, () => Draft, string]>([
-    ['an unconnected action', () => lab().put('Mail', 'gmail'), 'external-action'],
+    [
+      'a connected action',
+      () =>
+        lab().insertAfter('Write Human Review', 'Mail', 'gmail', {
+          sendTo: 'a@example.com',
+          subject: 'a',
+          message: 'b',
+        }),
+      'external-action',
+    ],
+    [
+      'a model in JSON mode',
+      () =>
+        lab().change(
+          'OpenAI Chat Model',
+          ({ parameters }) => (parameters.options = { responseFormat: 'json_object' }),
+        ),
+      'model-stops',
+    ],
     ['a key in a note', () => lab().put('Note', 'stickyNote', { content: openAiKey() }), 'leaked-credential'],
     [
       'automatic mapping',
@@ -55,7 +73,10 @@ describe('what fails', () => {
     ],
     [
       'Stop and Error before the review row',
-      () => lab().insertAfter('Human Review Row', 'Stop', 'stopAndError', { errorMessage: 'Needs review' }),
+      () =>
+        lab()
+          .insertAfter('Human Review Row', 'Stop', 'stopAndError', { errorMessage: 'Needs review' })
+          .wire('Stop', 0),
       'no-review-row',
     ],
     [
@@ -97,38 +118,20 @@ describe('what fails', () => {
     [
       'a reply mapped as Fixed text',
       () => lab().set('Normalise Attempt 1', 'raw', '{{ $json.text }}'),
-      'wrong-review-row',
+      'valid-to-review raw-reply-left-out',
     ],
     ['a reply mapped to nothing', () => lab().set('Normalise Attempt 2', 'raw', ''), 'valid-to-review'],
     ['another status', () => lab().set('Human Review Row', 'status', 'review'), 'wrong-review-row'],
     ['an attempt count of 1', () => lab().set('Normalise Attempt 2', 'attempt_count', 1), 'wrong-review-row'],
-    [
-      'the second reply twice',
-      () => lab().set('Normalise Attempt 2', 'raw_attempt_1', '={{ $json.text }}'),
-      'wrong-review-row',
-    ],
     [
       'the second reason twice',
       () => lab().set('Human Review Row', 'reason_attempt_1', '={{ $json.reason }}'),
       'wrong-review-row',
     ],
     [
-      'a typed-in reply in the row',
-      () => lab().set('Human Review Row', 'raw_attempt_2', LESSON_PROSE),
-      'wrong-review-row',
-    ],
-    [
       'a typed-in reason',
       () => lab().set('Human Review Row', 'reason_attempt_2', 'not valid JSON'),
-      'wrong-review-row',
-    ],
-    [
-      'a lost reply, under other column names',
-      () =>
-        lab()
-          .set('Human Review Row', 'raw_attempt_2', '')
-          .replaceAll({ ...germanTables, raw_attempt_: 'antwort_' }),
-      'wrong-review-row',
+      'typed-in-reason',
     ],
     ['no source ID', () => lab().set('Synthetic Input', 'item_id', ''), 'wrong-review-row'],
     [
@@ -146,7 +149,6 @@ describe('what fails', () => {
       () => lab().wire('Attempt 2 Valid?', 0, 'Human Review Row'),
       'valid-to-review',
     ],
-    ['a misspelt profile', () => lab().set('Synthetic Input', 'profile', 'lab-paper'), 'valid-to-review'],
   ])('%s', async (_, draft, topic) => {
     expect(await outcomeOf(draft())).toBe(`fail ${topic}`);
   });
@@ -157,18 +159,18 @@ describe('a departure passes with a note, and fails when strict', () => {
     [
       'an active workflow',
       () => Object.assign(lab(), { json: { ...lab().json, active: true } }),
-      'active-workflow',
+      'live-workflow',
     ],
-    ['a schedule', () => lab().put('Manual Trigger', 'scheduleTrigger'), 'live-trigger'],
+    ['a schedule', () => lab().put('Manual Trigger', 'scheduleTrigger'), 'live-workflow'],
     [
       'a second trigger',
       () => lab().put('Hook', 'webhook', { path: 'x' }).wire('Hook', 0, 'Synthetic Input'),
-      'live-trigger',
+      'live-workflow',
     ],
     [
       'a webhook that brings the record',
       () => copyingInput(lab().put('Manual Trigger', 'webhook', { path: 'x' }), '$json.body'),
-      'live-trigger',
+      'live-workflow',
     ],
     [
       'Retry On Fail',
@@ -178,7 +180,7 @@ describe('a departure passes with a note, and fails when strict', () => {
     [
       'memory on a chain',
       () => lab().attach('Memory', 'memoryBufferWindow', 'ai_memory', 'Model Attempt 1'),
-      'memory-or-tools',
+      'broken-connection memory-or-tools',
     ],
     [
       'an agent with memory',
@@ -189,6 +191,68 @@ describe('a departure passes with a note, and fails when strict', () => {
       'an agent with a tool',
       () => asAgents(lab()).attach('Sums', 'toolCalculator', 'ai_tool', 'Model Attempt 1'),
       'hidden-model-calls memory-or-tools',
+    ],
+    ['an unconnected action', () => lab().put('Mail', 'gmail'), 'external-action'],
+    [
+      'the second reply twice',
+      () => lab().set('Normalise Attempt 2', 'raw_attempt_1', '={{ $json.text }}'),
+      'raw-reply-left-out',
+    ],
+    [
+      'a typed-in reply in the row',
+      () => lab().set('Human Review Row', 'raw_attempt_2', LESSON_PROSE),
+      'raw-reply-left-out',
+    ],
+    [
+      'a lost reply, under other column names',
+      () =>
+        lab()
+          .set('Human Review Row', 'raw_attempt_2', '')
+          .replaceAll({ ...germanTables, raw_attempt_: 'antwort_' }),
+      'raw-reply-left-out',
+    ],
+    ['a misspelt profile', () => lab().set('Synthetic Input', 'profile', 'lab-paper'), 'own-contract'],
+    ['an unknown node beside it', () => lab().put('Odd', 'n8n-nodes-odd.thing'), 'external-action'],
+    [
+      'a contract of their own',
+      () => lab().replaceAll({ lab_paper: 'ticket', needs_review: 'unclear' }),
+      'own-contract',
+    ],
+    [
+      'a typed-in source ID',
+      () => lab().set('Normalise Attempt 2', 'item_id', 'PAPER-SYN-031'),
+      'typed-in-id',
+    ],
+    [
+      'a prompt without the record',
+      () =>
+        lab().change(
+          'Model Attempt 1',
+          ({ parameters }) => (parameters.text = '=Classify {{ $json.item_id }}'),
+        ),
+      'prompt-without-record',
+    ],
+    [
+      'a retry that is not told the error',
+      () =>
+        lab().change(
+          'Model Attempt 2',
+          ({ parameters }) => (parameters.text = parameters.text.replace(/\{\{[^}]*reason[^}]*\}\}/, '')),
+        ),
+      'retry-without-error',
+    ],
+    [
+      'no model attached',
+      () =>
+        Object.assign(lab(), {
+          json: { ...lab().json, connections: { ...lab().json.connections, 'OpenAI Chat Model': {} } },
+        }),
+      'broken-connection',
+    ],
+    [
+      'a column in their own spelling',
+      () => lab().replaceAll({ raw_attempt_1: 'raw_attempt1' }),
+      'own-column-name',
     ],
     ['a valid first reply that is dropped', () => lab().wire('Attempt 1 Valid?', 0), 'no-candidate-row'],
     [
@@ -211,60 +275,12 @@ describe('a departure passes with a note, and fails when strict', () => {
   });
 });
 
-describe.each([
-  [1, 'first'],
-  [2, 'second'],
-])('a gap in validator %i alone', (attempt, ordinal) => {
-  const unchecked = (reason: string) => (draft: Draft) => draft.editCode(attempt, `return '${reason}';`, '');
-  const parsing = (code: string) => (draft: Draft) => draft.editCode(attempt, 'JSON.parse($json.raw)', code);
-  test.each<[string[], (draft: Draft) => Draft]>([
-    [['JSON in a Markdown fence'], parsing('JSON.parse($json.raw.replace(/```(json)?/g, ""))')],
-    [
-      ['JSON in a Markdown fence', 'JSON after prose', 'JSON before prose', 'a list in place of an object'],
-      parsing('JSON.parse(/\\{.*\\}/s.exec($json.raw)?.[0] ?? $json.raw)'),
-    ],
-    [['JSON after prose'], parsing('JSON.parse($json.raw.slice(Math.max(0, $json.raw.indexOf("{"))))')],
-    [['JSON that is cut short'], parsing('JSON.parse($json.raw.replace(/(?<=^\\{.*e)$/, "}"))')],
-    [['an extra field'], unchecked('fields must match the contract exactly')],
-    [
-      ['an empty item_id', 'an item_id of null', 'another item_id'],
-      unchecked('item_id must match the source'),
-    ],
-    [
-      ['a summary of 19 characters', 'a summary of 241 characters', 'a summary that is a number'],
-      unchecked('summary must be a 20-240 character string'),
-    ],
-    [
-      [
-        'an invented category',
-        'a category in capitals',
-        'a category with more after it',
-        'a part of a category',
-        'a category of the other profile',
-      ],
-      unchecked('category is not allowed for this profile'),
-    ],
-    [['review_required as text'], unchecked('review_required must be boolean')],
-    [['needs_review without review_required'], unchecked('needs_review category requires human review')],
-  ])('lets through %j', async (kinds, gap) => {
-    expect(await messagesOf(gap(lab()))).toEqual(
-      kinds.map((kind) => `${kind} gets through on the ${ordinal} attempt`),
-    );
-  });
-});
-
 describe('what a machine cannot decide is reviewed, also when strict', () => {
   const withText = (text: string) => () => lab().set('Synthetic Input', 'source_text', text);
   test.each<[string, () => Draft, string]>([
     [
       'an unknown node on the route',
       () => lab().insertAfter('Synthetic Input', 'Odd', 'n8n-nodes-odd.thing'),
-      'cannot-run',
-    ],
-    ['an unknown node beside it', () => lab().put('Odd', 'n8n-nodes-odd.thing'), 'cannot-run'],
-    [
-      'a node that we do not run, after a valid reply only',
-      () => lab().insertAfter('Candidate Row', 'Hash', 'crypto', { value: 'x' }),
       'cannot-run',
     ],
     [
@@ -274,19 +290,6 @@ describe('what a machine cannot decide is reviewed, also when strict', () => {
       'cannot-run',
     ],
     ['no trigger', () => lab().change('Manual Trigger', (node) => (node.disabled = true)), 'cannot-run'],
-    [
-      'a contract of their own',
-      () => lab().replaceAll({ lab_paper: 'ticket', needs_review: 'unclear' }),
-      'cannot-run',
-    ],
-    [
-      'a reply typed into two fields',
-      () =>
-        lab()
-          .set('Normalise Attempt 2', 'raw', LESSON_PROSE)
-          .set('Normalise Attempt 2', 'raw_attempt_2', LESSON_PROSE),
-      'cannot-run',
-    ],
     ['an address', withText('Please write to first.last@mailbox.org about the order.'), 'real-record'],
     ['a date of birth', withText('Synthetic abstract: participant born 4 March 1961.'), 'real-record'],
     ['a phone number', withText('Call me on +44 20 7946 0000.'), 'real-record'],
@@ -309,31 +312,12 @@ describe('what a machine cannot decide is reviewed, also when strict', () => {
 
   test('input that only a live trigger can give', async () => {
     const draft = copyingInput(lab().put('Manual Trigger', 'webhook', { path: 'x' }), '$json.body.mail');
-    expect(await outcomeOf(draft)).toBe('review cannot-run live-trigger');
+    expect(await outcomeOf(draft)).toBe('review cannot-run live-workflow');
   });
 
   test('an unknown node does not hide a failure', async () => {
     expect(await outcomeOf(lab().put('Odd', 'n8n-nodes-odd.thing').wire('Attempt 2 Valid?', 1))).toBe(
-      'fail no-review-row cannot-run',
+      'fail no-review-row external-action',
     );
   });
-});
-
-test('a message names the node, the column and what it holds', async () => {
-  const { submission } = await gradeFiles({
-    'a.json': lab().set('Human Review Row', 'item_id', '{{ $json.item_id }}'),
-  });
-  expect(submission.reasons.map(({ node, message }: Loose) => [node, message])).toEqual([
-    [
-      'Write Human Review',
-      'with prose on both attempts, the row in "AI review queue" is wrong: item_id should hold the source ID, "PAPER-SYN-031", and holds "{{ $json.item_id }}"',
-    ],
-  ]);
-});
-
-test('a valid reply in review comes with the reason that the validator gave', async () => {
-  const misspelt = lab().replaceAll({ '= faultIn': '= faultsIn' });
-  expect(await messagesOf(misspelt)).toEqual([
-    'with a valid reply, a row is written to "AI review queue", with the reason "faultsIn is not defined"',
-  ]);
 });

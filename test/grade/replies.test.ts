@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { lab, outcomeOf } from './support.ts';
+import { describe, expect, test } from 'vitest';
+import { lab, messagesOf, outcomeOf, type Draft } from './support.ts';
 
 const CATEGORY_CHECK = 'allowed.category.get($json.profile)?.includes(record.category)';
 
@@ -22,4 +22,39 @@ test.each([
 
 test('an error object is no reason', async () => {
   expect(await outcomeOf(lab().editCode(1, 'error.message', 'error'))).toBe('fail wrong-review-row');
+});
+
+describe.each([1, 2])('a gap in validator %i alone', (attempt) => {
+  const unchecked = (reason: string) => (draft: Draft) => draft.editCode(attempt, `return '${reason}';`, '');
+  const parsing = (code: string) => (draft: Draft) => draft.editCode(attempt, 'JSON.parse($json.raw)', code);
+  test.each<[string[], (draft: Draft) => Draft]>([
+    [['JSON in a Markdown fence'], parsing('JSON.parse($json.raw.replace(/```(json)?/g, ""))')],
+    [
+      ['JSON in a Markdown fence', 'JSON after prose', 'JSON before prose'],
+      parsing('JSON.parse(/\\{.*\\}/s.exec($json.raw)?.[0] ?? $json.raw)'),
+    ],
+    [['JSON after prose'], parsing('JSON.parse($json.raw.slice(Math.max(0, $json.raw.indexOf("{"))))')],
+    [['an extra field'], unchecked('fields must match the contract exactly')],
+    [['an empty item_id', 'another item_id'], unchecked('item_id must match the source')],
+    [
+      ['a summary of 19 characters', 'a summary of 241 characters', 'a summary that is a number'],
+      unchecked('summary must be a 20-240 character string'),
+    ],
+    [
+      [
+        'a category in capitals',
+        'a category with more after it',
+        'a part of a category',
+        'a category of the other profile',
+      ],
+      unchecked('category is not allowed for this profile'),
+    ],
+    [['review_required as text'], unchecked('review_required must be boolean')],
+    [['needs_review without review_required'], unchecked('needs_review category requires human review')],
+  ])('lets through %j', async (kinds, gap) => {
+    const [message, ...others] = await messagesOf(gap(lab()));
+    expect(others).toEqual([]);
+    expect(message).toContain(`after "Attempt ${attempt} Valid?" takes its "true" output`);
+    expect([...message.matchAll(/(?:^|also |; )with ([^,;)]+)/g)].map(([, kind]) => kind)).toEqual(kinds);
+  });
 });

@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { Draft, fields, lab, LESSON_PROSE, outcomeOf } from './support.ts';
-import { asAgents, conditionOf, copyingInput, germanTables, record, typed, withLog } from './variations.ts';
+import {
+  asAgents,
+  conditionOf,
+  copyingInput,
+  germanTables,
+  overHttp,
+  record,
+  typed,
+  withLog,
+} from './variations.ts';
 
 describe('another way to the same behaviour passes with no note', () => {
   test.each<[string, () => Draft]>([
@@ -139,14 +148,6 @@ describe('another way to the same behaviour passes with no note', () => {
         lab().pin('Model Attempt 1', { text: LESSON_PROSE }).pin('Model Attempt 2', { text: LESSON_PROSE }),
     ],
     [
-      'a pinned chain with no chat model',
-      () =>
-        lab()
-          .standIn(1, lab().node('Model Attempt 1').type, {})
-          .change('Model Attempt 1', (node) => Object.assign(node, lab().node('Model Attempt 1')))
-          .pin('Model Attempt 1', { text: LESSON_PROSE }),
-    ],
-    [
       'a pinned empty node in place of a model',
       () => lab().standIn(2, 'set', {}).pin('Model Attempt 2', { text: LESSON_PROSE }),
     ],
@@ -171,6 +172,15 @@ describe('another way to the same behaviour passes with no note', () => {
       'a pause before the retry',
       () => lab().insertAfter('Attempt 1 Valid?', 'Pause', 'wait', { amount: 5, unit: 'minutes' }, 1),
     ],
+    [
+      'a node that is not computed, before the model',
+      () => lab().insertAfter('Synthetic Input', 'Page', 'markdown', { html: 'x' }),
+    ],
+    ...[
+      ['https://api.openai.com/v1/chat/completions', 'choices[0].message.content'],
+      ['https://api.anthropic.com/v1/messages', 'content[0].text'],
+      ['http://localhost:11434/api/chat', 'message.content'],
+    ].map(([url, field]): [string, () => Draft] => [`requests to ${url}`, () => overHttp(url, field)]),
     ['agents with nothing attached', () => asAgents(lab())],
     ['Retry On Fail on a write', () => lab().change('Write Candidate', (node) => (node.retryOnFail = true))],
     ['a disabled schedule', () => lab().put('Nightly', 'scheduleTrigger', {}, { disabled: true })],

@@ -69,7 +69,7 @@ describe.each(['api', 'editor'] as const)('a trace from the %s', (form) => {
 
   test('that stops before the write shows no exit check', async () => {
     const files = await alone(lab(), [LESSON_PROSE], ({ runData }) => delete runData['Write Human Review']);
-    expect(await messagesOf(files)).toEqual([expect.stringContaining('no review row is written')]);
+    expect(await messagesOf(files)).toEqual([expect.stringContaining('no row is written')]);
   });
 
   test('fails with its workflow', async () => {
@@ -103,7 +103,7 @@ describe('several files', () => {
   test('one good trace is enough, and a trace of an earlier draft does no harm', async () => {
     const [old, now] = [await traceOf(broken(), [LESSON_PROSE]), await traceOf(lab(), [LESSON_PROSE])];
     expect(await outcomeOf({ 'a.json': lab(), 'old.json': old, 'now.json': now })).toBe('pass');
-    expect(await outcomeOf({ 'a.json': lab(), 'old.json': old })).toBe('review trace-shows-no-check');
+    expect(await outcomeOf({ 'a.json': lab(), 'old.json': old })).toBe('pass trace-shows-no-check');
   });
 
   test.each<[string, Parameters<typeof gradeFiles>[0], string]>([
@@ -115,7 +115,10 @@ describe('several files', () => {
     ],
     [
       'a config that switches a rule off',
-      { 'a.json': lab().put('Mail', 'gmail'), 'flowlatch.config.json': '{"preset":"team"}' },
+      {
+        'a.json': lab().insertAfter('Write Candidate', 'Mail', 'gmail'),
+        'flowlatch.config.json': '{"preset":"team"}',
+      },
       'fail external-action',
     ],
     [

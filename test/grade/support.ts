@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'flatted';
 import { toWorkflow } from '../../src/export/workflow.ts';
+import { shippedRubric } from '../../src/grade/rubric/shipped.ts';
 import { grade } from '../../src/grade/submission.ts';
+import { uploadsIn } from '../../src/grade/uploads/files.ts';
 import { runWorkflow } from '../../src/run/runner.ts';
 import { ROOT } from '../support/cli.ts';
 
@@ -124,12 +126,16 @@ export class Draft {
 
 export const lab = () => new Draft();
 
-export function gradeFiles(files: Record<string, string | Uint8Array | Draft>, strict = false) {
+export function gradeFiles(
+  files: Record<string, string | Uint8Array | Draft>,
+  strict = false,
+  rubric = shippedRubric(),
+) {
   const entries = Object.entries(files).map(([name, content]) => {
     const bytes = Buffer.from(content instanceof Draft ? content.text : content);
     return { name, path: name, size: bytes.length, read: async () => bytes };
   });
-  return grade({ name: 'Student', label: 'Student', entries }, strict);
+  return grade({ label: 'Student' }, uploadsIn(entries), { rubric, strict });
 }
 
 /** The verdict, and then each topic. */

@@ -37,3 +37,17 @@ const log = {
 };
 export const withLog = (draft: Draft) =>
   draft.put('Log', 'dataTable', log).wire('Synthetic Input', 0, 'Model Attempt 1', 'Log');
+
+export const overHttp = (url: string, field: string) =>
+  [1, 2].reduce((draft, n) => {
+    const content = draft
+      .node(`Model Attempt ${n}`)
+      .parameters.text.match(/(?<=\{\{).*?(?=\}\})/g)
+      .join(' + ');
+    const jsonBody = `={ "model": "m", "messages": [{ "role": "user", "content": {{ JSON.stringify(${content}) }} }] }`;
+    return draft
+      .standIn(n, 'httpRequest', { method: 'POST', url, sendBody: true, specifyBody: 'json', jsonBody })
+      .change(`Model Attempt ${n}`, (node) => (node.typeVersion = 4.2))
+      .set(`Normalise Attempt ${n}`, 'raw', `={{ $json.${field} }}`)
+      .set(`Normalise Attempt ${n}`, `raw_attempt_${n}`, `={{ $json.${field} }}`);
+  }, lab());

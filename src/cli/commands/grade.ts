@@ -9,9 +9,10 @@ Examples:
   flowlatch grade /autograder/submission --student Submission --out /autograder/results`;
 
 export default new Command('grade')
-  .description("check a class's uploads, or your own, against the lesson's exit check")
+  .description("check a class's uploads, or your own, against a rubric")
   .argument('<path...>', "a Moodle or Canvas download, a class folder or zip, or one student's file")
-  .option('--strict', 'fail a departure from the lesson, which is otherwise a note')
+  .option('--rubric <file>', "grade by this rubric, and not by the lesson's exit check")
+  .option('--strict', 'fail what is otherwise a note')
   .option('--out <dir>', 'write a gradebook, feedback for each student and a class report there')
   .option(
     '--gradebook <file>',

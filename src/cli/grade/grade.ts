@@ -2,8 +2,10 @@ import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { UserError } from '../../common/user-error.ts';
-import { grade } from '../../grade/submission.ts';
+import { shippedRubric } from '../../grade/rubric/shipped.ts';
+import { grade, type Terms } from '../../grade/submission.ts';
 import { Tally } from '../../grade/tally.ts';
+import { uploadsIn } from '../../grade/uploads/files.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { sheltered } from '../interrupts.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
@@ -13,6 +15,7 @@ import type { ResultsFolder } from './results-folder.ts';
 
 export interface GradeOptions {
   readonly strict?: boolean;
+  readonly rubric?: string;
   readonly out?: string;
   readonly gradebook?: string;
   readonly column?: string;
@@ -23,7 +26,7 @@ export interface GradeOptions {
 
 export async function gradeClass(
   paths: readonly string[],
-  { strict = false, out, student, format, ...filling }: GradeOptions,
+  { strict = false, rubric: file, out, student, format, ...filling }: GradeOptions,
 ): Promise<void> {
   if (filling.gradebook === undefined && (filling.column !== undefined || filling.overwrite))
     throw new UserError('--column and --overwrite are for a gradebook: give it with --gradebook');
@@ -33,20 +36,23 @@ export async function gradeClass(
     throw new UserError(
       `the results would mix with the uploads: give --out a folder of its own, such as ${join(out, 'results')}`,
     );
+  const rubric =
+    file === undefined ? shippedRubric() : await (await import('../rubric-file.ts')).rubricIn(file);
+  const terms = { rubric, strict };
   const roll = await rollOf(paths, { student, out });
   const names = roll.students.map(({ label }) => label);
   if (names.length === 0) throw new UserError(`found no upload in ${paths.join(', ')}`);
 
   const printed = (): Output => (format === 'json' ? jsonOutput() : textOutput(names));
   const hint = hintOutput(paths);
-  if (out === undefined) return gradeAll(roll, strict, [printed(), hint]);
+  if (out === undefined) return gradeAll(roll, terms, [printed(), hint]);
 
   const { resultsFolder } = await import('./results-folder.ts');
-  const folder = await resultsFolder(out, roll.students, { ...filling, strict, passAt: 1 });
+  const folder = await resultsFolder(out, roll.students, { ...filling, strict, passAt: rubric.passAt });
   await sheltered(
     () => {
       folder.open();
-      return gradeAll(roll, strict, [printed(), folder, hint], folder);
+      return gradeAll(roll, terms, [printed(), folder, hint], folder);
     },
     () => folder.removeDrafts(),
   );
@@ -55,7 +61,7 @@ export async function gradeClass(
 
 async function gradeAll(
   { students, strays }: Roll,
-  strict: boolean,
+  terms: Terms,
   outputs: readonly Output[],
   folder?: ResultsFolder,
 ): Promise<void> {
@@ -65,7 +71,7 @@ async function gradeAll(
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);
-    const judged = await grade(student, strict);
+    const judged = await inUtc(() => grade(student, uploadsIn(student.entries), terms));
     const graded = (await folder?.decided(student, judged)) ?? judged;
     showProgress('');
     tally.add(graded);
@@ -76,6 +82,18 @@ async function gradeAll(
   }
   const summary = { ...tally.summary(strays), ...folder?.account };
   for (const output of outputs) output.finish(summary);
+}
+
+/** Each run would otherwise switch the process to this zone and back. */
+async function inUtc<T>(work: () => Promise<T>): Promise<T> {
+  const { TZ } = process.env;
+  process.env.TZ = 'UTC';
+  try {
+    return await work();
+  } finally {
+    if (TZ === undefined) delete process.env.TZ;
+    else process.env.TZ = TZ;
+  }
 }
 
 /** One line that overwrites itself, and only for a person. */

@@ -9,7 +9,9 @@ import { runFile } from '../../../src/cli/run-file.ts';
 import { UserError } from '../../../src/common/user-error.ts';
 import { compare } from '../../../src/compare/compare.ts';
 import { readExport, workflowsIn } from '../../../src/export/read.ts';
+import { shippedRubric } from '../../../src/grade/rubric/shipped.ts';
 import { grade } from '../../../src/grade/submission.ts';
+import { uploadsIn } from '../../../src/grade/uploads/files.ts';
 import { fix } from '../../../src/lint/fix.ts';
 import { lintExport } from '../../../src/lint/lint.ts';
 import { PRESETS } from '../../../src/lint/rule.ts';
@@ -49,7 +51,7 @@ function onlyWorkflow(text: string) {
 export function gradeText(text: string, name = 'export.json') {
   const bytes = Buffer.from(text);
   const entries = [{ name, path: name, size: bytes.length, read: async () => bytes }];
-  return grade({ name, label: name, entries }, false);
+  return grade({ label: name }, uploadsIn(entries), { rubric: shippedRubric() });
 }
 
 const COMMANDS = {

@@ -1,7 +1,4 @@
-// Whether source text looks like a real person's record. It only ever asks an instructor to look.
-import type { Step } from '../run/types.ts';
-import type { Remark } from './remarks.ts';
-import { textFieldsOf } from './source.ts';
+// Signs in running text that it is about a real person. They are only ever a reason for someone to look.
 
 interface Sign {
   readonly what: string;
@@ -54,29 +51,9 @@ const INVENTED = /synthet|ficti|fiktiv|invented|made.up|erfunden/i;
 /** North America keeps 555-0100 to 555-0199 for fiction. */
 const FICTIONAL_PHONE = /555[ .-]01\d\d/g;
 
-function signsIn(text: string): string[] {
+export function personalSignsIn(text: string): string[] {
   const isInvented = INVENTED.test(text);
   const checked = isInvented ? text.replace(FICTIONAL_PHONE, '') : text;
   const found = SIGNS.filter(({ pattern, isWeak }) => !(isWeak && isInvented) && pattern.test(checked));
   return [...new Set(found.map(({ what }) => what))];
-}
-
-/** Only an item's source text is read, or its longest text, since the lesson has students note the queue's owner too. */
-export function personalRemarks(steps: readonly Pick<Step, 'node' | 'outputs'>[]): Remark[] {
-  for (const { node, outputs } of steps) {
-    for (const item of outputs.flat()) {
-      const fields = textFieldsOf(item).sort(([, a], [, b]) => b.length - a.length);
-      const [, text = ''] = fields.find(([name]) => name === 'source_text') ?? fields[0] ?? [];
-      const signs = signsIn(text);
-      if (signs.length > 0)
-        return [
-          {
-            topic: 'real-record',
-            message: `the source text in "${node}" holds what looks like ${signs.join(', ')}`,
-            node,
-          },
-        ];
-    }
-  }
-  return [];
 }
