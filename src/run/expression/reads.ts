@@ -2,15 +2,21 @@ import { fact } from '../../common/fact.ts';
 import { valueAt, type JsonObject } from '../../common/json.ts';
 import { hostsOf, mainInputs } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
+import { describe } from '../../nodes/describe.ts';
 import { settingsOf } from '../defaults.ts';
 import { ancestorOf } from '../pairing.ts';
 import type { Item, Loop, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
 import type { Reads } from './variables.ts';
 
+/** The fields of the items that the code of Function or Function Item made. n8n 2 gives no such item to `$('…')` in an expression. */
+export const MADE_IN_FUNCTIONS = new WeakSet<JsonObject>();
+
 /** Answers what the expressions and code of one node ask. */
 export function readsFor(turn: Turn): Reads {
   const { run, node, items, sources } = turn;
+  const readable = (item: Item | undefined): Item | undefined =>
+    item && MADE_IN_FUNCTIONS.has(item.json) && !describe(node).code ? undefined : item;
   return {
     inputCount: () => items.length,
     input: (index) => items.at(index),
@@ -21,10 +27,10 @@ export function readsFor(turn: Turn): Reads {
       if (!run.history.has(name)) throw notRun(name);
       const ancestor = ancestorOf(run, item, sources, name);
       if (!ancestor) requireRoute(turn, name);
-      return ancestor;
+      return readable(ancestor);
     },
     output: (name, branch, runIndex) => outputOf(turn, name, branch, runIndex),
-    outputItem: (name, index, branch, runIndex) => outputOf(turn, name, branch, runIndex).at(index),
+    outputItem: (name, index, branch, runIndex) => readable(outputOf(turn, name, branch, runIndex).at(index)),
     positional(name, index) {
       if (!run.pins.has(name)) requireRoute(turn, name);
       const item = outputOf(turn, name).at(index);

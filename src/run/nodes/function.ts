@@ -1,14 +1,26 @@
 // Function and Function Item, which Code replaced.
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import { BASE } from '../../export/workflow.ts';
+import { MADE_IN_FUNCTIONS } from '../expression/reads.ts';
 import { asText, setting } from '../settings.ts';
 import type { Executors, Item, Turn } from '../state.ts';
 import { NodeError } from '../stops.ts';
 import { checked, runScript } from './code.ts';
 import { eachItem, guarded } from './each-item.ts';
 
-const resultOf = (turn: Turn, index: number, job: 'function' | 'functionItem'): Json | undefined =>
-  runScript(turn, asText(setting(turn, 'functionCode', index)), index, job);
+/** Runs the code, and notes which of the items that `toItems` finds in its result are of its own making. */
+function itemsFrom(
+  turn: Turn,
+  index: number,
+  job: 'function' | 'functionItem',
+  toItems: (result: Json | undefined) => Item[],
+): Item[] {
+  const source = asText(setting(turn, 'functionCode', index));
+  const { result, areMade } = runScript(turn, source, index, job) as { result?: Json; areMade: boolean[] };
+  const items = toItems(result);
+  for (const [at, { json }] of items.entries()) if (areMade[at]) MADE_IN_FUNCTIONS.add(json);
+  return items;
+}
 
 function itemsOf(result: Json | undefined): Item[] {
   if (isObject(result)) return [asItem(result.json ? result : { json: result })];
@@ -34,14 +46,14 @@ export default {
   [`${BASE}function`]: (turn) => [
     guarded(
       turn,
-      () => itemsOf(resultOf(turn, 0, 'function')),
+      () => itemsFrom(turn, 0, 'function', itemsOf),
       ({ message }) => [{ json: { error: message } }],
     ),
   ],
   [`${BASE}functionItem`]: (turn) => [
     eachItem(turn, (item, index) => ({
       ...item,
-      json: asItem({ json: resultOf(turn, index, 'functionItem') }).json,
+      json: itemsFrom(turn, index, 'functionItem', (json) => [asItem({ json })])[0]!.json,
     })),
   ],
 } satisfies Executors;

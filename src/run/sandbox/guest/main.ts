@@ -64,14 +64,19 @@ const IN_FUNCTIONS: Variables = {
 };
 
 /** Function and Function Item work on a copy of their input, so their changes do not show in `$json`. */
+/** What Function or Function Item was given, as opposed to what its code makes. */
+let handedIn = new Set<unknown>();
+
 function copyOfItems(): unknown {
   const items = Array.from({ length: host.inputCount() }, (_, index) => ({ ...host.input(index), index }));
+  handedIn = new Set(items);
   variables.items = () => items;
   return items;
 }
 
 function copyOfItem(): unknown {
   const item = host.input(itemIndex)?.json;
+  handedIn = new Set([item]);
   variables.item = () => item;
   return item;
 }
@@ -139,7 +144,7 @@ export function start(compiled: () => Body, order: string): string | undefined {
   forgetSeed();
   if (isFresh || offered !== CODE_VARIABLES[job]) offer(CODE_VARIABLES[job]);
   if (!isCode) return evaluate(compiled, job);
-  void runCode(compiled).then((outcome) => (answer = outcome));
+  void runCode(compiled, job).then((outcome) => (answer = outcome));
   return undefined;
 }
 
@@ -186,14 +191,17 @@ function asValue(value: unknown): Answer {
   return { value };
 }
 
-async function runCode(compiled: () => Body): Promise<string> {
+async function runCode(compiled: () => Body, job: Job): Promise<string> {
   forgetTimers();
   Object.assign(globals, { global: globals, module: { exports: {} } });
   staticData = new Map();
   try {
     const value = await compiled().call(globals);
     for (const [scope, data] of staticData) host.keepStaticData(scope, data);
-    return stringify({ value });
+    if (!job.startsWith('function')) return stringify({ value });
+    return stringify({
+      value: { result: value, areMade: [value].flat().map((entry) => !handedIn.has(entry)) },
+    });
   } catch (error) {
     reword(error);
     return stringify({ error: describe(error) });
