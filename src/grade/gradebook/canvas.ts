@@ -20,13 +20,15 @@ export function canvasForm(sheet: Sheet, heading: string | undefined): Form | un
   const cells = (row: Row, ...names: string[]): string[] =>
     names.flatMap((name) => row[headings.indexOf(name)]?.trim() || []);
 
-  const points = table.find((row) => row.some((cell) => plain(cell) === 'points possible'));
+  const points = table.find((row) => row.some((cell) => plain(cell).includes('points possible')));
   if (!points)
     throw new UserError(`${sheet.path} has no row "Points Possible": export the gradebook from Canvas again`);
   const column = assignmentColumn(sheet.path, table[0]!, points, heading);
   const maximum = numberIn(points[column]!);
   if (!maximum)
-    throw new UserError(`in ${sheet.path}, "${table[0]![column]}" has no points: give it some in Canvas`);
+    throw new UserError(
+      `in ${sheet.path}, "${table[0]![column]}" has no points to scale to: its "Points Possible" is "${points[column]}"`,
+    );
   const mark = /,\d+\s*$/.test(points[column]!) ? ',' : '.';
   return {
     platform: 'Canvas',

@@ -7,24 +7,29 @@ import { numberIn, plain, tableFrom, type Row, type Sheet } from './sheet.ts';
 /** "Participant 11", with the word in the site's language. */
 const IDENTIFIER = /^\s*\p{L}[^\d@]*(\d+)\s*$/u;
 
-const idIn = (row: Row): string | undefined => IDENTIFIER.exec(row.find(Boolean) ?? '')?.[1];
+const widthOf = (row: Row): number => row.filter(Boolean).length;
 
 export function moodleForm(sheet: Sheet, heading: string | undefined): Form | undefined {
-  const isWide = (row: Row): boolean => row.filter(Boolean).length > 2;
-  const first = sheet.rows.findIndex((row, at) => at > 0 && idIn(row) && isWide(sheet.rows[at - 1]!));
-  if (first < 0) return undefined;
-  const table = tableFrom(sheet, first - 1);
+  // A title may stand above the headings, and has fewer cells.
+  const start = sheet.rows.findIndex((row) => widthOf(row) > 3);
+  if (start < 0) return undefined;
+  const table = tableFrom(sheet, start);
+  const headings = table[0]!.map(plain);
+  const idColumn = Math.max(0, headings.indexOf('identifier'));
+  const idIn = (row: Row): string | undefined => IDENTIFIER.exec(row[idColumn]!)?.[1];
   const rows = table.slice(1).filter(idIn);
+  if (rows.length === 0 || idIn(table[0]!)) return undefined;
   const column = gradeColumn(sheet.path, table[0]!, rows, heading);
-  const range = rows[0]![column + 1]!;
+  // With anonymous submissions the status comes second, and there is no name.
+  const nameColumn = headings.includes('full name') ? headings.indexOf('full name') : Number(column > 2);
+  const range = rows[0]![rangeColumn(table[0]!, column)]!;
   const steps = stepsIn(range);
   return {
     platform: 'Moodle',
     table,
     people: rows.map((row) => ({
       id: idIn(row)!,
-      // With anonymous submissions the status comes second, and there is no name.
-      name: column > 2 ? row[1]! : row[0]!,
+      name: row[nameColumn]!,
       aliases: row.slice(2, column - 1),
       row,
     })),
@@ -50,7 +55,13 @@ function stepFor({ verdict, points }: Mark, steps: readonly string[]): string {
   return steps[Math.round(share * (steps.length - 1))]!;
 }
 
-/** Headings are in the site's language. The grade comes just before the maximum or the scale, which all rows share. */
+/** Where the maximum or the scale is. Moodle puts it just after the grade. */
+function rangeColumn(headings: Row, grade: number): number {
+  const named = headings.findIndex((heading) => ['maximum grade', 'scale'].includes(plain(heading)));
+  return named < 0 ? grade + 1 : named;
+}
+
+/** Headings are in the site's language. In any, the grade is known by the maximum or the scale, which all rows share. */
 function gradeColumn(path: string, headings: Row, rows: readonly Row[], heading: string | undefined): number {
   const holdsRange = (column: number): boolean => {
     const ranges = new Set(rows.map((row) => numberIn(row[column] ?? '') ?? row[column] ?? ''));
@@ -64,12 +75,12 @@ function gradeColumn(path: string, headings: Row, rows: readonly Row[], heading:
   const columns = [...headings.keys()];
   const named = columns.filter((column) => plain(headings[column]!) === plain(heading ?? 'Grade'));
   const found = (named.length > 0 || heading ? named : columns.filter(holdsGrades)).filter((column) =>
-    holdsRange(column + 1),
+    holdsRange(rangeColumn(headings, column)),
   );
   if (found.length === 1) return found[0]!;
   throw new UserError(
     found.length > 1
       ? `cannot tell which column of ${path} holds the grade: give its heading with --column`
-      : `${path} has no column ${heading ? `"${heading}"` : 'for the grade'} with the assignment's maximum or scale just after it: download the grading worksheet again`,
+      : `${path} has no column ${heading ? `"${heading}"` : 'for the grade'} with the assignment's maximum or scale just after it, the same in every row: download the grading worksheet again`,
   );
 }

@@ -179,7 +179,8 @@ function again(first: Claim | undefined, entry: Entry, round: string): Claim | u
 
 function withoutReplaced(claims: readonly Claim[], paths: readonly string[], strays: Stray[]): Claim[] {
   return [...groupBy(claims, studentKey).values()].flatMap((own) => {
-    const latest = own.length > 1 ? latestOf(own, paths) : own;
+    if (own.length === 1 || own.length > LIMITS.entries) return own;
+    const latest = latestOf(own, paths);
     for (const { entry } of own.filter((claim) => !latest.includes(claim)))
       strays.push({ path: entry.path, reason: 'a later submission replaces it' });
     return latest;

@@ -186,3 +186,10 @@ test.each([
 ])('refusal %#', (content, uploads, message) => {
   expect(() => filled(content, uploads)).toThrow(message);
 });
+
+test('columns may be moved, and a row of remarks may stand under the headings', () => {
+  const edited = (rows) =>
+    rows.map((row) => row.toReversed()).toSpliced(1, 0, ['', '', '', '', 'points', '', '', '']);
+  const { rows, account } = filled(edited(moodle()), MOODLE);
+  expect([rows, account.absent]).toEqual([edited(moodle('20.00', ['12.5', '0', ''])), ['Kim Lee']]);
+});
