@@ -8,6 +8,12 @@ const MOST_SHOWN = 100;
 
 /** The route, each prompt and reply, the rows, and how the run ended. */
 export function runText(result: RunResult, workflow: Workflow, paint: Paint): string {
+  const ending = [endingLine(result, paint), ...entryLines(result)].join('\n');
+  return `${[...runBlocks(result, workflow, paint), ending].join('\n\n')}\n`;
+}
+
+/** All but how the run ended. */
+export function runBlocks(result: RunResult, workflow: Workflow, paint: Paint): string[] {
   const heading = (text: string): string => paint('bold', printable(text));
   const sections = [
     [heading('Route'), ...some(result.route, 'step', (step) => [stepLine(step, workflow, paint)])],
@@ -24,10 +30,8 @@ export function runText(result: RunResult, workflow: Workflow, paint: Paint): st
       heading(`${table}: ${count(rows.length, 'row')}`),
       ...some(rows, 'row', (row, at) => [`  row ${at + 1}`, ...fieldLines(row, '    ', paint)]),
     ]),
-    [endingLine(result, paint), ...entryLines(result)],
   ];
-  const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
-  return `${blocks.join('\n\n')}\n`;
+  return sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
 }
 
 function some<T>(list: readonly T[], noun: string, linesOf: (entry: T, at: number) => string[]): string[] {
@@ -36,7 +40,7 @@ function some<T>(list: readonly T[], noun: string, linesOf: (entry: T, at: numbe
   return [...lines, `  and ${count(list.length - MOST_SHOWN, `more ${noun}`)}, which --format json shows`];
 }
 
-function stepLine({ node, outputs, pinned }: Step, workflow: Workflow, paint: Paint): string {
+export function stepLine({ node, outputs, pinned }: Step, workflow: Workflow, paint: Paint): string {
   const known = workflow.byName.get(node);
   const sent = outputs.flatMap((items, output) => {
     const label = known && outputLabel(known, output);
@@ -89,12 +93,16 @@ function endingLine(result: RunResult, paint: Paint): string {
   return `${paint(STYLES[result.status], result.status)}: ${printable(reasonOf(result))}`;
 }
 
-function reasonOf({ status, error, unsupported, route, modelCalls }: RunResult): string {
+/** `answers` is what the reader calls the place where answers go. */
+export function reasonOf(
+  { status, error, unsupported, route, modelCalls }: RunResult,
+  answers = 'the file of --answers',
+): string {
   if (error) return `"${error.node}" stopped the run: ${error.message}`;
   if (unsupported?.entry)
-    return `"${unsupported.node}" needs an answer, since flowlatch does not run ${unsupported.feature}: put this in the file of --answers, and fill in what the node would give`;
+    return `"${unsupported.node}" needs an answer, since flowlatch does not run ${unsupported.feature}: put this in ${answers}, and fill in what the node would give`;
   if (unsupported)
-    return `"${unsupported.node}" needs ${unsupported.feature}, which flowlatch does not run: give its output in --answers, or pin it in n8n, to go past it`;
+    return `"${unsupported.node}" needs ${unsupported.feature}, which flowlatch does not run: give its output in ${answers}, or pin it in n8n, to go past it`;
   if (status === 'waiting')
     return `n8n would put the run aside at "${route.at(-1)!.node}" until its wait is over`;
   return `${count(route.length, 'step')}, ${count(modelCalls, 'model call')}`;

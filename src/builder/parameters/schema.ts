@@ -105,7 +105,7 @@ function declaredMembers(known: KnownType, chosen: JsonObject): Members {
   return collect(others.filter(canShow(known, chosen, true)));
 }
 
-function leaf({ type = 'string', options }: Parameter): Accepted[] {
+export function leaf({ type = 'string', options }: Parameter): Accepted[] {
   const choice: Accepted[] = options?.length ? [{ kind: 'choice', choices: options }] : [STRING, NUMBER];
   if (type === 'options') return choice;
   if (type === 'multiOptions') return choice.map((of) => ({ kind: 'list', of }));
@@ -128,7 +128,11 @@ function locator(modes: readonly Accepted[]): Accepted {
 }
 
 /** Whether some value of the other parameters would display a declaration. */
-function canShow(known: KnownType, chosen: JsonObject, isTop: boolean): (parameter: Parameter) => boolean {
+export function canShow(
+  known: KnownType,
+  chosen: JsonObject,
+  isTop: boolean,
+): (parameter: Parameter) => boolean {
   const names = Object.keys(chosen);
   const decided = new Set(['@version', ...names.map((name) => `/${name}`), ...(isTop ? names : [])]);
   const level = levelOf(

@@ -1,7 +1,7 @@
 import type { Preset } from '../../lint/rule.ts';
 import type { Settings } from '../../project/settings.ts';
 import { fixFile, lintFile, type Linted } from './file.ts';
-import { optionsAmong } from './given.ts';
+import { optionsAmong } from '../../project/given.ts';
 
 export interface LintRun {
   readonly settings: Settings;

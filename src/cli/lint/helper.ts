@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { readSettings } from '../../project/settings.ts';
 import { lintFile } from './file.ts';
-import { optionsAmong } from './given.ts';
+import { optionsAmong } from '../../project/given.ts';
 import { restrainOptimiser } from './optimiser.ts';
 import { MOST_WAITING, REPORTED, take, type Done, type LintQueue } from './queue.ts';
 

@@ -3,7 +3,7 @@ import type { LintOptions } from '../../lint/lint.ts';
 import type { Preset } from '../../lint/rule.ts';
 import { findFiles, readText, unreadable } from '../../project/files.ts';
 import { readSettings, type SettingsChoice } from '../../project/settings.ts';
-import { optionsAmong } from './given.ts';
+import { optionsAmong } from '../../project/given.ts';
 
 /** How `show` and `diff` lint a file, when `paths` are the files and folders that hold the workflows which it calls. */
 export function optionsWith(

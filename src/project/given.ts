@@ -1,14 +1,14 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { MOST_BYTES } from '../../export/limits.ts';
-import { linksAmong, type GivenFile } from '../../lint/given.ts';
-import type { LintOptions } from '../../lint/lint.ts';
-import type { Preset } from '../../lint/rule.ts';
-import { lintOptionsFor } from '../../project/lint-options.ts';
-import type { Settings } from '../../project/settings.ts';
+import { MOST_BYTES } from '../export/limits.ts';
+import { linksAmong, type GivenFile } from '../lint/given.ts';
+import type { LintOptions } from '../lint/lint.ts';
+import type { Preset } from '../lint/rule.ts';
+import { lintOptionsFor } from './lint-options.ts';
+import type { Settings } from './settings.ts';
 
 /** How to lint each file, so that it finds among `paths` the workflows that it calls. */
 export function optionsAmong(
-  paths: readonly string[],
+  paths: Iterable<string>,
   preset: Preset | undefined,
   settings: Settings,
 ): (path: string) => LintOptions {
@@ -21,9 +21,9 @@ export function optionsAmong(
 }
 
 /** Each file once, by whichever names it was given. Stdin and pipes can be read only once, so they are left out. */
-function rereadable(paths: readonly string[]): string[] {
+function rereadable(paths: Iterable<string>): string[] {
   const byRealPath = new Map<string, string>();
-  for (const path of paths.toSorted()) {
+  for (const path of [...paths].sort()) {
     attempt(() => {
       const stats = statSync(path);
       if (path !== '-' && stats.isFile() && stats.size <= MOST_BYTES)
