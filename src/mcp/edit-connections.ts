@@ -3,9 +3,9 @@ import type { Wire } from '../export/connections.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
 import type { Port } from '../nodes/catalog/description.ts';
+import { typesThatTake } from '../nodes/catalog/search.ts';
 import { inputsOf, outputLabel, outputsOf } from '../nodes/ports.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
-import { typesThatTake } from './search.ts';
 
 export interface Ends {
   readonly from: string;
@@ -60,6 +60,8 @@ function sharedKind(from: WorkflowNode, to: WorkflowNode): string | undefined {
   );
 }
 
+const MOST_NAMED = 5;
+
 function whyNot(from: WorkflowNode, to: WorkflowNode): string {
   const subKind = (node: WorkflowNode): string | undefined =>
     kindsOf(outputsOf(node).ports).find((kind) => kind !== 'main');
@@ -73,7 +75,7 @@ function whyNot(from: WorkflowNode, to: WorkflowNode): string {
   const setting = settingThatAdds(host, kind);
   const remedy = setting
     ? `Set ${setting} on "${host.name}" first`
-    : `Attach it to a node such as ${typesThatTake(kind)}`;
+    : `Attach it to a node such as ${typesThatTake(kind).slice(0, MOST_NAMED).join(', ')}`;
   return `"${sub.name}" is a sub-node that gives ${kind}, and "${host.name}" takes ${takes}. ${remedy}`;
 }
 

@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { withDerived } from '../builder/parameters/derived.ts';
 import { misfitsOf } from '../builder/parameters/fit.ts';
 import { isObject, type Json, type JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { withReferencesRenamed } from '../compare/references.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
-import { knownType, lookUp } from '../nodes/catalog/catalog.ts';
+import { lookUp } from '../nodes/catalog/catalog.ts';
 import { fullType } from '../nodes/catalog/full-type.ts';
 import { codeOf } from '../nodes/sites.ts';
 import { isExpression } from '../script/segments.ts';
+import { fixedChoiceOf } from './details.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
-import { unknownType } from './search.ts';
+import { unknownType } from './node-types.ts';
 
 /** A null removes a parameter or a setting. */
 export interface NodeChanges {
@@ -24,7 +26,8 @@ export function addNode(draft: Workflow, name: string, written: string, changes:
   const known = lookUp(type);
   const isCommunityType = type.includes('.') && !type.startsWith(BASE) && !type.startsWith(LANGCHAIN);
   if (!known && !isCommunityType) throw unknownType(written);
-  const node = { id: randomUUID(), name, type, typeVersion: known?.version ?? 1, parameters: {} };
+  const parameters = known ? fixedChoiceOf(known) : {};
+  const node = { id: randomUUID(), name, type, typeVersion: known?.version ?? 1, parameters };
   const nodes = [...draft.nodes.map(({ json }) => json), node];
   return updateNode(toWorkflow({ ...draft.json, nodes }), name, changes);
 }
@@ -35,10 +38,11 @@ export function updateNode(
   { parameters = {}, settings, version }: NodeChanges,
 ): Workflow {
   const old = nodeNamed(draft, name);
+  const known = lookUp(old.type, version ?? old.version);
   const json = merged(old.json, {
     ...settings,
     typeVersion: version,
-    parameters: merged(old.parameters, parameters),
+    parameters: merged(old.parameters, known ? withDerived(known, parameters) : parameters),
   });
   const next = toWorkflow({
     ...draft.json,
@@ -46,13 +50,15 @@ export function updateNode(
   });
 
   const node = nodeNamed(next, name);
-  const known = knownType(node);
   if (known && version !== undefined && known.version !== version) {
     throw new UserError(`"${name}": its type has no version ${version}. The nearest is ${known.version}`);
   }
   // n8n ignores a misspelt parameter in silence. What the file already had is not this edit's fault.
   const misfit =
-    known && misfitsOf(known, node.parameters).find((one) => Object.hasOwn(parameters, one.name));
+    known &&
+    misfitsOf(known, { ...node.parameters, ...fixedChoiceOf(known) }).find((one) =>
+      Object.hasOwn(parameters, one.name),
+    );
   if (misfit) throw new UserError(`"${name}": ${misfit.reason}`);
   return next;
 }

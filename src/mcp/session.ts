@@ -1,14 +1,19 @@
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { anyMask } from '../analysis/secrets/masked.ts';
 import { UserError } from '../common/user-error.ts';
 import { compare } from '../compare/compare.ts';
+import { workflowsIn, type Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from '../lint/finding.ts';
-import { lint, type LintOptions } from '../lint/lint.ts';
+import { maskWithCalled, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
-import { lintOptionsFor } from '../project/lint-options.ts';
-import { routeText } from '../report/findings-text.ts';
+import { idOf, partsOf } from '../nodes/sub-workflow.ts';
+import { optionsAmong } from '../project/given.ts';
+import { readSettings } from '../project/settings.ts';
+import type { Setup } from '../scenario/schema.ts';
 import { asExport } from './draft.ts';
-import { exportPath } from './folder.ts';
+import { check, findingLines, reread, verdictOf, type Checked } from './findings.ts';
+import { exportPath, exportsBesides } from './folder.ts';
 
 /** The file that a draft belongs to. Its path chooses the preset, and `text` is what it held when last seen. */
 interface Home {
@@ -21,10 +26,16 @@ interface Work {
   readonly draft: Workflow;
   /** The draft has edits that are in no file. */
   readonly isUnsaved?: boolean;
+  readonly lastRun?: Setup;
 }
 
-export function findingLine({ severity, rule, message, route, fix }: Finding): string {
-  return `${severity}[${rule}]: ${message}.${route ? ` Route: ${routeText(route)}.` : ''} Fix: ${fix}.`;
+/** What one or several edits made of the draft. */
+export interface Edited {
+  readonly draft: Workflow;
+  /** What was done, for the reply. */
+  readonly done: string;
+  /** The names of the nodes concerned. */
+  readonly touched: readonly string[];
 }
 
 /** One agent's work: a draft in memory, and what it started from. */
@@ -33,6 +44,8 @@ export class Session {
   #work: Work | undefined;
   /** The unsaved drafts that others took the place of, the latest last. */
   readonly #setAside: { readonly work: Work; readonly home: Home | undefined }[] = [];
+  /** The draft as it was last checked, with the workflows that it calls. */
+  #lastChecked: Export | undefined;
   home: Home | undefined;
 
   constructor(preset?: Preset) {
@@ -46,19 +59,31 @@ export class Session {
   }
 
   get mask(): Mask {
-    return this.#work ? maskFor(asExport(this.#work.draft)) : (text) => text;
+    const own = this.#work && maskFor(asExport(this.#work.draft));
+    return anyMask([own ?? [], this.#lastChecked ? maskWithCalled(this.#lastChecked) : []].flat());
   }
 
   lintOptions(path = this.home?.path ?? 'draft.json'): LintOptions {
-    return lintOptionsFor(path, this.#preset);
+    return optionsAmong(exportsBesides(this.home?.path), this.#preset, readSettings())(path);
   }
 
-  findings(path?: string): readonly Finding[] {
-    const options = this.lintOptions(path);
-    // From its text, since the config may have come to describe a type after the draft was read.
-    const { findings, error } = lint(asExport(this.work.draft).text, options);
-    if (error) throw new UserError(`the draft cannot be checked: ${error}`);
-    return findings;
+  check(path?: string): Checked {
+    const checked = check(this.work.draft, this.lintOptions(path));
+    this.#lastChecked = checked.read;
+    return checked;
+  }
+
+  /** The draft, and then the workflows in other files that it runs. */
+  withCalled(): Workflow[] {
+    const [draft, ...parts] = partsOf(workflowsIn(this.check().read)[0]!);
+    return [draft!, ...parts.filter(({ json }) => idOf(json) !== undefined)];
+  }
+
+  fileOf({ json }: Workflow): string | undefined {
+    const settings = readSettings();
+    return [...exportsBesides(this.home?.path)].find((path) =>
+      optionsAmong([path], this.#preset, settings)(path).findWorkflow!(idOf(json)!),
+    );
   }
 
   /** `text` is what the file at `path` holds, if the draft may replace it. */
@@ -87,17 +112,28 @@ export class Session {
     this.#work = { ...this.work, isUnsaved: false };
   }
 
-  /** Takes an edit, and answers with the findings that it caused or cleared. */
-  commit(next: Workflow, done: string): string {
-    const { start, draft } = this.work;
-    const { fault } = asExport(next);
+  noteRun(lastRun: Setup): void {
+    this.#work = { ...this.work, lastRun };
+  }
+
+  /** Takes edits. It answers with the verdict, and the findings that they caused, cleared, or left on their nodes. */
+  commit({ draft, done, touched }: Edited): string {
+    const { fault } = asExport(draft);
     if (fault) throw new UserError(`the draft would be unreadable: ${fault.cause}`);
-    const { comparison, mask } = compare(asExport(draft), asExport(next), this.lintOptions())[0]!;
-    this.#work = { start, draft: next, isUnsaved: true };
-    return [
-      mask(done),
-      ...comparison.newFindings.map((finding) => `caused ${findingLine(finding)}`),
+    const { comparison, mask } = compare(reread(this.work.draft), reread(draft), this.lintOptions())[0]!;
+    this.#work = { ...this.work, draft, isUnsaved: true };
+    const checked = this.check();
+    const placeOf = ({ rule, line, column }: Finding): string => `${rule} ${line} ${column}`;
+    const caused = new Set(comparison.newFindings.map(placeOf));
+    const lines = (word: string, isMeant: (finding: Finding) => boolean): string[] =>
+      findingLines(checked.findings.filter(isMeant), checked.read).map((line) => `${word} ${line}`);
+    const reply = [
+      ...verdictOf(checked),
+      done,
+      ...lines('caused', (finding) => caused.has(placeOf(finding))),
+      ...lines('still', (finding) => !caused.has(placeOf(finding)) && touched.includes(finding.node ?? '')),
       ...comparison.clearedFindings.map(({ rule, message }) => `cleared [${rule}]: ${message}.`),
-    ].join('\n');
+    ];
+    return mask(reply.join('\n'));
   }
 }

@@ -40,7 +40,12 @@ function some<T>(list: readonly T[], noun: string, linesOf: (entry: T, at: numbe
   return [...lines, `  and ${count(list.length - MOST_SHOWN, `more ${noun}`)}, which --format json shows`];
 }
 
-export function stepLine({ node, outputs, pinned }: Step, workflow: Workflow, paint: Paint): string {
+function stepLine(step: Step, workflow: Workflow, paint: Paint): string {
+  return `  ${printable(step.node)}  ${paint('dim', stepNotes(step, workflow))}`;
+}
+
+/** Such as "2 items (true)". */
+export function stepNotes({ node, outputs, pinned }: Step, workflow: Workflow): string {
   const known = workflow.byName.get(node);
   const sent = outputs.flatMap((items, output) => {
     const label = known && outputLabel(known, output);
@@ -49,7 +54,7 @@ export function stepLine({ node, outputs, pinned }: Step, workflow: Workflow, pa
   const notes = [sent.join(', ') || 'no items', pinned && 'pinned', known?.disabled && 'disabled'].filter(
     Boolean,
   );
-  return `  ${printable(node)}  ${paint('dim', printable(notes.join(', ')))}`;
+  return printable(notes.join(', '));
 }
 
 function callLines({ messages, prompt, reply }: ModelCall, paint: Paint): string[] {

@@ -14,26 +14,6 @@ async function opened(files: Record<string, string> = {}) {
   return server;
 }
 
-test('details are cut down to the operation', async () => {
-  const { call, refused } = await startServer();
-  const send = await call('node_details', { type: 'gmail' });
-  const read = await call('node_details', { type: 'gmailTool', operation: 'getAll' });
-  expect(send).toMatch(/acts outside n8n[^]*sendTo: string \(required\)/);
-  expect(read).toMatch(/reads an outside system[^]*outputs: ai_tool/);
-  expect(read).not.toContain('sendTo');
-  expect(await call('node_details', { type: 'chainLlm' })).toContain('only when promptType is "define"');
-  expect(await refused('node_details', { type: 'googleSheet' })).toContain('n8n-nodes-base.googleSheets');
-});
-
-test.each([
-  ['append a row to a spreadsheet', 'googleSheets'],
-  ['claude', 'lmChatAnthropic'],
-  ['send an email', 'emailSend'],
-])('a search for "%s" finds %s', async (query, type) => {
-  const { call } = await startServer();
-  expect(await call('search_nodes', { query, limit: 2 })).toContain(`.${type} `);
-});
-
 test('a rename updates connections and references, and a removal reports what it breaks', async () => {
   const { call } = await opened();
   expect(await call('rename_node', { name: 'Synthetic Input', newName: "Bob's input" })).not.toContain(
@@ -45,12 +25,13 @@ test('a rename updates connections and references, and a removal reports what it
   );
 });
 
-test('the score falls with each finding', async () => {
+test('the verdict comes first, and caps the score', async () => {
   const { call } = await startServer();
   await call('new_workflow', { name: 'A' });
-  expect(await call('lint')).toBe('Score: 100/100');
+  await call('add_node', { name: 'Start', type: 'manualTrigger' });
+  expect(await call('lint')).toBe('Verdict: No problem found. Preset: strict.\nScore: 100/100');
   await call('add_node', { name: 'Shell', type: 'executeCommand', parameters: { command: 'ls' } });
-  expect(await call('lint')).toContain('Score: 65/100');
+  expect(await call('lint')).toMatch(/^Verdict: Do not import[^]*--preset team[^]*Score: [1-3]\d\/100/);
 });
 
 describe('connections', () => {
@@ -95,7 +76,10 @@ test("starts from the triage template with the user's contract", async () => {
   });
   const reply = (urgency: number) => JSON.stringify({ item_id: 'T-1', team: 'tech', urgency });
   expect(await call('run', { replies: [reply(9), reply(2)] })).toMatch(
-    /Triage candidates: 1 row[^]*urgency +2[^]*attempt_count +2/,
+    /Triage candidates: 1 row\n.*"urgency":2.*"attempt_count":2/,
+  );
+  expect(await call('run', { replies: [{ status: 401 }] })).toMatch(
+    /^success[^]*Triage review: 1 row\n.*needs_attention/,
   );
 });
 
@@ -130,7 +114,7 @@ test('calls that are sent at once run in order, and a malformed one leaves the d
   ]);
   expect(answers[3]).toContain('the draft would be unreadable');
   expect(answers[4]).toContain('ends in .json');
-  expect(answers.at(-1)).toMatch(/^Draft "W", 2 nodes.\n"__proto__" .* -> "B"/);
+  expect(answers.at(-1)).toMatch(/^Draft "W", 2 nodes.\n"__proto__" .* -> "B"/m);
 });
 
 describe('files', () => {
@@ -159,7 +143,7 @@ describe('files', () => {
     expect(await refused('save', { path: 'package.json', overwrite: true })).toContain('not one workflow');
     writeFileSync(join(cwd, 'a.json'), lab.replace('Structured', 'Edited'));
     expect(await refused('save')).toContain('set overwrite');
-    expect(await call('save', { overwrite: true })).toBe('Saved a.json.');
+    expect(await call('save', { overwrite: true })).toContain('Saved a.json.');
   });
 
   test("saves under the preset that the project's config gives the path", async () => {

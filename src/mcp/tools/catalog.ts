@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { detailsOf, typeLine } from '../details.ts';
-import { searchTypes } from '../search.ts';
-import { tool, type Tool } from '../tool.ts';
+import { searchTypes } from '../../nodes/catalog/search.ts';
+import { detailsOf } from '../details.ts';
+import { typeLine } from '../node-types.ts';
+import { jsonObject, tool, type Tool } from '../tool.ts';
 
 export const CATALOG_TOOLS: readonly Tool[] = [
   tool({
@@ -16,12 +17,13 @@ export const CATALOG_TOOLS: readonly Tool[] = [
   tool({
     name: 'node_details',
     description:
-      "One node type's inputs, outputs and parameters, for one version, resource and operation. Each defaults to the newest or the usual.",
+      "One node type's inputs, outputs, output fields and parameters, for one version, resource and operation. Each defaults to the newest or the usual.",
     input: {
       type: z.string(),
       version: z.number().optional(),
       resource: z.string().optional(),
       operation: z.string().optional(),
+      parameters: jsonObject.optional().describe('To see the ports and output fields that these would give.'),
     },
     readOnly: true,
     answer: detailsOf,

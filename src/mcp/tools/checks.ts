@@ -1,42 +1,39 @@
 import { z } from 'zod';
+import { UserError } from '../../common/user-error.ts';
 import { compare } from '../../compare/compare.ts';
+import { RULES } from '../../lint/rules/index.generated.ts';
 import { scoreOf } from '../../lint/score.ts';
 import { diffText } from '../../report/diff-text.ts';
-import { runText } from '../../report/run-text.ts';
-import { plain } from '../../report/terminal.ts';
-import { run, type RunOptions } from '../../run/index.ts';
-import { asExport } from '../draft.ts';
-import { findingLine } from '../session.ts';
-import { jsonObject, tool, type Tool } from '../tool.ts';
+import { findingLines, reread, verdictOf } from '../findings.ts';
+import { tool, type Tool } from '../tool.ts';
 
 export const CHECK_TOOLS: readonly Tool[] = [
   tool({
     name: 'lint',
-    description: 'Every finding in the draft, and a score out of 100. A draft with an error cannot be saved.',
+    description:
+      'The verdict on the draft, and every finding. A draft with an error cannot be saved. Only run shows whether it does its job.',
     input: {},
     readOnly: true,
     answer(_, session) {
-      const findings = session.findings();
-      return [`Score: ${scoreOf(findings)}/100`, ...findings.map(findingLine)].join('\n');
+      const checked = session.check();
+      const score = `Score: ${scoreOf(checked.verdict)}/100`;
+      return [...verdictOf(checked), score, ...findingLines(checked.findings, checked.read)].join('\n');
     },
   }),
   tool({
-    name: 'run',
+    name: 'explain_rule',
     description:
-      'Run the draft offline, with scripted model replies and tables in memory. It shows the route, each prompt and reply, and the rows, and performs no action.',
-    input: {
-      replies: z
-        .array(z.union([z.string(), z.strictObject({ status: z.int() })]))
-        .optional()
-        .describe('One for each model call, the last repeating. { "status": 401 } is a failed call.'),
-      input: z.array(jsonObject).optional().describe("Items in place of the workflow's own input."),
-      tables: jsonObject
-        .optional()
-        .describe('By name: { "columns": { "total": "number" }, "rows": [{ "total": 12 }] }.'),
-    },
+      "Why a finding's rule matters, with the JSON of a small workflow that breaks it and of one that keeps it.",
+    input: { rule: z.string() },
     readOnly: true,
-    async answer(options, { work: { draft } }) {
-      return runText(await run(asExport(draft).text, options as RunOptions), draft, plain);
+    answer({ rule: id }) {
+      const rule = RULES.find((one) => one.id === id);
+      if (!rule)
+        throw new UserError(`there is no rule "${id}": there are ${RULES.map((one) => one.id).join(', ')}`);
+      const { bad, good } = rule.examples;
+      return [rule.summary, rule.reason, `Bad: ${JSON.stringify(bad)}`, `Good: ${JSON.stringify(good)}`].join(
+        '\n',
+      );
     },
   }),
   tool({
@@ -46,7 +43,7 @@ export const CHECK_TOOLS: readonly Tool[] = [
     readOnly: true,
     answer(_, session) {
       const { start, draft } = session.work;
-      const { comparison } = compare(asExport(start), asExport(draft), session.lintOptions())[0]!;
+      const { comparison } = compare(reread(start), reread(draft), session.lintOptions())[0]!;
       return diffText('Since the start', [comparison]);
     },
   }),

@@ -4,12 +4,13 @@ import { z } from 'zod';
 import { UserError } from '../../common/user-error.ts';
 import { readExport, workflowsIn } from '../../export/read.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
-import { isError } from '../../lint/finding.ts';
 import { readText, readWorkflow, writeWhole } from '../../project/files.ts';
 import { checkEncoding } from '../../project/encoding.ts';
 import { asExport, emptyDraft, exitLabel, nodeNamed } from '../draft.ts';
+import { findingLines, verdictOf } from '../findings.ts';
 import { exportPath } from '../folder.ts';
-import { findingLine, type Session } from '../session.ts';
+import { outputFieldsOf } from '../output-fields.ts';
+import type { Session } from '../session.ts';
 import { tool, type Tool } from '../tool.ts';
 
 export const futurePath = z
@@ -17,13 +18,15 @@ export const futurePath = z
   .optional()
   .describe("Where it will be saved. The project's config can choose a preset by path.");
 
-/** The draft's nodes with where each leads, and its findings. */
+/** The verdict, the draft's nodes with where each leads, and its findings. */
 export function overview(session: Session): string {
   const { name, nodes } = session.work.draft;
+  const checked = session.check();
   return [
+    ...verdictOf(checked),
     `Draft "${name ?? ''}", ${nodes.length} nodes.`,
     ...nodes.map(nodeLine),
-    ...session.findings().map(findingLine),
+    ...findingLines(checked.findings, checked.read),
     ...(session.draftsSetAside > 0
       ? ['An unsaved draft is set aside: open_workflow without a path goes back to it.']
       : []),
@@ -36,6 +39,11 @@ function nodeLine(node: WorkflowNode): string {
     return `${label ? `${label}: ` : ''}"${to.name}"`;
   });
   return `"${node.name}" (${node.type} ${node.version})${targets.length > 0 ? ` -> ${targets.join(', ')}` : ''}`;
+}
+
+function nodeText(node: WorkflowNode): string {
+  const fields = outputFieldsOf(node);
+  return `${JSON.stringify(node.json)}${fields ? `\nOutput fields: ${fields}` : ''}`;
 }
 
 export const DRAFT_TOOLS: readonly Tool[] = [
@@ -68,11 +76,12 @@ export const DRAFT_TOOLS: readonly Tool[] = [
   }),
   tool({
     name: 'get_workflow',
-    description: "The draft's nodes, connections and findings, or one node in full. Secrets are masked.",
+    description:
+      "The draft's nodes, connections and findings, or one node in full, with the fields that it gives. Secrets are masked.",
     input: { node: z.string().optional() },
     readOnly: true,
     answer: ({ node }, session) =>
-      node === undefined ? overview(session) : JSON.stringify(nodeNamed(session.work.draft, node).json),
+      node === undefined ? overview(session) : nodeText(nodeNamed(session.work.draft, node)),
   }),
   tool({
     name: 'save',
@@ -90,16 +99,17 @@ export const DRAFT_TOOLS: readonly Tool[] = [
       const written = given ?? session.home?.path;
       if (written === undefined) throw new UserError('the draft has no file yet: give a path');
       const path = exportPath(written);
-      const errors = session.findings(path).filter(isError);
-      if (errors.length > 0)
-        throw new UserError(
-          ['not saved, because lint rejects the draft:', ...errors.map(findingLine)].join('\n'),
-        );
+      const checked = session.check(path);
+      const refusing = checked.verdict.answer === 'do-not-import';
+      const grave = checked.findings.filter(({ severity }) => severity === (refusing ? 'error' : 'warning'));
+      const reply = (done: string): string =>
+        [...verdictOf(checked), done, ...findingLines(grave, checked.read)].join('\n');
+      if (refusing) throw new UserError(reply('Not saved, because lint rejects the draft.'));
       if (existsSync(path)) checkReplaceable(path, session, overwrite);
       const { text } = asExport(session.work.draft);
       writeWhole(path, text);
       session.noteSaved({ path, text });
-      return `Saved ${relative('.', path)}.`;
+      return reply(`Saved ${relative('.', path)}.`);
     },
   }),
 ];

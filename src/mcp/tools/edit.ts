@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { ON_ERROR } from '../../export/workflow.ts';
+import { UserError } from '../../common/user-error.ts';
+import { ON_ERROR, type Workflow } from '../../export/workflow.ts';
 import { exitLabel, nodeNamed } from '../draft.ts';
 import { connectNodes, disconnectNodes } from '../edit-connections.ts';
 import { addNode, removeNode, renameNode, updateNode } from '../edit-nodes.ts';
+import type { Edited } from '../session.ts';
 import { jsonObject, tool, type Tool } from '../tool.ts';
 
 const name = z.string().trim().min(1).max(128);
@@ -41,41 +43,59 @@ const ends = {
     .describe('Where `from` has several: such as "true", "false", "error" or a number.'),
 };
 
-export const EDIT_TOOLS: readonly Tool[] = [
-  tool({
+interface Edit<Shape extends z.ZodRawShape = z.ZodRawShape> extends Pick<
+  Tool<Shape>,
+  'name' | 'description' | 'input'
+> {
+  apply(input: z.infer<z.ZodObject<Shape>>, draft: Workflow): Edited;
+}
+
+/** Gives `apply` the types of `input`. */
+function edit<Shape extends z.ZodRawShape>(definition: Edit<Shape>): Edit {
+  return definition;
+}
+
+const EDITS: readonly Edit[] = [
+  edit({
     name: 'add_node',
     description:
       'Add a node to the draft. Its type comes from search_nodes, and its parameters from node_details.',
     input: { name, type: z.string(), ...changes },
-    answer: ({ name, type, ...given }, session) => {
-      const draft = addNode(session.work.draft, name, type, given);
+    apply({ name, type, ...given }, before) {
+      const draft = addNode(before, name, type, given);
       const node = nodeNamed(draft, name);
-      return session.commit(draft, `Added "${name}" (${node.type}, version ${node.version}).`);
+      return { draft, done: `Added "${name}" (${node.type}, version ${node.version}).`, touched: [name] };
     },
   }),
-  tool({
+  edit({
     name: 'update_node',
     description:
       'Change a node. Each top-level parameter or setting that is given replaces the old one, and null removes it.',
     input: { name: z.string(), ...changes },
-    answer: ({ name, ...given }, session) =>
-      session.commit(updateNode(session.work.draft, name, given), `Updated "${name}".`),
+    apply: ({ name, ...given }, draft) => ({
+      draft: updateNode(draft, name, given),
+      done: `Updated "${name}".`,
+      touched: [name],
+    }),
   }),
-  tool({
+  edit({
     name: 'rename_node',
     description:
       'Rename a node, with its connections, its pinned data and every reference to it in expressions and code.',
     input: { name: z.string(), newName: name },
-    answer: ({ name, newName }, session) =>
-      session.commit(renameNode(session.work.draft, name, newName), `Renamed "${name}" to "${newName}".`),
+    apply: ({ name, newName }, draft) => ({
+      draft: renameNode(draft, name, newName),
+      done: `Renamed "${name}" to "${newName}".`,
+      touched: [newName],
+    }),
   }),
-  tool({
+  edit({
     name: 'remove_node',
     description: 'Remove a node and its connections.',
     input: { name: z.string() },
-    answer: ({ name }, session) => session.commit(removeNode(session.work.draft, name), `Removed "${name}".`),
+    apply: ({ name }, draft) => ({ draft: removeNode(draft, name), done: `Removed "${name}".`, touched: [] }),
   }),
-  tool({
+  edit({
     name: 'connect_nodes',
     description:
       'Send items from one node to another, or attach a model, tool, memory or parser to a node. The kind of connection is worked out.',
@@ -88,24 +108,68 @@ export const EDIT_TOOLS: readonly Tool[] = [
         .optional()
         .describe('Where `to` has several, as a Merge does. By default the first free one.'),
     },
-    answer: (given, session) => {
-      const { draft, wire } = connectNodes(session.work.draft, given);
+    apply(given, before) {
+      const { draft, wire } = connectNodes(before, given);
       const label = exitLabel(nodeNamed(draft, wire.from), wire);
       const input = wire.input > 0 ? `input ${wire.input} of ` : '';
-      return session.commit(
-        draft,
-        `Connected "${wire.from}"${label ? ` (${label})` : ''} to ${input}"${wire.to}".`,
-      );
+      const done = `Connected "${wire.from}"${label ? ` (${label})` : ''} to ${input}"${wire.to}".`;
+      return { draft, done, touched: [wire.from, wire.to] };
     },
   }),
-  tool({
+  edit({
     name: 'disconnect_nodes',
     description: 'Remove the connections from one node to another, or only the one from a given output.',
     input: ends,
-    answer: (given, session) =>
-      session.commit(
-        disconnectNodes(session.work.draft, given),
-        `Disconnected "${given.from}" from "${given.to}".`,
-      ),
+    apply: (given, draft) => ({
+      draft: disconnectNodes(draft, given),
+      done: `Disconnected "${given.from}" from "${given.to}".`,
+      touched: [given.from, given.to],
+    }),
   }),
+];
+
+const MOST_EDITS = 200;
+
+const SEVERAL = tool({
+  name: 'edit',
+  description:
+    'Make several edits in order, and check the draft once, after the last. If one is refused, none is made.',
+  input: {
+    edits: z
+      .array(z.looseObject({ tool: z.enum(EDITS.map((one) => one.name)) }))
+      .min(1)
+      .max(MOST_EDITS)
+      .describe(
+        'Each names a tool, beside that tool\'s arguments: { "tool": "connect_nodes", "from": "A", "to": "B" }.',
+      ),
+  },
+  answer({ edits }, session) {
+    const made: Edited[] = [];
+    for (const [at, { tool: toolName, ...given }] of edits.entries()) {
+      const one = EDITS.find((candidate) => candidate.name === toolName)!;
+      const refusal = (reason: string): UserError =>
+        new UserError(`no edit was made, because edit ${at + 1} (${toolName}) was refused: ${reason}`);
+      const { data, error } = z.strictObject(one.input).safeParse(given);
+      if (error) throw refusal(z.prettifyError(error));
+      const draft = made.at(-1)?.draft ?? session.work.draft;
+      try {
+        made.push(one.apply(data, draft));
+      } catch (cause) {
+        throw cause instanceof UserError ? refusal(cause.message) : cause;
+      }
+    }
+    return session.commit({
+      draft: made.at(-1)!.draft,
+      done: made.map(({ done }) => done).join('\n'),
+      touched: made.flatMap(({ touched }) => touched),
+    });
+  },
+});
+
+export const EDIT_TOOLS: readonly Tool[] = [
+  ...EDITS.map((one): Tool => ({
+    ...one,
+    answer: (input, session) => session.commit(one.apply(input, session.work.draft)),
+  })),
+  SEVERAL,
 ];

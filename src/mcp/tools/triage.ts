@@ -3,6 +3,7 @@ import type { ContractOptions } from '../../builder/contract/zod.ts';
 import { chatModel, contract } from '../../builder/index.ts';
 import type { Provider } from '../../builder/nodes/chat-model.ts';
 import { toWorkflow } from '../../export/workflow.ts';
+import { IDENTIFY } from '../../triage/hardened/intake.ts';
 import { triage } from '../../triage/triage.ts';
 import { tool, type Tool } from '../tool.ts';
 import { futurePath, overview } from './drafts.ts';
@@ -33,6 +34,8 @@ const field = z
     'min and max do not apply to choices or a boolean',
   );
 
+const item = z.strictObject({ profile: z.string(), item_id: z.string(), source_text: z.string() });
+
 function toSchema({ type, description, choices, min, max }: z.infer<typeof field>): z.ZodType {
   const bounded = (open: z.ZodString | z.ZodNumber): z.ZodType => {
     const floored = min === undefined ? open : open.min(min);
@@ -51,7 +54,7 @@ function toSchema({ type, description, choices, min, max }: z.infer<typeof field
 export const TRIAGE_TOOL: Tool = tool({
   name: 'start_from_triage',
   description:
-    'Start a draft from the triage template: ask a model, check the reply against a contract, retry once, then queue the item for a person. The reply must also repeat the item_id.',
+    'Start a draft from the hardened triage route. For each item it asks a model, checks the reply against a contract, retries once, and writes one row to a Data Table of candidates or of items for review, whatever fails and however often it runs. The reply must also repeat the item_id.',
   input: {
     fields: z
       .array(field)
@@ -62,9 +65,7 @@ export const TRIAGE_TOOL: Tool = tool({
       .array(z.strictObject({ when: matches, require: matches, reason: z.string() }))
       .default([])
       .describe('Rules across fields.'),
-    item: z
-      .strictObject({ profile: z.string(), item_id: z.string(), source_text: z.string() })
-      .describe('One synthetic item to run on.'),
+    item: z.union([item, z.array(item).min(1)]).describe('A synthetic item to run on, or a list of them.'),
     model: z
       .strictObject({
         provider: z.string().describe('Such as OpenAi, Anthropic or Ollama.'),
@@ -81,7 +82,7 @@ export const TRIAGE_TOOL: Tool = tool({
     name: z.string().optional(),
     path: futurePath,
   },
-  answer({ fields, rules, item, model, path, ...rest }, session) {
+  answer({ fields, rules, item: items, model, path, ...rest }, session) {
     const shape = Object.fromEntries([
       ['item_id', z.string()],
       ...fields.map((one) => [one.name, toSchema(one)] as const),
@@ -90,10 +91,10 @@ export const TRIAGE_TOOL: Tool = tool({
     const built = triage({
       ...rest,
       contract: contract(z.object(shape) as z.ZodType<Reply>, options),
-      input: item,
+      batch: [items].flat(),
       model: model && chatModel(model.provider as Provider, model.name),
     });
     session.begin(toWorkflow(built), path);
-    return overview(session);
+    return `${overview(session)}\nFor real items, replace the nodes before "${IDENTIFY}" with ones that give item_id, profile and source_text.`;
   },
 });

@@ -77,8 +77,14 @@ export function defaultOf(parameter: Parameter): Json {
   return parameter.default === undefined ? (EMPTY[parameter.type ?? 'string'] ?? '') : parameter.default;
 }
 
+const BUILT_IN_TEXT = '(built-in text';
+
 /** How the catalog holds a default. A whole prompt or code sample is n8n's own text, so only its digest is kept. */
 export function asDefault(value: Json): Json {
   const isProse = typeof value === 'string' && value.length > 60 && /\s/.test(value);
-  return isProse ? `(built-in text ${digest(value).toString(36)})` : value;
+  return isProse ? `${BUILT_IN_TEXT} ${digest(value).toString(36)})` : value;
+}
+
+export function isBuiltInText(value: Json): boolean {
+  return typeof value === 'string' && value.startsWith(BUILT_IN_TEXT);
 }
