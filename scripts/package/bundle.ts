@@ -4,8 +4,6 @@ import { build } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
 import { catalogBeside } from './plugins/catalog.ts';
 import { licences } from './plugins/licences.ts';
-import { oneByte } from './plugins/one-byte.ts';
-import { patches } from './plugins/patches.ts';
 
 /** Every run of `lint` loads these, so they go into the bundle. The other dependencies load when a command needs them. */
 const INLINED = [
@@ -32,10 +30,8 @@ await build({
   input: { cli: 'src/cli/start.ts', index: 'src/index.ts', ...Object.fromEntries(workers) },
   platform: 'node',
   external,
-  plugins: [catalogBeside, licences, oneByte, patches],
+  plugins: [catalogBeside, licences],
   resolve: { mainFields: ['module', 'main'] },
-  // With these, a type such as `${BASE}set` is joined here, and not again for each node that is compared with it.
-  optimization: { inlineConst: { mode: 'all', pass: 2 } },
   // Node 20 starts CommonJS sooner than it starts modules, and `import` loads either.
   output: {
     dir: 'dist',
