@@ -68,19 +68,27 @@ function gradeColumn(path: string, headings: Row, rows: readonly Row[], heading:
     const [range] = ranges;
     return ranges.size === 1 && (typeof range === 'number' ? range > 0 : stepsIn(range!) !== undefined);
   };
-  const holdsGrades = (column: number): boolean =>
-    rows.every(({ [column]: grade = '', [column + 1]: range = '' }) =>
-      grade.trim() ? (stepsIn(range)?.includes(grade.trim()) ?? numberIn(grade) !== undefined) : true,
-    );
+  const holdsGrades = (column: number): boolean => {
+    const range = rangeColumn(headings, column);
+    const steps = stepsIn(rows[0]![range] ?? '');
+    const isGrade = (cell: string): boolean =>
+      !cell || (steps?.includes(cell) ?? numberIn(cell) !== undefined);
+    return column !== range && rows.every((row) => isGrade(row[column]!.trim()));
+  };
   const columns = [...headings.keys()];
-  const named = columns.filter((column) => plain(headings[column]!) === plain(heading ?? 'Grade'));
-  const found = (named.length > 0 || heading ? named : columns.filter(holdsGrades)).filter((column) =>
-    holdsRange(rangeColumn(headings, column)),
-  );
+  const headed = (wanted: string): number[] =>
+    columns.filter((column) => plain(headings[column]!) === plain(wanted));
+  const english = headed('Grade');
+  const likely = heading
+    ? headed(heading).filter(holdsGrades)
+    : english.length > 0
+      ? english
+      : columns.filter(holdsGrades);
+  const found = likely.filter((column) => holdsRange(rangeColumn(headings, column)));
   if (found.length === 1) return found[0]!;
   throw new UserError(
     found.length > 1
       ? `cannot tell which column of ${path} holds the grade: give its heading with --column`
-      : `${path} has no column ${heading ? `"${heading}"` : 'for the grade'} with the assignment's maximum or scale just after it, the same in every row: download the grading worksheet again`,
+      : `${path} has no column ${heading ? `"${heading}" of grades` : 'for the grade'} with the assignment's maximum or scale just after it, the same in every row: download the grading worksheet again`,
   );
 }
