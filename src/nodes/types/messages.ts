@@ -33,6 +33,10 @@ const PUBLIC_APPS = `acuitySchedulingTrigger calTrigger calendlyTrigger eventbri
   facebookTrigger formIoTrigger githubTrigger gitlabTrigger googleBusinessProfileTrigger gumroadTrigger helpScoutTrigger
   koBoToolboxTrigger shopifyTrigger webflowTrigger wooCommerceTrigger workableTrigger zendeskTrigger`;
 
+function withChatInput(item: Value): Value {
+  return withField(item, ['chatInput'], fieldOf(item, 'chatInput'));
+}
+
 /** Telegram sends an update's id, and the update under the name of its kind. */
 function ofUpdates(node: WorkflowNode, item: Value): Value {
   const kinds = parameter(node, 'updates');
@@ -67,7 +71,7 @@ export default [
       isOwnersAlone: !node.parameters.public,
       returnsLastItem: true,
     },
-    output: own(message(node)),
+    output: own(withChatInput(message(node))),
   })),
   ...ai('chat', (node, { question }) => {
     const waits = !question && parameter(node, 'waitUserReply') === true;
