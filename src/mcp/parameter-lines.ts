@@ -56,6 +56,7 @@ function isOffered({ known, chosen }: Choice, depth: number): (parameter: Parame
     conditions?.['@tool'] && { '@tool': conditions['@tool'] };
   return ({ name, type, show, hide }) =>
     type !== 'hidden' &&
+    type !== 'credentials' &&
     (depth > 0 || !Object.hasOwn(chosen, name)) &&
     isDisplayed({ show: ofTools(show), hide: ofTools(hide) }, level);
 }

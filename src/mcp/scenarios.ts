@@ -1,7 +1,7 @@
 // The scenario file beside a draft's own file.
 import { existsSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { isSeq, parseDocument } from 'yaml';
+import { isSeq, parseDocument, type SchemaOptions } from 'yaml';
 import { UserError } from '../common/user-error.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { checkEncoding } from '../project/encoding.ts';
@@ -31,6 +31,9 @@ export async function scenariosBeside(exportPath: string): Promise<ScenarioText>
   return { path, text: decode(bytes) };
 }
 
+/** Every value stays text, or `007` would be written back as `7`. */
+const AS_WRITTEN = { schema: 'failsafe', customTags: ['null'], merge: true } satisfies SchemaOptions;
+
 interface Addition {
   readonly scenario: Scenario;
   readonly overwrite: boolean;
@@ -53,10 +56,10 @@ export function withScenario({ path, text }: ScenarioText, addition: Addition): 
   const at = value.scenarios.findIndex(({ name }) => name === scenario.name);
   if (at >= 0 && !overwrite)
     throw new UserError(`${path} has a scenario "${scenario.name}": choose another name, or set overwrite`);
-  const document = parseDocument(text);
+  const document = parseDocument(text, AS_WRITTEN);
   const list = document.get('scenarios');
   if (!isSeq(list)) throw new UserError(`${path} has its scenarios under an alias, so none can be added`);
-  list.set(at < 0 ? list.items.length : at, parseDocument(yamlText(scenario)).contents);
+  list.set(at < 0 ? list.items.length : at, parseDocument(yamlText(scenario), AS_WRITTEN).contents);
   const { workflows = [] } = value;
   const added = called.filter((one) => !workflows.some((listed) => basename(listed) === basename(one)));
   if (added.length > 0) document.set('workflows', [...workflows, ...added]);

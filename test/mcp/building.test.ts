@@ -38,6 +38,13 @@ async function dailySummary() {
 }
 
 const RUN = { start: 'Daily', answers: { Fetch: [{ orders: 12 }] }, replies: ['Twelve orders.'] };
+const BY_HAND = `# Keep this note.
+defaults:
+  vars: { agent: 007, phone: +4930123, id: 12345678901234567890, text: '12' }
+  input:
+    none:
+    yes: true
+`;
 const POSTS = { name: 'posts', expect: { sent: [{ node: 'Post', parameters: { text: 'Twelve orders.' } }] } };
 
 test('a run takes a trigger and answers, and is short unless more is asked for', async () => {
@@ -64,12 +71,12 @@ test('a scenario is saved beside the workflow only if it passes, and catches a l
   expect(existsSync(path)).toBe(false);
 
   await call('save_scenario', POSTS);
-  writeFileSync(path, `# Keep this note.\n${readFileSync(path, 'utf8')}`);
+  writeFileSync(path, `\uFEFF${BY_HAND}${readFileSync(path, 'utf8')}`.replaceAll('\n', '\r\n'));
   expect(await refused('save_scenario', POSTS)).toContain('set overwrite');
   await call('save_scenario', { ...POSTS, overwrite: true });
   await call('run', { ...RUN, replies: [{ status: 500 }] });
   await call('save_scenario', { name: 'no model', expect: { status: 'error', skips: ['Post'] } });
-  expect(readFileSync(path, 'utf8')).toContain('# Keep this note.');
+  expect(readFileSync(path, 'utf8')).toContain(BY_HAND);
   expect(flowlatch(['test', '.'], { cwd }).stdout).toContain('2 passed');
 
   await call('update_node', { name: 'Post', parameters: { text: 'Hello' } });
@@ -136,7 +143,7 @@ test("an approval tool stands between an agent and its calendar, and a person's 
     ],
   });
   expect(built).toMatch(/^Verdict: No problem found/);
-  expect(await call('run')).toMatch(/give its item as `input`.*sessionId/);
+  expect(await call('run')).toMatch(/give its item as `input`.*chatInput/);
   const answered = (approved) =>
     call('run', {
       input: { chatInput: 'Book noon', sessionId: '1' },
