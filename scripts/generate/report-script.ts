@@ -1,7 +1,7 @@
 // The one script of every HTML report, with the hash by which the report's policy allows it.
 import { writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
-import { inlineScript } from '../inline-script.ts';
+import { inlineScript } from '../../src/cli/inline-script.ts';
 
 const { output } = await build({
   input: 'src/report/html/controls.ts',

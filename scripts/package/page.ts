@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
 import { pageHtml } from '../../src/page/shell.ts';
-import { inlineScript } from '../inline-script.ts';
+import { inlineScript } from '../../src/cli/inline-script.ts';
 import { licences } from './plugins/licences.ts';
 
 const { output } = await build({

@@ -1,6 +1,7 @@
 // Lint's rules in grading: those that a rubric forbids, and those that explain why a run went wrong.
 import { fact } from '../common/fact.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { withoutConfig } from '../lint/advice.ts';
 import type { Context, Problem, Rule } from '../lint/rule.ts';
 import { RULES } from '../lint/rules/index.generated.ts';
 import { isSpare } from '../lint/spare.ts';
@@ -39,7 +40,7 @@ export function ruleRemarks(workflow: Workflow, { id, rule, feedback, level }: C
 
 /** A student has no config and no preset to choose. */
 export function fixOf({ fix }: Problem): string {
-  const own = fix.replace(/(?:;|, or\b)[^;]*\b(?:config|preset|budget)\b.*$/, '');
+  const own = withoutConfig(fix).replace(/[;,] or [^;,]*\b(?:preset|budget)\b.*$/, '');
   return `${own.charAt(0).toUpperCase()}${own.slice(1)}.`;
 }
 

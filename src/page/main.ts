@@ -1,12 +1,8 @@
 import type { Preset } from '../lint/rule.ts';
 import '../report/html/controls.ts';
 import { brand, htmlDocument } from '../report/html/document.ts';
-import { resultsOf, type Results, type Source } from './review.ts';
-
-const element = <T extends HTMLElement>(selector: string): T => document.querySelector<T>(selector)!;
-const chooser = element<HTMLInputElement>('#files');
-const pasteBox = element<HTMLTextAreaElement>('#paste');
-const PASTED = 'Pasted text';
+import { element, onSources, type Source } from './input.ts';
+import { resultsOf, type Results } from './review.ts';
 
 let shown: { readonly sources: readonly Source[]; readonly results: Results } | undefined;
 
@@ -53,51 +49,6 @@ function save(): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function open(files: FileList): Promise<void> {
-  const read = async (file: File): Promise<Source> => ({
-    name: file.name,
-    content: await file.arrayBuffer().then(
-      (buffer) => new Uint8Array(buffer),
-      () => undefined,
-    ),
-  });
-  show(await Promise.all([...files].map(read)));
-}
-
-/** A drop and a paste can each bring files or text. */
-function receive(event: Event, data: DataTransfer | null): void {
-  event.preventDefault();
-  const text = data?.getData('text/plain');
-  if (data?.files.length) void open(data.files);
-  else if (text) show([{ name: PASTED, content: text }]);
-}
-
-element('#choose').addEventListener('click', () => chooser.click());
+onSources(show);
 element('#save').addEventListener('click', save);
 element('.presets').addEventListener('change', changePreset);
-document.addEventListener('paste', (event) => receive(event, event.clipboardData));
-
-chooser.addEventListener('change', () => {
-  void open(chooser.files!);
-  // Otherwise the same file, mended and chosen again, would be no change.
-  chooser.value = '';
-});
-
-// A phone's keyboard inserts what was copied without a paste event.
-pasteBox.addEventListener('input', () => {
-  if (!/[}\]]\s*$/.test(pasteBox.value.slice(-100))) return;
-  show([{ name: PASTED, content: pasteBox.value }]);
-  pasteBox.value = '';
-});
-
-// A link or some text of the page itself is easily dragged by accident.
-document.addEventListener('dragstart', (event) => event.preventDefault());
-document.addEventListener('dragover', (event) => {
-  event.preventDefault();
-  document.body.classList.add('dragging');
-});
-document.addEventListener('dragleave', () => document.body.classList.remove('dragging'));
-document.addEventListener('drop', (event) => {
-  document.body.classList.remove('dragging');
-  receive(event, event.dataTransfer);
-});

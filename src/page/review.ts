@@ -1,4 +1,5 @@
 import { readExport, type Export } from '../export/read.ts';
+import { withoutConfig } from '../lint/advice.ts';
 import type { FileResult } from '../lint/finding.ts';
 import { linksAmong } from '../lint/given.ts';
 import { lintExport } from '../lint/lint.ts';
@@ -9,13 +10,7 @@ import { overviewHtml } from '../report/html/overview.ts';
 import { reviewHtml, reviewsOf } from '../report/html/review.ts';
 import { count } from '../report/terminal.ts';
 import { answersText } from '../report/verdict-text.ts';
-import { withoutConfig } from './advice.ts';
-
-/** Something that the user dropped, chose or pasted. It has no content if the browser could not open it. */
-export interface Source {
-  readonly name: string;
-  readonly content: Uint8Array | string | undefined;
-}
+import type { Source } from './input.ts';
 
 export interface Results {
   readonly content: Html;

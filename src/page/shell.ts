@@ -46,7 +46,35 @@ footer pre { margin-top: 8px; white-space: pre-wrap; }
 export function pageHtml(script: HtmlDocument['script'], version: string, licences: string): string {
   const lead =
     'See what it does and whether it is safe to import. This page works offline, and nothing leaves your browser.';
-  const body = html`${masthead(version, 'Check an n8n workflow', lead)}
+  const presets = html`<div class="card presets" role="radiogroup" aria-labelledby="presets">
+    <p id="presets" class="muted">Rules to check it by</p>
+    ${PRESETS.map(presetChoice)}
+  </div>`;
+  return shellHtml({ title: 'Check an n8n workflow', lead, version, licences, script, beside: presets });
+}
+
+/** The page on which students check their work against one rubric. */
+export function exercisePageHtml(title: string, script: HtmlDocument['script'], version: string, licences: string): string {
+  const lead = 'Get the verdict and the feedback that your instructor would get. This page works offline, and nothing leaves your browser.';
+  const beside = html`<div class="card presets"><p class="muted">Drop all the files that you will hand in together, unzipped.</p></div>`;
+  return shellHtml({ title, lead, version, licences, script, beside, styles: EXERCISE_STYLES });
+}
+
+const EXERCISE_STYLES = /* CSS */ `
+.point p { margin: 4px 0; overflow-wrap: anywhere; }
+.point .badge { white-space: normal; }
+`;
+
+interface Shell extends Pick<HtmlDocument, 'title' | 'script' | 'styles'> {
+  readonly lead: string;
+  readonly version: string;
+  readonly licences: string;
+  /** What stands beside the place to drop files. */
+  readonly beside: Html;
+}
+
+function shellHtml({ title, lead, version, licences, script, beside, styles = '' }: Shell): string {
+  const body = html`${masthead(version, title, lead)}
     <div class="controls">
       <div class="card drop">
         <strong>Drop an export anywhere on this page</strong>
@@ -65,10 +93,7 @@ export function pageHtml(script: HtmlDocument['script'], version: string, licenc
         <p class="muted">In n8n, choose Download in the workflow's ⋯ menu, or select nodes and copy them.</p>
         <input id="files" type="file" multiple hidden />
       </div>
-      <div class="card presets" role="radiogroup" aria-labelledby="presets">
-        <p id="presets" class="muted">Rules to check it by</p>
-        ${PRESETS.map(presetChoice)}
-      </div>
+      ${beside}
     </div>
     <noscript
       ><p class="card">
@@ -83,7 +108,7 @@ export function pageHtml(script: HtmlDocument['script'], version: string, licenc
         <pre>${licences}</pre>
       </details>
     </footer>`;
-  return htmlDocument({ title: 'Check an n8n workflow', body, styles: STYLES, script });
+  return htmlDocument({ title, body, styles: STYLES + styles, script });
 }
 
 function presetChoice(preset: Preset, index: number): Html {

@@ -1,6 +1,6 @@
 // What the runner takes from n8n's own package. Loading it takes longer than a run, and most runs need none of it.
-import { createRequire } from 'node:module';
 import type { Settings } from 'luxon';
+import { fromN8n } from './installed.ts';
 
 type Logic = typeof import('n8n-workflow/dist/cjs/errors/node-api.error.js') &
   typeof import('n8n-workflow/dist/cjs/node-parameters/filter-parameter.js') &
@@ -10,17 +10,13 @@ type Logic = typeof import('n8n-workflow/dist/cjs/errors/node-api.error.js') &
 /** The package's own entry takes twice as long to load as these, and brings its evaluator with it. */
 const MODULES = ['errors/node-api.error', 'node-parameters/filter-parameter', 'type-validation', 'utils'];
 
+const STRINGS = './extensions/string-extensions.js';
+
+/** Each module that this file may load. */
+export const ENTRIES: readonly string[] = [...MODULES.map((name) => `./${name}.js`), STRINGS, 'luxon'];
+
 let loaded: { logic: Logic; luxon: typeof Settings } | undefined;
 let zone: string | undefined;
-
-function requireInN8n(): NodeJS.Require {
-  return createRequire(createRequire(import.meta.url).resolve('n8n-workflow/dist/cjs/utils.js'));
-}
-
-const fromN8n = (name: string): unknown => requireInN8n()(name);
-
-/** The file of one of the package's modules or dependencies. */
-export const pathInN8n = (name: string): string => requireInN8n().resolve(name);
 
 let dates: typeof import('luxon') | undefined;
 
@@ -40,7 +36,7 @@ export function loadN8nLogic(): Logic {
 /** One of the methods that expressions have on text. */
 export function textHelper(name: string, text: string, values: unknown[]): unknown {
   type Strings = typeof import('n8n-workflow/dist/cjs/extensions/string-extensions.js');
-  const { stringExtensions } = fromN8n('./extensions/string-extensions.js') as Strings;
+  const { stringExtensions } = fromN8n(STRINGS) as Strings;
   return stringExtensions.functions[name]!(text, values) as unknown;
 }
 

@@ -1,10 +1,10 @@
 import { mostValuesIn } from '../../export/limits.ts';
 import { causeOf } from '../../project/files.ts';
 import { isFolder, type Entry, type File } from '../../project/entry.ts';
-import { LIMITS, megabytes, OverLimit } from './limits.ts';
+import { LIMITS, megabytes } from './limits.ts';
 import { isPicture, isSystemFile } from './names.ts';
 import { holdsOnlyResults } from './results.ts';
-import { isZip, unzip } from '../../project/zip.ts';
+import { isZip, OverLimit, unzip } from '../../project/zip.ts';
 
 export type Upload =
   | { readonly path: string; readonly kind: 'read'; readonly bytes: Uint8Array }

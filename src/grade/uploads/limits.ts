@@ -1,5 +1,3 @@
-export { OverLimit } from '../../project/zip.ts';
-
 const MB = 2 ** 20;
 
 /** The largest public export has 1.2 MB, so honest work stays far below these. */

@@ -12,7 +12,7 @@ export interface HtmlDocument {
   /** Our own CSS, beyond what all pages share. */
   readonly styles?: string;
   /** The one script that may run, with its SHA-256 in base 64. A report has the shared controls. */
-  readonly script?: { readonly code: string; readonly hash: string };
+  readonly script?: { readonly code: string; readonly hash: string; readonly hasWasm?: boolean };
 }
 
 /** A whole HTML file that stands alone. */
@@ -26,7 +26,7 @@ export function documentAround({ title, styles = '', script = CONTROLS }: Omit<H
   start: string;
   end: string;
 } {
-  const policy = `${POLICY}; script-src 'sha256-${script.hash}'`;
+  const policy = `${POLICY}; script-src 'sha256-${script.hash}'${script.hasWasm ? " 'wasm-unsafe-eval'" : ''}`;
   const start = tight`<!doctype html>
     <html lang="en">
     <head>

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { BASE } from '../../export/workflow.ts';
+import { loadLuxon } from '../n8n-logic.ts';
 import type { Execute, Executors } from '../state.ts';
 import { timeZoneOf } from '../time-zone.ts';
 
@@ -19,7 +19,7 @@ const ORDINALS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', othe
 
 const scheduleTrigger: Execute = ({ run }) => {
   // Loaded here, since few runs start with a schedule.
-  const { DateTime } = createRequire(import.meta.url)('luxon') as typeof import('luxon');
+  const { DateTime } = loadLuxon();
   const zone = timeZoneOf(run.workflow);
   const now = DateTime.fromMillis(run.meter.now()).setZone(zone).setLocale('en-US');
   const json = Object.fromEntries(

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import {
   newQuickJSWASMModule,
   newVariant,
@@ -7,6 +5,7 @@ import {
   type EmscriptenModuleLoaderOptions,
   type QuickJSWASMModule,
 } from 'quickjs-emscripten';
+import { installedFile } from '../installed.ts';
 import { FUEL, metered } from './metering.ts';
 
 const PAGES_PER_MB = 16;
@@ -26,9 +25,7 @@ export interface Engine {
 let compiled: WebAssembly.Module | undefined;
 
 function compile(): WebAssembly.Module {
-  const fromQuickJS = createRequire(createRequire(import.meta.url).resolve('quickjs-emscripten'));
-  const wasm = readFileSync(fromQuickJS.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'));
-  return new WebAssembly.Module(metered(wasm));
+  return new WebAssembly.Module(metered(installedFile('quickjs')));
 }
 
 export async function loadEngine(): Promise<Engine> {

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { createRequire, isBuiltin } from 'node:module';
-import { dirname, join } from 'node:path';
 import { isObject, valueAt } from '../../common/json.ts';
 import { digest, nextSeed, randomUuid, recode } from '../bytes.ts';
 import { readsFor } from '../expression/reads.ts';
 import type { Reads } from '../expression/variables.ts';
+import { installedFile, isBuiltin } from '../installed.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { COST, type Meter } from '../meter.ts';
-import { pathInN8n, textHelper } from '../n8n-logic.ts';
+import { textHelper } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
 import { timeZoneOf } from '../time-zone.ts';
@@ -66,7 +64,7 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
       return isObject(data) ? data : {};
     },
     keepStaticData: (scope, data) => void run.staticData.set(keyOf(scope), run.spend(data)),
-    dates: () => ({ source: luxonSource(), zone: timeZoneOf(run.workflow) }),
+    dates: () => ({ source: installedFile('luxon').toString(), zone: timeZoneOf(run.workflow) }),
     seed: () => Number.parseInt(nextSeed(run).slice(0, 8), 16),
     now: () => run.meter.now(),
     intl: (...question) => intl(run.meter, ...question),
@@ -77,14 +75,9 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
 const LIBRARIES: Record<Library, () => string> = {
   helpers: () => HELPERS,
   node: () => NODE_GLOBALS,
-  jmespath: () => readFileSync(pathInN8n('jmespath'), 'utf8'),
-  text: () => readFileSync(pathInN8n('./extensions/string-extensions.js'), 'utf8'),
+  jmespath: () => installedFile('jmespath').toString(),
+  text: () => installedFile('text').toString(),
 };
-
-function luxonSource(): string {
-  const manifest = createRequire(import.meta.url).resolve('luxon/package.json');
-  return readFileSync(join(dirname(manifest), 'build/global/luxon.min.js'), 'utf8');
-}
 
 type Formatter = Record<string, (...values: unknown[]) => unknown>;
 type Format = (locale: string, options: object) => object;
