@@ -26,7 +26,10 @@ export async function exercisePage(file: string | true): Promise<string> {
 
   // The build puts these beside the bundle that this code is in.
   const built = (name: string): string => readFileSync(new URL(name, import.meta.url), 'utf8');
-  const licences = [built('exercise-licences.txt'), ...licencesOf([...paths, ...installed.map(([, path]) => path)])];
+  const licences = [
+    built('exercise-licences.txt'),
+    ...licencesOf([...paths, ...installed.map(([, path]) => path)]),
+  ];
   const script = { ...inlineScript(given + built('exercise.js')), hasWasm: true };
   return exercisePageHtml(rubric.title, script, manifest.version, licences.join('\n\n---\n\n'));
 }
@@ -44,9 +47,13 @@ function modulesFrom(entries: readonly string[]): { paths: string[]; modules: st
   };
   const modules = [`{ needs: ${needsOf(entries, requireInN8n())} }`];
   for (const path of paths) {
-    const text = readFileSync(path, 'utf8').replace(/\r\n?/g, '\n').replace(/^\/\/# sourceMappingURL=.*/m, '');
+    const text = readFileSync(path, 'utf8')
+      .replace(/\r\n?/g, '\n')
+      .replace(/^\/\/# sourceMappingURL=.*/m, '');
     const code = path.endsWith('.json') ? `module.exports = ${text}` : text;
-    const names = [...code.matchAll(/^(?!\s*(?:\*|\/\/)).*?\brequire\(["']([^"']+)["']\)/gm)].map(([, name]) => name!);
+    const names = [...code.matchAll(/^(?!\s*(?:\*|\/\/)).*?\brequire\(["']([^"']+)["']\)/gm)].map(
+      ([, name]) => name!,
+    );
     const run = `function (module, exports, require, process, Buffer, global) {{\n${code}\n}}`;
     modules.push(`{ needs: ${needsOf(names, createRequire(path))}, run: ${run} }`);
   }
@@ -56,7 +63,9 @@ function modulesFrom(entries: readonly string[]): { paths: string[]; modules: st
 function licencesOf(paths: readonly string[]): string[] {
   const folders = paths.flatMap((path) => /.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(path) ?? []);
   return [...new Set(folders)].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string>;
+    const { name, version, license } = JSON.parse(
+      readFileSync(join(folder, 'package.json'), 'utf8'),
+    ) as Record<string, string>;
     const file = readdirSync(folder).find((entry) => /^licen[cs]e(?:\.\w+)?$/i.test(entry));
     return `${name} ${version}\n\n${file ? readFileSync(join(folder, file), 'utf8') : license}`;
   });

@@ -54,9 +54,17 @@ export function pageHtml(script: HtmlDocument['script'], version: string, licenc
 }
 
 /** The page on which students check their work against one rubric. */
-export function exercisePageHtml(title: string, script: HtmlDocument['script'], version: string, licences: string): string {
-  const lead = 'Get the verdict and the feedback that your instructor would get. This page works offline, and nothing leaves your browser.';
-  const beside = html`<div class="card presets"><p class="muted">Drop all the files that you will hand in together, unzipped.</p></div>`;
+export function exercisePageHtml(
+  title: string,
+  script: HtmlDocument['script'],
+  version: string,
+  licences: string,
+): string {
+  const lead =
+    'Get the verdict and the feedback that your instructor would get. This page works offline, and nothing leaves your browser.';
+  const beside = html`<div class="card presets">
+    <p class="muted">Drop all the files that you will hand in together, unzipped.</p>
+  </div>`;
   return shellHtml({ title, lead, version, licences, script, beside, styles: EXERCISE_STYLES });
 }
 

@@ -12,14 +12,17 @@ async function agreeOn(works: Record<string, string>, ...rubric: string[]) {
   expect(flowlatch(['page', '--out', 'page.html', '--rubric', ...rubric], { cwd }).code).toBe(0);
   const { page, incidents } = await open(join(cwd, 'page.html'), { timezoneId: 'Asia/Tokyo' });
   const given = rubric.flatMap((file) => ['--rubric', file]);
-  const { submissions } = JSON.parse(flowlatch(['grade', ...Object.keys(works), ...given, '--format', 'json'], { cwd }).stdout);
+  const { submissions } = JSON.parse(
+    flowlatch(['grade', ...Object.keys(works), ...given, '--format', 'json'], { cwd }).stdout,
+  );
   for (const { verdict, reasons, files } of submissions) {
     const [{ path }] = files;
     await page.setInputFiles('#files', join(cwd, path));
     await page.locator('#results code', { hasText: path }).waitFor();
     expect(await page.locator('#results h2 .badge').textContent()).toContain(verdict);
     const told = (await page.locator('.point').allTextContents()).join(' ');
-    for (const { message, fix } of reasons) expect([told, told]).toEqual([message.slice(1), fix].map((part) => expect.stringContaining(part)));
+    for (const { message, fix } of reasons)
+      expect([told, told]).toEqual([message.slice(1), fix].map((part) => expect.stringContaining(part)));
     expect(told === '').toBe(reasons.length === 0);
   }
   expect(incidents).toEqual([]);
@@ -27,14 +30,19 @@ async function agreeOn(works: Record<string, string>, ...rubric: string[]) {
 }
 
 test("the lesson's page gives the command's verdict and feedback, with no request", async () => {
-  const helpers = "={{ ['a'.hash('sha256').slice(0, 8), 'b'.toSnakeCase(), $now.toFormat('HH'), new Date(0).getHours(), Math.random()].join() }}";
+  const helpers =
+    "={{ ['a'.hash('sha256').slice(0, 8), 'b'.toSnakeCase(), $now.toFormat('HH'), new Date(0).getHours(), Math.random()].join() }}";
   const { page, verdicts } = await agreeOn({
     'ada.json': lab().text,
-    'ben.json': lab().set('Normalise Attempt 2', 'attempt_count', 1).replaceAll({ 'Normalise Attempt 2': '<img src=x>' }).text,
+    'ben.json': lab()
+      .set('Normalise Attempt 2', 'attempt_count', 1)
+      .replaceAll({ 'Normalise Attempt 2': '<img src=x>' }).text,
     'cem.json': lab().set('Human Review Row', 'status', helpers).text,
     'dan.json': await traceOf(lab(), [LESSON_PROSE]),
     'eli.json': lab().editCode(1, 'try {', 'for (;;); try {').text,
-    'fay.json': lab().standIn(1, 'set', fields({ text: LESSON_PROSE })).put('Manual Trigger', 'scheduleTrigger').text,
+    'fay.json': lab()
+      .standIn(1, 'set', fields({ text: LESSON_PROSE }))
+      .put('Manual Trigger', 'scheduleTrigger').text,
     'gus.json': 'no export',
   });
   expect(verdicts).toEqual(['pass', 'fail', 'fail', 'pass', 'fail', 'pass', 'review']);
@@ -43,7 +51,10 @@ test("the lesson's page gives the command's verdict and feedback, with no reques
 
 test("another rubric's page shows points, and does not hold the model answer", async () => {
   const answer = readFileSync(join(ROOT, 'rubrics/orders.answer.json'), 'utf8');
-  const { page } = await agreeOn({ 'ada.json': answer.replace('404', '200').replaceAll('In Stock?', 'Found') }, join(ROOT, 'rubrics/orders.yaml'));
+  const { page } = await agreeOn(
+    { 'ada.json': answer.replace('404', '200').replaceAll('In Stock?', 'Found') },
+    join(ROOT, 'rubrics/orders.yaml'),
+  );
   expect(await page.locator('#results h2').textContent()).toContain('8 of 10 points');
   expect(await page.content()).not.toContain('In Stock?');
 }, 120_000);

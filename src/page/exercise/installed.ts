@@ -15,7 +15,15 @@ function requireIn(at: number): (name: string) => unknown {
     if (!loaded.has(next)) {
       const module = { exports: {} };
       loaded.set(next, module);
-      GIVEN.modules[next]!.run.call(module.exports, module, module.exports, requireIn(next), process, Buffer, globalThis);
+      GIVEN.modules[next]!.run.call(
+        module.exports,
+        module,
+        module.exports,
+        requireIn(next),
+        process,
+        Buffer,
+        globalThis,
+      );
     }
     return loaded.get(next)!.exports;
   };

@@ -17,9 +17,18 @@ function uploadOf({ name: path, content }: Source): Upload {
   if (isSystemFile(path)) return { path, kind: 'system' };
   if (isPicture(path)) return { path, kind: 'picture' };
   if (content === undefined || /\.zip$/i.test(path))
-    return { path, kind: 'unreadable', reason: 'the page opens no folder or zip: drop the files that are in it' };
-  if (content.length > LIMITS.file) return { path, kind: 'refused', reason: `it is over the limit of ${megabytes(LIMITS.file)}` };
-  return { path, kind: 'read', bytes: typeof content === 'string' ? new TextEncoder().encode(content) : content };
+    return {
+      path,
+      kind: 'unreadable',
+      reason: 'the page opens no folder or zip: drop the files that are in it',
+    };
+  if (content.length > LIMITS.file)
+    return { path, kind: 'refused', reason: `it is over the limit of ${megabytes(LIMITS.file)}` };
+  return {
+    path,
+    kind: 'read',
+    bytes: typeof content === 'string' ? new TextEncoder().encode(content) : content,
+  };
 }
 
 let shown: Graded | undefined;

@@ -1,7 +1,14 @@
 import type { Graded } from '../../grade/result.ts';
 import { GROUPS, LEVELS } from '../../report/class/marks.ts';
 import { runPicture } from '../../report/class/run-picture.ts';
-import { fileText, headlineOf, pointsOf, routeOf, scoreText, type Point } from '../../report/class/wording.ts';
+import {
+  fileText,
+  headlineOf,
+  pointsOf,
+  routeOf,
+  scoreText,
+  type Point,
+} from '../../report/class/wording.ts';
 import { html, type Html } from '../../report/html/html.ts';
 import { badge } from '../../report/html/tone.ts';
 import { sentence } from '../../report/sentence.ts';
