@@ -4,7 +4,7 @@ import { applyEdits, type Edit } from '../../script/edits.ts';
 import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
 import { syntaxOf, type Script } from '../../script/script.ts';
 import { constantOf, keyOf, spanOf, walk, type Tree } from '../../script/tree.ts';
-import { LONGEST_QUOTE, withoutArguments } from '../sandbox/wording.ts';
+import { LONGEST_QUOTE, withoutArguments } from './wording.ts';
 import { NodeError } from '../stops.ts';
 
 /** A name, and then keys and calls that are all written out: `$('A').first().json.x`. It needs no sandbox. */

@@ -11,7 +11,7 @@ import { LimitError, modelled, tooDeep } from '../stops.ts';
 import { timeZoneOf } from '../time-zone.ts';
 import { HELPERS, NODE_GLOBALS } from './guest.generated.ts';
 import type { Host, Library, Numbered } from './protocol.ts';
-import { inV8Words, type Place } from './wording.ts';
+import { inV8Words, type Place } from '../expression/wording.ts';
 
 export function outOfMemory(): LimitError {
   return new LimitError('memory', 'the code ran out of memory');

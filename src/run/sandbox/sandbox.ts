@@ -8,7 +8,7 @@ import { AMPLE_FUEL, loadEngine, type Engine } from './engine.ts';
 import { GUEST } from './guest.generated.ts';
 import { hostFor, outOfMemory } from './host.ts';
 import type { Answer, Host, Job } from './protocol.ts';
-import type { Place } from './wording.ts';
+import type { Place } from '../expression/wording.ts';
 
 const STACK_BYTES = 256 * 1024;
 
