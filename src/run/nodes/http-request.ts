@@ -16,26 +16,58 @@ import { send } from '../answers/script.ts';
 import { recode } from '../bytes.ts';
 import { evaluate } from '../expression/evaluate.ts';
 import { COST } from '../meter.ts';
-import { statusMessage } from '../n8n-logic.ts';
+import { loadN8nLogic, statusMessage } from '../n8n-logic.ts';
+import { connectionError, statusError, type Response } from '../request-error.ts';
 import { asText, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Turn } from '../state.ts';
 import { MissingAnswer, NodeError } from '../stops.ts';
 import type { Answer } from '../types.ts';
-import type { Work } from '../work.ts';
+import { attempted, type Work } from '../work.ts';
 
-type Response = { body: Json; headers: JsonObject; statusCode: number };
+/** A request that was made and failed. `fields` are those of the item that stands for it. */
+class FailedRequest extends NodeError {
+  readonly fields: JsonObject;
+
+  constructor(message: string, fields: JsonObject) {
+    super(message);
+    this.fields = fields;
+  }
+}
 
 const httpRequest: Execute = (turn) =>
   callForEach(turn, function* (at) {
-    const parameters = checked(parametersOf(turn, at, unpaged(turn.node)), turn.node);
-    const paging = pagingOf(turn.node);
-    if (paging) return yield* pages(turn, at, parameters, paging);
-    const answer = yield* send(turn, at, parameters);
-    if (answer === undefined) return withoutAnswer(turn);
-    return listedOutputs(answer)
-      ? givenBy(turn, answer)
-      : [itemsOf(turn, at, responseIn(answer), parameters)];
+    const given = yield* attempted(() => request(turn, at));
+    if (!(given instanceof NodeError)) return given;
+    if (given instanceof FailedRequest && turn.continues) return [[given.fields]];
+    throw given;
   });
+
+function* request(turn: Turn, at: number): Work<Given> {
+  const parameters = checked(parametersOf(turn, at, unpaged(turn.node)), turn.node);
+  const paging = pagingOf(turn.node);
+  if (paging) return yield* pages(turn, at, parameters, paging);
+  const answer = yield* sendRequest(turn, at, parameters);
+  if (answer === undefined) return withoutAnswer(turn);
+  return listedOutputs(answer) ? givenBy(turn, answer) : [itemsOf(turn, at, responseIn(answer), parameters)];
+}
+
+/** An `$error` is a request that got no response. */
+function* sendRequest(turn: Turn, at: number, parameters: JsonObject): Work<Answer | undefined> {
+  try {
+    return yield* send(turn, at, parameters);
+  } catch (error) {
+    if (!(error instanceof NodeError)) throw error;
+    throw new FailedRequest(error.message, errorFields(turn, at, connectionError(error.message)));
+  }
+}
+
+function errorFields({ node }: Turn, at: number, error: JsonObject): JsonObject {
+  if (node.version < 4.5) return { error };
+  const { NodeApiError } = loadN8nLogic();
+  const { message, description, httpCode } = new NodeApiError({} as never, { ...error } as never);
+  const body = typeof error.error === 'string' ? (tryParse(error.error) ?? error.error) : error.error;
+  return { error, details: { message, description, httpCode, body, context: { itemIndex: at } } };
+}
 
 function pagingOf(node: WorkflowNode): JsonObject | undefined {
   const paging = valueAt(settingsOf(node), ['options', 'pagination', 'pagination']);
@@ -95,7 +127,12 @@ function itemsOf(
     neverError,
     keepsLists,
   } = responseOptions(parameters);
-  if (statusCode >= 300 && !neverError) throw new NodeError(statusMessage(statusCode));
+  if (statusCode >= 300 && !neverError) {
+    const isPaged = !!pagingOf(turn.node);
+    const isParsed = !isPaged && (responseFormat === 'json' || responseFormat === 'text');
+    const error = statusError({ body: isParsed ? body : asText(body), headers, statusCode }, isPaged);
+    throw new FailedRequest(statusMessage(statusCode), errorFields(turn, at, error));
+  }
   const rest = fullResponse ? { headers, statusCode } : {};
   if (responseFormat === 'file') {
     const { json, binary } = turn.items[at]!;
@@ -137,7 +174,7 @@ function* pages(turn: Turn, at: number, first: JsonObject, paging: JsonObject): 
   let repeats = 0;
   for (let page = 0; page < most; locals.$pageCount = ++page) {
     turn.run.meter.charge(COST.question);
-    const answer = yield* send(turn, at, pageRequest(first, page, valueOf));
+    const answer = yield* sendRequest(turn, at, pageRequest(first, page, valueOf));
     if (answer === undefined) throw new MissingAnswer(turn.node);
     if (listedOutputs(answer)) return givenBy(turn, answer);
     const response = responseIn(answer);
@@ -164,15 +201,15 @@ type PagingSetting = (name: string) => Json | undefined;
 function pageRequest(first: JsonObject, page: number, valueOf: PagingSetting): JsonObject {
   if (valueOf('paginationMode') === 'responseContainsNextURL')
     return page === 0 ? first : { ...first, url: valueOf('nextURL') || first.url };
-  const request = { ...first };
+  const next = { ...first };
   for (const [{ type, name, value }] of objectsIn(valueAt(valueOf('parameters'), ['parameters']))) {
     const place = own(PLACES, asText(type)) ?? PLACES.qs!;
-    const others = objectsIn(valueAt(request, [place, 'parameters'])).flatMap(([one]) =>
+    const others = objectsIn(valueAt(next, [place, 'parameters'])).flatMap(([one]) =>
       one.name === name ? [] : [one],
     );
-    request[place] = { parameters: [...others, { name, value }] };
+    next[place] = { parameters: [...others, { name, value }] };
   }
-  return request;
+  return next;
 }
 
 function isComplete({ body, statusCode }: Response, valueOf: PagingSetting): boolean {

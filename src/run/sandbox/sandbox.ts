@@ -2,6 +2,7 @@ import type { QuickJSContext, QuickJSHandle } from 'quickjs-emscripten';
 import type { Json } from '../../common/json.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { COST, type Meter } from '../meter.ts';
+import { withErrorsAsCodeSeesThem } from '../request-error.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, NodeError, tooDeep, Unsupported } from '../stops.ts';
 import { AMPLE_FUEL, loadEngine, type Engine } from './engine.ts';
@@ -47,6 +48,7 @@ export class Sandbox {
   #filled = 0;
   /** What ends the run, whether or not the code catches it. */
   #stop: Error | undefined;
+  #isCode = false;
 
   constructor(workflow: Workflow, loaded: Engine) {
     this.workflow = workflow;
@@ -93,6 +95,7 @@ export class Sandbox {
   }
 
   #perform(source: string, turn: Turn, itemIndex: number, job: Job): Answer {
+    this.#isCode = job === 'allItems' || job === 'eachItem';
     return this.#ask(turn, ({ context, start, finish }) => {
       const body = this.#compile(context, source);
       let answer = context
@@ -200,7 +203,8 @@ export class Sandbox {
       const [method, ...values] = JSON.parse(request) as [keyof Host, ...unknown[]];
       if (!Object.hasOwn(this.#host!, method)) return '{}';
       const read = this.#host![method] as (...values: unknown[]) => unknown;
-      return JSON.stringify({ value: read(...values.map((value) => value ?? undefined)) });
+      const answer = JSON.stringify({ value: read(...values.map((value) => value ?? undefined)) });
+      return this.#isCode ? withErrorsAsCodeSeesThem(answer) : answer;
     } catch (error) {
       const { message } = error as Error;
       if (error instanceof Unsupported || error instanceof LimitError) this.#stop ??= error;
