@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, expect, test } from 'vitest';
 import { run } from '../../src/run/index.ts';
-import { ANSWER_CASES, requestCases } from '../run/support/answer-cases.ts';
+import { ANSWER_CASES, failureCases, requestCases } from '../run/support/answer-cases.ts';
 import { BACK, essence, flow, node, set } from '../run/support/nodes.ts';
 import { useN8n } from './support/n8n.ts';
 
@@ -45,6 +45,19 @@ test.each(requestCases(`http://127.0.0.1:${server.address().port}/`))(
     const offline = await run(workflow, { answers: { Get: answers } });
     expect([outcome(offline), offline.sent.length], real.error?.message).toEqual([outcome(real), served]);
     await expectReplay(workflow, real);
+  },
+);
+
+test.each(failureCases(`http://127.0.0.1:${server.address().port}/`))(
+  'the error of a request with %s',
+  async (_, { workflow, answers }) => {
+    [script, served] = [answers, 0];
+    const real = await n8n.run(workflow, { tables: {} });
+    const offline = await run(workflow, { answers: { Get: answers } });
+    expect([real.status, offline.route.slice(-2)], real.error?.message).toMatchObject([
+      'success',
+      real.route.slice(-2),
+    ]);
   },
 );
 

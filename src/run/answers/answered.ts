@@ -62,8 +62,8 @@ export function* callForEach(turn: Turn, call: (at: number) => Work<Given>): Wor
   return outputs;
 }
 
-/** An answer holds an item's files under `$binary`. */
-function itemOf(fields: JsonObject): Item {
+/** An answer or an input holds an item's files under `$binary`. */
+export function itemOf(fields: JsonObject): Item {
   if (!isObject(fields) || !isObject(fields.$binary)) return { json: fields };
   const { $binary, ...json } = fields;
   return { json, binary: $binary as Item['binary'] };
@@ -102,6 +102,19 @@ export function* asking(turn: Turn, added: JsonObject = {}): Work<Ports> {
   if (answer === undefined) turn.run.waiting = true;
   if (answer === undefined || timedOut(turn, answer, parameters)) return [turn.items];
   return givenBy(turn, answer).map((items) =>
-    items.map((json) => ({ ...itemOf({ ...json, ...added, ...json }), pairedItem: { item: 0 } })),
+    items.map((json) => ({
+      ...itemOf(withTime(turn, { ...json, ...added, ...json })),
+      pairedItem: { item: 0 },
+    })),
   );
+}
+
+/** Send and Wait notes when the answer came. The Chat node, which responds in the chat, does not. */
+function withTime({ node, run }: Turn, json: JsonObject): JsonObject {
+  const { data } = json;
+  if (node.parameters.operation !== 'sendAndWait' || describe(node).responds || !isObject(data)) return json;
+  return {
+    ...json,
+    data: { ...data, respondedAt: data.respondedAt ?? new Date(run.meter.now()).toISOString() },
+  };
 }

@@ -6,7 +6,7 @@ import { attempt, NodeError } from '../stops.ts';
 import type { ModelRequest } from '../types.ts';
 import type { Work } from '../work.ts';
 import { askAttached } from './chat.ts';
-import { fitted } from './schema.ts';
+import { fitted } from './fit.ts';
 
 export interface Parser {
   readonly format?: ModelRequest['format'];
@@ -21,7 +21,7 @@ const MISFIT = "Model output doesn't fit required format";
 export function checkedJson(turn: Turn, schema: JsonObject, text: string): Json {
   const json = turn.run.spend(tryParse(text));
   const result =
-    json === undefined ? new NodeError('it is not JSON') : attempt(() => fitted(turn, schema, json));
+    json === undefined ? new NodeError('it is not JSON') : attempt(() => fitted(turn, schema, json)!);
   if (result instanceof NodeError) throw new NodeError(MISFIT, { cause: result.message });
   return result;
 }

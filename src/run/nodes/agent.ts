@@ -111,8 +111,9 @@ function chatSession({ run: { route, workflow } }: Turn): Json | undefined {
   return isChat ? first!.outputs[0]?.[0]?.sessionId : undefined;
 }
 
-/** The older kinds of agent, such as ReAct, are answered. */
-const usesTools = (node: WorkflowNode): boolean => (settingsOf(node).agent ?? 'toolsAgent') === 'toolsAgent';
+/** n8n runs the OpenAI Functions Agent as a Tools Agent. The other kinds, such as ReAct, want replies in formats of their own. */
+const usesTools = (node: WorkflowNode): boolean =>
+  ['toolsAgent', 'openAiFunctionsAgent'].includes(asText(settingsOf(node).agent ?? 'toolsAgent'));
 
 export default {
   [`${LANGCHAIN}agent`]: { execute: agent, when: usesTools },

@@ -9,7 +9,8 @@ import { expressionsOf } from '../../nodes/sites.ts';
 import { codeScript, syntaxOf } from '../../script/script.ts';
 import { constantOf, walk, type Tree } from '../../script/tree.ts';
 import { compileCode } from '../expression/compile.ts';
-import { fitted, objectSchema, schemaOf } from '../models/schema.ts';
+import { fitted } from '../models/fit.ts';
+import { objectSchema, schemaOf } from '../models/schema.ts';
 import { asText, setting, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Ports, Turn } from '../state.ts';
 import { attempt, NodeError } from '../stops.ts';
@@ -55,10 +56,10 @@ function offerOf(turn: Turn): ToolOffer {
 const FROM_AI_TYPES: Record<string, JsonObject> = {
   number: { type: 'number' },
   boolean: { type: 'boolean' },
-  json: {},
+  json: { anyOf: [{ type: 'object' }, { type: 'array', items: {} }] },
 };
 
-/** A tool takes what its `$fromAI` calls or placeholders name. One of n8n's own tools with neither takes one text. */
+/** A tool takes what its `$fromAI` calls or placeholders name. With neither, a node that is only a tool takes one text. */
 const inputSchemaOf = fact((node: WorkflowNode): JsonObject => {
   const inputs: unknown[][] = objectsIn(valueAt(node.parameters, ['placeholderDefinitions', 'values'])).map(
     ([{ name, description, type }]) => [name, description, type],
@@ -76,7 +77,7 @@ const inputSchemaOf = fact((node: WorkflowNode): JsonObject => {
           inputs.push(call.arguments.map(constantOf));
       });
   }
-  if (inputs.length === 0 && knownType(node)?.variant === 'node')
+  if (inputs.length === 0 && (knownType(node)?.variant ?? 'node') === 'node')
     return { ...objectSchema({ input: { type: 'string' } }, []), additionalProperties: true };
   const fieldOf = ([name, description, type]: unknown[]): [string, JsonObject] => [
     asText(name),
@@ -135,7 +136,7 @@ function* refusalBy(
   parameters: JsonObject,
   asked: Json | undefined,
 ): Work<Ports | undefined> {
-  const locals = { $tool: { name: offer.name, parameters: JSON.stringify(parameters) } };
+  const locals = { $tool: { name: offer.name, parameters } };
   const [[answer] = []] = yield* finished(
     turn.run.execute({ ...turn, node, locals, toolInput: isObject(asked) ? asked : {} }),
   );

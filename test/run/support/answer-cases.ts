@@ -67,9 +67,52 @@ const legacy = (test) => ({
   ),
 });
 
+const fields = (properties, more = {}) => ({ type: 'object', properties, ...more });
+const text = (format) => ({ type: 'string', format });
+const [WITH_A, WITH_B] = [
+  fields({ a: { type: 'number' } }, { required: ['a'] }),
+  fields({ b: { type: 'string', default: 'b' } }),
+];
+
+/** Each schema, with values that it is tried on. */
+const SCHEMAS = {
+  allOf: [{ allOf: [WITH_A, WITH_B] }, { a: 1, x: 2 }, { b: 'x' }],
+  'allOf in an object': [{ ...WITH_B, allOf: [{ ...WITH_A, type: undefined }] }, { a: 1, x: 2 }, { a: 'x' }],
+  oneOf: [{ oneOf: [WITH_A, WITH_B] }, { a: 1 }, { x: 1 }, 4],
+  anyOf: [{ anyOf: [WITH_A, { type: 'null' }] }, { a: 1, x: 2 }, null, 4],
+  not: [{ not: { type: 'string' } }, 'a', 1],
+  $ref: [fields({ a: { $ref: '#/$defs/a' } }, { required: ['a'], $defs: { a: WITH_A } }), { a: 'x' }, {}],
+  'no listed field': [fields({}), { a: 1 }],
+  'no list of fields': [{ type: 'object', required: ['b'] }, { a: 1 }],
+  'a field that says it is required': [fields({ a: { type: 'number', required: true } }), {}, { a: 1 }],
+  'several types': [{ type: ['string', 'null'], minLength: 2 }, null, 'a', 'ab'],
+  'a tuple': [{ type: 'array', items: [{ type: 'string' }, { type: 'number' }] }, ['a', 1], ['a'], [1, 1]],
+  'open bounds': [{ type: 'number', exclusiveMinimum: 0, maximum: 1, exclusiveMaximum: true }, 0, 0.5, 1],
+  multipleOf: [{ type: 'number', multipleOf: 0.1 }, 0.3, 0.35],
+  email: [text('email'), 'a@example.com', 'a@b'],
+  date: [text('date'), '2024-02-29', '2023-02-29'],
+  'date-time': [text('date-time'), '2024-03-04T09:30:00+01:00', '2024-03-04T09:30:00'],
+  uri: [text('uri'), 'https://example.com', 'example.com'],
+  'an unknown format': [text('hostname'), 'not a host'],
+};
+
+const schemaCases = Object.entries(SCHEMAS).map(([name, [schema, ...values]]) => [
+  `a schema with ${name}`,
+  asking(
+    node('chainLlm', { ...ASKED, hasOutputParser: true, ...one }, CONTINUE),
+    values.map((output) => JSON.stringify({ output })),
+    { P: parser(1.3, { schemaType: 'manual', inputSchema: JSON.stringify(schema) }) },
+    { items: values.map((_, text) => ({ text })) },
+  ),
+]);
+
 export const ANSWER_CASES = {
+  ...Object.fromEntries(schemaCases),
+  'the OpenAI Functions Agent': asking(agent(1.6, { agent: 'openAiFunctionsAgent' }), [stock, 'Four'], {
+    Stock,
+  }),
   ...Object.fromEntries(
-    [1.9, 2.2, 3.1].flatMap((version) =>
+    [1.6, 1.9, 2.2, 3.1].flatMap((version) =>
       Object.entries({
         'uses a tool': asking(agent(version), [stock, 'Four'], { Stock }, { ...ONE, after: { BACK } }),
         'outlives a tool that fails': asking(agent(version), [{ ...stock, tool: 'Broken' }, 'Sorry'], {
@@ -234,3 +277,33 @@ export const requestCases = (url) =>
       answers,
     },
   ]);
+
+const READ =
+  "={{ ['message', 'name', 'code', 'status', 'statusCode', 'error'].map((key) => $json.error[key]).concat($json.error.response?.status, $json.details).toJsonString() }}";
+const refused = { $status: 422, body: { message: 'No such plan' } };
+
+/** Each has the node's version and parameters, and the response. */
+const FAILURES = {
+  'a JSON body': [4.2, {}, missing],
+  'a text': [4.2, {}, { $status: 503, body: 'down' }],
+  'a rate limit': [4.2, {}, { $status: 429, body: 'slow' }],
+  'the JSON format': [4.2, { options: response({ responseFormat: 'json' }) }, refused],
+  pages: [4.2, { options: paging(byPage) }, missing],
+  'version 2': [2, {}, missing],
+  details: [4.5, {}, refused],
+  'details in the JSON format': [4.5, { options: response({ responseFormat: 'json' }) }, refused],
+};
+
+/** The last two nodes show what an expression and Code get to see of the error. */
+export const failureCases = (url) =>
+  Object.entries(FAILURES).map(([name, [typeVersion, parameters, answer]]) => {
+    const nodes = {
+      Get: node('httpRequest', { url, ...parameters }, { typeVersion, ...ERROR_OUTPUT }),
+      Read: set({ seen: READ }),
+      Code: code(
+        'const { stack, response, ...seen } = $("Get").first(1).json.error; return { seen, has: [!!stack, !!response] };',
+      ),
+    };
+    const workflow = flow(nodes, { ...ONE, routes: ['Start > Get', 'Get:1 > Read > Code'] });
+    return [name, { workflow, answers: [answer] }];
+  });
