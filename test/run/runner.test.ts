@@ -81,8 +81,17 @@ describe('tables', () => {
     });
   });
 
-  test('unknown columns are not guessed', async () => {
-    expect((await run(flow({ A: table('get') }, ONE))).unsupported.feature).toContain('"Notes"');
+  test('a table whose columns nothing lists is empty, or has the given rows', async () => {
+    const workflow = flow({ A: table('get', { where: [['n', 'eq', '10']] }) }, ONE);
+    expect(await run(workflow)).toMatchObject({ status: 'success', rows: { Notes: [] } });
+    const { route } = await run(workflow, { tables: { Notes: { rows: [{ n: 9 }, { n: 10 }] } } });
+    expect(route.at(-1).outputs).toMatchObject([[{ n: 10 }]]);
+  });
+
+  test('such a table takes any column that n8n allows', async () => {
+    const written = (values) => run(flow({ A: table('insert', { values, schema: [] }) }, ONE));
+    expect((await written({ n: '={{ $json.n }}' })).rows).toEqual({ Notes: [{ n: 1 }] });
+    expect((await written({ 'a b': 'x' })).error.message).toContain('no column "a b"');
   });
 
   test('starting rows are there to update', async () => {

@@ -5,7 +5,13 @@ import type { Meter } from '../meter.ts';
 import { attempt, NodeError } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';
 
-/** One Data Table. A row is replaced and never changed, since items hold it. */
+/** n8n allows no other name for a column. */
+const COLUMN_NAME = /^[a-z]\w*$/i;
+
+/**
+ * One Data Table. A row is replaced and never changed, since items hold it. A table whose columns nothing lists is taken
+ * to have those that are used, and keeps each value as it is given.
+ */
 export class Table {
   readonly name: string;
   readonly columns: ReadonlyMap<string, ColumnType>;
@@ -20,14 +26,23 @@ export class Table {
   }
 
   typeOf(column: string): ColumnType | undefined {
-    if (this.columns.has(column) || !SYSTEM_COLUMNS.has(column)) return this.columns.get(column);
-    return column === 'id' ? 'number' : 'date';
+    if (this.columns.has(column)) return this.columns.get(column);
+    if (SYSTEM_COLUMNS.has(column)) return column === 'id' ? 'number' : 'date';
+    if (!this.#couldHave(column)) return undefined;
+    const type = typeof this.rows.find((row) => row[column] != null)?.[column];
+    return type === 'number' || type === 'boolean' ? type : 'string';
+  }
+
+  #couldHave(column: string): boolean {
+    return this.columns.size === 0 && COLUMN_NAME.test(column) && !SYSTEM_COLUMNS.has(column);
   }
 
   /** The values as the table would store them. */
   cells(values: JsonObject): Row {
     return Object.fromEntries(
       Object.entries(values).map(([column, value]) => {
+        if (this.#couldHave(column))
+          return [column, (value instanceof Date ? value.toJSON() : (value ?? null)) as Cell];
         if (!this.columns.has(column))
           throw new NodeError(`the table "${this.name}" has no column "${column}"`);
         return [column, this.cell(column, value)];

@@ -6,7 +6,7 @@ import type { ColumnType } from '../../nodes/tables.ts';
 import { isExpression } from '../../script/segments.ts';
 import type { Meter } from '../meter.ts';
 import { asText } from '../settings.ts';
-import { attempt, NodeError, Unsupported } from '../stops.ts';
+import { attempt, NodeError } from '../stops.ts';
 import type { Row, TableSetup } from '../types.ts';
 import { Table, withoutSystemColumns } from './table.ts';
 
@@ -73,8 +73,7 @@ export class Tables {
     this.#named = named;
     for (const [name, { columns, rows = [] }] of Object.entries(setups)) {
       const known = columns ? new Map(Object.entries(columns)) : (lessonColumns(name) ?? named.get(name));
-      if (!known?.size)
-        throw new UserError(`the workflow does not list the columns of "${name}": give its "columns"`);
+      if (!known) throw new UserError(`the workflow does not name the table "${name}": give its "columns"`);
       this.#given.push(filled(this.#add(name, known), rows));
     }
     for (const [name, columns] of named) {
@@ -91,8 +90,6 @@ export class Tables {
     const table = given ?? this.#byName.get(name);
     if (table) return table;
     const columns = lessonColumns(name) ?? this.#named.get(name) ?? new Map(listedColumnsOf(node));
-    if (columns.size === 0)
-      throw new Unsupported(`the table "${name}", whose columns the workflow does not list`);
     return this.#add(name, columns);
   }
 
@@ -116,7 +113,7 @@ const WITH_MONTH_AND_ZONE = /\d [a-z]{3} \d{4} [\d:]{5,8} (?:GMT|[+-]\d{4})/i;
 /** JavaScript reads `04.03.2024` as 3 April, and `2024/03/04` in another zone than `2024-03-04`. */
 function withClearDates(table: Table, row: Row): Row {
   for (const [column, cell] of Object.entries(row)) {
-    if (table.typeOf(column) !== 'date' || typeof cell === 'object') continue;
+    if (table.columns.get(column) !== 'date' || typeof cell === 'object') continue;
     const text = String(cell);
     if (/\d/.test(text) && !ISO.test(text) && !WITH_MONTH_AND_ZONE.test(text))
       throw new NodeError(
