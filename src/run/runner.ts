@@ -32,7 +32,7 @@ type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
  */
 export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {}): Promise<RunResult> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const trigger = startOf(workflow, options.start);
+  const trigger = startOf(workflow, options.start, options.input);
   const workflows = workflowsFrom(workflow, options);
   refuseUnknownNames(options, workflows);
   const { now } = options;

@@ -3,30 +3,60 @@ import { forEachString, isObject, objectsIn, valueAt, type JsonObject } from '..
 import { UserError } from '../common/user-error.ts';
 import { mainInputs, mainOutputs } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { describe } from '../nodes/describe.ts';
 import { passThrough } from '../nodes/mapping.ts';
 import { isManualTrigger, isTrigger } from '../nodes/triggers.ts';
 import { isExpression, segmentsOf } from '../script/segments.ts';
+import { itemOf } from './answers/answered.ts';
 import { namesAFieldOf, refuseUnreadInput } from './input.ts';
 import { isEditFields } from './nodes/kinds.ts';
 import type { Item, RunnerOptions } from './state.ts';
 
-/** Of several triggers: one that leads somewhere, then a manual one, then a pinned one, then the first. */
-export const triggerOf: (workflow: Workflow) => WorkflowNode | undefined = fact((workflow) => {
-  const merit = (node: WorkflowNode): number =>
-    (mainOutputs(node).length > 0 ? 4 : 0) + (isManualTrigger(node) ? 2 : 0) + (pinOf(node) ? 1 : 0);
-  const triggers = [...workflow.byName.values()].filter((node) => !node.disabled && isTrigger(node));
-  return triggers.sort((a, b) => merit(b) - merit(a))[0];
-});
+/** The fields by which input shows what kind of trigger it is from. */
+const TELLING_FIELDS: Record<string, readonly string[]> = {
+  chat: ['chatInput'],
+  webhook: ['body', 'query', 'headers'],
+};
 
-export function startOf(workflow: Workflow, name?: string): WorkflowNode {
+function enabledTriggers({ byName }: Workflow): WorkflowNode[] {
+  return [...byName.values()].filter((node) => !node.disabled && isTrigger(node));
+}
+
+/**
+ * The triggers with the best claim to start a run: those that lead somewhere, then those that the input is from, then a
+ * manual one, then pinned ones.
+ */
+export function likeliestTriggers(
+  workflow: Workflow,
+  [item = {}]: readonly JsonObject[] = [],
+): WorkflowNode[] {
+  const givesInput = (node: WorkflowNode): boolean =>
+    TELLING_FIELDS[describe(node).trigger!.kind]?.some((field) => item[field] !== undefined) ?? false;
+  const claims = [
+    (node: WorkflowNode): boolean => mainOutputs(node).length > 0,
+    givesInput,
+    isManualTrigger,
+    pinOf,
+  ];
+  return claims.reduce(
+    (left, claim) => (left.some(claim) ? left.filter(claim) : left),
+    enabledTriggers(workflow),
+  );
+}
+
+export const triggerOf: (workflow: Workflow) => WorkflowNode | undefined = fact(
+  (workflow) => likeliestTriggers(workflow)[0],
+);
+
+export function startOf(workflow: Workflow, name?: string, input?: readonly JsonObject[]): WorkflowNode {
   if (name !== undefined) return triggerNamed(workflow, name);
-  const trigger = triggerOf(workflow);
+  const trigger = input ? likeliestTriggers(workflow, input)[0] : triggerOf(workflow);
   if (trigger) return trigger;
   throw new UserError('the workflow has no trigger to start from: add a Manual Trigger, and connect it');
 }
 
-function triggerNamed({ byName }: Workflow, name: string): WorkflowNode {
-  const triggers = [...byName.values()].filter((node) => !node.disabled && isTrigger(node));
+function triggerNamed(workflow: Workflow, name: string): WorkflowNode {
+  const triggers = enabledTriggers(workflow);
   const trigger = triggers.find((node) => node.name === name);
   if (trigger) return trigger;
   const names = triggers.map((node) => `"${node.name}"`).join(', ');
@@ -66,7 +96,7 @@ export function pinsFor(trigger: WorkflowNode, { input, keepPin }: RunnerOptions
     if (pinned && (keepPin?.(node) ?? true)) pins.set(node.name, pinned);
   }
   if (!input) return pins;
-  const items = input.map((json) => ({ json }));
+  const items = input.map(itemOf);
   pins.set(trigger.name, items);
   const fixture = fixtureOf(trigger);
   const fields = new Set(input.flatMap((json) => Object.keys(json)));

@@ -161,15 +161,19 @@ const sentFailures: Check = ({ sent }, evidence) => {
       paths: [['sent']],
     }));
   return [...groupBy(sent.entries(), ([, { node }]) => node)].flatMap(([name, wanted]) => {
-    const calls = of(name, made, evidence).map(({ parameters }) => parameters);
+    const calls = of(name, made, evidence);
     const place = parting(name, evidence);
     return calls.length === wanted.length
-      ? wanted.flatMap(([at, { parameters = {} }], call) =>
-          compared(parameters, calls[call]!, {
-            ...place,
-            path: ['sent', at, 'parameters'],
-            what: `call ${call + 1} of "${name}"`,
-          }),
+      ? wanted.flatMap(([at, expected], call) =>
+          (['parameters', 'input'] as const).flatMap((part) =>
+            expected[part] === undefined
+              ? []
+              : compared(expected[part], calls[call]![part], {
+                  ...place,
+                  path: ['sent', at, part],
+                  what: `${part === 'input' ? 'input of ' : ''}call ${call + 1} of "${name}"`,
+                }),
+          ),
         )
       : {
           ...place,

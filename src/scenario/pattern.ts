@@ -27,9 +27,12 @@ const TESTS: Readonly<Record<string, Test>> = {
   contains: { holds: (operand, got) => [operand].flat().every((part) => contains(got, part)) },
   matches: {
     takes: ['a regular expression', isRegex],
-    holds: (operand, got) => isPlain(got) && new RegExp(operand as string).test(`${got}`),
+    holds(operand, got) {
+      const value = chosenIn(got);
+      return isPlain(value) && new RegExp(operand as string).test(`${value}`);
+    },
   },
-  asText: { takes: ['text', isPlain], holds: (operand, got) => readsAs(got, textOf(operand)) },
+  asText: { takes: ['text', isPlain], holds: (operand, got) => readsAs(chosenIn(got), textOf(operand)) },
   oneOf: {
     takes: ['a list', Array.isArray],
     holds: (operand, got) => (operand as Json[]).some((one) => fits(one, got)),
@@ -83,7 +86,7 @@ export function entriesOf(value: Json): [string | number, Json][] {
 /** An object may have other fields than those in the pattern. A list has just the pattern's entries, in order. */
 export function differences(expected: Json, got: Got, path: JsonPath = []): Difference[] {
   const whole = [{ path, expected, got }];
-  if (typeof expected !== 'object' || expected === null) return expected === got ? [] : whole;
+  if (typeof expected !== 'object' || expected === null) return expected === chosenIn(got) ? [] : whole;
   if (isTests(expected, got))
     return Object.entries(expected).every(([name, operand]) => TESTS[name]!.holds(operand!, got))
       ? []
@@ -104,6 +107,11 @@ export function differences(expected: Json, got: Got, path: JsonPath = []): Diff
     if (Object.hasOwn(value, key)) return found;
     return found.map((difference) => ({ ...difference, likely: likelyMeant(key, Object.keys(value)) }));
   });
+}
+
+/** n8n wraps a setting that can be picked from a list, such as a channel. The editor shows only its value. */
+function chosenIn(got: Got): Got {
+  return isObject(got) && got.__rl === true ? got.value : got;
 }
 
 function fits(expected: Json, got: Got): boolean {

@@ -3,9 +3,11 @@ import { digest } from '../common/digest.ts';
 import { isObject, type Json, type JsonPath } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import type { Workflow } from '../export/workflow.ts';
+import { describe } from '../nodes/describe.ts';
 import { isTrigger } from '../nodes/triggers.ts';
 import { checkedOptions } from '../run/options.ts';
 import { runWorkflow } from '../run/runner.ts';
+import { likeliestTriggers } from '../run/start.ts';
 import type { RunnerOptions } from '../run/state.ts';
 import type { ModelRequest, Reply, RunResult } from '../run/types.ts';
 import { addRun, type Reached } from './coverage.ts';
@@ -69,13 +71,15 @@ export async function play(suite: Suite, one: Case, model?: Model): Promise<Outc
 
   let result: RunResult;
   try {
-    result = await runWorkflow(workflow, optionsOf(setup, workflows, model));
+    const options = optionsOf(setup, workflows, model);
+    refuseUnclearStart(workflow, options);
+    result = await runWorkflow(workflow, options);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return incomplete({ message: error.message });
   }
   addRun(suite.reached, result, workflow);
-  if (result.unsupported) return incomplete(obstacleOf(result.unsupported));
+  if (result.unsupported) return incomplete(obstacleOf(result.unsupported, suite));
 
   const failures = judged(suite, one, result);
   return {
@@ -140,15 +144,29 @@ export function optionsOf(setup: Setup, workflows: readonly Workflow[], model?: 
   };
 }
 
+/** Input that goes to the wrong trigger could pass a scenario that has tested nothing. */
+function refuseUnclearStart(workflow: Workflow, { start, input }: RunnerOptions): void {
+  const triggers = input && start === undefined ? likeliestTriggers(workflow, input) : [];
+  if (triggers.length < 2) return;
+  const names = triggers.map(({ name }) => `"${name}"`).join(' or ');
+  throw new UserError(`the input could be for ${names}: name the trigger under \`start\``);
+}
+
 function noReply({ node }: ModelRequest): never {
   throw new UserError(
     `"${node}" calls a model: add \`replies: [Some text]\` to the scenario, or use --model`,
   );
 }
 
-function obstacleOf({ node, feature, entry }: NonNullable<RunResult['unsupported']>): Outcome['obstacle'] {
+function obstacleOf(
+  { node, feature, entry }: NonNullable<RunResult['unsupported']>,
+  { workflow, workflows }: Suite,
+): Outcome['obstacle'] {
+  const [caller] = [workflow, ...workflows].flatMap(({ byName }) => byName.get(node) ?? []);
+  const id = caller && describe(caller).subWorkflow?.id;
+  const other = id ? `the export with the id "${id}" under \`workflows\`, or ` : '';
   const need = entry
-    ? 'an answer: add this to the scenario, and fill in what the node would give'
+    ? `${other}an answer: add this to the scenario, and fill in what the node would give`
     : `${feature}, which flowlatch does not run: give its output under \`answers\` to go past it`;
   return { node, message: `"${node}" needs ${need}`, answers: entry as Json | undefined };
 }

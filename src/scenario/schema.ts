@@ -91,7 +91,7 @@ const expectation = z
     modelCalls: pattern.describe('How many model calls there are.'),
     prompts: z.record(z.string(), pattern).describe('By node, all that the model is told in each call.'),
     sent: z
-      .array(z.strictObject({ node: name, parameters: pattern.optional() }))
+      .array(z.strictObject({ node: name, parameters: pattern.optional(), input: pattern.optional() }))
       .describe(
         'Every call of the nodes that are named here. An empty list allows no call but the response.',
       ),

@@ -90,7 +90,7 @@ describe('tables', () => {
 
   test('such a table takes any column that n8n allows', async () => {
     const written = (values) => run(flow({ A: table('insert', { values, schema: [] }) }, ONE));
-    expect((await written({ n: '={{ $json.n }}' })).rows).toEqual({ Notes: [{ n: 1 }] });
+    expect((await written({ n: '={{ 1 }}' })).rows).toEqual({ Notes: [{ n: 1 }] });
     expect((await written({ 'a b': 'x' })).error.message).toContain('no column "a b"');
   });
 
