@@ -2,10 +2,12 @@ import { execFile, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startModel } from '../scripts/n8n/model.ts';
 import { COMMANDS } from '../src/cli/commands/index.generated.ts';
 import * as library from '../src/index.ts';
 import { fakeN8n } from './instance/fake-n8n.ts';
+import { TICKETS } from './scenario/tickets.ts';
 import { CLI, flowlatch, folderWith, ROOT } from './support/cli.ts';
 import { executionData } from './support/execution.ts';
 
@@ -31,7 +33,7 @@ const commandsIn = (lines: string) =>
     .filter((line) => /^(?:flowlatch|echo) /.test(line) && !line.includes(' [-'));
 
 /** A project with every file that the examples name. */
-function project() {
+function project(commands: string[]) {
   const lab = read('workflows/lab.json');
   const exports = [
     'download.json',
@@ -41,6 +43,7 @@ function project() {
     'Downloads/triage.json',
     'autograder/submission/a.json',
   ];
+  const execution = JSON.stringify({ status: 'error', workflowData: JSON.parse(lab), data: executionData() });
   const cwd = folderWith({
     ...Object.fromEntries(
       [...filesIn('templates'), ...filesIn('workflows'), 'flowlatch.config.json'].map((path) => [
@@ -50,10 +53,11 @@ function project() {
     ),
     ...Object.fromEntries(exports.map((path) => [path, lab])),
     'new.json': read('workflows/company.json'),
-    'test/failed.json': JSON.stringify({
-      status: 'error',
-      workflowData: JSON.parse(lab),
-      data: executionData(),
+    'test/failed.json': execution,
+    ...(commands.some((command) => command.includes('tickets.scenarios.yaml')) && {
+      'tickets.scenarios.yaml': blocksOf(read('docs/test.md'), 'yaml')[0],
+      'workflows/tickets.json': TICKETS,
+      'execution.json': execution,
     }),
     'submissions.zip': zipSync({ 'Student One_1_assignsubmission_file/a.json': Buffer.from(lab) }),
     'grades.csv': 'Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Student One,,,10',
@@ -64,15 +68,19 @@ function project() {
 }
 
 async function failuresOf(commands: string[]) {
-  const [cwd, n8n] = [project(), await fakeN8n()];
+  const [cwd, n8n, model] = [project(commands), await fakeN8n(), await startModel()];
+  model.play(['{"team": "product", "urgent": true}']);
+  onTestFinished(model.stop);
   const env = {
     ...process.env,
     PATH: join(cwd, 'bin') + delimiter + process.env.PATH,
     N8N_URL: n8n.url,
     N8N_API_KEY: n8n.key,
+    OPENAI_BASE_URL: model.url,
+    OPENAI_API_KEY: '',
   };
   const failures: string[] = [];
-  for (const command of commands) {
+  for (const command of commands.map((line) => line.replace('http://localhost:11434/v1', model.url))) {
     await new Promise<void>((done) => {
       execFile('sh', ['-c', command], { cwd, env }, (error, _, stderr) => {
         // `diff` exits with 1 for a change.

@@ -39,7 +39,7 @@ export default new Command('test')
   .option('--timeout <seconds>', 'how long one call may take', positive, 120)
   .addHelpText(
     'after',
-    `\nExamples:\n  flowlatch test\n  flowlatch test --record execution.json --workflow workflows/lab.json --out incident.scenarios.yaml\n  flowlatch test --model llama3.2 --base-url http://localhost:11434/v1 --save before.json`,
+    `\nExamples:\n  flowlatch test\n  flowlatch test --record execution.json --workflow workflows/lab.json --out incident.scenarios.yaml\n  flowlatch test tickets.scenarios.yaml --model llama3.2 --base-url http://localhost:11434/v1 --save before.json`,
   )
   .action(
     async (
