@@ -84,3 +84,27 @@ test('only the command line prints or sets an exit code', () => {
   );
   expect(printing.map(({ name }) => name)).toEqual([]);
 });
+/** Where a node type may be named: the facts about nodes, their executors, and the DSL's short forms. */
+const NAMES_TYPES = /^(?:nodes\/|run\/nodes\/|builder\/nodes\/|builder\/import\/short-forms\.ts$|export\/workflow\.ts$)/;
+
+test('node types are named in few places', () => {
+  const fullType = /\$\{(?:BASE|LANGCHAIN)\}\w|(?:BASE|LANGCHAIN) \+ '|n8n-nodes-(?:base|langchain)\.[a-z]/;
+  const naming = sources.filter(({ name, text }) => {
+    const code = text.replace(/\/\*[^]*?\*\/|^\s*\/\/.*|such as .*/gm, '');
+    return !NAMES_TYPES.test(name.replaceAll(sep, '/')) && fullType.test(code);
+  });
+  expect(naming.map(({ name }) => name)).toEqual([]);
+});
+
+test('imports point one way between the folders inside a folder', () => {
+  const pairs = sources.flatMap((source) =>
+    targetsOf(source).flatMap((target) => {
+      const [from, to] = [source.path, target].map((path) => relative(SRC, dirname(path)).split(sep));
+      const at = from.findIndex((folder, depth) => folder !== to[depth]);
+      return at > 0 && at < to.length ? [[from, to].map((folders) => folders.slice(0, at + 1).join('/'))] : [];
+    }),
+  );
+  expect(pairs.length).toBeGreaterThan(0);
+  expect(cyclesIn(pairs)).toEqual([]);
+});
+

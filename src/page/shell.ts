@@ -1,6 +1,6 @@
 import { PRESETS, type Preset } from '../lint/rule.ts';
 import { htmlDocument, masthead, type HtmlDocument } from '../report/html/document.ts';
-import { html, type Html } from '../report/html/html.ts';
+import { html, type Html } from '../report/markup/html.ts';
 
 const PRESET_WORDS: Record<Preset, { label: string; means: string }> = {
   strict: { label: 'Strict', means: 'Nothing may leave n8n.' },

@@ -14,9 +14,9 @@ import {
 import { mergedDiagram, wiringHighlights } from './diff-picture.ts';
 import { htmlDocument, masthead } from './html/document.ts';
 import { findingsHtml } from './html/findings.ts';
-import { html, tight, type Content, type Html } from './html/html.ts';
-import { badge, TONES } from './html/tone.ts';
 import { verdictHtml } from './html/verdict.ts';
+import { html, tight, type Content, type Html } from './markup/html.ts';
+import { badge, TONES } from './markup/tone.ts';
 import type { Highlight } from './picture/highlight.ts';
 import { picture } from './picture/picture.ts';
 import { highlightId } from './picture/svg.ts';

@@ -1,8 +1,8 @@
 import { isError, type FileResult, type Finding } from '../lint/finding.ts';
 import type { Reporter } from './findings-reporter.ts';
 import { explanationText, faultText, verdictsText } from './findings-text.ts';
-import { tight as xml, type Html } from './html/html.ts';
 import { JUNIT_END, JUNIT_START, testCase, testSuite } from './junit.ts';
+import { tight as xml, type Html } from './markup/html.ts';
 
 /** A suite for each file and a case for each finding. As with the exit code, only an error fails. */
 export function junitReporter(): Reporter {

@@ -1,4 +1,4 @@
-import { tight as xml, type Html } from './html/html.ts';
+import { tight as xml, type Html } from './markup/html.ts';
 
 export const JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="flowlatch">\n';
 export const JUNIT_END = '</testsuites>\n';

@@ -1,9 +1,9 @@
 import type { Reporter } from './findings-reporter.ts';
 import { totalsText } from './findings-text.ts';
 import { documentAround, masthead } from './html/document.ts';
-import { html } from './html/html.ts';
 import { overviewHtml, type Entry } from './html/overview.ts';
 import { reviewHtml, reviewsOf, type Review } from './html/review.ts';
+import { html } from './markup/html.ts';
 import { sentence } from './sentence.ts';
 
 /** Workflows are written as they are checked, and the totals last. `order` shows those first. */

@@ -32,7 +32,7 @@ function frontMatter(verdict: Verdict): string {
   const reason = reasonText(verdict);
   const title = `${ANSWER_WORDS[verdict.answer]}${reason && `: ${reason}`}`;
   const comments = [settingsText(verdict), ...detailLines(verdict)].map(
-    (line) => `# ${printable(line).replaceAll('%%', '% %')}\n`,
+    (line) => `# ${printable(line).replace(/[%<`]/g, escaped)}\n`,
   );
   return `---\ntitle: "${title}"\n${comments.join('')}---\n`;
 }

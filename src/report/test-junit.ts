@@ -1,7 +1,7 @@
 import type { Outcome } from '../scenario/play.ts';
 import { isAllowed, type FileReport, type TestReport } from '../scenario/report.ts';
-import { tight as xml, type Html } from './html/html.ts';
 import { JUNIT_END, JUNIT_START, testCase, testSuite } from './junit.ts';
+import { tight as xml, type Html } from './markup/html.ts';
 import { explanationLines } from './test-text.ts';
 
 /** A suite for each scenario file, and a case for each scenario or example. */

@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject } from '../../common/json.ts';
 import type { KnownType } from '../../nodes/catalog/catalog.ts';
 import type { Parameter } from '../../nodes/catalog/description.ts';
 import { byName } from '../../nodes/catalog/parameters.ts';
-import { hasUntypedColumns } from '../nodes/columns.ts';
+import { hasUntypedColumns } from '../../nodes/columns.ts';
 
 type Change = Record<'locator' | 'mapper', (value: JsonObject) => JsonObject>;
 

@@ -1,5 +1,5 @@
 import type { Level, Verdict } from '../../grade/result.ts';
-import type { Tone } from '../html/tone.ts';
+import type { Tone } from '../markup/tone.ts';
 
 /** In the order of the page: first what needs the instructor. */
 export const GROUPS = {

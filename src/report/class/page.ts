@@ -2,8 +2,8 @@
 import type { Verdict } from '../../grade/result.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
 import { documentAround, masthead } from '../html/document.ts';
-import { html, type Content, type Html } from '../html/html.ts';
-import { badge } from '../html/tone.ts';
+import { html, type Content, type Html } from '../markup/html.ts';
+import { badge } from '../markup/tone.ts';
 import { count } from '../terminal.ts';
 import { filledText, followUpsOf } from './follow-up.ts';
 import { GROUPS, LEVELS, VERDICTS } from './marks.ts';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/group-by.ts';
 import { hostsOf, mainOutputs, reach } from '../../export/graph.ts';
 import type { Graded } from '../../grade/result.ts';
-import { html, type Content } from '../html/html.ts';
+import { html, type Content } from '../markup/html.ts';
 import { diagramOf, type Diagram } from '../picture/diagram.ts';
 import type { Highlight } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';

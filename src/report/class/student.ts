@@ -1,7 +1,7 @@
 // One student's part of the class report. It is drawn as they are graded, so that no workflow is kept until the end.
 import type { Graded, Submission } from '../../grade/result.ts';
-import { html, type Content, type Html } from '../html/html.ts';
-import { badge } from '../html/tone.ts';
+import { html, type Content, type Html } from '../markup/html.ts';
+import { badge } from '../markup/tone.ts';
 import { sentence } from '../sentence.ts';
 import { GROUPS, LEVELS } from './marks.ts';
 import { runPicture } from './run-picture.ts';

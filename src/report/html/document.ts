@@ -1,6 +1,6 @@
+import { html, Html, tight, type Content } from '../markup/html.ts';
 import { PICTURE_STYLES } from '../picture/styles.ts';
 import { CONTROLS } from './controls.generated.ts';
-import { html, Html, tight, type Content } from './html.ts';
 import { STYLES } from './styles.ts';
 
 /** Nothing is loaded or sent. Inline styles are harmless here, since no style may fetch anything either. */

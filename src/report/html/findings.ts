@@ -1,10 +1,10 @@
 import type { Finding } from '../../lint/finding.ts';
 import { SEVERITIES } from '../../lint/rule.ts';
 import { routeText } from '../findings-text.ts';
+import { html, tight, type Html } from '../markup/html.ts';
+import { badge } from '../markup/tone.ts';
 import { highlightId } from '../picture/svg.ts';
 import { sentence } from '../sentence.ts';
-import { html, tight, type Html } from './html.ts';
-import { badge } from './tone.ts';
 
 export function gravestFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

@@ -2,11 +2,11 @@
 import { groupBy } from '../../common/group-by.ts';
 import { SEVERITIES, type Severity } from '../../lint/rule.ts';
 import { allFound, amountOf, ANSWERS, type Verdict } from '../../lint/verdict.ts';
+import { html, tight, type Html } from '../markup/html.ts';
+import { badge, TONES } from '../markup/tone.ts';
 import { sentence } from '../sentence.ts';
 import { count } from '../terminal.ts';
 import { reasonText } from '../verdict-text.ts';
-import { html, tight, type Html } from './html.ts';
-import { badge, TONES } from './tone.ts';
 import { answerBadge } from './verdict.ts';
 
 export const OVERVIEW = 'overview';

@@ -8,6 +8,8 @@ import type { FileResult, Finding } from '../../lint/finding.ts';
 import { maskWithCalled } from '../../lint/lint.ts';
 import type { Verdict } from '../../lint/verdict.ts';
 import { explanationText, faultText } from '../findings-text.ts';
+import { html, type Content, type Html } from '../markup/html.ts';
+import { badge, TONES } from '../markup/tone.ts';
 import { diagramOf } from '../picture/diagram.ts';
 import { highlightOf } from '../picture/highlight.ts';
 import { picture } from '../picture/picture.ts';
@@ -16,10 +18,8 @@ import { sizeText } from '../summary-text.ts';
 import { count } from '../terminal.ts';
 import { verdictText } from '../verdict-text.ts';
 import { findingsHtml, gravestFirst } from './findings.ts';
-import { html, type Content, type Html } from './html.ts';
 import { OVERVIEW, type Entry } from './overview.ts';
 import { summaryHtml } from './summary.ts';
-import { badge, TONES } from './tone.ts';
 import { verdictHtml } from './verdict.ts';
 
 /** One workflow, or the reason why a file was not read. */

@@ -1,7 +1,7 @@
 import type { Ceiling, Summary } from '../../analysis/summary.ts';
 import { groupBy } from '../../common/group-by.ts';
+import { html, tight, type Html } from '../markup/html.ts';
 import { summarySections, type Topic } from '../summary-text.ts';
-import { html, tight, type Html } from './html.ts';
 
 /** A longer list is folded, so that the summary of a large workflow stays on one screen. */
 const MOST_SHOWN = 3;

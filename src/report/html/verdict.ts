@@ -1,9 +1,9 @@
 import type { Answer, Verdict } from '../../lint/verdict.ts';
+import { html, type Html } from '../markup/html.ts';
+import { badge, type Tone } from '../markup/tone.ts';
 import { sentence } from '../sentence.ts';
 import { ANSWER_WORDS, detailLines, reasonText, settingsText } from '../verdict-text.ts';
-import { html, type Html } from './html.ts';
 import { folded } from './summary.ts';
-import { badge, type Tone } from './tone.ts';
 
 const TONE_OF: Record<Answer, Tone> = {
   'do-not-import': 'error',

@@ -1,6 +1,6 @@
 import { groupBy } from '../../common/group-by.ts';
 import type { Finding } from '../../lint/finding.ts';
-import { TONES, type Tone } from '../html/tone.ts';
+import { TONES, type Tone } from '../markup/tone.ts';
 import type { Diagram, Link } from './diagram.ts';
 
 /** Something to point out in a picture: a mark on a node, a route, or both. Names are masked, as the diagram's are. */

@@ -1,5 +1,5 @@
-import { html, tight, type Html } from '../html/html.ts';
-import { badge } from '../html/tone.ts';
+import { html, tight, type Html } from '../markup/html.ts';
+import { badge } from '../markup/tone.ts';
 import type { Diagram } from './diagram.ts';
 import { weakestFirst, type Highlight } from './highlight.ts';
 import { layOut } from './layout.ts';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../common/group-by.ts';
-import { tight, type Html } from '../html/html.ts';
-import { TONES, type Tone } from '../html/tone.ts';
+import { tight, type Html } from '../markup/html.ts';
+import { TONES, type Tone } from '../markup/tone.ts';
 import { count } from '../terminal.ts';
 import type { Diagram, Link } from './diagram.ts';
 import { routeFinder, weakestFirst, type Highlight } from './highlight.ts';

@@ -1,4 +1,4 @@
-import { tight, type Html } from '../html/html.ts';
+import { tight, type Html } from '../markup/html.ts';
 import type { Role } from './roles.ts';
 
 /** Tiles are drawn around the origin at this radius, and scaled. */

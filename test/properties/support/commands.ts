@@ -15,6 +15,7 @@ import { uploadsIn } from '../../../src/grade/uploads/files.ts';
 import { fix } from '../../../src/lint/fix.ts';
 import { lintExport } from '../../../src/lint/lint.ts';
 import { PRESETS } from '../../../src/lint/rule.ts';
+import { resultsOf } from '../../../src/page/review.ts';
 import { feedbackText, gradescopeResults } from '../../../src/report/class/feedback.ts';
 import { gradebookLine } from '../../../src/report/class/gradebook.ts';
 import { studentHtml } from '../../../src/report/class/student.ts';
@@ -45,7 +46,7 @@ interface Input {
 function onlyWorkflow(text: string) {
   const read = readExport(text);
   if (read.fault) throw new UserError(read.fault.cause);
-  return { workflow: workflowsIn(read)[0]!, mask: maskFor(read) };
+  return { read, workflow: workflowsIn(read)[0]!, mask: maskFor(read) };
 }
 
 export function gradeText(text: string, name = 'export.json') {
@@ -68,14 +69,17 @@ const COMMANDS = {
   },
   fix: ({ text }) => ({ text: JSON.stringify(fix(Buffer.from(text)).repaired) }),
   show({ text }) {
-    const { workflow, mask } = onlyWorkflow(text);
+    const { read, workflow, mask } = onlyWorkflow(text);
+    const file = { path: 'export.json', ...lintExport(read) };
+    if (!file.verdicts) throw new UserError(file.error!);
+    const [verdict] = file.verdicts;
     const summary = summarize(workflow, mask);
     const diagram = diagramOf(workflow, mask);
     return {
-      text: summaryText(summary),
-      json: printableJson(summary),
-      html: showHtml(diagram, summary),
-      mermaid: mermaid(diagram),
+      text: summaryText(verdict, summary),
+      json: printableJson({ verdict, ...summary }),
+      html: showHtml(file, read),
+      mermaid: mermaid(diagram, verdict),
     };
   },
   diff({ text, other, path = 'export.json' }) {
@@ -117,7 +121,7 @@ const COMMANDS = {
     }
   },
   page: ({ text, path = 'export.json' }) => ({
-    html: reviewOf([{ name: path, content: text }], 'strict').content.markup,
+    html: resultsOf([{ name: path, content: text }], 'strict').content.markup,
   }),
   import: async ({ text }) => ({ source: await toTemplate(onlyWorkflow(text).workflow, 'export') }),
 } satisfies Record<string, (input: Input) => Outputs | Promise<Outputs>>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { html, tight } from '../../../src/report/html/html.ts';
+import { html, tight } from '../../../src/report/markup/html.ts';
 
 test('values become text, in content and in attributes', () => {
   const value = `"'<b>&`;
