@@ -85,7 +85,8 @@ test('only the command line prints or sets an exit code', () => {
   expect(printing.map(({ name }) => name)).toEqual([]);
 });
 /** Where a node type may be named: the facts about nodes, their executors, and the DSL's short forms. */
-const NAMES_TYPES = /^(?:nodes\/|run\/nodes\/|builder\/nodes\/|builder\/import\/short-forms\.ts$|export\/workflow\.ts$)/;
+const NAMES_TYPES =
+  /^(?:nodes\/|run\/nodes\/|builder\/nodes\/|builder\/import\/short-forms\.ts$|export\/workflow\.ts$)/;
 
 test('node types are named in few places', () => {
   const fullType = /\$\{(?:BASE|LANGCHAIN)\}\w|(?:BASE|LANGCHAIN) \+ '|n8n-nodes-(?:base|langchain)\.[a-z]/;
@@ -101,10 +102,11 @@ test('imports point one way between the folders inside a folder', () => {
     targetsOf(source).flatMap((target) => {
       const [from, to] = [source.path, target].map((path) => relative(SRC, dirname(path)).split(sep));
       const at = from.findIndex((folder, depth) => folder !== to[depth]);
-      return at > 0 && at < to.length ? [[from, to].map((folders) => folders.slice(0, at + 1).join('/'))] : [];
+      return at > 0 && at < to.length
+        ? [[from, to].map((folders) => folders.slice(0, at + 1).join('/'))]
+        : [];
     }),
   );
   expect(pairs.length).toBeGreaterThan(0);
   expect(cyclesIn(pairs)).toEqual([]);
 });
-

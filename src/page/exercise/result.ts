@@ -9,8 +9,8 @@ import {
   scoreText,
   type Point,
 } from '../../report/class/wording.ts';
-import { html, type Html } from '../../report/html/html.ts';
-import { badge } from '../../report/html/tone.ts';
+import { html, Html } from '../../report/markup/html.ts';
+import { badge } from '../../report/markup/tone.ts';
 import { sentence } from '../../report/sentence.ts';
 
 export function resultHtml(graded: Graded): Html {
