@@ -72,7 +72,7 @@ function project(commands: string[]) {
 async function failuresOf(commands: string[]) {
   const [cwd, n8n, model] = [project(commands), await fakeN8n(), await startModel()];
   model.play(['{"team": "product", "urgent": true}']);
-  onTestFinished(model.stop);
+  onTestFinished(() => model.stop());
   const env = {
     ...process.env,
     PATH: join(cwd, 'bin') + delimiter + process.env.PATH,
