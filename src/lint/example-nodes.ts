@@ -1,7 +1,7 @@
+// The nodes that the rules' examples share.
 import type { JsonObject } from '../common/json.ts';
 
-/** The nodes that the examples of the rules about model output share. */
-
+/** A webhook whose text goes to a model. `ASKING` connects them. */
 export const asked = {
   Start: 'webhook',
   Model: 'lmChatOpenAi',
@@ -13,6 +13,12 @@ export const ASKING = ['Model > Ask', 'Start > Ask'];
 type Node = JsonObject & { type: string };
 
 export const code = (jsCode: string): Node => ({ type: 'code', parameters: { jsCode } });
+
+/** An Edit Fields node with one field. */
+export const settingField = (name: string, value: string): Node => ({
+  type: 'set',
+  parameters: { assignments: { assignments: [{ name, type: 'string', value }] } },
+});
 
 export const save = (category: string): Node => ({
   type: 'dataTable',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { settingField } from '../../src/lint/examples.ts';
+import { settingField } from '../../src/lint/example-nodes.ts';
 import { findingsOf } from '../support/lint.ts';
 
 const TEAM = { preset: 'team' };

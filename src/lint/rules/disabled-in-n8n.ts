@@ -1,7 +1,7 @@
 import { groupBy } from '../../common/group-by.ts';
 import { restrictedIn } from '../../nodes/restrictions.ts';
 import { orAccept } from '../accept.ts';
-import { settingField } from '../examples.ts';
+import { settingField } from '../example-nodes.ts';
 import { quoted } from '../quoted.ts';
 import type { Rule } from '../rule.ts';
 import { isSpare } from '../spare.ts';

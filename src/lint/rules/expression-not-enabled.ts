@@ -12,8 +12,8 @@ import { effectOf } from '../../nodes/effect.ts';
 import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
 import { segmentsOf } from '../../script/segments.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
-import { settingField } from '../examples.ts';
 import { orAccept } from '../accept.ts';
+import { settingField } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { sparedUnderTeam } from '../spare.ts';
 

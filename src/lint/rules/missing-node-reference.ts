@@ -8,7 +8,7 @@ import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { isInUse, locationOf } from '../../nodes/sites.ts';
 import { isTrigger } from '../../nodes/triggers.ts';
 import type { Reference } from '../../script/interpreter/trace.ts';
-import { settingField } from '../examples.ts';
+import { settingField } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { isSpare } from '../spare.ts';
 

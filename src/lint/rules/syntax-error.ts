@@ -6,7 +6,7 @@ import { describe } from '../../nodes/describe.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import type { Slip } from '../../script/script.ts';
 import { listMethodIn, syntaxErrorOf } from '../../script/soundness.ts';
-import { settingField } from '../examples.ts';
+import { settingField } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { sparedUnderTeam } from '../spare.ts';
 
