@@ -4,7 +4,7 @@ import { flowOrder, mainOutputs } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { behaviourOf, describe } from '../nodes/describe.ts';
 
-export function isOpen(node: WorkflowNode, output: number): boolean {
+export function isUnwired(node: WorkflowNode, output: number): boolean {
   return !mainOutputs(node).some((connection) => connection.output === output);
 }
 
@@ -15,15 +15,11 @@ export function isDeadEnd(node: WorkflowNode, output: number): boolean {
   );
 }
 
+/** Whether a node at most edits an item's fields. */
 function isIdle(node: WorkflowNode): boolean {
   const { effect, output, branches, batches, merge } = behaviourOf(node);
-  return (
-    effect.kind === 'none' &&
-    (output.kind === 'same' || output.kind === 'edit') &&
-    !branches &&
-    !batches &&
-    !merge
-  );
+  if (effect.kind !== 'none' || branches || batches || merge) return false;
+  return output.kind === 'same' || output.kind === 'edit';
 }
 
 /** The idle nodes that only idle nodes follow. */

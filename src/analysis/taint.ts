@@ -18,11 +18,11 @@ export interface Sink extends Location {
   readonly taints: Taints;
 }
 
-export interface TaintRule<S extends Sink> {
+interface TaintRule<S extends Sink> {
   readonly sources: readonly Origin[];
   /** The places in a node that matter. */
   readonly sinks: (visit: Visit) => Iterable<S>;
-  /** A taint that one of these accepts is harmless at that sink. It comes with all that the route has done to it. */
+  /** A taint that one of these accepts is harmless at that sink. It has the checks and approvals of its route. */
   readonly sanitisers: readonly ((taint: Taint, sink: S, visit: Visit) => boolean)[];
 }
 
@@ -53,8 +53,9 @@ export function taintFlows<S extends Sink>(
           if (!sources.includes(source.origin) || (flow !== own && flow.has(source.node))) continue;
           const taint = isToolTaint(node, written) ? written : inEffect(written, arrival);
           if (sanitisers.some((accepts) => accepts(taint, sink, visit))) continue;
-          const one = { taint, sink, visit, flow };
-          if (!found.get(node)?.push(one)) found.set(node, [one]);
+          const earlier = found.get(node);
+          if (earlier) earlier.push({ taint, sink, visit, flow });
+          else found.set(node, [{ taint, sink, visit, flow }]);
         }
       }
     }
@@ -62,11 +63,12 @@ export function taintFlows<S extends Sink>(
   return found;
 }
 
-/** What a model fills into a tool is new on each call, whatever the route did about its earlier replies. */
+/** Whether a model fills the value into this tool. It does so anew on each call, so no earlier check covers it. */
 export function isToolTaint(node: WorkflowNode, { source }: Taint): boolean {
   return node.outgoing.length > 0 && toolTaints(node).some((taint) => taint.source === source.root);
 }
 
+/** The workflow's own flow, and those of the sub-workflows that it hands untrusted text to. */
 const flowsWithin = fact((workflow: Workflow): readonly Flow[] => {
   const flows = [flowOf(workflow)];
   for (const flow of flows) for (const { called } of flow.values()) if (called) flows.push(called);
@@ -116,7 +118,10 @@ export function intakesOf(visit: Visit): Intake[] {
 
 const LONGEST_SEARCH = 500;
 
-/** The shortest route from a taint's source to a node. One whose items carry it comes first: on any other it is read by name. */
+/**
+ * The shortest route from a taint's source to a node. It prefers one whose items carry the taint to one on which the
+ * node reads it with `$('Name')`, and one on which the taint stays bad to one that guards it.
+ */
 export function routeOf(
   taint: Taint,
   end: WorkflowNode,
@@ -125,22 +130,23 @@ export function routeOf(
 ): Connection[] | undefined {
   const { node: start, root } = taint.source;
   if (isToolTaint(end, taint)) return end.outgoing.slice(0, 1);
-  const isOpen = (state: State): boolean =>
+  const staysBad = (state: State): boolean =>
     isBad(inEffect({ ...taint, check: 'none', approval: 'none' }, state));
   const carries = (state: State): boolean =>
-    isOpen(state) && state.item.allTaints.some(({ source }) => source.root === root);
+    staysBad(state) && state.item.allTaints.some(({ source }) => source.root === root);
   return (
     routeWhere(start, end, flow, carries) ??
-    routeWhere(start, end, flow, isOpen) ??
-    routeWhere(start, end, flow, () => true)
+    routeWhere(start, end, flow, staysBad) ??
+    routeWhere(start, end, flow)
   );
 }
 
+/** The shortest route between two nodes on which every connection carries a state that fits. */
 export function routeWhere(
   start: WorkflowNode,
   end: WorkflowNode,
   flow: Flow,
-  fits: (state: State) => boolean,
+  fits: (state: State) => boolean = () => true,
 ): Connection[] | undefined {
   const onward = new Map<WorkflowNode, Connection | undefined>([[end, undefined]]);
   for (const node of onward.keys()) {

@@ -1,22 +1,9 @@
-import { isSink } from '../../analysis/actions.ts';
-import { isDeadEnd, isOpen } from '../../analysis/ends.ts';
-import type { Exit } from '../../analysis/flow/branches.ts';
+import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/dropped-items.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
-import type { Visit } from '../../analysis/flow/visit.ts';
-import { closesLoop } from '../../analysis/order.ts';
-import { intakesOf, routeWhere, taintFlows, type Intake } from '../../analysis/taint.ts';
-import { fact } from '../../common/fact.ts';
-import { mainInputs } from '../../export/graph.ts';
-import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
-import { fixedText } from '../../nodes/decoding/field-paths.ts';
-import { describe } from '../../nodes/describe.ts';
-import { NOWHERE } from '../../nodes/description.ts';
-import { errorOutput, isSubNode } from '../../nodes/ports.ts';
-import { codeOf } from '../../nodes/sites.ts';
-import { syntaxOf } from '../../script/script.ts';
-import { constantOf, walk } from '../../script/tree.ts';
-import type { Source } from '../../script/values/taint.ts';
-import type { Value } from '../../script/values/value.ts';
+import type { Flow, Visit } from '../../analysis/flow/visit.ts';
+import { routeWhere } from '../../analysis/taint.ts';
+import { parameterPath, type Workflow } from '../../export/workflow.ts';
+import { isSubNode } from '../../nodes/ports.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -48,140 +35,75 @@ nothing leads back to, and code that runs once and reads one item of a list that
   *check(workflow) {
     const flow = flowOf(workflow);
     for (const visit of flow.values()) {
-      const { node, arrival, state } = visit;
-      if (node.disabled) continue;
-      const several = arrival.severalFrom;
-      const firstOnly = several && node.json.executeOnce !== true && takesOnlyFirst(visit, several);
-      if (firstOnly) {
-        yield {
-          node,
-          path: firstOnly.path,
-          route: routeWhere(several, node, flow, () => true),
-          message: `"${node.name}" ${firstOnly.does}, so the other items from "${several.name}" are lost`,
-          fix: firstOnly.fix,
-        };
-      }
-      const reply = [...(state ?? arrival).replies.keys()].at(-1);
-      if (!reply || isSubNode(node)) continue;
-      const failures = errorOutput(node);
-      const isErrorOpen = failures !== undefined && !node.json.alwaysOutputData && isDeadEnd(node, failures);
-      const lost = isErrorOpen
-        ? 'that fails'
-        : visit.branching?.exits.map((exit) => lostAt(visit, exit)).find(Boolean);
-      if (!lost) continue;
-      yield {
-        node,
-        path: [...node.path, isErrorOpen ? 'onError' : 'name'],
-        route: routeWhere(reply.node, node, flow, () => true),
-        message: `an item ${lost} at "${node.name}" goes nowhere, and the run still succeeds`,
-        fix: isErrorOpen
-          ? 'connect the error output to a queue that a person reviews, or set On Error to Stop Workflow'
-          : 'give every outcome a connected output, and send failures to a queue that a person reviews',
-      };
+      if (visit.node.disabled) continue;
+      yield* allButFirst(visit, flow);
+      yield* atDeadEnd(visit, flow);
     }
   },
 } satisfies Rule;
 
-/** How a node that gets several items goes on with the first alone. */
-function takesOnlyFirst(
-  visit: Visit,
-  source: WorkflowNode,
-): (Pick<Problem, 'path' | 'fix'> & { does: string }) | undefined {
+function* allButFirst(visit: Visit, flow: Flow): Iterable<Problem> {
+  const cause = firstOnlyAt(visit);
+  if (!cause) return;
   const { node } = visit;
-  const { question, responds, effect, batches } = describe(node);
-  if (question && !responds && effect.kind === 'act' && !isSubNode(node)) {
-    return {
-      path: parameterPath(node, 'operation'),
-      does: 'asks about the first item only',
-      fix: `put a Loop Over Items with a Batch Size of 1 before "${node.name}", and lead every branch after it back to that loop`,
-    };
-  }
-  if (batches && !isOpen(node, batches.output) && !mainInputs(node).some(closesLoop)) {
-    return {
-      path: [...node.path, 'name'],
-      does: 'hands out its first batch only, since nothing leads back to it',
-      fix: `connect the last step for each batch back to "${node.name}", or delete it, since n8n runs each node for all items`,
-    };
-  }
-  // A search often finds one row, and then the first is all. A list that was split up is meant to be many.
-  if (describe(source).output.kind === 'own' || !readsOnlyFirst(visit)) return undefined;
-  return {
-    path: parameterPath(node, ...visit.code[0]!.site.keys),
-    does: 'runs once and reads only the first item',
-    fix: 'set its Mode to Run Once for Each Item, read the item with $json, and return one object',
+  const source = visit.arrival.severalFrom!;
+  const { path, does, fix } = wordingOf(cause, visit);
+  yield {
+    node,
+    path,
+    route: routeWhere(source, node, flow),
+    message: `"${node.name}" ${does}, so the other items from "${source.name}" are lost`,
+    fix,
   };
 }
 
-function readsOnlyFirst({ node, code: [code] }: Visit): boolean {
-  if (describe(node).runsCode !== 'once' || !code || code.trace.isOpaque) return false;
-  const { references } = code.trace;
-  return (
-    references.some(({ name }) => name === undefined) && references.every(({ access }) => access !== 'all')
-  );
-}
-
-/** Describes the items that are lost at one exit of a branching node. */
-function lostAt({ node, branching }: Visit, exit: Exit): string | undefined {
-  const { exits, operands } = branching!;
-  if (!isDeadEnd(node, exit.output)) return undefined;
-  // A filter on what the model said is meant to end there. A verdict is something that the workflow worked out.
-  const isVerdict = operands.some(({ cases }) =>
-    cases.some(({ evidence }) => evidence.some(({ source }) => source.origin === 'reply')),
-  );
-  if (isVerdict && exit.failed.length > 0) return 'that fails the check';
-  const isOtherConnected = exits.some((other) => other.failed.length > 0 && !isOpen(node, other.output));
-  if (
-    isVerdict &&
-    exit.passed.length > 0 &&
-    isOtherConnected &&
-    isOpen(node, exit.output) &&
-    !isUsedAnywhere(exit.passed[0]!)
-  )
-    return 'that passes the check';
-  return exit === exits.at(-1) &&
-    exit.output === NOWHERE &&
-    exit.isPossible &&
-    leavesChoiceOut(node, operands)
-    ? 'that matches no rule'
-    : undefined;
-}
-
-/** A branch that only raises an alarm has nothing to do with good items, which go on by another route. */
-function isUsedAnywhere(reply: Source): boolean {
-  const flows = taintFlows<Intake>(reply.node.workflow, {
-    sources: ['reply'],
-    sinks: (visit) => (isSink(visit.node) ? intakesOf(visit) : []),
-    sanitisers: [({ source, check }) => source.root !== reply || check === 'failed'],
-  });
-  return flows.size > 0;
-}
-
-/** Whether a Switch sorts by the model's words, and the model can say something that none of its rules names. */
-function leavesChoiceOut(node: WorkflowNode, operands: readonly Value[]): boolean {
-  const conditions = describe(node).branches!.rules.flatMap((rule) => rule.conditions);
-  const words = conditions.map(({ test, isNegated, right }) =>
-    (test === 'equals' || test === 'contains') && !isNegated ? fixedText(right) : undefined,
-  );
-  // A Switch with one rule is a filter.
-  if (
-    describe(node).branches!.rules.length < 2 ||
-    words.some((word) => word === undefined || word === 'true' || word === 'false')
-  )
-    return false;
-  if (!operands.every(({ taints }) => taints.some(({ source }) => source.origin === 'reply'))) return false;
-  return !listsInCode(node.workflow).some((list) => list.every((choice) => words.includes(choice)));
-}
-
-/** The lists of words in the workflow's code, any of which a check may hold a reply to. */
-const listsInCode = fact(({ steps }: Workflow): string[][] => {
-  const lists: string[][] = [];
-  for (const { script } of steps.flatMap(codeOf)) {
-    const { tree } = syntaxOf(script);
-    if (!tree) continue;
-    walk(tree, ({ tree: part }) => {
-      const words = part.type === 'ArrayExpression' ? part.elements.map(constantOf) : [];
-      if (words.length > 1 && words.every((word) => typeof word === 'string')) lists.push(words);
-    });
+function wordingOf(
+  cause: FirstOnly,
+  { node, code }: Visit,
+): Pick<Problem, 'path' | 'fix'> & { does: string } {
+  switch (cause) {
+    case 'question':
+      return {
+        path: parameterPath(node, 'operation'),
+        does: 'asks about the first item only',
+        fix: `put a Loop Over Items with a Batch Size of 1 before "${node.name}", and lead every branch after it back to that loop`,
+      };
+    case 'batch':
+      return {
+        path: [...node.path, 'name'],
+        does: 'hands out its first batch only, since nothing leads back to it',
+        fix: `connect the last step for each batch back to "${node.name}", or delete it, since n8n runs each node for all items`,
+      };
+    case 'code':
+      return {
+        path: parameterPath(node, ...code[0]!.site.keys),
+        does: 'runs once and reads only the first item',
+        fix: 'set its Mode to Run Once for Each Item, read the item with $json, and return one object',
+      };
   }
-  return lists;
-});
+}
+
+const ITEM_THAT: Record<Lost, string> = {
+  error: 'fails',
+  'failed check': 'fails the check',
+  'passed check': 'passes the check',
+  unmatched: 'matches no rule',
+};
+
+function* atDeadEnd(visit: Visit, flow: Flow): Iterable<Problem> {
+  const { node, arrival, state } = visit;
+  const reply = [...(state ?? arrival).replies.keys()].at(-1);
+  if (!reply || isSubNode(node)) return;
+  const lost = lostAt(visit);
+  if (!lost) return;
+  yield {
+    node,
+    path: [...node.path, lost === 'error' ? 'onError' : 'name'],
+    route: routeWhere(reply.node, node, flow),
+    message: `an item that ${ITEM_THAT[lost]} at "${node.name}" goes nowhere, and the run still succeeds`,
+    fix:
+      lost === 'error'
+        ? 'connect the error output to a queue that a person reviews, or set On Error to Stop Workflow'
+        : 'give every outcome a connected output, and send failures to a queue that a person reviews',
+  };
+}
