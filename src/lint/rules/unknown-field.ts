@@ -1,17 +1,14 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
-import { groupBy } from '../../common/group-by.ts';
-import { valueAt } from '../../common/json.ts';
+import { byCause, lastHolderOf, missingFieldsAt, type Missing } from '../../analysis/missing-fields.ts';
 import { likelyMeant } from '../../common/likely.ts';
-import { mainInputs, nodesBefore } from '../../export/graph.ts';
-import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { mainInputs } from '../../export/graph.ts';
+import { parameterPath } from '../../export/workflow.ts';
 import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import { topLevel } from '../../nodes/catalog/parameters.ts';
-import { describe } from '../../nodes/describe.ts';
 import { isSubNode } from '../../nodes/ports.ts';
-import { isInUse, locationOf, type Site } from '../../nodes/sites.ts';
+import { isInUse, locationOf } from '../../nodes/sites.ts';
 import { fileInputOf } from '../../nodes/uses.ts';
-import type { MissingField } from '../../script/interpreter/trace.ts';
 import { N8N_NAMES } from '../../script/provided-names.ts';
 import { fieldNames } from '../../script/values/objects.ts';
 import { canBe } from '../../script/values/value.ts';
@@ -51,60 +48,7 @@ Under \`team\` a missing field is reported where it is first read, together with
   },
 } satisfies Rule;
 
-interface Missing extends MissingField {
-  readonly site: Site;
-  /** The path as one text, such as `output.kind`. */
-  readonly field: string;
-}
-
-/** Each missing field once, without those that the node is ready for in any one place. */
-function missingFieldsAt(visit: Visit): Missing[] {
-  const { node } = visit;
-  const byField = new Map<string, Missing | undefined>();
-  for (const { site, trace } of evaluationsOf(visit)) {
-    for (const one of trace.missing) {
-      if ((one.nodeName === undefined && mainInputs(node).length === 0) || !isInUse(site)) continue;
-      const field = one.path.join('.');
-      const key = `${one.nodeName}\n${field}`;
-      if (one.isExpected || asksIfPresent(site)) byField.set(key, undefined);
-      else if (!byField.has(key)) byField.set(key, { ...one, site, field });
-    }
-  }
-  return [...byField.values()].filter((missing) => missing !== undefined);
-}
-
-function asksIfPresent({ node, keys }: Site): boolean {
-  const setting = valueAt(node.parameters, keys);
-  const conditions = describe(node).branches?.rules.flatMap((rule) => rule.conditions) ?? [];
-  return conditions.some(({ left, test }) => left === setting && (test === 'exists' || test === 'filled'));
-}
-
-/** Each field that an item lacks is reported once, at the node that misses the most of it. */
-function byCause(missing: readonly Missing[]): Missing[][] {
-  return groups(missing, ({ holder, skipped, site }) =>
-    skipped ? site.node : (holder.fields ?? holder.taints),
-  ).flatMap((ofHolder) => {
-    const byReader = groups(ofHolder, ({ site }) => site.node).sort(mostFirst);
-    const firstReads = groups(byReader.flat(), ({ field }) => field).map(([first]) => first!);
-    return groups(firstReads, ({ site }) => site.node);
-  });
-}
-
-/** A branch comes first, since there a missing field sends every item the wrong way. The fields break a tie, so that the order and the names of the nodes change no count. */
-function mostFirst(a: readonly Missing[], b: readonly Missing[]): number {
-  const fieldsOf = (reads: readonly Missing[]): string => reads.map(({ field }) => field).join();
-  const branches = ([first]: readonly Missing[]): number => Number(!!describe(first!.site.node).branches);
-  return (
-    branches(b) - branches(a) ||
-    b.length - a.length ||
-    Number(fieldsOf(a) > fieldsOf(b)) - Number(fieldsOf(a) < fieldsOf(b))
-  );
-}
-
-function groups(missing: readonly Missing[], keyOf: (one: Missing) => unknown): Missing[][] {
-  return [...groupBy(missing, keyOf).values()];
-}
-
+/** By the step that a read leaves out: what it then reads from, and the fix. */
 const SKIPPED = {
   item: ['a node, and not from one of its items', 'write .item.json, or .first().json'],
   index: ['a list of items, and not from one of them', 'pick one, as in [0].json, or go through the list'],
@@ -159,30 +103,18 @@ function fixFor({ holder, path, nodeName, site }: Missing): string {
   return `use a field that is there (${listed(known)}), or ${elsewhere}`;
 }
 
-const MOST_STEPS_BACK = 30;
-
-/** The nearest earlier node whose items are known to have a field. */
-function lastHolderOf(name: string, reader: WorkflowNode): WorkflowNode | undefined {
-  const earlier = new Set(nodesBefore(reader));
-  for (const node of earlier) {
-    const { item } = flowOf(node.workflow).get(node)?.state ?? {};
-    if (item && fieldNames(item).includes(name)) return node;
-    if (earlier.size < MOST_STEPS_BACK) for (const before of nodesBefore(node)) earlier.add(before);
-  }
-  return undefined;
-}
-
 function missingFile({ node, arrival: { files } }: Visit): Problem[] {
-  const setting = files?.length && mainInputs(node).length > 0 ? fileInputOf(node) : undefined;
+  if (!files?.length || mainInputs(node).length === 0) return [];
+  const setting = fileInputOf(node);
   // A form numbers the files of a field that takes several.
-  if (!setting || files!.some((file) => setting.name === file || setting.name.startsWith(`${file}_`)))
+  if (!setting || files.some((file) => setting.name === file || setting.name.startsWith(`${file}_`)))
     return [];
   return [
     {
       node,
       path: parameterPath(node, setting.key),
       message: `"${node.name}" looks for a file named ${setting.name}, which its input does not have`,
-      fix: `open the node and type the name of a file that arrives as its input field: ${listed(files!)}`,
+      fix: `open the node and type the name of a file that arrives as its input field: ${listed(files)}`,
     },
   ];
 }
@@ -195,21 +127,23 @@ function undeclaredNames(visit: Visit): Problem[] {
   const { site, read } = reads[0]!;
   const names = [...new Set(reads.map(({ read }) => read.name))];
   const isCode = site.script.language !== 'expression';
-  const meant = likelyMeant(read.name.replace(/^\$?/, '$'), [...N8N_NAMES]);
-  const otherwise = isCode
-    ? 'declare it, or mend its spelling'
-    : `write $json.${read.name}, if it is a field, or type its value in place of the {{ }}`;
   return [
     {
       node: site.node,
       ...locationOf(site, read),
       message: `"${site.node.name}" uses ${listed(names)}, which nothing defines, so ${isCode ? 'its code stops there' : 'the value is empty'}`,
-      fix:
-        meant && (read.name.startsWith('$') || meant === `$${read.name}`)
-          ? `write ${meant}, if that is what is meant`
-          : otherwise,
+      fix: fixForName(read.name, isCode),
     },
   ];
+}
+
+function fixForName(name: string, isCode: boolean): string {
+  const meant = likelyMeant(name.replace(/^\$?/, '$'), [...N8N_NAMES]);
+  if (meant && (name.startsWith('$') || meant === `$${name}`))
+    return `write ${meant}, if that is what is meant`;
+  return isCode
+    ? 'declare it, or mend its spelling'
+    : `write $json.${name}, if it is a field, or type its value in place of the {{ }}`;
 }
 
 function missingParameter(visit: Visit): Problem[] {
