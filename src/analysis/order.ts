@@ -3,8 +3,8 @@ import { fact } from '../common/fact.ts';
 import { flowOrder, isCycle, mainInputs, mainOutputs, type Follow } from '../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 
-/** What the roots lead to, in an order in which only a connection that closes a loop goes back (reverse postorder). */
-export function inRoundOrder(roots: readonly WorkflowNode[], follow: Follow): WorkflowNode[] {
+/** The nodes that the roots lead to, ordered so that only a connection that closes a loop goes backwards. */
+export function reversePostorder(roots: readonly WorkflowNode[], follow: Follow): WorkflowNode[] {
   const order: WorkflowNode[] = [];
   const seen = new Set<WorkflowNode>();
   for (const root of roots) {
@@ -35,7 +35,7 @@ export const groupsOf: (workflow: Workflow) => readonly (readonly WorkflowNode[]
     if (!isCycle(group)) return group;
     const members = new Set(group);
     const entrances = group.filter((node) => mainInputs(node).some(({ from }) => !members.has(from)));
-    return inRoundOrder([...entrances, ...group], followWithin(group, mainOutputs));
+    return reversePostorder([...entrances, ...group], followWithin(group, mainOutputs));
   }),
 );
 
@@ -48,6 +48,7 @@ const ranksOf = fact(
     ),
 );
 
+/** A node's place in that order. */
 export function rankOf(node: WorkflowNode): number {
   return ranksOf(node.workflow).get(node)!;
 }

@@ -1,6 +1,7 @@
-// How often an item can go round a loop. The solver works the loop out turn by turn, until no item goes on.
+// How often an item can go round a loop. The loop is unrolled turn by turn, until no item goes on.
+// A gate is a node on the loop that may end it: a branch, or code that counts.
 import { fact } from '../../common/fact.ts';
-import { flowOrder, mainInputs, shortestRoute, type Follow } from '../../export/graph.ts';
+import { flowOrder, mainInputs, type Follow } from '../../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import type { Turn } from '../../script/interpreter/trace.ts';
@@ -9,8 +10,8 @@ import { flowOf } from '../flow/flow.ts';
 import { Solver } from '../flow/solver.ts';
 import { isSameState } from '../flow/state.ts';
 import { evaluationsOf, stateOn, type Visit } from '../flow/visit.ts';
-import { followWithin, inRoundOrder } from '../order.ts';
-import { cyclesAmong, itemLoops, repeatableOutputs } from './loops.ts';
+import { followWithin, reversePostorder } from '../order.ts';
+import { cyclesAmong, cycleThrough, itemLoops, repeatableOutputs } from './loops.ts';
 
 /** A limit above this protects no one. */
 const MOST_TURNS = 1000;
@@ -18,8 +19,9 @@ const MOST_TURNS = 1000;
 /** A loop that has compared no known numbers by this turn is not counting. */
 const TURNS_WITHOUT_COUNT = 3;
 
-/** The visits that all loops of one workflow may take, which keeps the work in proportion. Long code counts as several. */
+/** The node visits that all loops of one workflow may take together. Code costs more visits, by its length. */
 const MOST_VISITS = 20_000;
+const CHARACTERS_PER_VISIT = 50;
 
 /** The connections on a loop that a counter or `$runIndex` closes, with how often one item can pass each. */
 export const boundsOf: (workflow: Workflow) => ReadonlyMap<Connection, number> = fact((workflow) => {
@@ -44,12 +46,12 @@ export function isStuck(gate: WorkflowNode, loop: readonly WorkflowNode[]): bool
     const { branching } = unrolled.next().get(gate) ?? {};
     const taken = branching?.counts ? branching.exits.filter(({ isPossible }) => isPossible) : [];
     if (taken.length !== 1 || !within(gate).some(({ output }) => output === taken[0]!.output)) return false;
-    if (unrolled.isAtRest) return true;
+    if (unrolled.isAtFixedPoint) return true;
   }
   return false;
 }
 
-/** Whether a node can turn an item away by something that the workflow itself works out. */
+/** Whether a node tests a number or a constant that the workflow itself works out. */
 function mayCount(node: WorkflowNode): boolean {
   const { branching, code } = flowOf(node.workflow).get(node)!;
   const isComputed = ({ cases }: Value): boolean =>
@@ -74,11 +76,11 @@ function turnsThrough(
     counts ||= [...visits.values()].some(
       (visit) => visit.branching?.counts || evaluationsOf(visit).some(({ trace }) => trace.counts),
     );
-    if (!within(gate).some((connection) => stateOn(connection, visits.get(gate))))
-      return turn > 0 || (counts && visits.has(gate)) ? turn : undefined;
-    if (unrolled.isAtRest || (!counts && turn >= TURNS_WITHOUT_COUNT)) break;
+    const goesOn = within(gate).some((connection) => stateOn(connection, visits.get(gate)));
+    if (!goesOn) return turn > 0 || (counts && visits.has(gate)) ? turn : undefined;
+    if (unrolled.isAtFixedPoint || (!counts && turn >= TURNS_WITHOUT_COUNT)) break;
     for (const { code } of visits.values())
-      for (const { site } of code) budget.visits -= site.script.text.length / 50;
+      for (const { site } of code) budget.visits -= site.script.text.length / CHARACTERS_PER_VISIT;
   }
   return undefined;
 }
@@ -89,24 +91,25 @@ class Unrolled {
   readonly #members: ReadonlySet<WorkflowNode>;
   readonly #within: Follow;
   readonly #order: readonly WorkflowNode[];
-  /** The nodes that can run several times in a turn, and whether the loop as a whole runs only once. */
+  /** The nodes that can run several times in a turn. */
   readonly #inInnerLoop: ReadonlySet<WorkflowNode>;
-  readonly #runsOnce: boolean;
-  readonly #isOnEveryTurn = new Map<WorkflowNode, boolean>();
+  /** The loop has one entrance and is inside no other, so its counts of runs are exact. */
+  readonly #isEnteredOnce: boolean;
+  readonly #onEveryTurn = new Map<WorkflowNode, boolean>();
   /** By node, its latest visit, and the number of turns in which it has run. */
   readonly #latest = new Map<WorkflowNode, Visit>();
   readonly #runs = new Map<WorkflowNode, number>();
   /** The latest turn was just like the one before it, and so will all others be. */
-  isAtRest = false;
+  isAtFixedPoint = false;
 
   constructor(gate: WorkflowNode, loop: readonly WorkflowNode[], within: Follow) {
     this.#gate = gate;
     this.#members = new Set(loop);
     this.#within = within;
-    this.#order = [...inRoundOrder([gate], within).slice(1), gate];
+    this.#order = [...reversePostorder([gate], within).slice(1), gate];
     this.#inInnerLoop = new Set(cyclesAmong(this.#order.slice(0, -1), within).flat());
     const entrances = loop.flatMap(mainInputs).filter(({ from }) => !this.#members.has(from));
-    this.#runsOnce =
+    this.#isEnteredOnce =
       entrances.length === 1 &&
       flowOrder(gate.workflow).some((group) => group.length === loop.length && group.includes(gate));
   }
@@ -121,22 +124,21 @@ class Unrolled {
       startOf: () => undefined,
       carried: (connection) => {
         if (connection.from === this.#gate) return stateOn(connection, before);
-        return this.#members.has(connection.from)
-          ? null
-          : before
-            ? undefined
-            : stateOn(connection, flow.get(connection.from));
+        if (this.#members.has(connection.from)) return null;
+        // Items enter from outside on the first turn only.
+        return before ? undefined : stateOn(connection, flow.get(connection.from));
       },
-      referred: (node, solved) => (this.#isSure(node) ? (solved ?? this.#latest.get(node)) : flow.get(node)),
+      referred: (node, solved) =>
+        this.#isOnEveryTurn(node) ? (solved ?? this.#latest.get(node)) : flow.get(node),
       turnAt: (node) => this.#turnAt(node, solver),
     });
-    this.isAtRest = true;
+    this.isAtFixedPoint = true;
     const { visits } = solver.solve([this.#order]);
     for (const [node, visit] of visits) {
-      this.isAtRest &&= isSameState(visit.state, this.#latest.get(node)?.state);
+      this.isAtFixedPoint &&= isSameState(visit.state, this.#latest.get(node)?.state);
       this.#latest.set(node, visit);
       // With several entrances, an item need not pass this node on its first turn.
-      if (before || this.#runsOnce || node === this.#gate)
+      if (before || this.#isEnteredOnce || node === this.#gate)
         this.#runs.set(node, (this.#runs.get(node) ?? 0) + 1);
     }
     return visits;
@@ -147,20 +149,17 @@ class Unrolled {
     return {
       runsOf: (name) => {
         const node = name === undefined ? reader : nodeOf(name);
-        if (!node || !this.#isSure(node)) return ANY_LENGTH;
-        this.isAtRest = false;
+        if (!node || !this.#isOnEveryTurn(node)) return ANY_LENGTH;
+        this.isAtFixedPoint = false;
         // Of another node, n8n gives the index of its latest run.
         const runs = (this.#runs.get(node) ?? 0) - Number(node !== reader && !visits.has(node));
-        return range(runs, this.#runsOnce && !this.#inInnerLoop.has(node) ? runs : Infinity);
+        return range(runs, this.#isEnteredOnce && !this.#inInnerLoop.has(node) ? runs : Infinity);
       },
       hasRun: (name) => {
         const node = nodeOf(name);
-        if (!node || !this.#isSure(node)) return BOOLEAN;
-        return this.#latest.has(node) || visits.has(node)
-          ? constant(true)
-          : this.#runsOnce
-            ? constant(false)
-            : BOOLEAN;
+        if (!node || !this.#isOnEveryTurn(node)) return BOOLEAN;
+        if (this.#latest.has(node) || visits.has(node)) return constant(true);
+        return this.#isEnteredOnce ? constant(false) : BOOLEAN;
       },
       isDone: () => BOOLEAN,
       previousNode: UNKNOWN,
@@ -168,26 +167,25 @@ class Unrolled {
   }
 
   /** Whether every way round passes the node. */
-  #isSure(node: WorkflowNode): boolean {
-    if (!this.#members.has(node) || node === this.#gate) return node === this.#gate;
-    if (!this.#isOnEveryTurn.has(node)) {
+  #isOnEveryTurn(node: WorkflowNode): boolean {
+    if (node === this.#gate) return true;
+    if (!this.#members.has(node)) return false;
+    if (!this.#onEveryTurn.has(node)) {
       const avoiding: Follow = (from) => (from === node ? [] : this.#within(from));
-      this.#isOnEveryTurn.set(
-        node,
-        !shortestRoute(this.#gate, (reached) => reached === this.#gate, avoiding),
-      );
+      this.#onEveryTurn.set(node, !cycleThrough(this.#gate, avoiding));
     }
-    return this.#isOnEveryTurn.get(node)!;
+    return this.#onEveryTurn.get(node)!;
   }
 }
 
-/** The connections that an item can follow without limit. With `byPeople`, a question to a person is a limit too. */
-export function unboundedOutputs(workflow: Workflow, byPeople: boolean): Follow {
-  const bounds = boundsOf(workflow);
-  return (node) => {
-    const { question } = behaviourOf(node);
-    return byPeople && question && !question.canTimeOut
-      ? []
-      : repeatableOutputs(node).filter((link) => !bounds.has(link));
-  };
-}
+/** The connections that one item can follow again and again, since no counter closes them. */
+export const uncountedOutputs: Follow = (node) => {
+  const bounds = boundsOf(node.workflow);
+  return repeatableOutputs(node).filter((link) => !bounds.has(link));
+};
+
+/** Those of them on which the item does not have to wait for a person's answer either. */
+export const unattendedOutputs: Follow = (node) => {
+  const { question } = behaviourOf(node);
+  return question && !question.canTimeOut ? [] : uncountedOutputs(node);
+};

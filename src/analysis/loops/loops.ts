@@ -1,13 +1,21 @@
 // The loops in which one item can go round.
 import { fact } from '../../common/fact.ts';
-import { components, flowOrder, isCycle, mainInputs, type Follow } from '../../export/graph.ts';
+import {
+  components,
+  flowOrder,
+  isCycle,
+  mainInputs,
+  reach,
+  shortestRoute,
+  type Follow,
+} from '../../export/graph.ts';
 import { onError, type Connection, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { liveOutputs } from '../../nodes/ports.ts';
 import type { Turn } from '../../script/interpreter/trace.ts';
 import { isExpression } from '../../script/segments.ts';
-import { ANY_LENGTH, BOOLEAN, canBe, constant } from '../../script/values/value.ts';
+import { ANY_LENGTH, BOOLEAN, canBe, constant, type Value } from '../../script/values/value.ts';
 import { flowOf } from '../flow/flow.ts';
 import { settingValues } from '../flow/settings.ts';
 import { UNKNOWN_STATE } from '../flow/state.ts';
@@ -19,7 +27,7 @@ export const resetsOnReturn: (node: WorkflowNode) => boolean = fact((node) => {
   const reset = behaviourOf(node).batches?.reset;
   if (!isExpression(reset)) return reset === true;
   const flow = flowOf(node.workflow);
-  const itemOf = (name = ''): typeof UNKNOWN_STATE.item =>
+  const itemOf = (name = ''): Value =>
     (flow.get(node.workflow.byName.get(name)!)?.state ?? UNKNOWN_STATE).item;
   return mainInputs(node)
     .filter((input) => closesLoop(input) && isInBatch(node, input))
@@ -32,7 +40,7 @@ export const resetsOnReturn: (node: WorkflowNode) => boolean = fact((node) => {
       };
       const { item } = stateOn(input, flow.get(input.from)) ?? UNKNOWN_STATE;
       const value = settingValues([], { item, itemOf, turn })(reset);
-      // Only the value `true` does it, and no text.
+      // n8n resets only on the boolean `true`, and not on the text "true".
       return canBe(value, 'any') || value.cases.some((one) => one.constant === true);
     });
 });
@@ -40,9 +48,8 @@ export const resetsOnReturn: (node: WorkflowNode) => boolean = fact((node) => {
 /** Whether a connection brings back a batch, and not what left by the done output. */
 function isInBatch(loop: WorkflowNode, { from }: Connection): boolean {
   const { output } = behaviourOf(loop).batches!;
-  const body = new Set(liveOutputs(loop).flatMap((link) => (link.output === output ? link.to : [])));
-  for (const node of body) if (node !== loop) for (const { to } of liveOutputs(node)) body.add(to);
-  return body.has(from);
+  const firstSteps = liveOutputs(loop).flatMap((link) => (link.output === output ? link.to : []));
+  return reach(firstSteps, (node) => (node === loop ? [] : liveOutputs(node).map(({ to }) => to))).has(from);
 }
 
 /** Whether the node is a Loop Over Items that hands each item out once, and then finishes. */
@@ -59,7 +66,18 @@ export function carriesBatches({ from, output }: Connection): boolean {
 export const repeatableOutputs: Follow = (node) =>
   handsOutOnce(node) ? liveOutputs(node).filter((link) => !carriesBatches(link)) : liveOutputs(node);
 
-/** The groups of nodes that lead to one another, without the groups of one node that does not lead to itself. */
+/** Whether one turn of a loop starts at the done output of a Loop Over Items, and so leads back to it from there. */
+export function startsAtDone([first]: readonly Connection[]): boolean {
+  const { batches } = behaviourOf(first!.from);
+  return !!batches && first!.output !== batches.output;
+}
+
+/** The shortest route from a node back to itself. */
+export function cycleThrough(node: WorkflowNode, follow: Follow): Connection[] | undefined {
+  return shortestRoute(node, (reached) => reached === node, follow);
+}
+
+/** The strongly connected components that have a cycle. */
 export function cyclesAmong(nodes: readonly WorkflowNode[], follow: Follow): WorkflowNode[][] {
   const within = followWithin(nodes, follow);
   return components(nodes, within).filter((group) => isCycle(group, within));
@@ -85,7 +103,7 @@ export function alongside(node: WorkflowNode, taken: readonly Connection[]): Con
   return liveOutputs(node).filter((link) => !own.has(link) && (takesEvery || outputs.has(link.output)));
 }
 
-/** Whether a connection brings a Merge only the partner of an item that it counts on its first input. */
-export function isJoined({ to, input }: Connection): boolean {
+/** Whether a connection enters a later input of a Merge that pairs items. Each pair is counted at the first input. */
+export function bringsPartner({ to, input }: Connection): boolean {
   return input > 0 && !!behaviourOf(to).merge?.pairs && to.incoming.some((other) => other.input === 0);
 }

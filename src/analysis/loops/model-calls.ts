@@ -1,3 +1,4 @@
+// The ceiling on the model calls that one item can cause.
 import { fact, type Subject } from '../../common/fact.ts';
 import { groupBy } from '../../common/group-by.ts';
 import {
@@ -17,8 +18,15 @@ import { calledWorkflow, entriesOf } from '../../nodes/sub-workflow.ts';
 import { isTrigger } from '../../nodes/triggers.ts';
 import { flowOf } from '../flow/flow.ts';
 import { followWithin } from '../order.ts';
-import { boundsOf } from './bounds.ts';
-import { alongside, choosesOutput, cyclesAmong, handsOutOnce, isJoined, repeatableOutputs } from './loops.ts';
+import { boundsOf, uncountedOutputs } from './bounds.ts';
+import {
+  alongside,
+  choosesOutput,
+  cyclesAmong,
+  handsOutOnce,
+  bringsPartner,
+  repeatableOutputs,
+} from './loops.ts';
 
 /** A number of model calls for each of some nodes. A missing node has none, and no limit is `Infinity`. */
 type Calls = Map<WorkflowNode, number>;
@@ -32,17 +40,17 @@ export function maxModelCalls(workflow: Workflow): number {
 }
 
 /** The most model calls of one run of a node on one item, with its tools, parsers and sub-workflows. */
-export const callsOfNode: (node: WorkflowNode) => number = counted((node) =>
+export const callsOfNode: (node: WorkflowNode) => number = guardedAgainstRecursion((node) =>
   node.disabled ? 0 : countCalls(node),
 );
 
-const callsOfSubRun = counted((workflow: Workflow) => {
+const callsOfSubRun = guardedAgainstRecursion((workflow: Workflow) => {
   const entries = entriesOf(workflow);
   return highest(callsOnwards(workflow, entries), entries);
 });
 
 /** A tool can be wired to itself, and a workflow can run itself: a count that needs its own result has no limit. */
-function counted<S extends Subject>(count: (subject: S) => number): (subject: S) => number {
+function guardedAgainstRecursion<S extends Subject>(count: (subject: S) => number): (subject: S) => number {
   const stateOf = fact<S, { calls?: number }>(() => ({}));
   return (subject) => {
     const state = stateOf(subject);
@@ -113,7 +121,7 @@ function callsOnwards({ steps }: Workflow, starts = steps): Calls {
 
 /**
  * A bounded loop is unrolled: each round works out the calls with one more turn left.
- * An item that returns to Loop Over Items is finished, so that node's two outputs are counted once, on the way in.
+ * An item that returns to Loop Over Items is finished, so that node's two outputs are guardedAgainstRecursion once, on the way in.
  */
 function callsInGroup(group: readonly WorkflowNode[], beyond: Calls): Calls {
   const members = new Set(group);
@@ -129,15 +137,15 @@ function callsInGroup(group: readonly WorkflowNode[], beyond: Calls): Calls {
   for (let left = 0; left <= turns; left++) {
     const later = calls;
     calls = new Map();
-    const worth = (link: Connection): number => {
-      if (!members.has(link.to)) return isJoined(link) ? 0 : (beyond.get(link.to) ?? 0);
-      if (handsOutOnce(link.to) || isJoined(link) || bounds.get(link) === 0) return 0;
+    const callsVia = (link: Connection): number => {
+      if (!members.has(link.to)) return bringsPartner(link) ? 0 : (beyond.get(link.to) ?? 0);
+      if (handsOutOnce(link.to) || bringsPartner(link) || bounds.get(link) === 0) return 0;
       return (bounds.has(link) ? later : calls).get(link.to) ?? 0;
     };
     for (const part of parts) {
       const amount = isCycle(part, unbounded)
-        ? callsOfEndlessLoop(part, unbounded, worth)
-        : callsOfNode(part[0]!) + callsAfter(part[0]!, worth);
+        ? callsOfEndlessLoop(part, unbounded, callsVia)
+        : callsOfNode(part[0]!) + callsAfter(part[0]!, callsVia);
       for (const node of part) calls.set(node, amount);
     }
   }
@@ -146,14 +154,11 @@ function callsInGroup(group: readonly WorkflowNode[], beyond: Calls): Calls {
   return new Map(group.map((node) => [node, batches + (handsOutOnce(node) ? 0 : calls.get(node)!)]));
 }
 
-/** Keeps the work in proportion on a graph that no one would draw. */
+/** Turns times nodes. Above this a loop counts as unbounded, since unrolling it would take too long. */
 const MOST_UNROLLED = 200_000;
 
 function callsOfBatchLoops(group: readonly WorkflowNode[], calls: Calls, turns: number): number {
-  const bounds = boundsOf(group[0]!.workflow);
-  const endless = new Set(
-    cyclesAmong(group, (node) => repeatableOutputs(node).filter((link) => !bounds.has(link))).flat(),
-  );
+  const endless = new Set(cyclesAmong(group, uncountedOutputs).flat());
   const repeated = new Set(cyclesAmong(group, repeatableOutputs).flat());
   return sum(
     group.filter(handsOutOnce).map((node) => {
@@ -168,19 +173,19 @@ function callsOfBatchLoops(group: readonly WorkflowNode[], calls: Calls, turns: 
 function callsOfEndlessLoop(
   loop: readonly WorkflowNode[],
   follow: Follow,
-  worth: (link: Connection) => number,
+  callsVia: (link: Connection) => number,
 ): number {
   const turning = followWithin(loop, follow);
   const costsEachTurn = (node: WorkflowNode): boolean =>
-    callsOfNode(node) > 0 || alongside(node, turning(node)).some((link) => worth(link) > 0);
+    callsOfNode(node) > 0 || alongside(node, turning(node)).some((link) => callsVia(link) > 0);
   if (loop.some(costsEachTurn)) return Infinity;
-  return loop.reduce((most, node) => Math.max(most, callsAfter(node, worth)), 0);
+  return loop.reduce((most, node) => Math.max(most, callsAfter(node, callsVia)), 0);
 }
 
 /** Branches are exclusive, and a fan-out adds up. */
-function callsAfter(node: WorkflowNode, worth: (link: Connection) => number): number {
+function callsAfter(node: WorkflowNode, callsVia: (link: Connection) => number): number {
   const outputs = [...groupBy(liveOutputs(node), ({ output }) => output).values()].map((links) =>
-    sum(links.map(worth)),
+    sum(links.map(callsVia)),
   );
   return choosesOutput(node) ? outputs.reduce((a, b) => Math.max(a, b), 0) : sum(outputs);
 }

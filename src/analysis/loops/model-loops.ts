@@ -1,5 +1,5 @@
 import { fact } from '../../common/fact.ts';
-import { mainInputs, shortestRoute, type Follow } from '../../export/graph.ts';
+import { mainInputs, type Follow } from '../../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
@@ -10,11 +10,12 @@ import { calledWorkflow } from '../../nodes/sub-workflow.ts';
 import { isExpression } from '../../script/segments.ts';
 import { flowOf } from '../flow/flow.ts';
 import { followWithin, rankOf } from '../order.ts';
-import { unboundedOutputs } from './bounds.ts';
+import { unattendedOutputs, uncountedOutputs } from './bounds.ts';
 import {
   alongside,
   carriesBatches,
   cyclesAmong,
+  cycleThrough,
   handsOutOnce,
   itemLoops,
   repeatableOutputs,
@@ -28,7 +29,7 @@ export interface ModelLoop {
   readonly route: readonly Connection[];
   /** What provably ends it, or holds it up on every turn. */
   readonly bound?: 'counter' | 'person';
-  /** A node that each turn can bring new items from, such as a next page, so that none need come twice. */
+  /** A node that can fetch new items on each turn, such as the next page, so that no item need go round twice. */
   readonly pager?: WorkflowNode;
   /** The node by which a workflow runs itself, where that is the loop. */
   readonly caller?: WorkflowNode;
@@ -52,7 +53,7 @@ export const modelLoopsOf: (workflow: Workflow) => readonly ModelLoop[] = fact((
   costlyLoops(workflow, callsModel),
 );
 
-/** The loops whose only candidate for a model is a node that we cannot look into. */
+/** The loops with no known model call, but with a node that we cannot look into and that may make one. */
 export function doubtfulLoopsOf(workflow: Workflow): ModelLoop[] {
   const sure = new Set(modelLoopsOf(workflow).flatMap(({ route }) => route.map(({ from }) => from)));
   const isDoubtful = (node: WorkflowNode): boolean =>
@@ -70,15 +71,15 @@ function costlyLoops(workflow: Workflow, costs: (node: WorkflowNode) => boolean)
     if (!repeated) return [];
     const endless = (follow: Follow): ModelLoop[] =>
       cyclesAmong(nodes, follow).flatMap((part) => costlyTurn(part, follow, ahead) ?? []);
-    const [uncounted] = endless(unboundedOutputs(workflow, false));
+    const [uncounted] = endless(uncountedOutputs);
     if (!uncounted) return [{ ...repeated, bound: 'counter' }];
-    const unattended = endless(unboundedOutputs(workflow, true));
+    const unattended = endless(unattendedOutputs);
     return [unattended.find(({ pager }) => !pager) ?? unattended[0] ?? { ...uncounted, bound: 'person' }];
   });
 }
 
 /** For each node that leads to a model, the nearest one, which may be the node itself. */
-export type ModelsAhead = ReadonlyMap<WorkflowNode, WorkflowNode>;
+type ModelsAhead = ReadonlyMap<WorkflowNode, WorkflowNode>;
 
 export function modelsAhead(models: readonly WorkflowNode[]): ModelsAhead {
   const ahead = new Map(models.map((model) => [model, model]));
@@ -90,6 +91,7 @@ export function modelsAhead(models: readonly WorkflowNode[]): ModelsAhead {
   return ahead;
 }
 
+/** A turn of the loop that costs a model call, on the loop itself or on a branch that the turn also takes. */
 export function costlyTurn(
   loop: readonly WorkflowNode[],
   follow: Follow,
@@ -115,7 +117,7 @@ export function costlyTurn(
 
 /** The shortest way round through a node, from where the loop is entered. */
 export function oneTurn(node: WorkflowNode, within: Follow): Connection[] {
-  const turn = shortestRoute(node, (reached) => reached === node, within)!;
+  const turn = cycleThrough(node, within)!;
   const ranks = turn.map(({ from }) => rankOf(from));
   const entrance = ranks.indexOf(ranks.reduce((a, b) => Math.min(a, b)));
   return [...turn.slice(entrance), ...turn.slice(0, entrance)];
@@ -140,15 +142,10 @@ function pagerOn(route: readonly Connection[], costly: WorkflowNode): WorkflowNo
   return before.find((node) => fetches(node) && (writes || expressionsOf(node).length > 0));
 }
 
+/** Whether a node may bring data in from outside the run. */
 export function fetches(node: WorkflowNode): boolean {
   const { effect, request, output, trigger } = behaviourOf(node);
-  return (
-    effect.kind === 'read' ||
-    effect.kind === 'unknown' ||
-    !!request ||
-    (effect.kind === 'none' &&
-      output.kind === 'own' &&
-      !trigger &&
-      output.value.taints.some(({ source }) => source.origin === 'fetched'))
-  );
+  if (effect.kind === 'read' || effect.kind === 'unknown' || request) return true;
+  if (effect.kind !== 'none' || output.kind !== 'own' || trigger) return false;
+  return output.value.taints.some(({ source }) => source.origin === 'fetched');
 }

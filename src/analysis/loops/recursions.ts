@@ -32,7 +32,7 @@ const callsFrom = fact((from: WorkflowNode): Call[] => {
   });
 });
 
-/** A file can hold thousands of workflows that call one another, so one search serves all those that it meets. */
+/** A file can hold thousands of workflows that call one another, so one search records the loops of all that it meets. */
 const found = fact<Workflow, { loops?: ModelLoop[] }>(() => ({}));
 
 /** Each run of a sub-workflow starts afresh, so neither Loop Over Items nor `$runIndex` ends a recursion. */

@@ -1,4 +1,4 @@
-import { resetsOnReturn } from '../../analysis/loops/loops.ts';
+import { resetsOnReturn, startsAtDone } from '../../analysis/loops/loops.ts';
 import {
   doubtfulLoopsOf,
   hiddenCounterOn,
@@ -6,10 +6,10 @@ import {
   type ModelLoop,
 } from '../../analysis/loops/model-loops.ts';
 import { recursionsOf } from '../../analysis/loops/recursions.ts';
-import { behaviourOf } from '../../nodes/describe.ts';
+import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { modelUseOf, repeatText } from '../../nodes/models.ts';
 import { ifTrue } from '../example-nodes.ts';
-import type { Problem, Rule } from '../rule.ts';
+import type { Context, Problem, Rule } from '../rule.ts';
 
 const nodes = {
   Start: 'manualTrigger',
@@ -50,39 +50,48 @@ Python is a warning.`,
   *check(workflow, context) {
     const isStrict = context.preset === 'strict';
     for (const loop of [...modelLoopsOf(workflow), ...recursionsOf(workflow)]) {
-      if (!isStrict && loop.bound) continue;
-      const { message, fix } = wordingOf(loop, isStrict);
-      const counter = loop.bound || loop.pager ? undefined : hiddenCounterOn(loop);
-      yield {
-        ...placeOf(loop),
-        message: counter ? `${message}, unless "${counter.name}" counts the turns` : message,
-        fix,
-        severity: isStrict ? undefined : loop.pager ? 'info' : counter && 'warning',
-      };
+      if (isStrict || !loop.bound) yield onCanvas(loop, isStrict);
     }
-    for (const loop of isStrict ? doubtfulLoopsOf(workflow) : []) {
-      const message = `one item can be sent to "${loop.model.name}" again, and flowlatch cannot rule out that it calls a model`;
-      if (!context.allows(loop.model))
-        yield {
-          ...placeOf(loop),
-          message,
-          fix: `${unwiring(loop)}; or check what the node does and allow it in the config`,
-        };
-    }
-    for (const node of workflow.steps) {
-      const repeat = modelUseOf(node)?.repeats.find(({ cause }) => cause === 'code');
-      if (!repeat || (!isStrict && Number.isFinite(repeat.times))) continue;
-      yield {
-        node,
-        path: repeat.path,
-        span: repeat.span,
-        severity: isStrict ? undefined : 'warning',
-        message: `"${node.name}" can send one item to a model again: ${repeatText(repeat)}`,
-        fix: repeat.remedy,
-      };
-    }
+    if (isStrict) yield* throughUnknownNodes(workflow, context);
+    for (const node of workflow.steps) yield* inCode(node, isStrict);
   },
 } satisfies Rule;
+
+function onCanvas(loop: ModelLoop, isStrict: boolean): Problem {
+  const problem = { ...placeOf(loop), ...wordingOf(loop, isStrict) };
+  if (loop.bound) return problem;
+  if (loop.pager) return { ...problem, severity: isStrict ? undefined : 'info' };
+  const counter = hiddenCounterOn(loop);
+  if (!counter) return problem;
+  return {
+    ...problem,
+    message: `${problem.message}, unless "${counter.name}" counts the turns`,
+    severity: isStrict ? undefined : 'warning',
+  };
+}
+
+function throughUnknownNodes(workflow: Workflow, context: Context): Problem[] {
+  return doubtfulLoopsOf(workflow)
+    .filter(({ model }) => !context.allows(model))
+    .map((loop) => ({
+      ...placeOf(loop),
+      message: `one item can be sent to "${loop.model.name}" again, and flowlatch cannot rule out that it calls a model`,
+      fix: `${unwiring(loop)}; or check what the node does and allow it in the config`,
+    }));
+}
+
+function* inCode(node: WorkflowNode, isStrict: boolean): Iterable<Problem> {
+  const repeat = modelUseOf(node)?.repeats.find(({ cause }) => cause === 'code');
+  if (!repeat || (!isStrict && Number.isFinite(repeat.times))) return;
+  yield {
+    node,
+    path: repeat.path,
+    span: repeat.span,
+    severity: isStrict ? undefined : 'warning',
+    message: `"${node.name}" can send one item to a model again: ${repeatText(repeat)}`,
+    fix: repeat.remedy,
+  };
+}
 
 function placeOf({ model, route, caller }: ModelLoop): Pick<Problem, 'node' | 'path' | 'route'> {
   const { from, path } = route.at(-1)!;
@@ -122,11 +131,9 @@ function wordingOf(loop: ModelLoop, isStrict: boolean): Pick<Problem, 'message' 
       fix: `turn off Reset in the options of "${resetting.name}"`,
     };
   }
-  const { to } = route.at(-1)!;
-  const { batches } = behaviourOf(to);
-  if (batches && route[0]!.output !== batches.output) {
+  if (startsAtDone(route)) {
     return {
-      message: `the done output of "${to.name}" leads to "${model.name}" and back: the model gets no batches, and once done fires it is called over and over`,
+      message: `the done output of "${route[0]!.from.name}" leads to "${model.name}" and back: the model gets no batches, and once done fires it is called over and over`,
       fix: 'connect the steps for each batch to the loop output, and let nothing lead back from done',
     };
   }
