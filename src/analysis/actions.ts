@@ -91,6 +91,6 @@ function isOwnChat(node: WorkflowNode): boolean {
 }
 
 /** A POST, or code that makes one, is as often a question as an order. */
-export function mayOnlyAsk(node: WorkflowNode): boolean {
+export function mayBeQuery(node: WorkflowNode): boolean {
   return effectOf(node).action === 'other';
 }

@@ -12,7 +12,7 @@ import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import type { Port } from '../../nodes/catalog/description.ts';
 import { parameter } from '../../nodes/catalog/parameters.ts';
 import { inputsOf, isSubNode, outputsOf } from '../../nodes/ports.ts';
-import { SEVERITIES, type Context, type Problem, type Rule } from '../rule.ts';
+import { SEVERITIES, type Context, type Problem, type Rule, type Severity } from '../rule.ts';
 import { isSpare, sparedUnderTeam, unreachedIn } from '../spare.ts';
 
 const nodes = {
@@ -66,7 +66,7 @@ gone is a warning if every other step is still reached.`,
   },
 } satisfies Rule;
 
-/** Whoever wrote one connection in another form wrote them all so. */
+/** One finding for all, since a file that has one connection in the wrong form usually has them all so. */
 function malformed({ malformedConnections: paths, byName }: Workflow): Problem {
   const path = paths[0]!;
   const [, from, kind] = path;
@@ -91,27 +91,33 @@ const hasCutOffSteps = fact((workflow: Workflow) =>
   [...unreachedIn(workflow)].some((node) => !isSubNode(node)),
 );
 
-/** Undefined where the connection may be what cuts steps off. */
-function harmOf(workflow: Workflow, { from, to, kind, output }: LooseConnection): Problem['severity'] {
-  const source = workflow.byName.get(from);
-  const target = workflow.byName.get(to);
-  const unreached = unreachedIn(workflow);
-  if (!source && !target) return 'info';
-  if (target) {
-    const isFed = target.incoming.some((other) => other.kind === kind);
-    if (kind === 'main') return unreached.has(target) ? undefined : 'info';
-    const isNeeded = inputsOf(target).ports.some((port) => port.kind === kind && port.required);
-    return isNeeded && !isFed ? undefined : unreached.size > 0 || !isFed ? 'warning' : 'info';
-  }
-  if (kind === 'main' && hasCutOffSteps(workflow)) return undefined;
-  const goesOn = source!.outgoing.some((other) => other.kind === kind && other.output === output);
-  return goesOn || (isSpare(source!) && unreached.has(source!)) ? 'info' : 'warning';
+/** The severity under `team`. It is an error where the connection may be what cuts steps off. */
+function harmOf(workflow: Workflow, connection: LooseConnection): Severity {
+  const target = workflow.byName.get(connection.to);
+  if (target) return harmWithoutSource(target, connection);
+  const source = workflow.byName.get(connection.from);
+  return source ? harmWithoutTarget(source, connection) : 'info';
+}
+
+function harmWithoutSource(target: WorkflowNode, { kind }: LooseConnection): Severity {
+  const unreached = unreachedIn(target.workflow);
+  if (kind === 'main') return unreached.has(target) ? 'error' : 'info';
+  const hasAnother = target.incoming.some((other) => other.kind === kind);
+  if (hasAnother) return unreached.size > 0 ? 'warning' : 'info';
+  const isRequired = inputsOf(target).ports.some((port) => port.kind === kind && port.required);
+  return isRequired ? 'error' : 'warning';
+}
+
+function harmWithoutTarget(source: WorkflowNode, { kind, output }: LooseConnection): Severity {
+  if (kind === 'main' && hasCutOffSteps(source.workflow)) return 'error';
+  const hasAnother = source.outgoing.some((other) => other.kind === kind && other.output === output);
+  const neverRuns = isSpare(source) && unreachedIn(source.workflow).has(source);
+  return hasAnother || neverRuns ? 'info' : 'warning';
 }
 
 function missingEnds(workflow: Workflow, { preset }: Context): Problem[] {
   const { looseConnections, byName } = workflow;
-  const rank = (connection: LooseConnection): number =>
-    SEVERITIES.indexOf(harmOf(workflow, connection) ?? 'error');
+  const rank = (connection: LooseConnection): number => SEVERITIES.indexOf(harmOf(workflow, connection));
   const lostName = ({ from, to }: LooseConnection): string => (byName.has(from) ? to : from);
   const reported =
     preset === 'team'
@@ -177,9 +183,7 @@ function inputFault({ to, kind, input, path }: Connection): string | undefined {
 }
 
 function countOf(ports: readonly Port[], kind: string): number {
-  let count = 0;
-  for (const port of ports) if (port.kind === kind) count++;
-  return count;
+  return ports.filter((port) => port.kind === kind).length;
 }
 
 function isRequiredSubNode({ required, kind }: Port): boolean {

@@ -62,6 +62,7 @@ function asOne(problems: readonly Problem[]): Problem {
   };
 }
 
+/** The start of a read of n8n's data, such as `$json.` or `$('`. */
 const READ = String.raw`\$(?:(?:json|input|node|binary|vars|env|execution|workflow|now|today)[.[]|(?:fromAI)?\(['"])`;
 
 /** A field that starts with a read of n8n's data, or that has one in single braces. */
@@ -75,7 +76,7 @@ function withoutBraces(node: WorkflowNode): Problem[] {
     if ((value[0] !== '=' && value[0] !== '$') || value.includes('{{') || !UNBRACED.test(value)) return;
     const keys = path.slice();
     const declaration = declarationAt(node, keys);
-    if (!takesExpression(declaration, keys) || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return;
+    if (!takesExpression(declaration, keys) || EMBEDDED_DOCUMENTS.has(keys[0]) || isAboutN8n(value)) return;
     // A field may be named after the value that it holds.
     if (value[0] === '$' && keys.at(-1) === 'name') return;
     if (describe(node).code?.some((code) => code.keys[0] === keys[0])) return;
@@ -92,8 +93,8 @@ function withoutBraces(node: WorkflowNode): Problem[] {
 const N8N_NAME =
   /\$(?:\(\s*['"`]|(?:json|binary|input|node|items?|now|today|env|vars|secrets|execution|workflow|parameter|prevNode|runIndex|itemIndex|fromAI|fromAi|fromai|if|ifEmpty|jmespath|response|pageCount)\b)|\bDateTime\.\w+\(|\bnew Date\(|\bDate\.now\(/;
 
-/** These hold another workflow, a sample or a schema, whose braces are not for this node to fill. */
-const HOLDS_OTHERS_TEXT = new Set<unknown>([
+/** These parameters hold another workflow, a sample or a schema, whose braces are not for this node to fill. */
+const EMBEDDED_DOCUMENTS = new Set<unknown>([
   'workflowJson',
   'workflowObject',
   'jsonSchemaExample',
@@ -118,7 +119,7 @@ function problemIn(node: WorkflowNode, braced: BracedValue): Problem | undefined
   const segment = segmentsOf(value).find(
     ({ start, end, closed }) => closed && N8N_NAME.test(value.slice(start, end)),
   );
-  if (!segment || HOLDS_OTHERS_TEXT.has(keys[0]) || isAboutN8n(value)) return undefined;
+  if (!segment || EMBEDDED_DOCUMENTS.has(keys[0]) || isAboutN8n(value)) return undefined;
   const declaration = declarationAt(node, keys);
   const isKnown = !!knownType(node);
   if (isKnown && !takesExpression(declaration, keys)) return undefined;
@@ -160,7 +161,7 @@ const NEEDS_A_DECISION = /\$(?:env|secrets|credentials|parameter)\b/;
  * The nodes whose settings can change what is written or sent. Once it is evaluated, a field can store `null`, or
  * make a filter that matched nothing delete rows. A sub-workflow's caller can write whatever it returns.
  */
-const decidingWrites = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
+const nodesAffectingWrites = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
   if (triggersOf(workflow).some((node) => describe(node).trigger?.kind === 'workflow'))
     return new Set(workflow.steps);
   const reaching = workflow.steps.filter((node) => !['none', 'model'].includes(effectOf(node).kind));
@@ -175,7 +176,7 @@ function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
     traceAlone(script).references.every(({ name }) => !name || node.workflow.byName.has(name));
   const { value } = braced;
   return (
-    !decidingWrites(node.workflow).has(node) &&
+    !nodesAffectingWrites(node.workflow).has(node) &&
     !CHANGED_TEXT.test(value) &&
     segmentsOf(value).every(({ closed }) => closed) &&
     sitesIn(node, braced).every(isSound)

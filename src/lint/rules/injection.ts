@@ -37,9 +37,9 @@ Shopify, where strangers write only some of the fields.`,
     good: finding('SELECT * FROM orders WHERE ref = $1', { queryReplacement: '={{ [$json.body.ref] }}' }),
   },
   *check(workflow) {
-    const flows = taintFlows<Hole>(workflow, {
+    const flows = taintFlows<InjectionSink>(workflow, {
       sources: ['outsider', 'sender', 'reply'],
-      sinks: holesIn,
+      sinks: sinksIn,
       sanitisers: [
         (taint) => !isText(taint),
         (taint, { use }) => taint.escape === 'word' && use !== 'address',
@@ -64,8 +64,8 @@ Shopify, where strangers write only some of the fields.`,
   },
 } satisfies Rule;
 
-/** A place in a program that a value fills. */
-interface Hole extends Sink {
+/** A place where a value is pasted into a program. */
+interface InjectionSink extends Sink {
   readonly use: keyof typeof USES;
   /** The value is the whole program. */
   readonly isWhole?: boolean;
@@ -126,7 +126,11 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
 };
 
 /** What could make a flow harmless after all. Completes "unless". */
-function doubtAbout({ taint: { escape, source }, sink, visit }: TaintFlow<Hole>): string | undefined {
+function doubtAbout({
+  taint: { escape, source },
+  sink,
+  visit,
+}: TaintFlow<InjectionSink>): string | undefined {
   const { unfollowed } = visit.arrival;
   if (unfollowed) return `"${unfollowed.name}" makes it safe`;
   if (sink.isUnfollowed) return 'the code runs only text of its own';
@@ -138,12 +142,11 @@ function doubtAbout({ taint: { escape, source }, sink, visit }: TaintFlow<Hole>)
 
 function sourceText({ source: { node, origin, path } }: Taint): string {
   if (origin === 'reply') return `the reply of "${node.name}"`;
-  return origin === 'sender'
-    ? `the sender's name from "${node.name}"`
-    : `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
+  if (origin === 'sender') return `the sender's name from "${node.name}"`;
+  return `${path.length > 0 ? path.join('.') : 'text'} from "${node.name}"`;
 }
 
-function* holesIn(visit: Visit): Iterable<Hole> {
+function* sinksIn(visit: Visit): Iterable<InjectionSink> {
   const { node, settings } = visit;
   for (const { braced, value, parts } of settings) {
     const use = value.allTaints.some(({ source }) => isUntrusted(source) || source.origin === 'sender')
@@ -155,7 +158,7 @@ function* holesIn(visit: Visit): Iterable<Hole> {
       const before = braced.value.slice(0, site.start - 2).replace(/^=/, '');
       if ((use === 'json' && !isInQuotes(before)) || (use === 'address' && !isInHost(before))) continue;
       const location = locationOf(site, { start: 0, end: site.script.text.length - site.script.lead });
-      yield { ...location, use: use as Hole['use'], isWhole, taints: trace.result.allTaints };
+      yield { ...location, use: use as InjectionSink['use'], isWhole, taints: trace.result.allTaints };
     }
   }
   for (const { site, trace } of evaluationsOf(visit)) {
@@ -172,7 +175,7 @@ function* holesIn(visit: Visit): Iterable<Hole> {
   }
 }
 
-/** Whether what follows some JSON text is inside one of its strings. */
+/** Whether some JSON text ends inside a string. */
 function isInQuotes(json: string): boolean {
   return json.replace(/\{\{.*?\}\}|\\./gs, '').split('"').length % 2 === 0;
 }

@@ -44,26 +44,24 @@ community nodes, and versions that are newer than flowlatch's catalog.`,
     bad: request({ jsonBody: '{ "id": 1 }' }),
     good: request({ sendBody: true, specifyBody: 'json', jsonBody: '{ "id": 1 }' }),
   },
-  check({ steps }) {
-    const problems: Problem[] = [];
+  *check({ steps }) {
     for (const node of steps) {
       // n8n takes a node without a version for its own newest.
       if (!isInCatalog(node) || node.json.typeVersion === undefined) continue;
       const issues = parameterIssuesOf(node);
       const refusals = ofKind(issues, 'misshapen').filter(({ harm }) => harm === 'refused');
-      for (const issue of refusals) problems.push(misshapen(node, issue));
-      if (node.disabled || refusals.length > 0) continue;
-      const inSettings = issues.length > 0 ? problemsAmong(node, issues) : [];
-      for (const problem of inSettings.length > 0
-        ? inSettings
-        : obstaclesOf(node).map((one) => blocked(node, one)))
-        problems.push(noteIfSpare(problem));
-      const credential = unusedCredential(node);
-      if (credential) problems.push(noteIfSpare(wrongCredential(node, credential)));
+      if (refusals.length > 0) yield* refusals.map((issue) => misshapen(node, issue));
+      else if (!node.disabled) yield* problemsWhenRun(node, issues).map(noteIfSpare);
     }
-    return problems;
   },
 } satisfies Rule;
+
+function problemsWhenRun(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem[] {
+  const inSettings = issues.length > 0 ? problemsAmong(node, issues) : [];
+  const problems = inSettings.length > 0 ? inSettings : obstaclesOf(node).map((one) => blocked(node, one));
+  const credential = unusedCredential(node);
+  return credential ? [...problems, wrongCredential(node, credential)] : problems;
+}
 
 type Issue<Kind> = Extract<ParameterIssue, { kind: Kind }>;
 
@@ -79,19 +77,19 @@ const MOST_EXPLAINED = 200;
 
 /** A wrong choice hides the settings that depend on it, and a wrong name leaves the right one empty. */
 function problemsAmong(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem[] {
-  const strays = ofKind(issues, 'not-offered').filter((issue) => !stillWorks(issue));
-  const deciding = strays.find(({ keys }) => keys.length === 1);
+  const wrongChoices = ofKind(issues, 'not-offered').filter((issue) => !stillWorks(issue));
+  const deciding = wrongChoices.find(({ keys }) => keys.length === 1);
   if (deciding) return [notOffered(node, deciding)];
 
   const problems = [
-    ...firstOfEach(strays).map((issue) => notOffered(node, issue)),
+    ...firstOfEach(wrongChoices).map((issue) => notOffered(node, issue)),
     ...firstOfEach(ofKind(issues, 'misshapen')).map((issue) => misshapen(node, issue)),
   ];
   const missing = [
     ...new Set(ofKind(issues, 'missing').map(({ declaration: { label, name } }) => label ?? name)),
   ];
   const placeOf = ({ keys }: ParameterIssue): string => String(keys.slice(0, -1));
-  const explained = new Set(strays.map(placeOf));
+  const explained = new Set(wrongChoices.map(placeOf));
   const dropped = ofKind(issues, 'dropped')
     .filter((issue) => !explained.has(placeOf(issue)))
     .slice(0, MOST_EXPLAINED)
@@ -128,25 +126,25 @@ function misshapen(node: WorkflowNode, { keys, problem, fix, harm }: Issue<'miss
 
 function ignored(node: WorkflowNode, all: readonly Dropped[], missing: readonly string[]): Problem {
   const first = all.find(({ instead }) => instead) ?? all.find(({ isLoss }) => isLoss) ?? all[0]!;
-  const { keys, needs, instead } = first;
   const names = [...new Set(all.map((one) => nameOf(one.keys)))];
   const [them, are] = names.length > 1 ? ['them', 'are'] : ['it', 'is'];
   const cause = all.every((one) => one.needs)
     ? `${are} switched off by other settings`
     : `${are} not among the settings that ${typeLabel(node)} ${node.version} has for this operation`;
   const gap = missing.length > 0 ? `, and the node lacks ${missing.join(', ')}` : '';
-  const remedy = needs
-    ? `add ${needs} beside "${keys.at(-1)}"`
-    : instead
-      ? `write ${instead} in place of "${keys.at(-1)}"`
-      : `open the node, enter ${names.length > 1 ? 'the values' : 'the value'} in the fields that it shows, and export again`;
   return {
     node,
-    path: parameterPath(node, ...keys),
+    path: parameterPath(node, ...first.keys),
     message: `in "${node.name}", ${quoted(names)} ${cause}, so n8n ignores ${them}${gap}`,
-    fix: `${remedy}; delete what is only left over`,
+    fix: `${remedyFor(first, names.length)}; delete what is only left over`,
     severity: first.isLoss || missing.length > 0 ? undefined : 'warning',
   };
+}
+
+function remedyFor({ keys, needs, instead }: Dropped, count: number): string {
+  if (needs) return `add ${needs} beside "${keys.at(-1)}"`;
+  if (instead) return `write ${instead} in place of "${keys.at(-1)}"`;
+  return `open the node, enter ${count > 1 ? 'the values' : 'the value'} in the fields that it shows, and export again`;
 }
 
 function blocked(node: WorkflowNode, { keys, problem, fix }: Obstacle): Problem {
@@ -175,17 +173,20 @@ function notOffered(
   node: WorkflowNode,
   { declaration: { name, options = [] }, keys, value }: Issue<'not-offered'>,
 ): Problem {
-  const likely = typeof value === 'string' && likelyMeant(value, options.map(String));
-  const listed =
-    options.length <= MOST_LISTED ? `: ${options.join(', ')}` : likely ? `, perhaps ${likely}` : '';
   return {
     node,
     path: parameterPath(node, ...keys),
     message: `"${node.name}" has ${name} set to ${JSON.stringify(value).slice(0, 60)}, which is not among its options`,
-    fix: `open the node and choose from the list${listed}`,
-    // Further in, a node often hands the value on to its service, which may know it.
+    fix: `open the node and choose from the list${hintAt(options.map(String), value)}`,
+    // A node often passes a nested option straight to its service, which may know the value.
     severity: keys.length > 1 && describe(node).effect.kind !== 'none' ? 'warning' : undefined,
   };
+}
+
+function hintAt(options: string[], value: unknown): string {
+  if (options.length <= MOST_LISTED) return `: ${options.join(', ')}`;
+  const likely = typeof value === 'string' && likelyMeant(value, options);
+  return likely ? `, perhaps ${likely}` : '';
 }
 
 function wrongCredential(node: WorkflowNode, { given, needed }: { given: string; needed: string }): Problem {

@@ -59,7 +59,7 @@ function holderOf({ nodes, byName }: Workflow, [section, key]: JsonPath): Workfl
 
 function toProblem({ kind, path, span }: Secret, node?: WorkflowNode): Problem {
   const pinned = path[0] === 'pinData';
-  const holder = node?.name ? `"${node.name}"` : node ? 'a note' : 'the file';
+  const holder = nameOf(node);
   const remedy = pinned ? 'unpin the node' : 'delete it here, keep the new one in an n8n credential';
   return {
     node,
@@ -68,4 +68,9 @@ function toProblem({ kind, path, span }: Secret, node?: WorkflowNode): Problem {
     message: `${pinned ? `the data pinned on ${holder}` : holder} holds ${kind}, and anyone who has this file can use it`,
     fix: `revoke it with its provider, ${remedy}, and export again`,
   };
+}
+
+function nameOf(node: WorkflowNode | undefined): string {
+  if (!node) return 'the file';
+  return node.name ? `"${node.name}"` : 'a note';
 }

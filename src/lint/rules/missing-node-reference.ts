@@ -33,14 +33,14 @@ spare nodes read it.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: reading('Old name'), good: reading('Start') },
   *check(workflow, { preset }) {
-    // Under `team`, a lost node is one finding, and a broken connection may have made that already.
     const isTeam = preset === 'team';
+    // A lost name is reported once for each reader. Under `team` it is once in all, and `broken-connection` counts.
     const reported = new Set(isTeam ? workflow.looseConnections.flatMap(({ from, to }) => [from, to]) : []);
     const flow = flowOf(workflow);
     const isNote = (node: WorkflowNode): boolean => isTeam && isSpare(node);
     const notes = new Map<string, Problem>();
     for (const node of workflow.steps) {
-      if (!isTeam && reported.size > 0) reported.clear();
+      if (!isTeam) reported.clear();
       for (const { site, trace } of evaluationsOf(flow.get(node)!)) {
         for (const reference of trace.references) {
           const { name, span } = reference;
@@ -83,7 +83,7 @@ function faultOf(
   const isSubNodeRead = runnersOf(source)[0] !== source;
   if (isGuarded || access === 'other' || isSubNodeRead || runners.length === 0) return undefined;
   if (runners.some((runner) => isUpstream(source, runner))) return undefined;
-  // A broken connection may be all that parts the two.
+  // A broken connection may be all that separates the two.
   if (node.workflow.looseConnections.length > 0 && !isStarted(source)) return undefined;
 
   if (runners.every((runner) => cannotHaveRun(source, runner))) {
@@ -102,11 +102,11 @@ function faultOf(
 function cannotHaveRun(source: WorkflowNode, reader: WorkflowNode): boolean {
   if (!shareTrigger(source, reader)) return true;
 
-  return source === reader || (isUpstream(reader, source) && !hasWayRound(source, reader));
+  return source === reader || (isUpstream(reader, source) && !isReachedWithout(source, reader));
 }
 
-/** Whether a trigger leads to a node without passing another. */
-function hasWayRound(goal: WorkflowNode, avoided: WorkflowNode): boolean {
+/** Whether some trigger leads to `goal` by a route that does not pass `avoided`. */
+function isReachedWithout(goal: WorkflowNode, avoided: WorkflowNode): boolean {
   const before = reach([goal], (node) =>
     mainInputs(node).flatMap(({ from }) => (from === avoided ? [] : from)),
   );

@@ -1,4 +1,4 @@
-import { isSink, mayOnlyAsk } from '../../analysis/actions.ts';
+import { isSink, mayBeQuery } from '../../analysis/actions.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
 import { valueAt, type JsonPath } from '../../common/json.ts';
@@ -51,9 +51,13 @@ function writtenPrompt(visit: Visit, model: Model, keys: JsonPath, context: Cont
     ({ site, trace }) => (trace.references.length > 0 || trace.isOpaque) && isInUse(site),
   );
   if (reads || model.hasOtherInput || typeof valueAt(node.parameters, keys) !== 'string') return undefined;
-  const leavesBraces = context.preset === 'team' && context.isOn('expression-not-enabled');
-  const seesFile = model.seesFiles && arrival.files?.length !== 0;
-  if (hasDeadBraces(node) ? leavesBraces : seesFile || !getsData(node)) return undefined;
+  if (hasUnevaluatedRead(node)) {
+    // Under `team`, one cause is one finding.
+    if (context.preset === 'team' && context.isOn('expression-not-enabled')) return undefined;
+  } else {
+    const maySeeFile = model.seesFiles && arrival.files?.length !== 0;
+    if (maySeeFile || !getsData(node)) return undefined;
+  }
   return {
     node,
     path: parameterPath(node, ...keys),
@@ -63,7 +67,7 @@ function writtenPrompt(visit: Visit, model: Model, keys: JsonPath, context: Cont
 }
 
 /** Whether the author wrote a read, in a field that is not in expression mode. */
-function hasDeadBraces(node: WorkflowNode): boolean {
+function hasUnevaluatedRead(node: WorkflowNode): boolean {
   return bracedValuesOf(node).some(({ value, isEvaluated }) => !isEvaluated && /\{\{\s*\$/.test(value));
 }
 
@@ -71,15 +75,19 @@ const MOST_STEPS_BACK = 20;
 
 /** Whether more arrives than a signal to start, or the receipt for an action. */
 function getsData(node: WorkflowNode): boolean {
-  const passers = new Set([node]);
-  for (const passer of passers) {
-    for (const { from } of mainInputs(passer)) {
-      const { output, trigger } = behaviourOf(from);
-      if (output.kind !== 'same') {
-        if (trigger?.kind !== 'manual' && trigger?.kind !== 'schedule' && (!isSink(from) || mayOnlyAsk(from)))
-          return true;
-      } else if (passers.size < MOST_STEPS_BACK) passers.add(from);
+  const receivers = new Set([node]);
+  for (const receiver of receivers) {
+    for (const { from } of mainInputs(receiver)) {
+      if (behaviourOf(from).output.kind !== 'same') {
+        if (putsOutData(from)) return true;
+      } else if (receivers.size < MOST_STEPS_BACK) receivers.add(from);
     }
   }
   return false;
+}
+
+function putsOutData(node: WorkflowNode): boolean {
+  const kind = behaviourOf(node).trigger?.kind;
+  if (kind === 'manual' || kind === 'schedule') return false;
+  return !isSink(node) || mayBeQuery(node);
 }

@@ -24,7 +24,7 @@ export default {
   severity: { strict: 'error', team: 'error' },
   examples: { bad: answering('onReceived'), good: answering('responseNode') },
   *check({ steps, byName, looseConnections, malformedConnections }, { isOn }) {
-    // A broken connection may be all that parts a trigger from its response.
+    // A broken connection may be all that separates a trigger from its response.
     const isBroken = malformedConnections.length > 0 || looseConnections.some(({ from }) => byName.has(from));
     if (isBroken && isOn('broken-connection')) return;
     const reported = new Set<string>();

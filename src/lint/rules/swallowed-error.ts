@@ -71,12 +71,12 @@ function isNoticed(failing: WorkflowNode): boolean {
 
 /** The nodes whose failure a later node reads or tests for. */
 const noticedFailures = fact((workflow: Workflow): ReadonlySet<WorkflowNode> => {
-  const flows = taintFlows(workflow, { sources: ['failure', 'result'], sinks: looksAt, sanitisers: [] });
+  const flows = taintFlows(workflow, { sources: ['failure', 'result'], sinks: noticedAt, sanitisers: [] });
   return new Set([...flows.values()].flat().map(({ taint }) => taint.source.node));
 });
 
-/** A test of anything that the failed node should have put out sends a failure another way. */
-function looksAt({ node, settings, code, branching }: Visit): Sink[] {
+/** A node notices a failure if it reads the error, or tests anything that the failed node should have put out. */
+function noticedAt({ node, settings, code, branching }: Visit): Sink[] {
   const tested = [
     ...(branching?.operands.flatMap(({ taints }) => taints) ?? []),
     ...[...(branching ? settings.flatMap(({ parts }) => parts) : []), ...code].flatMap(

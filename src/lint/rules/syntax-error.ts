@@ -1,6 +1,6 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
-import { parameterPath, type Workflow } from '../../export/workflow.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { describe } from '../../nodes/describe.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
@@ -32,16 +32,9 @@ editor hides, are not checked. Under \`team\`, a spare node is a note.`,
 function* problemsIn(workflow: Workflow): Iterable<Problem> {
   for (const node of workflow.steps) {
     if (node.disabled) continue;
-    // One stray brace or quote can spoil every later segment of its value.
-    let spoilt: Site['keys'] | undefined;
-    for (const site of expressionsOf(node)) {
-      const error = site.keys === spoilt ? undefined : syntaxErrorOf(site.script);
-      if (!error || !isInUse(site)) continue;
-      spoilt = site.keys;
-      yield inExpression(site, error);
-    }
+    yield* invalidExpressions(node);
     const visit = flowOf(workflow).get(node)!;
-    const refused = forbiddenReads(visit)[0] ?? unfitForMode(visit);
+    const refused = forbiddenRead(visit) ?? unfitForMode(visit);
     if (refused) yield refused;
     for (const site of codeOf(node)) {
       const error = syntaxErrorOf(site.script);
@@ -50,30 +43,37 @@ function* problemsIn(workflow: Workflow): Iterable<Problem> {
   }
 }
 
-function forbiddenReads({ node, settings }: Visit): Problem[] {
-  return settings
-    .flatMap(({ parts }) => parts)
-    .flatMap(
-      ({
-        site,
-        trace: {
-          forbidden: [read],
-        },
-      }) => {
-        if (!read || !isInUse(site)) return [];
-        return {
-          node,
-          ...locationOf(site, read),
-          message: `an expression in "${node.name}" reads "${read.name}", a name that n8n forbids, so it stops the run`,
-          fix: `give the field another name before this node, in a Code node, which may read "${read.name}"`,
-        };
-      },
-    );
+/** The first of each field, since one stray brace or quote can spoil every expression after it. */
+function* invalidExpressions(node: WorkflowNode): Iterable<Problem> {
+  let reported: Site['keys'] | undefined;
+  for (const site of expressionsOf(node)) {
+    if (site.keys === reported) continue;
+    const error = syntaxErrorOf(site.script);
+    if (!error || !isInUse(site)) continue;
+    reported = site.keys;
+    yield inExpression(site, error);
+  }
 }
 
+function forbiddenRead({ node, settings }: Visit): Problem | undefined {
+  for (const { site, trace } of settings.flatMap(({ parts }) => parts)) {
+    const [read] = trace.forbidden;
+    if (!read || !isInUse(site)) continue;
+    return {
+      node,
+      ...locationOf(site, read),
+      message: `an expression in "${node.name}" reads "${read.name}", a name that n8n forbids, so it stops the run`,
+      fix: `give the field another name before this node, in a Code node, which may read "${read.name}"`,
+    };
+  }
+  return undefined;
+}
+
+/** Code that is missing, or that parses but breaks a rule of the Code node's mode. */
 function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
   const { runsCode } = describe(node);
-  if (runsCode && !code) {
+  if (!runsCode) return undefined;
+  if (!code) {
     return {
       node,
       path: parameterPath(node),
@@ -81,9 +81,8 @@ function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
       fix: 'write its code, or delete the node',
     };
   }
-  if (code?.site.script.language !== 'javascript' || !runsCode || syntaxErrorOf(code.site.script))
-    return undefined;
   const { site, trace } = code;
+  if (site.script.language !== 'javascript' || syntaxErrorOf(site.script)) return undefined;
   const refused = runsCode === 'for each' && listMethodIn(site.script);
   if (refused) {
     return {
@@ -104,28 +103,31 @@ function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
 
 function inExpression(site: Site, error: Slip): Problem {
   const { node, script } = site;
-  const count = (brace: string): number => script.text.split(brace).length;
-  const isCutShort = count('{') > count('}');
-  const remedy =
-    /string literal/.test(error.message) && script.text.trim().includes('\n')
-      ? 'close the string on its own line, and write \\n for a line break inside it'
-      : /\.\w+ +$/.test(script.text.slice(0, error.start))
-        ? `write a field whose name has spaces in brackets, as in $json['first name']`
-        : 'open the field and mend what is between {{ and }}';
   return {
     node,
     ...locationOf(site, error),
     message: `an expression in "${node.name}" is not valid JavaScript, so it stops the run: ${error.message}`,
-    fix: isCutShort
-      ? 'n8n ends an expression at the first }}: put a space between closing braces inside it, and do not nest {{ }}'
-      : `${remedy}; if the braces are meant as text, write \\{{`,
+    fix: fixForExpression(script.text, error),
   };
+}
+
+const IF_TEXT = 'if the braces are meant as text, write \\{{';
+
+function fixForExpression(text: string, error: Slip): string {
+  const isCutShort = text.split('{').length > text.split('}').length;
+  if (isCutShort)
+    return 'n8n ends an expression at the first }}: put a space between closing braces inside it, and do not nest {{ }}';
+  if (/string literal/.test(error.message) && text.trim().includes('\n'))
+    return `close the string on its own line, and write \\n for a line break inside it; ${IF_TEXT}`;
+  if (/\.\w+ +$/.test(text.slice(0, error.start)))
+    return `write a field whose name has spaces in brackets, as in $json['first name']; ${IF_TEXT}`;
+  return `open the field and mend what is between {{ and }}; ${IF_TEXT}`;
 }
 
 function inCode(site: Site, error: Slip): Problem {
   const { node, script } = site;
-  // An error at the wrapper's closing brace belongs to the end of the user's code.
   const isPython = script.language === 'python';
+  // JavaScript is parsed inside a function. An error at that one's closing brace belongs to the end of the user's code.
   const end = isPython ? error.end : Math.min(error.end, script.text.length - 2);
   const start = Math.min(error.start, end - 1);
   const line = script.text.slice(0, start + 1).split('\n').length;

@@ -10,9 +10,9 @@ import {
 } from '../../analysis/taint.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import type { Action } from '../../nodes/operations/table.ts';
-import { isContent, isText } from '../../script/values/taint.ts';
+import { isContent, isText, type Taint } from '../../script/values/taint.ts';
 import { asked, ASKING, ifTrue } from '../example-nodes.ts';
-import type { Rule, Severity } from '../rule.ts';
+import type { Problem, Rule, Severity } from '../rule.ts';
 
 const text = "={{ $('Ask').item.json.text }}";
 const mail = { sendTo: 'desk@example.com', subject: 'May this be posted?', message: text };
@@ -56,24 +56,35 @@ A GET is no action, and nor is a write to a Data Table.`,
       const { taint, sink, visit, flow } = all.find(({ taint }) => taint.approval === 'refused') ?? all[0];
       const harm = harmOf(visit, all);
       if (!harm) continue;
-      const model = taint.source.node.name;
-      const isTool = isToolTaint(node, taint);
       yield {
         node,
         path: sink.path,
         severity: harm.severity,
         route: routeOf(taint, node, flow, ({ approval }) => approval !== 'given'),
-        message: isTool
-          ? `through its tool "${node.name}", "${model}" ${harm.does('what it decides')}, and no person approves it`
-          : `"${node.name}" ${harm.does(`the output of "${model}"`)}, ${taint.approval === 'refused' ? 'after a person has said no' : "without a person's yes"}`,
-        fix: `${taint.approval === 'refused' ? AFTER_NO : isTool ? REVIEW_TOOL : askFirst(visit, model)}; or, if this is meant, ignore the finding in the config`,
+        ...wordingOf(harm, taint, visit),
       };
     }
   },
 } satisfies Rule;
 
-const AFTER_NO = 'connect this node to the branch of the If that a yes takes, and to no other';
-const REVIEW_TOOL = 'add a human review step between the agent and this tool';
+function wordingOf(harm: Harm, taint: Taint, visit: Visit): Pick<Problem, 'message' | 'fix'> {
+  const { node } = visit;
+  const model = taint.source.node.name;
+  const lack = taint.approval === 'refused' ? 'after a person has said no' : "without a person's yes";
+  return {
+    message: isToolTaint(node, taint)
+      ? `through its tool "${node.name}", "${model}" ${harm.does('what it decides')}, and no person approves it`
+      : `"${node.name}" ${harm.does(`the output of "${model}"`)}, ${lack}`,
+    fix: `${remedyFor(taint, visit)}; or, if this is meant, ignore the finding in the config`,
+  };
+}
+
+function remedyFor(taint: Taint, visit: Visit): string {
+  if (taint.approval === 'refused')
+    return 'connect this node to the branch of the If that a yes takes, and to no other';
+  if (isToolTaint(visit.node, taint)) return 'add a human review step between the agent and this tool';
+  return askFirst(visit, taint.source.node.name);
+}
 
 /** Send and Wait asks about one item, and puts out only the answer. */
 function askFirst({ arrival }: Visit, model: string): string {
@@ -113,12 +124,14 @@ const BY_RECIPIENT: Partial<Record<Recipient['is'], Harm>> = {
 /** Undefined where the output only goes back to the sender, or waits for a person. */
 function harmOf(visit: Visit, flows: readonly TaintFlow<Intake>[]): Harm | undefined {
   const recipient = recipientOf(visit);
-  const harm = recipient ? BY_RECIPIENT[recipient.is] : BY_ACTION[effectOf(visit.node).action ?? 'other'];
-  if (harm && flows.some(({ taint }) => taint.approval === 'refused') && harm.severity !== 'info')
-    return { ...harm, severity: 'error' };
-  if (harm && flows.every(({ taint }) => taint.approval === 'refused' && isText(taint)) && recipient)
-    return { ...harm, severity: 'warning' };
+  const { action = 'other' } = effectOf(visit.node);
+  const harm = recipient ? BY_RECIPIENT[recipient.is] : BY_ACTION[action];
+  const refused = flows.filter(({ taint }) => taint.approval === 'refused');
+  if (harm && harm.severity !== 'info' && refused.length > 0) return { ...harm, severity: 'error' };
+  // A message to a fixed recipient may just report the no, unless all that it takes from the model is the refused text.
+  const isAllRefusedText = refused.length === flows.length && refused.every(({ taint }) => isText(taint));
+  if (harm && recipient && isAllRefusedText) return { ...harm, severity: 'warning' };
   // A command or a query that only has a figure from the model in it is still the author's own.
-  const isOwnProgram = effectOf(visit.node).action === 'execute' && !flows.some(({ taint }) => isText(taint));
+  const isOwnProgram = action === 'execute' && !flows.some(({ taint }) => isText(taint));
   return isOwnProgram ? BY_ACTION.other : harm;
 }

@@ -34,12 +34,8 @@ function wideRead({ node, settings }: Visit): Problem | undefined {
       const [read] = trace.wholeReads;
       if (!read || !isInUse(site)) continue;
       // An item that is the whole body of a request was put together as one.
-      if (
-        useOf(node, braced.keys) === 'json' &&
-        isOneExpression(braced.value) &&
-        !site.script.text.includes('{')
-      )
-        continue;
+      const isRequestBody = useOf(node, braced.keys) === 'json' && isOneExpression(braced.value);
+      if (isRequestBody && !site.script.text.includes('{')) continue;
       return {
         node,
         ...locationOf(site, read.span),

@@ -1,4 +1,4 @@
-import { isSink, mayOnlyAsk, recipientOf } from '../../analysis/actions.ts';
+import { isSink, mayBeQuery, recipientOf } from '../../analysis/actions.ts';
 import { inEffect } from '../../analysis/flow/state.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
 import { intakesOf, isToolTaint, routeOf, taintFlows, type Intake } from '../../analysis/taint.ts';
@@ -44,7 +44,7 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
     const flows = taintFlows<Intake>(workflow, {
       sources: ['reply'],
       sinks: (visit) => (isSink(visit.node) ? intakesOf(visit) : []),
-      sanitisers: [(taint) => !isText(taint) || taint.check === 'passed', isKeptAsEvidence, isLeftToOthers],
+      sanitisers: [(taint) => !isText(taint) || taint.check === 'passed', isKeptForReview, isLeftToOthers],
     });
     const reported = new Set<WorkflowNode>();
     for (const [node, all] of flows) {
@@ -59,7 +59,7 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
         node,
         path: sink.path,
         route: routeOf(taint, node, flow, ({ check }) => check !== 'passed'),
-        severity: unfollowed || mayOnlyAsk(node) ? 'warning' : undefined,
+        severity: unfollowed || mayBeQuery(node) ? 'warning' : undefined,
         message: `the reply of "${model.name}" reaches "${node.name}" ${lack}${unfollowed ? `, unless "${unfollowed.name}" checks it, which flowlatch cannot follow` : ''}`,
         fix: isToolTaint(node, taint)
           ? 'have the agent return the values, check them, and use them in an ordinary node after it'
@@ -70,10 +70,10 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
 } satisfies Rule;
 
 /**
- * After a failed check, a person needs to see the raw reply, or a sentence that quotes it. A parsed field in a cell of
- * its own is no such evidence, and nor is a write that takes the replies which passed in just the same way.
+ * Whether a reply that failed its check is kept for a person to review: raw, or quoted in a sentence. That is not so
+ * for a parsed field in a cell of its own, nor for a write that stores failed and passed replies alike.
  */
-function isKeptAsEvidence(
+function isKeptForReview(
   { source, check, form, escape }: Taint,
   { taints }: Intake,
   { node, arrival, settings }: Visit,
