@@ -14,14 +14,8 @@ export function isSink(node: WorkflowNode): boolean {
   const { kind } = effectOf(node);
   if (node.disabled || (kind !== 'store' && kind !== 'act')) return false;
   const { question, subWorkflow, request, trigger } = describe(node);
-  return (
-    !question &&
-    !subWorkflow &&
-    !trigger &&
-    !asksModel(node) &&
-    request?.method !== 'GET' &&
-    request?.method !== 'HEAD'
-  );
+  if (question || subWorkflow || trigger || asksModel(node)) return false;
+  return request?.method !== 'GET' && request?.method !== 'HEAD';
 }
 
 /** Who gets what a node sends. */
@@ -54,7 +48,7 @@ export function recipientOf(visit: Visit): Recipient | undefined {
       if (value.allTaints.length === 0)
         return [{ is: readsItem && value.isOpen ? 'unknown' : 'fixed', keys }];
       const all = value.allTaints.map((taint) => ({ is: recipientFrom(taint), keys, taint }));
-      // A field that can be the sender, or a message that is answered, may well be no stranger.
+      // A setting that names the message to reply to, or that can hold the sender, may well lead back to the sender.
       const isInDoubt = isReplyTo(keys) || all.some(({ is }) => is === 'sender');
       return all.map((one) =>
         isInDoubt && one.is !== 'sender' && one.is !== 'fixed' ? { ...one, is: 'unknown' } : one,
@@ -62,7 +56,8 @@ export function recipientOf(visit: Visit): Recipient | undefined {
     });
   const worst = WORST_FIRST.map((is) => found.find((one) => one.is === is)).find(Boolean);
   if (worst && worst.is !== 'fixed') return worst;
-  return { is: isOwnChat(node) ? 'sender' : recipientsOf(node) ? 'fixed' : 'unknown' };
+  if (isOwnChat(node)) return { is: 'sender' };
+  return { is: recipientsOf(node) ? 'fixed' : 'unknown' };
 }
 
 function recipientFrom({ source: { origin, node }, form }: Taint): Recipient['is'] {
@@ -79,7 +74,7 @@ function recipientFrom({ source: { origin, node }, form }: Taint): Recipient['is
     : 'looked up';
 }
 
-/** A private bot is often given its one chat by hand. */
+/** Whether a bot's own trigger leads to the node. A private bot often has the sender's chat id typed in. */
 function isOwnChat(node: WorkflowNode): boolean {
   const app = node.type.replace(/Tool$/, '');
   return triggersOf(node.workflow).some(
@@ -90,7 +85,7 @@ function isOwnChat(node: WorkflowNode): boolean {
   );
 }
 
-/** A POST, or code that makes one, is as often a question as an order. */
+/** Whether an action may change nothing. A POST, or code that makes one, is as often a query as a write. */
 export function mayBeQuery(node: WorkflowNode): boolean {
   return effectOf(node).action === 'other';
 }

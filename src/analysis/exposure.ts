@@ -9,7 +9,7 @@ import { isLookUpService } from '../nodes/operations/offered.ts';
 import { isTable } from '../nodes/tables.ts';
 import { isAppNode } from '../nodes/uses.ts';
 
-/** The tools that an agent or an MCP server can use unasked, with those of the agents among them. */
+/** The tools that an agent or an MCP server can use without approval, with those of the agents among them. */
 export function toolsOf(host: WorkflowNode): WorkflowNode[] {
   const toolsUnder = (node: WorkflowNode): WorkflowNode[] =>
     describe(node).question ? [] : activeSubNodes(node, 'ai_tool');

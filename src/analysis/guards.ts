@@ -9,7 +9,6 @@ export function guardKind(node: WorkflowNode): 'check' | 'approval' | undefined 
   if (outputsOf(node).ports.some(({ kind }) => kind === 'ai_outputParser')) return 'check';
   const { arrival, code = [], branching } = flowOf(node.workflow).get(node) ?? {};
   const testsReply = code.some(({ trace }) => trace.tested.some(({ source }) => source.origin === 'reply'));
-  return testsReply || branching?.exits.some(({ state }) => state.replies !== arrival?.replies)
-    ? 'check'
-    : undefined;
+  const changesVerdict = branching?.exits.some(({ state }) => state.replies !== arrival?.replies);
+  return testsReply || changesVerdict ? 'check' : undefined;
 }

@@ -28,7 +28,7 @@ export function detailsIn(items: Json | undefined): Set<Detail> {
 const LONGEST_FIELD = 80;
 
 function addDetails(key: string, text: string, found: Set<Detail>): void {
-  if (!found.has('e-mail address') && hasAddress(text, key)) found.add('e-mail address');
+  if (!found.has('e-mail address') && hasEmailAddress(text, key)) found.add('e-mail address');
   if (!found.has('phone number') && text.includes('+') && text.match(INTERNATIONAL)?.some(isRealPhone))
     found.add('phone number');
   const detail = text.length <= LONGEST_FIELD && (byForm(text) ?? byField(key, text));
@@ -53,7 +53,7 @@ const NO_REPLY = /no.?reply|not.?reply|bounce|daemon/;
 /** Message, calendar and chat ids have the form of an address. */
 const ID_FIELD = /(?:^|[_ -])id$|[a-z]I[dD]$|UID$|references|in-?reply-?to/;
 
-function hasAddress(text: string, key: string): boolean {
+function hasEmailAddress(text: string, key: string): boolean {
   for (let at = text.indexOf('@'); at > 0; at = text.indexOf('@', at + 1)) {
     const mailbox = /(?:^|[\s<>"'(,;:=[])([\w.+-]{1,40})$/
       .exec(text.slice(Math.max(0, at - 42), at))?.[1]
@@ -63,37 +63,38 @@ function hasAddress(text: string, key: string): boolean {
       .toLowerCase();
     if (!mailbox || !domain || RESERVED_DOMAIN.test(domain) || ROLES.has(mailbox) || STAND_IN.test(mailbox))
       continue;
-    const isMachines =
+    const isAutomated =
       NO_REPLY.test(mailbox) ||
       mailbox.length > 30 ||
       (mailbox.match(/\d+/g)?.length ?? 0) > 2 ||
       !/[a-z]/.test(mailbox);
-    if (!isMachines) return !ID_FIELD.test(key);
+    if (!isAutomated) return !ID_FIELD.test(key);
   }
   return false;
 }
 
 const INTERNATIONAL = /(?<![\w+/=.:-])\+[1-9](?:[ ().-]{0,2}\d){9,14}(?![\w+/=])/g;
 
-/** Not a number that North America or Britain keeps for fiction, nor digits that were typed in a row. */
+/** Not a number that North America or Britain keeps for fiction, and not filler. */
 function isRealPhone(text: string): boolean {
   const digits = text.replace(/\D/g, '');
   return (
     digits.length >= 9 &&
     digits.length <= 15 &&
     !/^1?(?:\d{3})?555|^(?:44|0)(?:7700900|2079460|1632960)/.test(digits) &&
-    !isTyped(digits)
+    !isFiller(digits)
   );
 }
 
-function isTyped(digits: string): boolean {
+/** Digits that repeat or count up or down, as made-up numbers do. */
+function isFiller(digits: string): boolean {
   return /(\d)\1{5}|123456|234567|987654/.test(digits);
 }
 
 function byForm(text: string): Detail | undefined {
   if (/^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$/.test(text) && isIban(text.replaceAll(' ', '')))
     return 'bank account';
-  return /^(?!000|666|9)\d{3}-\d\d-\d{4}$/.test(text) && !isTyped(text.replaceAll('-', ''))
+  return /^(?!000|666|9)\d{3}-\d\d-\d{4}$/.test(text) && !isFiller(text.replaceAll('-', ''))
     ? 'identity number'
     : undefined;
 }
@@ -118,7 +119,7 @@ function byField(key: string, text: string): Detail | undefined {
     return /\d{4}/.test(text) ? 'date of birth' : undefined;
   if (/\bcard(?: number)?$/.test(name)) return isCard(text.replace(/[ -]/g, '')) ? 'card number' : undefined;
   if (/\b(?:passport|ssn)(?: number)?$/.test(name))
-    return /\d{6}/.test(text) && !isTyped(text) ? 'identity number' : undefined;
+    return /\d{6}/.test(text) && !isFiller(text) ? 'identity number' : undefined;
   if (/\b(?:home|street) address$/.test(name))
     return /\d/.test(text) && !text.startsWith('123') ? 'home address' : undefined;
   return /\b(?:last ?|family ?|full ?|sur)name$/.test(name) && /^\p{Lu}/u.test(text) && !STAND_IN.test(text)

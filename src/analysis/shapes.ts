@@ -5,7 +5,7 @@ import { fieldNames } from '../script/values/objects.ts';
 import { canBe } from '../script/values/value.ts';
 import { flowOf } from './flow/flow.ts';
 
-export interface KnownField {
+interface KnownField {
   readonly name: string;
   /** Undefined where it is not known, or differs by route. The field can also be null. */
   readonly type: Kind | undefined;

@@ -4,10 +4,10 @@ import { flowOrder, hostsOf, mainInputs, reach, subNodes } from '../export/graph
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { isTrigger } from '../nodes/triggers.ts';
 
-/** A set of nodes as one bit for each, so that a long chain takes a word of work for every 64 nodes. */
+/** A set of nodes as one bit for each, which keeps the ancestors of a long chain small and quick to join. */
 type NodeSet = bigint;
 
-function only({ path }: WorkflowNode): NodeSet {
+function setOf({ path }: WorkflowNode): NodeSet {
   return 1n << BigInt(path[1]!);
 }
 
@@ -16,7 +16,7 @@ const ancestry = fact((workflow: Workflow): Map<WorkflowNode, NodeSet> => {
   for (const group of flowOrder(workflow)) {
     let before = 0n;
     for (const node of group) {
-      for (const { from } of mainInputs(node)) before |= only(from) | (ancestors.get(from) ?? 0n);
+      for (const { from } of mainInputs(node)) before |= setOf(from) | (ancestors.get(from) ?? 0n);
     }
     for (const node of group) ancestors.set(node, before);
   }
@@ -29,7 +29,7 @@ function ancestorsOf(node: WorkflowNode): NodeSet {
 
 /** Whether items can flow from one node to the other. A node on a loop is upstream of itself. */
 export function isUpstream(earlier: WorkflowNode, later: WorkflowNode): boolean {
-  return (ancestorsOf(later) & only(earlier)) !== 0n;
+  return (ancestorsOf(later) & setOf(earlier)) !== 0n;
 }
 
 export const triggersOf: (workflow: Workflow) => readonly WorkflowNode[] = fact(({ steps }) =>
@@ -37,11 +37,11 @@ export const triggersOf: (workflow: Workflow) => readonly WorkflowNode[] = fact(
 );
 
 const triggerSet = fact((workflow: Workflow): NodeSet =>
-  triggersOf(workflow).reduce((all, node) => all | only(node), 0n),
+  triggersOf(workflow).reduce((all, node) => all | setOf(node), 0n),
 );
 
 function startersOf(node: WorkflowNode): NodeSet {
-  return (ancestorsOf(node) | only(node)) & triggerSet(node.workflow);
+  return (ancestorsOf(node) | setOf(node)) & triggerSet(node.workflow);
 }
 
 /** Whether some trigger leads to the node. */

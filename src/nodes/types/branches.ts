@@ -63,19 +63,21 @@ function byRules({ parameters, version }: WorkflowNode): Partial<Description> {
   const labels = written.map(([{ outputKey }, at]) =>
     typeof outputKey === 'string' && outputKey ? outputKey : `${at}`,
   );
+  if (fallback === 'extra') labels.push('Fallback');
   return {
     ...PASSES_ON,
-    branches: {
-      rules,
-      otherwise: fallback === 'extra' ? rules.length : typeof fallback === 'number' ? fallback : NOWHERE,
-    },
-    outputLabels:
-      version < 2 || rules.length === 0 ? undefined : fallback === 'extra' ? [...labels, 'Fallback'] : labels,
+    branches: { rules, otherwise: fallbackOutput(fallback, rules.length) },
+    outputLabels: version < 2 || rules.length === 0 ? undefined : labels,
     takesEveryOutput: !!valueAt(parameters, ['options', 'allMatchingOutputs']) && !areDisjoint(rules),
   };
 }
 
-/** Whether every rule compares the same value with another fixed text, so that only one can match. */
+function fallbackOutput(fallback: Json | undefined, ruleCount: number): number {
+  if (fallback === 'extra') return ruleCount;
+  return typeof fallback === 'number' ? fallback : NOWHERE;
+}
+
+/** Whether every rule compares the same value with a different fixed text, so that only one can match. */
 function areDisjoint(rules: Branches['rules']): boolean {
   const tests = rules.flatMap(({ conditions }) => conditions);
   const texts = new Set(tests.map(({ right }) => JSON.stringify(right)?.toLowerCase()));
@@ -119,7 +121,13 @@ function conditionsIn(settings: Json | undefined): Condition[] {
   );
 }
 
+/** What an older condition compares where a value is left out, by its type. */
+const DEFAULT_OPERAND = new Map<Json, Json>([
+  ['boolean', false],
+  ['number', 0],
+]);
+
 function olderCondition({ value1, operation, value2 }: JsonObject, type: Json): Condition {
-  const empty = type === 'boolean' ? false : type === 'number' ? 0 : '';
+  const empty = DEFAULT_OPERAND.get(type) ?? '';
   return condition(value1 ?? empty, operation ?? (type === 'number' ? 'smaller' : 'equal'), value2 ?? empty);
 }

@@ -21,20 +21,25 @@ import type { Description, Model } from '../description.ts';
 
 /** What all chains and agents share. `setting` holds the prompt, unless that is taken from a chat. */
 export function asking(node: WorkflowNode, setting: string, gives: Model['gives'] = 'text'): Model {
-  const source = parameter(node, 'promptType') ?? 'define';
   return {
     gives,
     questions: 1,
     repeats: secondCalls(node),
     hasSchema: hasSchema(node),
-    prompt: source === 'define' ? [setting] : source === 'auto' ? 'chatInput' : undefined,
+    prompt: promptOf(node, setting),
     hasOtherInput: objectsIn(valueAt(node.parameters, ['messages', 'messageValues'])).some(
       ([{ messageType }]) => messageType && messageType !== 'text',
     ),
   };
 }
 
-/** One that is attached but not switched on does nothing. The first versions have no switch. */
+function promptOf(node: WorkflowNode, setting: string): Model['prompt'] {
+  const source = parameter(node, 'promptType') ?? 'define';
+  if (source === 'define') return [setting];
+  return source === 'auto' ? 'chatInput' : undefined;
+}
+
+/** A parser that is attached but not switched on does nothing. The first versions have no switch. */
 function outputParserOf(node: WorkflowNode): WorkflowNode | undefined {
   return node.parameters.hasOutputParser === true || node.version < 1.3
     ? activeSubNodes(node, 'ai_outputParser')[0]

@@ -3,7 +3,7 @@ import { core, ownFields } from '../decoding/decoder.ts';
 import { askedOfModel, keysIn } from '../decoding/model-requests.ts';
 import type { Description } from '../description.ts';
 
-function shell({ parameters: { command } }: WorkflowNode): Partial<Description> {
+function shellCommand({ parameters: { command } }: WorkflowNode): Partial<Description> {
   const asks =
     typeof command === 'string' && askedOfModel({ address: command, keys: new Set(keysIn(command)) });
   return {
@@ -14,9 +14,9 @@ function shell({ parameters: { command } }: WorkflowNode): Partial<Description> 
 
 export default [
   ...core('executeCommand', (node, { effect }) => ({
-    ...shell(node),
+    ...shellCommand(node),
     output: ownFields(node, 'exitCode stderr stdout'),
     effect: { ...effect, does: 'runs a command on the host' },
   })),
-  ...core('ssh', shell),
+  ...core('ssh', shellCommand),
 ];

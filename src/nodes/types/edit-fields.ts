@@ -73,10 +73,10 @@ export function typedField(node: WorkflowNode, entry: JsonObject): Assignment {
   };
 }
 
-/** A number is valid JSON both inside quotes and outside, so it can hold the place of an expression. */
-const PLACE = /7357(\d{1,6})7357/g;
+/** A number is valid JSON both inside quotes and outside, so one stands in for each expression during parsing. */
+const PLACEHOLDER = /7357(\d{1,6})7357/g;
 
-/** The top keys of JSON that is typed round its expressions. Undefined where an expression gives the whole of it. */
+/** The top-level keys of JSON text that has expressions in it. Undefined where an expression gives the whole of it. */
 function jsonAssignments(node: WorkflowNode): Assignment[] | undefined {
   const { jsonOutput } = node.parameters;
   if (typeof jsonOutput !== 'string') return undefined;
@@ -84,8 +84,11 @@ function jsonAssignments(node: WorkflowNode): Assignment[] | undefined {
   const startOf = (at: number): number =>
     at > 0 ? segments[at - 1]!.end + 2 : Number(isExpression(jsonOutput));
   const parts = segments.map(({ start }, at) => `${jsonOutput.slice(startOf(at), start - 2)}7357${at}7357`);
-  const restored = (text: string): string =>
-    `=${text.replace(PLACE, (place, at: number) => (segments[at] ? `{{${jsonOutput.slice(segments[at].start, segments[at].end)}}}` : place))}`;
+  const expressionAt = (placeholder: string, at: number): string => {
+    const segment = segments[at];
+    return segment ? `{{${jsonOutput.slice(segment.start, segment.end)}}}` : placeholder;
+  };
+  const restored = (text: string): string => `=${text.replace(PLACEHOLDER, expressionAt)}`;
   const object = tryParse(parts.join('') + jsonOutput.slice(startOf(segments.length)));
   if (!isObject(object)) return undefined;
   return Object.entries(object).map(([key, value]) => {

@@ -38,8 +38,9 @@ function merge(node: WorkflowNode): Partial<Description> {
     ![mode, parameter(node, 'joinMode')].some((one) => KEEPS_UNPAIRED.has(one)) &&
     !valueAt(options, ['includeUnpaired']);
   const chooses = mode === 'chooseBranch' || mode === 'passThrough';
-  const renames =
+  const changesFields =
     mode === 'combineBySql' || mode === 'wait' || output === 'empty' || !!valueAt(options, ['clashHandling']);
-  const keptInput = !chooses ? undefined : output === 'input2' ? 1 : toNumber(useDataOfInput) - 1;
-  return { output: renames ? UNKNOWN_OUTPUT : SAME, files: 'same', merge: { pairs, keptInput } };
+  const chosenInput = output === 'input2' ? 1 : toNumber(useDataOfInput) - 1;
+  const keptInput = chooses ? chosenInput : undefined;
+  return { output: changesFields ? UNKNOWN_OUTPUT : SAME, files: 'same', merge: { pairs, keptInput } };
 }

@@ -1,4 +1,4 @@
-// The nodes that work on the list of items. Item Lists is the one node that most of them once were.
+// The nodes that work on the list of items. In older exports most of them are operations of Item Lists.
 import { objectsIn, valueAt } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { parameter } from '../catalog/parameters.ts';

@@ -11,7 +11,7 @@ import type { Description, Repeat } from '../description.ts';
 import type { Action } from '../operations/table.ts';
 import { providerReply } from './providers.ts';
 
-/** A POST is as often a question as an order, so it is `other`. */
+/** A POST is as often a query as a write, so it is `other`. */
 const ACTIONS = new Map<unknown, Action>([
   ['PUT', 'overwrite'],
   ['PATCH', 'overwrite'],

@@ -7,7 +7,7 @@ import { core, own } from '../decoding/decoder.ts';
 import { fieldPath, fixedText } from '../decoding/field-paths.ts';
 import type { Assignment, Description, Edit } from '../description.ts';
 
-function adding(
+function addsField(
   node: WorkflowNode,
   name: Json | undefined,
   allSettings: 'text' | 'figure',
@@ -19,22 +19,22 @@ function adding(
 }
 
 export default [
-  ...core('markdown', (node) => adding(node, parameter(node, 'destinationKey'), 'text')),
+  ...core('markdown', (node) => addsField(node, parameter(node, 'destinationKey'), 'text')),
   ...core('crypto', (node) =>
-    adding(
+    addsField(
       node,
       parameter(node, 'dataPropertyName'),
       parameter(node, 'action') === 'decrypt' ? 'text' : 'figure',
     ),
   ),
   ...core('dateTime', (node) => {
-    if (node.version < 2) return adding(node, parameter(node, 'dataPropertyName'), 'figure');
+    if (node.version < 2) return addsField(node, parameter(node, 'dataPropertyName'), 'figure');
     const keeps = valueAt(node.parameters, ['options', 'includeInputFields']) ? 'all' : 'none';
-    return adding(node, parameter(node, 'outputFieldName'), 'figure', keeps);
+    return addsField(node, parameter(node, 'outputFieldName'), 'figure', keeps);
   }),
   ...core('html', (node) =>
     parameter(node, 'operation') === 'generateHtmlTemplate'
-      ? adding(node, 'html', 'text', 'none')
+      ? addsField(node, 'html', 'text', 'none')
       : extracted(node),
   ),
   ...core('convertToFile', () => ({ output: own(EMPTY_OBJECT) })),
