@@ -54,7 +54,7 @@ function description(
     subWorkflow: undefined,
     request: undefined,
     responds: undefined,
-    insertsBlindly: undefined,
+    insert: undefined,
     findsKnown: undefined,
   };
 }

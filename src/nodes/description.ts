@@ -1,5 +1,5 @@
 // What a node is and does, whatever its type and version. Analyses, rules and commands read this, and name no type.
-import type { Json, JsonPath } from '../common/json.ts';
+import type { Json, JsonObject, JsonPath } from '../common/json.ts';
 import type { Span } from '../export/location.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import type { Value } from '../script/values/value.ts';
@@ -36,8 +36,8 @@ export interface Description {
   readonly request?: Request;
   /** It answers whoever started the run. With `item`, the answer is the item that arrives. */
   readonly responds?: 'settings' | 'item';
-  /** It adds rows to a store that has no unique keys. This names the operation that would update them instead. */
-  readonly insertsBlindly?: string;
+  /** It adds rows to a store that has no unique keys. */
+  readonly insert?: Insert;
   /** It looks at what is stored or was seen before, so that what follows may get only new items. */
   readonly findsKnown?: boolean;
 }
@@ -206,9 +206,20 @@ export interface SubWorkflow {
   readonly input: Output;
 }
 
+export interface Insert {
+  /** The operation that would update the row instead, as the editor names it. */
+  readonly upsert: string;
+  /** The columns that are mapped by hand, with their settings. */
+  readonly cells: JsonObject;
+  /** Where `cells` is among its parameters. */
+  readonly keys: JsonPath;
+}
+
 export interface Request {
   /** Undefined where an expression gives it. */
   readonly method: string | undefined;
   /** A model fills in parts of it, without `$fromAI`. */
   readonly hasPlaceholders?: boolean;
+  /** The setting in which one of those parts is in the host of the address. */
+  readonly hostPlaceholder?: JsonPath;
 }

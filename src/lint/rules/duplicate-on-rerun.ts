@@ -1,10 +1,9 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf } from '../../analysis/flow/visit.ts';
 import { fact } from '../../common/fact.ts';
-import { isObject, valueAt, type Json } from '../../common/json.ts';
+import type { Json, JsonObject } from '../../common/json.ts';
 import { nodesAfter, reach } from '../../export/graph.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
-import { parameter } from '../../nodes/catalog/parameters.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import { isSubNode } from '../../nodes/ports.ts';
@@ -45,15 +44,15 @@ after one that may make a new id on each run: from the clock, by chance, or by a
   },
   *check({ steps }) {
     for (const node of steps) {
-      const upsert = behaviourOf(node).insertsBlindly;
-      if (!upsert || isSubNode(node)) continue;
-      const column = stableIdOf(node);
+      const { insert } = behaviourOf(node);
+      if (!insert || isSubNode(node)) continue;
+      const column = stableIdOf(node, insert.cells);
       if (!column || uncertainAfter(node.workflow).has(node)) continue;
       yield {
         node,
-        path: parameterPath(node, 'columns', 'value', column),
+        path: parameterPath(node, ...insert.keys, column),
         message: `"${node.name}" adds a row on every run, so running an item again stores its ${column} twice`,
-        fix: `if one row for each ${column} is enough, change the operation to ${upsert} and match on that column`,
+        fix: `if one row for each ${column} is enough, change the operation to ${insert.upsert} and match on that column`,
       };
     }
   },
@@ -64,14 +63,11 @@ const ID_COLUMN = /(?:^|[ _-])(?:id|ID|Id)$|[a-z]I[dD]$/;
 const OWNER =
   /user|chat|session|channel|customer|client|account|sender|owner|author|thread|team|folder|parent|group|project/i;
 
-function stableIdOf(node: WorkflowNode): string | undefined {
-  const columns = parameter(node, 'columns');
-  const mapping = valueAt(columns, ['value']);
-  if (!isObject(mapping) || valueAt(columns, ['mappingMode']) === 'autoMapInputData') return undefined;
-  const isLog = Object.keys(mapping).some((name) => /timestamp/i.test(name)) || usesClockOrChance(node);
+function stableIdOf(node: WorkflowNode, cells: JsonObject): string | undefined {
+  const isLog = Object.keys(cells).some((name) => /timestamp/i.test(name)) || usesClockOrChance(node);
   if (isLog) return undefined;
-  return Object.keys(mapping).find((name) => {
-    const value = mapping[name];
+  return Object.keys(cells).find((name) => {
+    const value = cells[name];
     return ID_COLUMN.test(name) && !OWNER.test(name) && isExpression(value) && value.includes('{{');
   });
 }

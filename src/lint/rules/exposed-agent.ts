@@ -63,15 +63,15 @@ that only looks things up.`,
       const stranger = entry?.taint.source.node ?? tools.find(bringsStrangersText);
       if (!exit || !stranger) continue;
       const sender = exit.visit.node;
-      const sure = tools.find(readsOwnData);
-      const reader = sure ?? tools.find((tool) => tool !== sender && mayReadOwnData(tool));
+      const privateReader = tools.find(readsOwnData);
+      const reader = privateReader ?? tools.find((tool) => tool !== sender && mayReadOwnData(tool));
       if (!reader) continue;
       yield {
         node: sender,
         path: exit.sink.path,
-        severity: sure ? undefined : 'warning',
+        severity: privateReader ? undefined : 'warning',
         route: entry && routeOf(entry.taint, agent, entry.flow),
-        message: `a stranger's text from "${stranger.name}" can make "${agent.name}" ${sure ? 'read your data with' : 'read whatever is private in'} "${reader.name}" and send it anywhere with "${sender.name}"`,
+        message: `a stranger's text from "${stranger.name}" can make "${agent.name}" ${privateReader ? 'read your data with' : 'read whatever is private in'} "${reader.name}" and send it anywhere with "${sender.name}"`,
         fix: `type the recipient or host of "${sender.name}" in, or add a human review step between the agent and that tool`,
       };
     }
@@ -80,21 +80,14 @@ that only looks things up.`,
 
 /** The settings that say where a tool sends something. */
 function destinations({ node, settings }: Visit): Sink[] {
-  const { url } = node.parameters;
-  if (
-    describe(node).request?.hasPlaceholders &&
-    typeof url === 'string' &&
-    /^=?[^/]*(?:\/\/[^/]*)?(?<!\{)\{\w/.test(url)
-  )
-    return [{ path: parameterPath(node, 'url'), taints: toolTaints(node) }];
+  const placeholder = describe(node).request?.hostPlaceholder;
+  if (placeholder) return [{ path: parameterPath(node, ...placeholder), taints: toolTaints(node) }];
+  if (!isSubNode(node)) return [];
   return settings
-    .filter(
-      ({ braced: { keys, value } }) =>
-        isSubNode(node) &&
-        (useOf(node, keys) === 'recipient'
-          ? !isReplyTo(keys)
-          : useOf(node, keys) === 'address' && !hostOf(value)),
-    )
+    .filter(({ braced: { keys, value } }) => {
+      const use = useOf(node, keys);
+      return use === 'recipient' ? !isReplyTo(keys) : use === 'address' && !hostOf(value);
+    })
     .map(({ braced, value }) => ({ path: parameterPath(node, ...braced.keys), taints: value.allTaints }));
 }
 

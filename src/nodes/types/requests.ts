@@ -85,6 +85,16 @@ function response(node: WorkflowNode): Partial<Description> {
   return { files: format === 'json' ? [] : 'unknown' };
 }
 
+/** An address with a `{placeholder}` before its path. */
+const PLACEHOLDER_IN_HOST = /^=?[^/]*(?:\/\/[^/]*)?(?<!\{)\{\w/;
+
+const requestTool: Decoder = (node, usual) => {
+  const described = request(node, usual, 'lets a model make HTTP requests');
+  const { url } = node.parameters;
+  const hostPlaceholder = typeof url === 'string' && PLACEHOLDER_IN_HOST.test(url) ? ['url'] : undefined;
+  return { ...described, request: { ...described.request!, hasPlaceholders: true, hostPlaceholder } };
+};
+
 const mcpClient: Decoder = (_, { effect }) => ({
   effect: { ...effect, does: 'calls the tools of an MCP server' },
   uses: { endpointUrl: 'address', sseEndpoint: 'address' },
@@ -92,10 +102,7 @@ const mcpClient: Decoder = (_, { effect }) => ({
 
 export default [
   ...core('httpRequest', (node, usual) => request(node, usual, 'makes an HTTP request')),
-  ...ai('toolHttpRequest', (node, usual) => {
-    const described = request(node, usual, 'lets a model make HTTP requests');
-    return { ...described, request: { method: described.request!.method, hasPlaceholders: true } };
-  }),
+  ...ai('toolHttpRequest', requestTool),
   ...core('graphql', (node, { effect }) => ({
     effect: { ...effect, does: 'makes a GraphQL request' },
     // Only a mutation changes something.

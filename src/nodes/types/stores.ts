@@ -1,5 +1,5 @@
 // Tables, sheets and databases.
-import { isObject } from '../../common/json.ts';
+import { isObject, valueAt } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { object, openObject, UNKNOWN, type Value } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
@@ -28,8 +28,13 @@ function writtenRow(
   return { output: { kind: 'edit', keeps: 'none', assignments: [added, ...cells] }, files: [] };
 }
 
+/** For a store without unique keys. Any operation but its insert looks at the rows that are there. */
 function withoutKeys(node: WorkflowNode, insert: string, upsert: string): Partial<Description> {
-  return parameter(node, 'operation') === insert ? { insertsBlindly: upsert } : { findsKnown: true };
+  if (parameter(node, 'operation') !== insert) return { findsKnown: true };
+  const columns = parameter(node, 'columns');
+  const mapping = valueAt(columns, ['value']);
+  const isManual = isObject(mapping) && valueAt(columns, ['mappingMode']) !== 'autoMapInputData';
+  return { insert: { upsert, cells: isManual ? mapping : {}, keys: ['columns', 'value'] } };
 }
 
 export default [
