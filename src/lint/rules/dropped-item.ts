@@ -2,7 +2,7 @@ import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/d
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
 import { routeWhere } from '../../analysis/taint.ts';
-import { parameterPath, type Workflow } from '../../export/workflow.ts';
+import { parameterPath } from '../../export/workflow.ts';
 import { isSubNode } from '../../nodes/ports.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';

@@ -7,10 +7,10 @@ import {
   resetsOnReturn,
   startsAtDone,
 } from '../../analysis/loops/loops.ts';
-import { fetches, modelLoopsOf } from '../../analysis/loops/model-loops.ts';
+import { modelLoopsOf } from '../../analysis/loops/model-loops.ts';
 import { isStarted } from '../../analysis/upstream.ts';
 import type { Follow } from '../../export/graph.ts';
-import { onError, type Connection, type WorkflowNode } from '../../export/workflow.ts';
+import type { Connection, WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { ifTrue } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';

@@ -1,7 +1,7 @@
 import { isNeverForStrangers, readForCaller, unguardedFrom } from '../../analysis/callers.ts';
 import { isDestructive, readsOwnData, toolsOf, usesOwnData } from '../../analysis/exposure.ts';
 import { triggersOf } from '../../analysis/upstream.ts';
-import { reach, shortestRoute } from '../../export/graph.ts';
+import { shortestRoute } from '../../export/graph.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { credentialsOf } from '../../nodes/credentials.ts';
 import { behaviourOf, describe } from '../../nodes/describe.ts';
