@@ -1,3 +1,4 @@
+export { amend } from './amend.ts';
 export { open, type Branch, type Chain, type Fork } from './chain.ts';
 export type { Contract, RecordOf } from './contract/contract.ts';
 export { describeContract } from './contract/wording.ts';
@@ -7,6 +8,7 @@ export type { Flow } from './flow.ts';
 export { untyped } from './nodes/any.ts';
 export { allOf, anyOf, is } from './nodes/conditions.ts';
 export { table, type Table } from './nodes/table.ts';
+export { env, reference } from './references.ts';
 export type { SubNode } from './settings.ts';
 export { connect, join, manual, merge, note, start } from './starts.ts';
 export { chatModel, parser, subNode } from './sub-nodes.ts';

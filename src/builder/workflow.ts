@@ -5,6 +5,7 @@ import { toWorkflow } from '../export/workflow.ts';
 import { sortTargets, toConnections } from './connections.ts';
 import { placeNodes } from './layout.ts';
 import { checkKeys } from './options.ts';
+import { reference, type Referred } from './references.ts';
 import { unroll, type Link, type Step, type Trail } from './step.ts';
 import { noteUsed } from './strays.ts';
 import { writeNodes, type Placement } from './write-nodes.ts';
@@ -12,6 +13,8 @@ import { writeNodes, type Placement } from './write-nodes.ts';
 export interface WorkflowOptions {
   /** n8n's workflow settings. By default, `{ executionOrder: 'v1' }`. */
   readonly settings?: JsonObject;
+  /** The workflow that n8n runs when this one fails. */
+  readonly errorWorkflow?: Referred;
   readonly pinData?: JsonObject;
   /** By node name. */
   readonly canvas?: Readonly<Record<string, Placement>>;
@@ -42,8 +45,16 @@ export function workflow(
   options: WorkflowOptions = {},
 ): BuiltWorkflow {
   if (typeof name !== 'string') throw new UserError(USAGE);
-  checkKeys(options, ['settings', 'pinData', 'canvas', 'untypedKeys'], 'workflow() has no option');
-  const { settings = DEFAULT_SETTINGS, pinData = {}, untypedKeys } = options;
+  checkKeys(
+    options,
+    ['settings', 'errorWorkflow', 'pinData', 'canvas', 'untypedKeys'],
+    'workflow() has no option',
+  );
+  const { pinData = {}, untypedKeys } = options;
+  const settings = {
+    ...(options.settings ?? DEFAULT_SETTINGS),
+    ...('errorWorkflow' in options && { errorWorkflow: reference(options.errorWorkflow!).value }),
+  };
   const canvas = new Map(Object.entries(options.canvas ?? {}));
   const last = [ends].flat().map(trailOf);
   noteUsed(last);

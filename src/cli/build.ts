@@ -12,6 +12,7 @@ import type { Preset } from '../lint/rule.ts';
 import { tablesOf } from '../nodes/tables.ts';
 import { writeWhole } from '../project/files.ts';
 import { pathFrom } from '../project/folders.ts';
+import { LinkedExports } from '../project/linked-exports.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
 import { CONFIG_FILE, readSettings } from '../project/settings.ts';
 import { findingText } from '../report/findings-text.ts';
@@ -35,14 +36,26 @@ interface Session extends BuildOptions {
   readonly tables: Set<string>;
 }
 
+interface Draft extends Template {
+  readonly text: string;
+  readonly read: Export;
+}
+
 export async function build(paths: readonly string[], options: BuildOptions): Promise<void> {
   const session: Session = { ...options, load: loaderFor(), built: new Map(), tables: new Set() };
   const failures: Failure[] = [];
+  const failing = (template: Template) => (error: unknown) =>
+    void failures.push(failureOf(template.path, error));
+  // All are built before any is linted, since one may refer to another.
+  const drafts: Draft[] = [];
   for (const template of findTemplates(paths, options.out)) {
-    await buildOne(template, session).catch((error: unknown) =>
-      failures.push(failureOf(template.path, error)),
-    );
+    const draft = await draftOf(template, session).catch(failing(template));
+    if (draft) drafts.push(draft);
   }
+  const exports = new LinkedExports(
+    drafts.flatMap(({ output, read }) => workflowsIn(read).map((workflow) => ({ path: output, workflow }))),
+  );
+  for (const draft of drafts) await finish(draft, exports, session).catch(failing(draft));
   for (const text of failureTexts(failures)) tell(`error: ${text}`);
   if (failures.length > 0) exitWith(EXIT.trouble);
   else if (session.built.size === 0)
@@ -55,16 +68,22 @@ export async function build(paths: readonly string[], options: BuildOptions): Pr
     tell(`\nBefore importing by hand, create these Data Tables in n8n:\n${[...session.tables].join('\n')}`);
 }
 
-async function buildOne(template: Template, session: Session): Promise<void> {
-  const { path, output } = template;
+async function draftOf(template: Template, session: Session): Promise<Draft | undefined> {
+  const { output } = template;
   const text = await buildTemplate(template, session.load);
-  if (text === undefined) return;
+  if (text === undefined) return undefined;
   const earlier = session.built.get(output.toLowerCase());
   if (earlier) throw new UserError(`${earlier.path} also builds ${earlier.output}: rename one`);
   session.built.set(output.toLowerCase(), template);
+  return { ...template, text, read: readExport(text) };
+}
 
-  const read = readExport(text);
-  const errors = session.lint ? lintErrors(read, output, session.preset) : [];
+async function finish(
+  { path, output, text, read }: Draft,
+  exports: LinkedExports,
+  session: Session,
+): Promise<void> {
+  const errors = session.lint ? lintErrors(read, output, exports, session.preset) : [];
   if (errors.length > 0) {
     tell(`error: ${path}: lint rejects its export${session.check ? '' : `, so ${output} was not written`}`);
     if (errors.some(({ rule }) => rule === 'external-action')) tell(adviceToAct(output));
@@ -82,10 +101,13 @@ async function buildOne(template: Template, session: Session): Promise<void> {
 }
 
 /** Prints the findings, and gives the errors among them. */
-function lintErrors(read: Export, output: string, preset?: Preset): Finding[] {
+function lintErrors(read: Export, output: string, exports: LinkedExports, preset?: Preset): Finding[] {
   // The project's code has just run, so its config can do no more harm.
   const settings = readSettings({ trust: true });
-  const { findings, error } = lintExport(read, lintOptionsFor(output, preset, settings));
+  const { findings, error } = lintExport(read, {
+    ...lintOptionsFor(output, preset, settings),
+    findWorkflow: exports.finderFor(output),
+  });
   if (error) throw new UserError(`its export cannot be checked: ${error}`);
   // Notes are left to `lint`: a build is run too often to repeat them.
   for (const finding of findings)

@@ -1,11 +1,11 @@
 import { UserError } from '../common/user-error.ts';
 import { compare, NO_EXPORT, type Compared } from '../compare/compare.ts';
-import { readExport, type Export } from '../export/read.ts';
+import { readExport, workflowsIn, type Export } from '../export/read.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { checkEncoding } from '../project/encoding.ts';
 import { readInput } from '../project/files.ts';
-import type { SettingsChoice } from '../project/settings.ts';
+import { readSettings, type SettingsChoice } from '../project/settings.ts';
 import { faultText } from '../report/findings-text.ts';
 import { optionsWith } from './lint/others.ts';
 
@@ -24,7 +24,27 @@ export async function compareFiles(
   options: SettingsChoice & { readonly preset?: Preset; readonly with?: readonly string[] },
 ): Promise<Compared[]> {
   const lintOptions = optionsWith(options.with ?? [], options.preset, options)(current.name);
-  return compare(await readSide(old), await readSide(current), lintOptions);
+  const [before, after] = [await readSide(old), await readSide(current)];
+  return compare(
+    await withoutBindings(before, after, current.name, options),
+    await withoutBindings(after, before, old.name, options),
+    lintOptions,
+  );
+}
+
+/** If one side is a download of the other's workflow, what `push` bound in it is no change. */
+async function withoutBindings(
+  read: Export,
+  other: Export,
+  otherPath: string,
+  choice: SettingsChoice,
+): Promise<Export> {
+  const [[download, more], [file]] = [workflowsIn(read), workflowsIn(other)];
+  // n8n gives a download a `versionId`, which an export from `build` or `pull` lacks.
+  if (!download?.json.versionId || more || !file || file.json.versionId || otherPath === '-') return read;
+  const { unboundDownload } = await import('../instance/pull/downloads.ts');
+  const unbound = unboundDownload(download, otherPath, file, readSettings(choice));
+  return unbound ? readExport(JSON.stringify(unbound.json, null, 2)) : read;
 }
 
 async function readSide({ path, name }: Side): Promise<Export> {

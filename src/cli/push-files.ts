@@ -1,68 +1,65 @@
+import { resolve } from 'node:path';
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
+import { secretsInJson } from '../analysis/secrets/secrets.ts';
 import { loaderFor } from '../builder/templates/load.ts';
-import { stalenessOf, templateOf } from '../builder/templates/staleness.ts';
+import { stalenessOf } from '../builder/templates/staleness.ts';
+import { templateOf } from '../builder/templates/usual-folders.ts';
 import { UserError } from '../common/user-error.ts';
-import type { Export } from '../export/read.ts';
-import type { Workflow } from '../export/workflow.ts';
-import { abilitiesOf, type Instance } from '../instance/abilities.ts';
-import { connect } from '../instance/api.ts';
+import { readExport, type Export } from '../export/read.ts';
+import { abilitiesOf } from '../instance/abilities.ts';
+import { referredBy, referredFirst } from '../instance/links.ts';
 import { objectionsTo, type Permissions } from '../instance/objections.ts';
-import { planPush, type Plan } from '../instance/plan.ts';
-import { carryOut, stepsOf } from '../instance/push.ts';
+import { planPush, type Destination, type Plan } from '../instance/plan.ts';
+import { carryOut, reserve, stepsOf } from '../instance/push.ts';
+import { targetOf, type TargetChoice } from '../instance/target.ts';
 import { isError } from '../lint/finding.ts';
 import { lintExport } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
-import { linkAmong } from '../nodes/sub-workflow.ts';
-import { isInProject } from '../project/folders.ts';
 import { checkEncoding } from '../project/encoding.ts';
-import { readWorkflow } from '../project/files.ts';
+import { withValues, type Environment } from '../project/environments.ts';
+import { findFiles, readInput, readWorkflow } from '../project/files.ts';
+import { isInProject } from '../project/folders.ts';
+import { LinkedExports, type ExportFile } from '../project/linked-exports.ts';
 import { lintOptionsFor } from '../project/lint-options.ts';
+import { readSettings, type Settings } from '../project/settings.ts';
 import { fileText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
 import { warnOfIdleSettings } from './idle-settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
-export interface PushOptions extends Permissions {
+export interface PushOptions extends Permissions, TargetChoice {
   readonly dryRun?: boolean;
-  readonly allowHttp?: boolean;
+  readonly trust?: boolean;
   readonly allowStale?: boolean;
   readonly preset?: Preset;
 }
 
-interface File {
-  readonly path: string;
+interface File extends ExportFile {
   readonly read: Export;
-  readonly workflow: Workflow;
-}
-
-interface Checked extends File {
   readonly mask: Mask;
-  readonly isRejected: boolean;
 }
 
 const ADVICE_TO_BUILD = 'run `flowlatch build` first, or add --allow-stale to push the export as it is';
 
 /** Every file is checked, first alone and then against the instance, before anything is written. */
 export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
-  const api = connect({
-    url: process.env.N8N_URL,
-    key: process.env.N8N_API_KEY,
-    allowHttp: options.allowHttp,
-  });
-  const given: File[] = [];
-  for (const path of new Set(paths)) given.push(await open(path));
-  linkAmong(given.map(({ workflow }) => workflow));
-  const files: Checked[] = [];
-  for (const file of given) files.push(await check(file, options));
-  warnOfIdleSettings(paths);
-  if (files.some(({ isRejected }) => isRejected)) return pushNothing();
+  const settings = readSettings({ trust: options.trust });
+  const target = targetOf(options, settings);
+  const given = await openAll(paths);
+  const exports = new LinkedExports(given);
+  const files = referredFirst(given, exports);
+  let isRejected = false;
+  for (const file of files)
+    if (!(await passes(file, target.environment, options, settings))) isRejected = true;
+  warnOfIdleSettings(files.map(({ path }) => path));
+  if (isRejected) return pushNothing();
 
-  const instance = { api, abilities: await abilitiesOf(api) };
+  const destination = { ...target, abilities: await abilitiesOf(target.api), exports, files };
   const plans: Plan[] = [];
   let isRefused = false;
   for (const file of files) {
-    const { plan, objections } = await examine(instance, file, options, plans).catch(failureIn(file));
+    const { plan, objections } = await examine(destination, file, options, plans).catch(failureIn(file));
     plans.push(plan);
     isRefused ||= objections.length > 0;
     if (objections.length > 0) report(file, plan, paint('red', 'refused'), objections);
@@ -72,7 +69,7 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
   if (options.dryRun) return;
 
   for (const [at, file] of files.entries())
-    await sheltered(() => pushFile(instance, file, options)).catch(
+    await sheltered(() => pushFile(destination, file, files.slice(at), options)).catch(
       failureIn(file, outlookFor(files.slice(at))),
     );
 }
@@ -82,33 +79,56 @@ function pushNothing(): void {
   exitWith(EXIT.rejected);
 }
 
-function failureIn({ path, mask }: Checked, outlook = ''): (error: unknown) => never {
+function failureIn({ path, mask }: File, outlook = ''): (error: unknown) => never {
   return (error) => {
     throw error instanceof UserError ? new UserError(`${path}: ${mask(error.message)}${outlook}`) : error;
   };
 }
 
-function outlookFor(unfinished: readonly Checked[]): string {
+function outlookFor(unfinished: readonly File[]): string {
   const paths = unfinished.map(({ path }) => path).join(', ');
   return `\nNot finished: ${paths}. What is marked "done" stays, and a new push goes on from there.`;
 }
 
-async function open(path: string): Promise<File> {
-  if (path === '-')
+/** In a folder, JSON that is no workflow is passed over. */
+async function openAll(paths: readonly string[]): Promise<File[]> {
+  if (paths.includes('-'))
     throw new UserError('push takes files and not stdin, since it knows a workflow again by its path');
-  const { bytes, read, workflow } = await readWorkflow(path);
-  checkEncoding(path, bytes);
-  return { path, read, workflow };
+  const files = new Map<string, File>();
+  for (const { path, inFolder } of findFiles(paths, /\.json$/i)) {
+    const fault = inFolder ? readExport(await readInput(path)).fault : undefined;
+    if (fault?.kind === 'other' && !fault.mustBeReported) continue;
+    const { bytes, read, workflow } = await readWorkflow(path);
+    checkEncoding(path, bytes);
+    files.set(resolve(path), { path, read, workflow, mask: maskFor(read) });
+  }
+  if (files.size === 0) throw new UserError(`found no workflow in ${paths.join(', ')}`);
+  return [...files.values()];
 }
 
-async function check({ path, read, workflow }: File, { preset, allowStale }: PushOptions): Promise<Checked> {
-  const result = lintExport(read, lintOptionsFor(path, preset));
+async function passes(
+  { path, read, workflow }: File,
+  environment: Environment,
+  { preset, allowStale }: PushOptions,
+  settings: Settings,
+): Promise<boolean> {
+  const lintOptions = lintOptionsFor(path, preset, settings);
+  const result = lintExport(read, lintOptions);
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   print(fileText({ ...result, path, findings }, paint));
+
   const staleness = allowStale ? undefined : await stalenessAt(path);
-  if (staleness) print(`${paint('red', 'error')}: ${printable(staleness)}: ${ADVICE_TO_BUILD}\n`);
-  return { path, read, workflow, mask: maskFor(read), isRejected: !!staleness || findings.some(isError) };
+  const errors = staleness ? [`${staleness}: ${ADVICE_TO_BUILD}`] : [];
+  if (
+    environment.values &&
+    secretsInJson(withValues(workflow.json, environment)).length > secretsInJson(workflow.json).length
+  )
+    errors.push(
+      `${path} would get a secret from the "values" of ${environment.name}: put it in an n8n credential`,
+    );
+  for (const error of errors) print(`${paint('red', 'error')}: ${printable(error)}\n`);
+  return errors.length === 0 && !findings.some(isError);
 }
 
 /** An export from elsewhere, such as a download, can come with a stranger's template. */
@@ -123,19 +143,30 @@ async function stalenessAt(path: string): Promise<string | undefined> {
 }
 
 async function examine(
-  instance: Instance,
-  { path, workflow }: Checked,
+  destination: Destination,
+  file: File,
   options: PushOptions,
   earlier: readonly Plan[] = [],
 ): Promise<{ plan: Plan; objections: string[] }> {
-  const plan = await planPush(instance, path, workflow, earlier);
+  const plan = await planPush(destination, file, earlier);
   if (!options.dryRun) plan.record.checkWritable();
   return { plan, objections: await objectionsTo(plan, options) };
 }
 
 /** It plans again, since the files before it have made tables, and someone may have edited the workflow meanwhile. */
-async function pushFile(instance: Instance, file: Checked, options: PushOptions): Promise<void> {
-  const { plan, objections } = await examine(instance, file, options);
+async function pushFile(
+  destination: Destination,
+  file: File,
+  waiting: readonly File[],
+  options: PushOptions,
+): Promise<void> {
+  // Workflows that refer to one another need their ids before the first is uploaded.
+  for (const referred of referredBy(file, waiting, destination.exports)) {
+    const plan = await planPush(destination, referred);
+    if (!plan.stored) await reserve(plan, (step) => say(referred, paint('green', 'done'), step));
+    else if (!plan.record.last) plan.record.save(plan.last!);
+  }
+  const { plan, objections } = await examine(destination, file, options);
   report(file, plan, paint('red', 'refused'), objections);
   if (objections.length > 0) return exitWith(EXIT.rejected);
   const { link, advice } = await carryOut(plan, (step) => say(file, paint('green', 'done'), step));
@@ -143,11 +174,16 @@ async function pushFile(instance: Instance, file: Checked, options: PushOptions)
   say(file, 'open', link);
 }
 
-function report(file: Checked, { api }: Plan, label: string, lines: readonly string[]): void {
-  print(`${paint('bold', printable(file.path))} -> ${api.url}\n`);
+function report(
+  file: File,
+  { api, environment: { name } }: Plan,
+  label: string,
+  lines: readonly string[],
+): void {
+  print(`${paint('bold', printable(file.path))} -> ${name ? `${printable(name)} at ` : ''}${api.url}\n`);
   for (const line of lines) say(file, label, line);
 }
 
-function say({ mask }: Checked, label: string, text: string): void {
+function say({ mask }: File, label: string, text: string): void {
   print(`  ${label}: ${printable(mask(text))}\n`);
 }

@@ -1,6 +1,7 @@
 import type { Mask } from '../analysis/secrets/mask.ts';
 import { masked } from '../analysis/secrets/masked.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import { referredName } from '../export/placeholders.ts';
 import type { FieldChange } from './comparison.ts';
 import { align, changedLines } from './lines.ts';
 import type { SameText } from './references.ts';
@@ -85,8 +86,19 @@ function areEqual(before: Value, after: Value, same: SameText): boolean {
     return before.length === after.length && before.every((entry, at) => areEqual(entry, after[at], same));
   if (!isObject(before) || !isObject(after)) return before === after;
   if (before.__rl && after.__rl)
-    return modeOf(before) === modeOf(after) && areEqual(before.value, after.value, same);
+    return (
+      isChosenAs(before, after) ||
+      isChosenAs(after, before) ||
+      (modeOf(before) === modeOf(after) && areEqual(before.value, after.value, same))
+    );
   return keysOf(before, after).every((key) => areEqual(valueAt(before, [key]), valueAt(after, [key]), same));
+}
+
+/** Whether what was chosen from the list is what the other locator names. `push` makes such a choice. */
+function isChosenAs({ mode, cachedResultName }: JsonObject, named: JsonObject): boolean {
+  const name =
+    named.mode === 'name' ? named.value : typeof named.value === 'string' && referredName(named.value);
+  return mode === 'list' && !!name && cachedResultName === name;
 }
 
 /** Choosing a table, model or document from the list stores its id. The rest of a locator is the editor's cache. */

@@ -13,6 +13,8 @@ export interface Api {
   request<T>(schema: z.ZodType<T>, method: Method, path: string, body?: object): Promise<T>;
   /** Every entry of a paged list. */
   list<T>(schema: z.ZodType<T>, path: string, filter?: Readonly<Record<string, string>>): Promise<T[]>;
+  /** The same, as the pages arrive. */
+  pages<T>(schema: z.ZodType<T>, path: string, filter?: Readonly<Record<string, string>>): AsyncIterable<T[]>;
   /** Gets a text that is not JSON. `parse` gives undefined for one that is not n8n's. */
   read<T>(path: string, parse: (text: string) => T | undefined): Promise<T>;
 }
@@ -43,6 +45,9 @@ export function isForbidden(error: unknown): boolean {
 
 export interface Access {
   readonly url: string | undefined;
+  /** Where the address and the key come from, for messages. */
+  readonly urlName: string;
+  readonly keyName: string;
   readonly key: string | undefined;
   readonly allowHttp?: boolean;
 }
@@ -52,10 +57,11 @@ const PAGE_SIZE = 250;
 
 export function connect(access: Access): Api {
   const url = instanceUrl(access);
+  const { urlName, keyName } = access;
   const key = access.key?.trim();
-  if (!key) throw new UserError('set N8N_API_KEY to a key from Settings > n8n API in n8n');
+  if (!key) throw new UserError(`set ${keyName} to a key from Settings > n8n API in n8n`);
   if (/[^!-~]/.test(key))
-    throw new UserError('N8N_API_KEY holds a space or a character that no key has: copy it again');
+    throw new UserError(`${keyName} holds a space or a character that no key has: copy it again`);
   const mask = maskOf([key]);
 
   async function send<T>(
@@ -70,14 +76,14 @@ export function connect(access: Access): Api {
       body: body && JSON.stringify(body),
     }).catch((error: unknown) => {
       throw new ApiError(
-        mask(`no answer from ${url}: ${networkCause(error)}. Check N8N_URL, and that n8n is running`),
+        mask(`no answer from ${url}: ${networkCause(error)}. Check ${urlName}, and that n8n is running`),
       );
     });
     const answer = response.ok ? parse(text) : undefined;
     if (answer !== undefined) return answer;
     const message = valueAt(tryParse(text), ['message']);
     const isFromN8n = response.status >= 400 && typeof message === 'string';
-    const refusal = isFromN8n ? refusalText(response, message) : strangerText(response);
+    const refusal = isFromN8n ? refusalText(response, message, keyName) : strangerText(response, urlName);
     throw new ApiError(
       mask(`${method} ${url}/api/v1${path.split('?')[0]}: ${refusal}`),
       isFromN8n ? response.status : undefined,
@@ -89,8 +95,13 @@ export function connect(access: Access): Api {
   }
 
   async function list<T>(schema: z.ZodType<T>, path: string, filter = {}): Promise<T[]> {
-    const pageSchema = z.object({ data: z.array(schema), nextCursor: z.string().nullish() });
     const entries: T[] = [];
+    for await (const page of pages(schema, path, filter)) entries.push(...page);
+    return entries;
+  }
+
+  async function* pages<T>(schema: z.ZodType<T>, path: string, filter = {}): AsyncIterable<T[]> {
+    const pageSchema = z.object({ data: z.array(schema), nextCursor: z.string().nullish() });
     const cursors = new Set(['']);
     for (const cursor of cursors) {
       const page = cursor ? { cursor } : { limit: `${PAGE_SIZE}` };
@@ -99,13 +110,12 @@ export function connect(access: Access): Api {
         .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
         .join('&');
       const { data, nextCursor } = await request(pageSchema, 'GET', `${path}?${query}`);
-      entries.push(...data);
+      yield data;
       if (nextCursor) cursors.add(nextCursor);
     }
-    return entries;
   }
 
-  return { url, request, list, read: (path, parse) => send(parse, 'GET', path) };
+  return { url, request, list, pages, read: (path, parse) => send(parse, 'GET', path) };
 }
 
 /** A redirect is not followed, since the key would go with it. */
@@ -121,16 +131,16 @@ async function exchange(url: string, init: RequestInit): Promise<{ response: Res
 const THIS_MACHINE = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 /** Takes the address as people copy it: of the API, or of a page of the editor. */
-function instanceUrl({ url = '', allowHttp }: Access): string {
+export function instanceUrl({ url = '', urlName, allowHttp }: Omit<Access, 'key' | 'keyName'>): string {
   const parsed = URL.canParse(url.trim()) ? new URL(url.trim()) : undefined;
   if (parsed?.protocol !== 'https:' && parsed?.protocol !== 'http:') {
-    throw new UserError('set N8N_URL to the address of your n8n, such as https://n8n.example.com');
+    throw new UserError(`set ${urlName} to the address of your n8n, such as https://n8n.example.com`);
   }
   if (parsed.username || parsed.password)
-    throw new UserError('take the user and password out of N8N_URL: the key is the login');
+    throw new UserError(`take the user and password out of ${urlName}: the key is the login`);
   if (parsed.protocol === 'http:' && !allowHttp && !THIS_MACHINE.test(parsed.hostname)) {
     throw new UserError(
-      'N8N_URL starts with http://, so the key would travel in the clear: use https://, or add --allow-http on a network that you trust',
+      `${urlName} starts with http://, so the key would travel in the clear: use https://, or add --allow-http on a network that you trust`,
     );
   }
   return (
@@ -145,22 +155,22 @@ function networkCause(error: unknown): string {
   return cause?.message || cause?.code || message;
 }
 
-function refusalText({ status }: Response, message: string): string {
-  if (status === 401) return 'n8n does not accept N8N_API_KEY. Make a new key under Settings > n8n API';
+function refusalText({ status }: Response, message: string, keyName: string): string {
+  if (status === 401) return `n8n does not accept ${keyName}. Make a new key under Settings > n8n API`;
   if (status === 403)
     return 'the key is not allowed to do this. Check its scopes under Settings > n8n API, and that its owner has access';
   return `n8n answered ${status}, ${message}`;
 }
 
-function strangerText({ status, headers }: Response): string {
+function strangerText({ status, headers }: Response, urlName: string): string {
   if (headers.has('location'))
-    return `it redirects to ${headers.get('location')}. Set N8N_URL to where n8n itself answers`;
-  return `the answer (${status}) is not from n8n's API. ${strangerAdvice(status)}`;
+    return `it redirects to ${headers.get('location')}. Set ${urlName} to where n8n itself answers`;
+  return `the answer (${status}) is not from n8n's API. ${strangerAdvice(status, urlName)}`;
 }
 
-function strangerAdvice(status: number): string {
+function strangerAdvice(status: number, urlName: string): string {
   if (status === 401 || status === 403) return 'A login or firewall in front of n8n must let /api/v1 through';
   if (status === 413) return 'A proxy in front of n8n must allow larger uploads';
   if (status === 429 || status >= 500) return 'n8n may be down or busy: try again';
-  return 'Check N8N_URL, and that the public API is on';
+  return `Check ${urlName}, and that the public API is on`;
 }

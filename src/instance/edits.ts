@@ -1,14 +1,12 @@
 import { createHash } from 'node:crypto';
-import { isObject, toNumber, valueAt, type Json } from '../common/json.ts';
+import { isObject, valueAt, type Json } from '../common/json.ts';
+import { placeOnGrid, targetsOf } from '../compare/edits.ts';
 import { fingerprint, nodeSettings, ownParameters, workflowSettings } from '../compare/essence.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { groupsOf } from './groups.ts';
 import type { Pushed } from './record.ts';
 
-/** The editor moves every node onto its grid when it saves. */
-const GRID = 16;
-
-const NAME_AND_SETTINGS = 'its name or settings';
+export const NAME_AND_SETTINGS = 'its name or settings';
 
 /** Parts that belong to the editor, and stay as they are there, unless the file has or had its own. */
 export const OPTIONAL_PARTS = { description: 'its description', nodeGroups: 'its node groups' } as const;
@@ -43,15 +41,12 @@ export function partsOf(workflow: Workflow, coverage: Coverage): Pushed['parts']
 
 function contentOf(node: WorkflowNode, { pinned, manualTables }: Coverage): Json {
   const { credentials: _kept, pinnedData, ...settings } = nodeSettings(node);
-  const position = Array.isArray(node.json.position) ? node.json.position : [];
   return {
     settings,
     pinnedData: pinned ? pinnedData : undefined,
     parameters: { ...ownParameters(node), ...(manualTables && { dataTableId: undefined }) },
-    position: position.map((coordinate) => Math.round(toNumber(coordinate) / GRID)),
-    leadsTo: node.outgoing
-      .map(({ kind, output, to, input }) => JSON.stringify([kind, output, to.name, input]))
-      .sort(),
+    position: placeOnGrid(node),
+    leadsTo: targetsOf(node),
   };
 }
 

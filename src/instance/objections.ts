@@ -1,9 +1,11 @@
 import { toWorkflow, type Workflow } from '../export/workflow.ts';
+import { bindingObjections } from './bindings.ts';
 import { editedParts } from './edits.ts';
 import { resembles } from './identity.ts';
 import { manualTableObjections } from './manual-tables.ts';
 import type { Plan } from './plan.ts';
 import { referenceObjections } from './references.ts';
+import { secretObjections } from './secrets.ts';
 import { differingSettings, settingsObjections } from './settings.ts';
 import { toUpload } from './upload.ts';
 import { faultsOf } from './validation.ts';
@@ -16,7 +18,7 @@ export interface Permissions {
 
 /** Why the plan must not be carried out. */
 export async function objectionsTo(plan: Plan, permissions: Permissions): Promise<string[]> {
-  const { api, abilities, workflow, tables } = plan;
+  const { abilities, workflow, tables } = plan;
   const stored = plan.stored?.workflow;
   const upload = toWorkflow(toUpload(plan));
   return [
@@ -24,7 +26,9 @@ export async function objectionsTo(plan: Plan, permissions: Permissions): Promis
     ...faultsOf(upload, abilities),
     ...(abilities.hasTables ? tables.flatMap((table) => table.objections) : manualTableObjections(workflow)),
     ...settingsObjections(workflow, stored, abilities.settingsKeys),
-    ...(await referenceObjections(api, workflow)),
+    ...bindingObjections(plan.file.workflow, plan.environment),
+    ...secretObjections(workflow),
+    ...(await referenceObjections(plan)),
     ...(stored ? overwriteObjections(plan, stored, upload, permissions) : []),
   ];
 }
@@ -60,7 +64,7 @@ function overwriteObjections(
   const edited = permissions.overwriteEdits ? [] : editedParts(stored, plan.last!, upload);
   if (edited.length > 0) {
     objections.push(
-      `the workflow was edited in n8n since the last push (${edited.join(', ')}): download it and see the edits with \`flowlatch diff\`, or add --overwrite-edits to discard them`,
+      `the workflow was edited in n8n since the last push (${edited.join(', ')}): take the edits over with \`flowlatch pull\`, or add --overwrite-edits to discard them`,
     );
   }
   return objections;

@@ -1,15 +1,32 @@
 import { parse } from 'node:path';
-import type { Workflow } from '../export/workflow.ts';
+import { toWorkflow, type Workflow } from '../export/workflow.ts';
+import type { Environment } from '../project/environments.ts';
+import type { ExportFile, LinkedExports } from '../project/linked-exports.ts';
 import type { Instance } from './abilities.ts';
 import { isForbidden, type Api } from './api.ts';
+import { bind } from './bindings.ts';
 import { resembles } from './identity.ts';
+import { bindingsFor } from './links.ts';
+import { withSecretsOf } from './secrets.ts';
 import { recordFor, type Pushed, type RecordSlot } from './record.ts';
 import { planTables, type TablePlan } from './tables.ts';
 import { tagsToSet } from './tags.ts';
 import { fetchWorkflow, type StoredWorkflow } from './workflows.ts';
 
+/** Where a push goes, and with which files. */
+export interface Destination extends Instance {
+  readonly environment: Environment;
+  /** The environment's `instance` in the record. */
+  readonly key: string;
+  readonly exports: LinkedExports;
+  /** All that are pushed. */
+  readonly files: readonly ExportFile[];
+}
+
 /** Everything that a push of one file would do. Making it changes nothing. */
-export interface Plan extends Instance {
+export interface Plan extends Destination {
+  readonly file: ExportFile;
+  /** The file's workflow, bound to the environment. */
   readonly workflow: Workflow;
   readonly name: string;
   readonly record: RecordSlot;
@@ -24,25 +41,27 @@ export interface Plan extends Instance {
 
 /** `earlier` are the plans that will be carried out before this one. */
 export async function planPush(
-  instance: Instance,
-  path: string,
-  workflow: Workflow,
+  destination: Destination,
+  file: ExportFile,
   earlier: readonly Plan[] = [],
 ): Promise<Plan> {
-  const { api } = instance;
-  const name = workflow.name || parse(path).name;
-  const record = recordFor(api.url, path);
+  const { api, key, exports } = destination;
+  const named = toWorkflow({ ...file.workflow.json, name: file.workflow.name || parse(file.path).name });
+  const bound = bind(named, bindingsFor(file.path, destination, exports));
+  const name = bound.name!;
+  const record = recordFor(key, file.path);
   const { last, stored } = record.last
     ? { last: record.last, stored: await fetchWorkflow(api, record.last.id) }
-    : await beforeRename(api, record, workflow, name);
+    : await beforeRename(api, record, bound, name);
+  const workflow = withSecretsOf(stored?.workflow, bound);
   const tables = await planTables(
-    instance,
+    destination,
     workflow,
     stored?.projectId,
     earlier.flatMap((plan) => plan.tables),
   );
   const tags = tagsToSet(workflow, stored?.workflow, last?.tags);
-  return { ...instance, workflow, name, record, last, stored, tables, tags };
+  return { ...destination, file, workflow, name, record, last, stored, tables, tags };
 }
 
 /** A file that is new to the record continues one that is gone, if just one of those became such a workflow. */

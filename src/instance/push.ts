@@ -6,6 +6,7 @@ import { OPTIONAL_PARTS, partsOf } from './edits.ts';
 import { manualTableAdvice, tableWishes } from './manual-tables.ts';
 import type { Plan } from './plan.ts';
 import { RECORD_FILE, type Pushed } from './record.ts';
+import { referenceAdvice } from './references.ts';
 import { differingSettings, settingsAdvice } from './settings.ts';
 import { planTables, prepareTable, tableStep, type TablePlan } from './tables.ts';
 import { setTags, tagsOf } from './tags.ts';
@@ -49,15 +50,21 @@ export interface Outcome {
   readonly advice: readonly string[];
 }
 
+/** Gives the file a workflow with no nodes yet, so that it has an id and a project. */
+export async function reserve(plan: Plan, onDone: (step: string) => void): Promise<StoredWorkflow> {
+  const stored = await createEmptyWorkflow(plan.api, plan.name);
+  onDone(createStep(plan));
+  remember(plan, stored, stored.workflow);
+  return stored;
+}
+
 /** The steps before the upload only add, so a push that fails halfway can simply be run again. */
 export async function carryOut(plan: Plan, onDone: (step: string) => void): Promise<Outcome> {
-  const { api, workflow, name } = plan;
+  const { api, workflow } = plan;
   let { stored, tables } = plan;
   if (!stored) {
     // Only the workflow tells which project it is in, and no table of another project may be touched.
-    stored = await createEmptyWorkflow(api, name);
-    onDone(createStep(plan));
-    remember(plan, stored, stored.workflow);
+    stored = await reserve(plan, onDone);
     tables = await planTables(plan, workflow, stored.projectId);
     const [objection] = tables.flatMap(({ objections }) => objections);
     if (objection) throw new UserError(objection);
@@ -77,7 +84,11 @@ export async function carryOut(plan: Plan, onDone: (step: string) => void): Prom
   if (tagAdvice.length === 0) remember(plan, saved, workflow, tagsOf(workflow));
   return {
     link: `${api.url}/workflow/${saved.id}`,
-    advice: [...adviceFor(plan, saved.workflow), ...tagAdvice],
+    advice: [
+      ...adviceFor(plan, saved.workflow),
+      ...(await referenceAdvice(api, saved.workflow)),
+      ...tagAdvice,
+    ],
   };
 }
 

@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../common/user-error.ts';
 import { causeOf } from '../project/files.ts';
@@ -9,6 +9,7 @@ import { readJson, writeList } from '../project/stored.ts';
 export const RECORD_FILE = 'flowlatch.pushed.json';
 
 const pushedSchema = z.object({
+  /** The address, and after a `#` the environment's prefix. */
   instance: z.string(),
   file: z.string(),
   id: z.string(),
@@ -37,22 +38,30 @@ export interface RecordSlot {
   save(pushed: Omit<Pushed, 'instance' | 'file'>): void;
 }
 
-export function recordFor(instance: string, exportPath: string): RecordSlot {
-  const entriesIn = (path: string): Pushed[] => read(path).filter((entry) => entry.instance === instance);
-  const lastIn = (path: string): Pushed | undefined =>
-    entriesIn(path).find(({ file }) => file === pathFrom(dirname(path), exportPath));
+/** The entries of one environment in one record. */
+export interface PushRecord {
+  readonly entries: readonly Pushed[];
+  /** Where an entry's export is, from the working folder. */
+  pathOf(entry: Pushed): string;
+  /** An export's `file`. */
+  fileOf(exportPath: string): string;
+  checkWritable(): void;
+  /** Each takes the place of any other entry for the same file or workflow. */
+  save(entries: readonly Omit<Pushed, 'instance'>[]): void;
+}
 
-  const folders = foldersFrom(realpathSync(dirname(exportPath)));
-  // A record in the working folder can list an export that is elsewhere.
-  const candidates = [
-    findInProject(RECORD_FILE) ?? [],
-    ...folders.map((folder) => join(folder, RECORD_FILE)),
-  ].flat();
-  const path = candidates.find(lastIn) ?? join(homeAmong(folders), RECORD_FILE);
-  const file = pathFrom(dirname(path), exportPath);
+/** The record that lists an export, or that would. */
+export function recordNear(instance: string, exportPath: string): PushRecord {
+  const folders = foldersFrom(nearestRealFolder(dirname(exportPath)));
+  const listsExport = (path: string): boolean => {
+    const file = pathFrom(dirname(path), exportPath);
+    return read(path).some((entry) => entry.file === file && entry.instance === instance);
+  };
+  const path = recordsAround(folders).find(listsExport) ?? join(homeAmong(folders), RECORD_FILE);
   return {
-    last: lastIn(path),
-    orphans: entriesIn(path).filter((entry) => !existsSync(resolve(dirname(path), entry.file))),
+    entries: read(path).filter((entry) => entry.instance === instance),
+    pathOf: ({ file }) => relative('.', resolve(dirname(path), file)),
+    fileOf: (exportPath) => pathFrom(dirname(path), exportPath),
     checkWritable() {
       try {
         accessSync(dirname(path), constants.W_OK);
@@ -60,17 +69,46 @@ export function recordFor(instance: string, exportPath: string): RecordSlot {
         throw new UserError(`cannot write ${path}: ${causeOf(error)}`);
       }
     },
-    save(pushed) {
+    save(entries) {
+      const [files, ids] = [new Set(entries.map(({ file }) => file)), new Set(entries.map(({ id }) => id))];
       const others = read(path).filter(
-        (entry) => entry.instance !== instance || (entry.file !== file && entry.id !== pushed.id),
+        (entry) => entry.instance !== instance || (!files.has(entry.file) && !ids.has(entry.id)),
       );
-      writeList(
-        path,
-        'pushed',
-        [...others, { instance, file, ...pushed }].map((entry) => JSON.stringify(entry)).sort(),
-      );
+      const all = [...others, ...entries.map((entry) => pushedSchema.parse({ ...entry, instance }))];
+      writeList(path, 'pushed', all.map((entry) => JSON.stringify(entry)).sort());
+      parsed.delete(path);
     },
   };
+}
+
+export function recordFor(instance: string, exportPath: string): RecordSlot {
+  const record = recordNear(instance, exportPath);
+  const file = record.fileOf(exportPath);
+  return {
+    last: record.entries.find((entry) => entry.file === file),
+    get orphans() {
+      return record.entries.filter((entry) => !existsSync(record.pathOf(entry)));
+    },
+    checkWritable: () => record.checkWritable(),
+    save: (pushed) => record.save([{ ...pushed, file }]),
+  };
+}
+
+/** An export's entries for all environments. */
+export function entriesOf(exportPath: string): Pushed[] {
+  return recordsAround(foldersFrom(nearestRealFolder(dirname(exportPath)))).flatMap((path) =>
+    read(path).filter(({ file }) => file === pathFrom(dirname(path), exportPath)),
+  );
+}
+
+/** A record in the working folder can list an export that is elsewhere. */
+function recordsAround(folders: readonly string[]): string[] {
+  return [findInProject(RECORD_FILE) ?? [], ...folders.map((folder) => join(folder, RECORD_FILE))].flat();
+}
+
+/** `pull` asks before it has made the folder. */
+function nearestRealFolder(folder: string): string {
+  return existsSync(folder) ? realpathSync(folder) : nearestRealFolder(dirname(resolve(folder)));
 }
 
 /** A folder and those above it, as far as the root of its repository. */
@@ -89,8 +127,18 @@ function homeAmong(folders: readonly string[]): string {
   return holding(RECORD_FILE, project) ?? holding('package.json', project) ?? root;
 }
 
+/** A thousand exports share a record, so it is parsed again only when it has been written. */
+const parsed = new Map<string, { state: string; entries: Pushed[] }>();
+
 function read(path: string): Pushed[] {
-  if (!existsSync(path)) return [];
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!stats) return [];
+  const state = `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+  if (parsed.get(path)?.state !== state) parsed.set(path, { state, entries: parse(path) });
+  return parsed.get(path)!.entries;
+}
+
+function parse(path: string): Pushed[] {
   const { data, error } = recordSchema.safeParse(readJson(path).json);
   if (data) return data.pushed;
   throw new UserError(

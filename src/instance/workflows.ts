@@ -12,7 +12,7 @@ export interface StoredWorkflow {
   readonly workflow: Workflow;
 }
 
-const workflowSchema = z
+export const workflowSchema = z
   .looseObject({
     id: z.string(),
     nodes: z.array(z.unknown()),

@@ -30,6 +30,11 @@ export const TEXT_FORMS = {
     pattern: /^(?:(?:\*\.[\w-]+\.)?[\w-][\w.-]*|\[[\da-fA-F:]+\])(?::\d+)?$/,
     expected: 'a host with no scheme or path, such as "api.example.com", "*.example.com" or "localhost:8080"',
   },
+  prefix: { pattern: /^[a-z\d]{1,20}$/, expected: 'up to 20 small letters and digits, such as "dev"' },
+  variable: {
+    pattern: /^[A-Z_][A-Z\d_]{0,63}$/,
+    expected: 'the name of a variable, in capitals, such as "N8N_PROD_KEY", and never the key itself',
+  },
 } as const;
 
 /** Whether some allowances cover all that a node can reach. Nothing that the export calls the node counts. */

@@ -47,6 +47,19 @@ const ignore = z.strictObject({
   reason: text('filled').describe('Why this finding is accepted.'),
 });
 
+const names = z.record(z.string(), text('filled'));
+
+const environment = z.strictObject({
+  url: text('filled').describe("The instance's address."),
+  keyVariable: text('variable').describe('The environment variable that holds its API key.'),
+  prefix: text('prefix')
+    .describe('Marks its workflows, tables and webhook paths, so that it can share an instance.')
+    .optional(),
+  values: z.record(z.string(), z.string()).describe('By name, the text that env() stands for.').optional(),
+  tables: names.describe("By a table's name in the exports, its name here.").optional(),
+  credentials: names.describe("By a credential's name in the exports, its name here.").optional(),
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string().optional(),
@@ -57,6 +70,10 @@ export const configSchema = z
       .describe('Settings for some of the files. A later entry wins, and allowances add up.')
       .optional(),
     ignore: z.array(ignore).describe('Findings that are accepted, each with its reason.').optional(),
+    environments: z
+      .record(z.string(), environment)
+      .describe('Where push and pull go, by the name for --env.')
+      .optional(),
     nodeDescriptions: z
       .array(text('filled'))
       .describe("Files saved from an n8n instance's /types/nodes.json, from the folder of this config.")

@@ -17,7 +17,10 @@ export function optionsAmong(
     options: () => lintOptionsFor(path, preset, settings),
   });
   const links = linksAmong(() => rereadable(paths).map(toGiven));
-  return (path) => ({ ...lintOptionsFor(path, preset, settings), ...links });
+  return (path) => {
+    const own = lintOptionsFor(path, preset, settings);
+    return { ...own, ...links, findWorkflow: (id) => links.findWorkflow?.(id) ?? own.findWorkflow?.(id) };
+  };
 }
 
 /** Each file once, by whichever names it was given. Stdin and pipes can be read only once, so they are left out. */

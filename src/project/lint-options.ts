@@ -1,9 +1,16 @@
 import { dirname } from 'node:path';
+import { VALUE_PLACEHOLDER } from '../export/placeholders.ts';
+import { toWorkflow, type WorkflowNode } from '../export/workflow.ts';
 import { isAllowed } from '../lint/config.ts';
 import type { LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
+import type { Allowance, Config } from '../lint/schemas.ts';
 import { entriesFor } from './baseline.ts';
+import { environmentsIn, withValues } from './environments.ts';
+import { LinkedExports } from './linked-exports.ts';
 import { applyingTo, readSettings, type Settings } from './settings.ts';
+
+const linked = new WeakMap<Settings, LinkedExports>();
 
 /**
  * How the export at a path is to be linted. A preset from the command line wins.
@@ -15,7 +22,9 @@ export function lintOptionsFor(
   settings: Settings = readSettings(),
 ): LintOptions {
   const { config, configPath = '', baseline, untrusted } = settings;
-  const options = optionsUnder(settings, path, preset);
+  if (!linked.has(settings)) linked.set(settings, new LinkedExports());
+  const findWorkflow = path === '-' ? undefined : linked.get(settings)!.finderFor(path);
+  const options = { ...optionsUnder(settings, path, preset), findWorkflow };
   if (untrusted.length === 0) return options;
   const trusted = {
     ...settings,
@@ -36,11 +45,21 @@ function optionsUnder(settings: Settings, path: string, preset: Preset | undefin
   return {
     preset: preset ?? layers.findLast((layer) => layer.preset)?.preset,
     rules: Object.assign({}, ...layers.map(({ rules }) => rules)) as LintOptions['rules'],
-    allows: allowances.length > 0 ? (node) => isAllowed(node, allowances) : undefined,
+    allows: allowances.length > 0 ? (node) => isAllowedEverywhere(node, allowances, config) : undefined,
     ignores: applyingTo(path, config.ignore, settings),
     baseline: baseline && entriesFor(baseline, path),
     configPath,
     baselinePath: baseline?.path,
     withDigests: settings.choice.writeBaseline,
   };
+}
+
+/** A host can come from an environment's values, and must then be allowed in each. */
+function isAllowedEverywhere(node: WorkflowNode, allowances: readonly Allowance[], config: Config): boolean {
+  const environments = environmentsIn(config);
+  if (environments.length === 0 || JSON.stringify(node.parameters).search(VALUE_PLACEHOLDER) < 0)
+    return isAllowed(node, allowances);
+  return environments.every((environment) =>
+    isAllowed(toWorkflow({ nodes: [withValues(node.json, environment)] }).nodes[0]!, allowances),
+  );
 }

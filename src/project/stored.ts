@@ -49,7 +49,9 @@ function toMistake(json: Json, error: ErrorObject): { path: JsonPath; what: stri
   const value = valueAt(json, holder);
   // The same key's `propertyNames` error follows, and names it.
   if (typeof value === 'object' && (keyword === 'enum' || keyword === 'pattern')) return undefined;
-  const written = typeof value === 'object' ? '' : ` is ${JSON.stringify(value)}, but`;
+  // A key may have been written in place of its variable's name.
+  const written =
+    typeof value === 'object' || holder.at(-1) === 'keyVariable' ? '' : ` is ${JSON.stringify(value)}, but`;
   return { path: holder, what: `${subject}${written} must be ${expectation(error)}` };
 }
 

@@ -11,7 +11,7 @@ type Answer = [number, unknown, Record<string, string>?];
 
 const refusal = (message: string, status = 400): Answer => [status, { message }];
 
-/** As much of n8n's API as `push` uses, with pages of one entry. test/n8n/push.test.ts has the real one. */
+/** As much of n8n's API as `push` and `pull` use, with pages of one entry. test/n8n/push.test.ts has the real one. */
 export async function fakeN8n(version: Version = '2.40') {
   const can = VERSIONS[version];
   const n8n = {
@@ -102,7 +102,7 @@ export async function fakeN8n(version: Version = '2.40') {
     }
     if (!id)
       return page(
-        n8n.workflows.filter(({ name }) => name.includes(url.searchParams.get('name'))),
+        n8n.workflows.filter(({ name }) => name.includes(url.searchParams.get('name') ?? '')),
         url,
       );
     const stored = n8n.workflows.find((workflow) => workflow.id === id);

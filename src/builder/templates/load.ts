@@ -17,6 +17,9 @@ const ownRequire = createRequire(import.meta.url);
 /** Gives the default export of a template. */
 export type Load = (path: string) => Promise<unknown>;
 
+/** The text to run for a file, given the one on disk. */
+export type SourceOf = (path: string, onDisk: string) => string;
+
 /** What a template threw, as `cause`, and the file that was running: the template, or one that it imports. */
 export class LoadError extends Error {
   readonly file: string;
@@ -34,7 +37,7 @@ export class LoadError extends Error {
  * Runs users' TypeScript. Its `flowlatch` is this very package, installed there or not.
  * Babel loads only for a file that is not in jiti's cache.
  */
-export function loaderFor(api: object = ownRequire('flowlatch') as object): Load {
+export function loaderFor(api: object = ownRequire('flowlatch') as object, sourceOf?: SourceOf): Load {
   markOwn(api);
   const project = resolve('package.json');
   const virtualModules = {
@@ -45,7 +48,7 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   };
   // Each template runs its helpers afresh, so that it builds the same alone as after any other.
   const options = { virtualModules, interopDefault: false, moduleCache: false };
-  const jiti = instrumentingJiti(project, options);
+  const jiti = instrumentingJiti(project, options, sourceOf);
   return async (path) => {
     const modules: ModuleCache = {};
     const source = decode(readFileSync(path));
@@ -65,16 +68,37 @@ export function loaderFor(api: object = ownRequire('flowlatch') as object): Load
   };
 }
 
-function instrumentingJiti(project: string, options: JitiOptions): ReturnType<typeof createJiti> {
+function instrumentingJiti(
+  project: string,
+  options: JitiOptions,
+  sourceOf?: SourceOf,
+): ReturnType<typeof createJiti> {
   installGuards();
   const create = ownRequire('jiti') as typeof createJiti;
   const plain = create(project, { ...options, fsCache: false });
+  const transform: NonNullable<JitiOptions['transform']> = (file) => ({
+    code: instrument(plain.transform(file)),
+  });
+  if (sourceOf) {
+    // jiti's cache goes by the text on disk.
+    const results = new Map<string, ReturnType<typeof transform>>();
+    return create(project, {
+      ...options,
+      fsCache: false,
+      transform(file) {
+        const source = sourceOf(resolve(file.filename!), file.source);
+        const key = JSON.stringify([file.filename, file.async, source]);
+        if (!results.has(key)) results.set(key, transform({ ...file, source }));
+        return results.get(key)!;
+      },
+    });
+  }
   // jiti's cache knows nothing of `transform`. This file's name in the package has a hash of its code.
   const { fsCache } = create(project).options;
   return create(project, {
     ...options,
     fsCache: typeof fsCache === 'string' && join(fsCache, `flowlatch-${basename(import.meta.url)}`),
-    transform: (file) => ({ code: instrument(plain.transform(file)) }),
+    transform,
   });
 }
 

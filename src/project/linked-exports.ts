@@ -1,0 +1,100 @@
+// Finds the export of a workflow that another one runs, or has as its error workflow.
+import { dirname, relative, resolve, sep } from 'node:path';
+import { groupBy } from '../common/group-by.ts';
+import { referredName } from '../export/placeholders.ts';
+import { readExport, workflowsIn } from '../export/read.ts';
+import type { Workflow } from '../export/workflow.ts';
+import { linkAmong, type FindWorkflow } from '../nodes/sub-workflow.ts';
+import { findFiles, readText } from './files.ts';
+
+export interface ExportFile {
+  readonly path: string;
+  readonly workflow: Workflow;
+}
+
+/** `pull` ends a file's name with the workflow's id, so that it is found without reading the others. */
+const ID_IN_NAME = /\.([\w-]+)\.json$/;
+
+/** The exports at hand, and those that lie with them on disk. It reads a file once, and only when it must. */
+export class LinkedExports {
+  readonly #known = new Map<string, ExportFile | undefined>();
+  readonly #given: readonly ExportFile[];
+  readonly #listings = new Map<string, Map<string | undefined, string[]>>();
+
+  /** Those that are `given` count in place of what is on disk. */
+  constructor(given: readonly ExportFile[] = []) {
+    this.#given = given;
+    for (const file of given) this.#known.set(resolve(file.path), this.#linked(file));
+  }
+
+  /** Every export that an id or a reference in the file at `from` can mean. */
+  matching(id: string, from: string): ExportFile[] {
+    const name = referredName(id);
+    const fits = ({ workflow }: ExportFile): boolean =>
+      name === undefined ? workflow.json.id === id : workflow.name === name;
+    const listing = this.#listing(homeOf(from));
+    const paths = name === undefined ? (listing.get(id) ?? []) : [...listing.values()].flat();
+    const all = new Set([...this.#given, ...paths.flatMap((path) => this.at(path) ?? [])]);
+    return [...all].filter(fits);
+  }
+
+  finderFor(from: string): FindWorkflow {
+    return (id) => {
+      const [only, other] = this.matching(id, from);
+      return other ? undefined : only?.workflow;
+    };
+  }
+
+  /** Undefined unless the file holds just one workflow. */
+  at(path: string): ExportFile | undefined {
+    const key = resolve(path);
+    if (!this.#known.has(key)) {
+      const workflow = soleWorkflowAt(path);
+      this.#known.set(key, workflow && this.#linked({ path, workflow }));
+    }
+    return this.#known.get(key);
+  }
+
+  /** The exports in a folder and below it. */
+  within(folder: string, isWanted: (path: string) => boolean): ExportFile[] {
+    return [...this.#listing(folder).values()]
+      .flat()
+      .filter(isWanted)
+      .flatMap((path) => this.at(path) ?? []);
+  }
+
+  #linked(file: ExportFile): ExportFile {
+    linkAmong([file.workflow], this.finderFor(file.path));
+    return file;
+  }
+
+  /** The paths by the id in their names. */
+  #listing(folder: string): Map<string | undefined, string[]> {
+    if (!this.#listings.has(folder)) {
+      const paths = [...findFiles([folder], /\.json$/i)].map(({ path }) => path);
+      this.#listings.set(
+        folder,
+        groupBy(paths, (path) => ID_IN_NAME.exec(path)?.[1]),
+      );
+    }
+    return this.#listings.get(folder)!;
+  }
+}
+
+/** The `workflows` folder that an export is in, or else its own. */
+function homeOf(path: string): string {
+  const steps = resolve(dirname(path)).split(sep);
+  const at = steps.lastIndexOf('workflows');
+  return relative('.', (at < 0 ? steps : steps.slice(0, at + 1)).join(sep)) || '.';
+}
+
+function soleWorkflowAt(path: string): Workflow | undefined {
+  try {
+    const read = readExport(readText(path));
+    const [only, other] = workflowsIn(read);
+    return read.fault || other ? undefined : only;
+  } catch {
+    // Whatever is wrong with the file is reported when the file itself is checked.
+    return undefined;
+  }
+}
