@@ -53,6 +53,11 @@ export function readSource<T>(name: string, text: string, schema: z.ZodType<T>):
     throw new UserError(`${name}:${line}:${column}: ${message}`);
   };
   const [flaw] = [...document.errors, ...document.warnings];
+  if (flaw && text.trimStart().startsWith('```'))
+    refuse(0, 'it starts with a Markdown fence: delete the ``` lines around the YAML');
+  const hardSpace = flaw ? text.search(/(?<=^|[: ])\u00A0/m) : -1;
+  if (hardSpace >= 0)
+    refuse(hardSpace, 'this is a no-break space, as copied from a web page: type a plain one');
   if (flaw) refuse(flaw.pos[0], YAML_ADVICE[flaw.code] ?? `this is not valid YAML: ${flaw.message}`);
   keepSpellings(document);
 

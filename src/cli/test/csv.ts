@@ -11,7 +11,8 @@ const plain = (name: string): string => name.toLowerCase().replace(/[\s"_-]/g, '
 
 /** The rows of a CSV file, as a spreadsheet saves it in any country. The `wanted` columns tell which row has the names. */
 export function examplesIn(name: string, whole: string, wanted: readonly string[]): Example[] {
-  const text = whole.replace(/\r\n?/g, '\n');
+  // Rows copied from a chat end with a Markdown fence, which is no example.
+  const text = whole.replace(/\r\n?/g, '\n').replace(/\n```\s*$/, '');
   const spellings = new Map(wanted.map((column) => [plain(column), column]));
   const [header, ...rows] = recordsIn(name, text, headerIn(text, spellings));
   if (!header || rows.length === 0)

@@ -40,6 +40,13 @@ tickets.json: reached 6 of 7 nodes and 1 of 2 branches
   });
 });
 
+test.each([
+  ['a Markdown fence', ['```yaml', URGENT, '```'].join('\n')],
+  ['a no-break space', URGENT.replace(': ', ':\u00A0')],
+])('%s that came with a copied file is named', (cause, text) => {
+  expect(tested(text, ['a.yaml'])).toMatchObject({ code: 2, stdout: expect.stringContaining(cause) });
+});
+
 test('a failure shows expected and got, with its line', () => {
   const { code, stdout } = tested(URGENT.replace('contains: T-1', 'contains: T-2'));
   expect(code).toBe(1);
@@ -223,6 +230,11 @@ describe('examples', () => {
 
   test('a title above the column names, and their case, make no difference', () => {
     const csv = `Tickets, labelled\n\n${CSV.replace('team,urgent', 'Team,URGENT')}`;
+    expect(reportOf(text(), { 'rows.csv': csv }).files[0].evaluations).toMatchObject([FIGURES]);
+  });
+
+  test('a Markdown fence around the rows is no example', () => {
+    const csv = ['```csv', CSV.trimEnd(), '```', ''].join('\n');
     expect(reportOf(text(), { 'rows.csv': csv }).files[0].evaluations).toMatchObject([FIGURES]);
   });
 
