@@ -101,6 +101,17 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
     const cause = causesIn(workflow).find((problem) => problem.node?.name === node);
     return withCause({ node, message: `the prompt of "${node}" does not hold what the model needs` }, cause);
   }
+  if (key === 'skips')
+    return {
+      node: scene.pick(`${node}`)[0],
+      message: `${inOwnNames(failure.what, scene)} runs, and should not${wayOf(scene)}`,
+    };
+  if (key === 'reaches' || (key === 'sent' && got === 0)) {
+    const role =
+      key === 'sent' ? template.sent![subject as number]!.node : template.reaches![subject as number]!;
+    if (scene.pick(role).length === 0) return { message: `the workflow has no "${role}" node` };
+    return { node, message: inOwnNames(hint ?? `"${role}" is not reached`, scene), fix: openEnd(scene) };
+  }
   if (key === 'rows' && inner.length < 2) return wrongRows(`${subject}`, failure, template, scene);
 
   const isCell = key === 'rows';
@@ -122,7 +133,7 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
       message: `no column of "${table?.name}" ${label ? `holds ${label}` : `is named ${asked}, or fits it: it should ${demand}`}`,
     };
   const what = isCell ? `${field} in "${table?.name}"` : inOwnNames(failure.what, scene);
-  const message = `${what} should ${demand}, and ${isCell || label ? 'holds' : 'is'} ${held}`;
+  const message = `${what} should ${demand}${isObject(got) ? '' : `, and ${isCell || label ? 'holds' : 'is'} ${held}`}`;
   if (hint && !isCell)
     return { node, message: `${message}: ${inOwnNames(hint, scene)}`, fix: openEnd(scene) };
   const origin = originOf(workflow, routeTo(outcome, name), field, got);
@@ -196,13 +207,17 @@ function wrongRows(table: string, { expected, got }: Failure, template: Wanted, 
   const meant = Object.keys(rubric.columns).find(
     (other) => !bindings.has(other) && share(other) > share(table),
   );
-  const turn = outcome.route.findLast(({ outputs }) => outputs.length > 1);
-  const way = turn && `, after "${turn.node}" takes its "${branchOf(scene, turn)}" output`;
   return {
     node: writer,
-    message: `"${writer}" leaves ${rows.length === 1 ? 'a row' : `${rows.length} rows`} in "${name}"${demand}${(!meant && way) || ''}`,
+    message: `"${writer}" leaves ${rows.length === 1 ? 'a row' : `${rows.length} rows`} in "${name}"${demand}${meant ? '' : wayOf(scene)}`,
     fix: meant && `Open "${writer}" and choose the table "${meant}".`,
   };
+}
+
+/** The last turn that the run took, to end a sentence. */
+function wayOf(scene: Scene): string {
+  const turn = scene.outcome.route.findLast(({ outputs }) => outputs.length > 1);
+  return turn ? `, after "${turn.node}" takes its "${branchOf(scene, turn)}" output` : '';
 }
 
 function branchOf({ workflow }: Scene, { node, outputs }: Step): string | undefined {

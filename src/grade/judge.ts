@@ -55,11 +55,12 @@ export class Examination {
   readonly #bindings: Map<string, Binding>;
   readonly #found: Found[] = [];
   readonly #status = new Map<string, 'passed' | 'failed' | 'undecided' | 'skipped'>();
+  readonly #values = new Map<Case, JsonObject>();
   #first: ShownRun | undefined;
 
   constructor(rehearsal: Rehearsal) {
     this.#rehearsal = rehearsal;
-    this.#bindings = rehearsal.namedTables;
+    this.#bindings = new Map(rehearsal.namedTables);
   }
 
   async ofRuns(): Promise<Judgement> {
@@ -74,6 +75,8 @@ export class Examination {
       const [first] = rubric.cases as [Case];
       if (rubric.record ?? rubric.standIns)
         await rehearsal.prepare(filled(first.setup, this.#valuesOf(first)));
+      // Those were worked out before the student's record was known.
+      this.#values.clear();
       for (const one of rubric.cases) {
         if (
           one.checks.every(({ needs }) =>
@@ -124,10 +127,12 @@ export class Examination {
     return { open, first, remarks: isShort ? [...remarks, short] : remarks };
   }
 
-  #valuesOf({ cells, record: changes }: Case, record = this.#rehearsal.record): JsonObject {
+  #valuesOf(one: Case, record = this.#rehearsal.record): JsonObject {
+    const { cells, record: changes } = one;
+    if (this.#values.has(one)) return this.#values.get(one)!;
     const own = valuesFor(this.#rehearsal.rubric, record);
     const values = changes ? { ...own, ...filled(changes, own) } : own;
-    return { ...values, ...filled(cells, values) };
+    return this.#values.set(one, { ...values, ...filled(cells, values) }).get(one)!;
   }
 
   #nameOf(one: Case): string {

@@ -1,5 +1,6 @@
 // Runs one student's workflow again and again, with the rubric's replies and answers in place of the world's.
 import { forEachString, type Json, type JsonObject } from '../common/json.ts';
+import { mainOutputs } from '../export/graph.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { withChatModels } from '../nodes/chat-models.ts';
 import { describe } from '../nodes/describe.ts';
@@ -25,7 +26,7 @@ import { fromFirstModel, placesOf, stepsBeforeReply, workedOutReplies, type Plac
 import { keyOf, recordIn, recordsIn, samplesOf } from './record.ts';
 import { pickerOf } from './roles.ts';
 import type { Rubric } from './rubric/rubric.ts';
-import { boundByName, ownTablesOf, setupsFor } from './tables.ts';
+import { boundByName, ownTablesOf, setupsFor, type Bindings } from './tables.ts';
 
 /** Shared by all of one student's workflows. */
 export interface Effort {
@@ -57,6 +58,8 @@ export class Rehearsal {
   readonly rubric: Rubric;
   readonly workflow: Workflow;
   readonly called: readonly Workflow[];
+  readonly namedTables: Bindings;
+  readonly pick: (name: string) => string[];
   places: Places;
   /** The student's own, once `prepare` has found it. */
   record: JsonObject | undefined;
@@ -79,14 +82,8 @@ export class Rehearsal {
     this.#effort = effort;
     this.#runnable = linkAmong([withChatModels(workflow), ...called])[0]!;
     this.#tables = ownTablesOf([workflow, ...called]);
-  }
-
-  get pick(): (name: string) => string[] {
-    return pickerOf(this.rubric, [this.workflow, ...this.called], this.places.keys());
-  }
-
-  get namedTables(): ReturnType<typeof boundByName> {
-    return boundByName(this.rubric, this.#tables);
+    this.namedTables = boundByName(rubric, this.#tables);
+    this.pick = pickerOf(rubric, [workflow, ...called], () => [...this.places.keys()]);
   }
 
   /** Whether the record has to come from a live trigger, and so is the rubric's sample. */
@@ -192,7 +189,7 @@ export class Rehearsal {
     const guessed = new Set<string>();
     const answer = ({ node: name, parameters, item }: AnswerRequest): Answer | undefined => {
       const node = [workflow, ...this.called].map(({ byName }) => byName.get(name)).find(Boolean);
-      const { model, output, question } = node
+      const { model, output, question, code, subWorkflow, effect } = node
         ? describe(node)
         : ({} as Partial<ReturnType<typeof describe>>);
       if (model?.gives === 'text') {
@@ -202,7 +199,10 @@ export class Rehearsal {
         return typeof given === 'string' ? body : { $error: 'The model call failed' };
       }
       if (question) return undefined;
-      if (!this.#guesses.has(name)) return output?.kind === 'same' ? item : undefined;
+      // Such a node may drop items, so it matters even where nothing reads its output.
+      const isOpaque =
+        !!node && mainOutputs(node).length > 0 && (!!code || !!subWorkflow || effect?.kind === 'unknown');
+      if (!this.#guesses.has(name) && !isOpaque) return output?.kind === 'same' ? item : undefined;
       guessed.add(name);
       return this.#guesses.get(name) ?? item;
     };
@@ -218,7 +218,6 @@ export class Rehearsal {
 
     const samples = samplesOf(rubric);
     const takesSamples = this.guessesInput && !fixed.has(triggerOf(workflow)!.name);
-    const later = fromFirstModel(workflow, places);
     const meter = new Meter(
       setup.limits?.seconds ?? DEFAULT_LIMITS.seconds,
       new Date(options.now!).getTime(),
@@ -234,7 +233,9 @@ export class Rehearsal {
       limits: { steps: SPARE_STEPS + workflow.nodes.length, ...setup.limits },
       keepPin: (node) =>
         !fixed.has(node.name) &&
-        (rubric.record && !setup.input ? !later.has(node.name) : options.keepPin!(node)),
+        (rubric.record && !setup.input
+          ? !!pinOf(node) && !fromFirstModel(workflow, places).has(node.name)
+          : options.keepPin!(node)),
       replyField: ({ name }) => places.get(name)?.field,
     });
     this.#effort.runs++;

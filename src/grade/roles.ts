@@ -48,10 +48,11 @@ function fits(node: WorkflowNode, { does, type, mentions }: Role): boolean {
 export function pickerOf(
   { nodes = {} }: Rubric,
   workflows: readonly Workflow[],
-  models: Iterable<string>,
+  models: () => string[],
 ): (name: string) => string[] {
-  const picked = new Map(own(nodes, 'model') ? [] : [['model', [...models]]]);
+  const picked = new Map<string, string[]>();
   return (name) => {
+    if (name === 'model' && !own(nodes, name)) return models();
     if (!picked.has(name)) {
       const role = own(nodes, name) ?? { does: name };
       const all = workflows.flatMap(({ steps }) => steps.filter((node) => fits(node, role)));

@@ -47,7 +47,7 @@ export async function grade(
     const { topic, message, fix, node, file } = remark;
     const {
       title,
-      feedback = 'Execute the workflow with this case in n8n, and open that node.',
+      feedback = 'Try this case in n8n, and compare what happens with the exercise.',
       revisit,
     } = criterionOf(rubric.criteria, topic);
     const level = levelOf(rubric, remark);

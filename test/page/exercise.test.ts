@@ -11,6 +11,7 @@ async function agreeOn(works: Record<string, string>, ...rubric: string[]) {
   const cwd = folderWith(works);
   expect(flowlatch(['page', '--out', 'page.html', '--rubric', ...rubric], { cwd }).code).toBe(0);
   const { page, incidents } = await open(join(cwd, 'page.html'), { timezoneId: 'Asia/Tokyo' });
+  expect(await page.locator('#choose').isVisible()).toBe(true);
   const given = rubric.flatMap((file) => ['--rubric', file]);
   const { submissions } = JSON.parse(
     flowlatch(['grade', ...Object.keys(works), ...given, '--format', 'json'], { cwd }).stdout,

@@ -8,6 +8,7 @@ import { Tally } from '../../grade/tally.ts';
 import { uploadsIn } from '../../grade/uploads/files.ts';
 import { rollOf, type Roll } from '../../grade/uploads/students.ts';
 import { sheltered } from '../interrupts.ts';
+import { restrainOptimiser } from '../lint/optimiser.ts';
 import { EXIT, exitWith, tell } from '../output.ts';
 import { delaySandboxOptimiser } from '../sandbox-tuning.ts';
 import { hintOutput, jsonOutput, textOutput, type Output } from './output.ts';
@@ -68,6 +69,7 @@ async function gradeAll(
   // V8 lets garbage grow to three times what is kept, which would multiply the little that each student adds.
   setFlagsFromString('--heap-growing-percent=60');
   if (students.length === 1) delaySandboxOptimiser();
+  else restrainOptimiser();
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);

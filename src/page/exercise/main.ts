@@ -5,6 +5,7 @@ import type { Upload } from '../../grade/uploads/files.ts';
 import { LIMITS, megabytes } from '../../grade/uploads/limits.ts';
 import { isPicture, isSystemFile } from '../../grade/uploads/names.ts';
 import { feedbackText } from '../../report/class/feedback.ts';
+import '../../report/html/controls.ts';
 import { element, onSources, type Source } from '../input.ts';
 import { GIVEN } from './given.ts';
 import { resultHtml } from './result.ts';
