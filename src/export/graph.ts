@@ -35,6 +35,10 @@ export function hostsOf(node: WorkflowNode): WorkflowNode[] {
   return node.outgoing.filter(({ kind }) => kind !== 'main').map(({ to }) => to);
 }
 
+export function isUnconnected({ incoming, outgoing }: WorkflowNode): boolean {
+  return incoming.length === 0 && outgoing.length === 0;
+}
+
 /** `starts`, and everything that repeated steps lead to. */
 export function reach<T>(starts: Iterable<T>, step: (from: T) => Iterable<T>): Set<T> {
   const reached = new Set(starts);

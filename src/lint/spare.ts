@@ -1,6 +1,6 @@
 // The nodes that take no part in any run, and what that does to a finding.
 import { fact } from '../common/fact.ts';
-import { reach } from '../export/graph.ts';
+import { isUnconnected, reach } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
 import { isTrigger } from '../nodes/triggers.ts';
@@ -28,7 +28,7 @@ export function isSpare(node: WorkflowNode): boolean {
   const { workflow } = node;
   const { connections, looseConnections, malformedConnections, steps } = workflow;
   if (connections.length === 0 || malformedConnections.length > 0) return false;
-  if (node.incoming.length + node.outgoing.length === 0) return true;
+  if (isUnconnected(node)) return true;
   const unreached = unreachedIn(workflow);
   // A broken connection may be all that cuts it off.
   return unreached.has(node) && unreached.size < steps.length && looseConnections.length === 0;

@@ -1,6 +1,7 @@
 import { fact } from '../../common/fact.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { valueAt, type JsonObject } from '../../common/json.ts';
+import { isUnconnected } from '../../export/graph.ts';
 import {
   onError,
   type Connection,
@@ -59,7 +60,7 @@ gone is a warning if every other step is still reached.`,
     const mayBeRenamed = context.preset === 'team' && workflow.looseConnections.length > 0;
     for (const node of workflow.steps) {
       if (workflow.byName.get(node.name) !== node) continue;
-      if (mayBeRenamed && node.incoming.length + node.outgoing.length === 0) continue;
+      if (mayBeRenamed && isUnconnected(node)) continue;
       if (!explained.has(node.name)) for (const problem of missingSubNodes(node)) problems.push(problem);
     }
     return [...missingEnds(workflow, context), ...sparedUnderTeam(problems, context)];

@@ -1,3 +1,4 @@
+import { isUnconnected } from '../../export/graph.ts';
 import { isStickyNote } from '../../export/workflow.ts';
 import type { Rule } from '../rule.ts';
 
@@ -19,9 +20,8 @@ different names. Under \`team\`, a name that only sticky notes or unconnected no
     const seen = new Set<string>();
     for (const node of nodes) {
       if (node.name && seen.has(node.name)) {
-        const { incoming, outgoing } = byName.get(node.name)!;
         const isIdle =
-          incoming.length + outgoing.length === 0 && (isStickyNote(node) || connections.length > 0);
+          isUnconnected(byName.get(node.name)!) && (isStickyNote(node) || connections.length > 0);
         yield {
           node,
           path: [...node.path, 'name'],

@@ -1,4 +1,4 @@
-import { mainInputs, reach } from '../../export/graph.ts';
+import { isUnconnected, mainInputs, reach } from '../../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { isSubNode } from '../../nodes/ports.ts';
 import { orAccept } from '../accept.ts';
@@ -35,10 +35,7 @@ silent.`,
         yield cutOff(steps, 'the workflow has no trigger', 'add a trigger, and connect it to');
       return;
     }
-    if (
-      steps.length > 1 &&
-      triggers.every(({ incoming, outgoing }) => incoming.length + outgoing.length === 0)
-    ) {
+    if (steps.length > 1 && triggers.every(isUnconnected)) {
       yield cutOff(steps, `"${triggers[0]!.name}" leads nowhere`, `connect "${triggers[0]!.name}" to`);
       return;
     }
