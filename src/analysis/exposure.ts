@@ -2,7 +2,7 @@
 import { activeSubNodes, reach } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
-import { credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
+import { authenticates, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
 import { describe } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
 import { isLookUpService } from '../nodes/operations/offered.ts';
@@ -42,7 +42,7 @@ export function readsOwnData(node: WorkflowNode): boolean {
 /** Whether a tool reads something that can be private or public, such as a vector store or a service behind a login. */
 export function mayReadOwnData(node: WorkflowNode): boolean {
   const { effect, request, subWorkflow } = describe(node);
-  if (request) return request.method === 'GET' && !!node.parameters.authentication;
+  if (request) return request.method === 'GET' && authenticates(node);
   if (hasAppLogin(node)) return looksUp(node);
   const hasEmbeddings = (store: WorkflowNode): boolean => activeSubNodes(store, 'ai_embedding').length > 0;
   return (

@@ -20,3 +20,8 @@ export function requiredCredentials(node: WorkflowNode): string[] {
   const { credentials = [] } = level.known.description;
   return credentials.filter((one) => one.required && isDisplayed(one, level)).map(({ name }) => name);
 }
+
+/** Whether a node is set to authenticate. That stays in an export whose credentials were taken out. */
+export function authenticates({ parameters: { authentication } }: WorkflowNode): boolean {
+  return !!authentication && authentication !== 'none';
+}

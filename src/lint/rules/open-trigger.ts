@@ -3,7 +3,7 @@ import { isDestructive, readsOwnData, toolsOf, usesOwnData } from '../../analysi
 import { triggersOf } from '../../analysis/upstream.ts';
 import { shortestRoute } from '../../export/graph.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
-import { credentialsOf } from '../../nodes/credentials.ts';
+import { authenticates, credentialsOf } from '../../nodes/credentials.ts';
 import { behaviourOf, describe } from '../../nodes/describe.ts';
 import type { Trigger } from '../../nodes/description.ts';
 import { effectOf } from '../../nodes/effect.ts';
@@ -110,13 +110,13 @@ function harmfulStep(reached: readonly WorkflowNode[], trigger: WorkflowNode): E
 }
 
 function anyTool(offers: readonly Offer[]): Exposure | undefined {
-  const [first] = offers;
-  if (!first) return undefined;
-  const mayActAsOwner = ({ tool }: Offer): boolean =>
-    credentialsOf(tool).length > 0 || !!describe(tool).subWorkflow || !!tool.parameters.authentication;
-  return {
-    step: first.step,
-    does: `use "${first.tool.name}"`,
-    severity: offers.some(mayActAsOwner) ? 'error' : 'warning',
-  };
+  const asOwner = offers.find(({ tool }) => mayActAsOwner(tool));
+  const offer = asOwner ?? offers[0];
+  return (
+    offer && { step: offer.step, does: `use "${offer.tool.name}"`, severity: asOwner ? 'error' : 'warning' }
+  );
+}
+
+function mayActAsOwner(tool: WorkflowNode): boolean {
+  return credentialsOf(tool).length > 0 || authenticates(tool) || !!describe(tool).subWorkflow;
 }

@@ -82,3 +82,21 @@ test.each([
   const nodes = { Test: branch(`={{ $json.${field} }}`, 'equals', '={{ $vars.expected }}'), Ask: chain() };
   expect(found('webhook', nodes, ['Start > Test > Ask'])).toEqual(severities);
 });
+
+const fetching = (authentication) => typed('httpRequestTool', { url: 'https://example.com', authentication });
+
+test('a tool whose Authentication is None has no login', () => {
+  const serving = (Tool) => found('mcpTrigger', { Tool }, ['Tool > Start']);
+  expect([serving(fetching('none')), serving(fetching('genericCredentialType'))]).toEqual([
+    ['warning'],
+    ['error'],
+  ]);
+});
+
+test('names the tool that has the login', () => {
+  const [{ message }] = findingsOf('open-trigger', {
+    nodes: { Start: 'mcpTrigger', Add: 'toolCalculator', Fetch: fetching('genericCredentialType') },
+    routes: ['Add > Start', 'Fetch > Start'],
+  });
+  expect(message).toContain('use "Fetch"');
+});
