@@ -1,7 +1,6 @@
-import { valueAt } from '../../common/json.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
 import { effectOf } from '../../nodes/effect.ts';
-import { linkedWorkflow } from '../../nodes/sub-workflow.ts';
+import { errorWorkflowId, linkedWorkflow } from '../../nodes/sub-workflow.ts';
 import type { Context, Rule } from '../rule.ts';
 
 export default {
@@ -31,22 +30,15 @@ know is an error until the config allows it.`,
   },
   coversInline: true,
   *check(workflow, context) {
-    const { json, steps } = workflow;
-    const errorWorkflow = valueAt(json, ['settings', 'errorWorkflow']);
-    if (
-      typeof errorWorkflow === 'string' &&
-      errorWorkflow &&
-      errorWorkflow !== 'DEFAULT' &&
-      errorWorkflow !== json.id &&
-      mayAct(errorWorkflow, workflow, context)
-    ) {
+    const errorWorkflow = errorWorkflowId(workflow);
+    if (errorWorkflow && mayAct(errorWorkflow, workflow, context)) {
       yield {
         path: ['settings', 'errorWorkflow'],
         message: 'when a run fails, its error workflow runs, and that can act outside n8n',
         fix: "set Error Workflow to No Workflow in the workflow's Settings, or check the two files together",
       };
     }
-    for (const node of steps) {
+    for (const node of workflow.steps) {
       const { kind, does, keys, span } = effectOf(node);
       if ((kind !== 'act' && kind !== 'unknown') || context.allows(node)) continue;
       const path = node.path.concat(keys);

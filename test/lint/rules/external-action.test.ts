@@ -178,3 +178,8 @@ test('an error workflow acts, unless it is given and does not', () => {
     atSettings(main, handler('dataTable')),
   ]).toEqual([1, 1, 0]);
 });
+
+test('an error workflow may be given by its number, as in old exports', () => {
+  const main = fromSketch({ nodes: { Start: 'manualTrigger' }, rest: { settings: { errorWorkflow: 7 } } });
+  expect(lint(JSON.stringify(main)).findings.map(({ rule }) => rule)).toContain('external-action');
+});
