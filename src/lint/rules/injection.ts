@@ -1,11 +1,12 @@
 import { isOneExpression, taintsIn } from '../../analysis/flow/settings.ts';
 import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
 import { routeOf, taintFlows, type Sink, type TaintFlow } from '../../analysis/taint.ts';
+import type { WorkflowNode } from '../../export/workflow.ts';
 import { credentialsOf } from '../../nodes/credentials.ts';
 import { describe } from '../../nodes/describe.ts';
 import { isInUse, locationOf } from '../../nodes/sites.ts';
 import { useOf } from '../../nodes/uses.ts';
-import { isInHost, isText, isUntrusted, type Taint } from '../../script/values/taint.ts';
+import { isInHost, isText, isUntrusted, type Source, type Taint } from '../../script/values/taint.ts';
 import type { Rule, Severity } from '../rule.ts';
 
 const finding = (query: string, options = {}) => ({
@@ -115,15 +116,15 @@ const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
     becomes: 'the host of a request',
     so: 'it can send the request to any machine that n8n can reach',
     fix: 'type the host in, and let the text fill only the path or a query parameter; or, if any address is meant, ignore the finding in the config',
-    // A feed or a mail is there to have its links followed.
     isHarmless: ({ escape, source }, { node }) =>
-      escape === 'inside' ||
-      escape === 'url' ||
-      (source.origin !== 'reply' &&
-        !describe(source.node).trigger?.openUnless &&
-        credentialsOf(node).length === 0),
+      escape === 'inside' || escape === 'url' || isLinkToFollow(source, node),
   },
 };
+
+/** A feed or a mail is there to have its links followed, as long as the request carries no credential. */
+function isLinkToFollow({ origin, node }: Source, request: WorkflowNode): boolean {
+  return origin !== 'reply' && !describe(node).trigger?.openUnless && credentialsOf(request).length === 0;
+}
 
 /** What could make a flow harmless after all. Completes "unless". */
 function doubtAbout({

@@ -57,10 +57,7 @@ one. Changing a watched row is a note, since writing the same values again ends 
 function mayFilter(node: WorkflowNode): boolean {
   const { branches, judges, question, findsKnown, subWorkflow, code } = behaviourOf(node);
   if (branches || judges || question || findsKnown || subWorkflow) return true;
-  return (
-    !!code &&
-    flowOf(node.workflow)
-      .get(node)!
-      .code.some(({ trace }) => trace.isOpaque || trace.tested.length > 0)
-  );
+  if (!code) return false;
+  const visit = flowOf(node.workflow).get(node)!;
+  return visit.code.some(({ trace }) => trace.isOpaque || trace.tested.length > 0);
 }

@@ -32,7 +32,9 @@ leave by the success output.`,
     for (const node of workflow.steps) {
       if (node.disabled || onError(node) === 'stopWorkflow') continue;
       const isModel = callsModel(node);
-      const fix = (isModel || writesRows(node) || effectOf(node).kind === 'store') && fixFor(node);
+      const isWrite = writesRows(node) || effectOf(node).kind === 'store';
+      if (!isModel && !isWrite) continue;
+      const fix = fixFor(node);
       if (!fix) continue;
       yield {
         node,

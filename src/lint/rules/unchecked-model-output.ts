@@ -36,6 +36,7 @@ Under \`team\` each model is reported once, and an outside action is left to \`u
     },
   },
   *check(workflow, { preset, isOn }) {
+    // Under `team`, an action is left to `unapproved-action`, and a reply to the sender needs no check.
     const isLeftToOthers = (taint: Taint, _: Intake, visit: Visit): boolean =>
       preset === 'team' &&
       effectOf(visit.node).kind === 'act' &&

@@ -1,5 +1,5 @@
 // The nodes that go wherever their own settings say.
-import { objectsIn, valueAt } from '../../common/json.ts';
+import { objectsIn, valueAt, type Json } from '../../common/json.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { object, text } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
@@ -23,7 +23,7 @@ const USES = { url: 'address', jsonBody: 'json', bodyParametersJson: 'json' } as
 function request(node: WorkflowNode, usual: Description, does: string): Partial<Description> {
   const { method: written = node.parameters.requestMethod ?? 'GET', rawContentType } = node.parameters;
   const method = fixedText(written);
-  const gives = askedBy(node, method);
+  const gives = modelCallOf(node, method);
   const hasSchema = gives === 'text' && mentionsSchema(node);
   return {
     effect: { ...usual.effect, does, action: ACTIONS.get(method) ?? 'other' },
@@ -34,7 +34,8 @@ function request(node: WorkflowNode, usual: Description, does: string): Partial<
   };
 }
 
-function askedBy({ parameters }: WorkflowNode, method: string | undefined): 'text' | 'media' | undefined {
+/** What a model gives back, if the request goes to one. */
+function modelCallOf({ parameters }: WorkflowNode, method: string | undefined): 'text' | 'media' | undefined {
   const {
     url,
     jsonBody,
@@ -53,7 +54,7 @@ function askedBy({ parameters }: WorkflowNode, method: string | undefined): 'tex
 
 function pages(node: WorkflowNode): Repeat[] {
   const keys = ['options', 'pagination', 'pagination'];
-  const option = (name: string): ReturnType<typeof valueAt> => valueAt(node.parameters, [...keys, name]);
+  const option = (name: string): Json | undefined => valueAt(node.parameters, [...keys, name]);
   if (!valueAt(node.parameters, keys) || option('paginationMode') === 'off') return [];
   const times = option('limitPagesFetched') ? fixedCount(option('maxRequests') ?? 100) : Infinity;
   return [
@@ -68,7 +69,7 @@ function pages(node: WorkflowNode): Repeat[] {
 }
 
 function response(node: WorkflowNode): Partial<Description> {
-  const option = (name: string): ReturnType<typeof valueAt> =>
+  const option = (name: string): Json | undefined =>
     valueAt(node.parameters, ['options', 'response', 'response', name]);
   const format = option('responseFormat');
   const name = fixedText(option('outputPropertyName') ?? 'data');
@@ -95,6 +96,20 @@ const requestTool: Decoder = (node, usual) => {
   return { ...described, request: { ...described.request!, hasPlaceholders: true, hostPlaceholder } };
 };
 
+/** A GraphQL document that starts with `query`, or with a brace that opens no expression. */
+const GRAPHQL_QUERY = /^=?\s*(?:query\b|\{(?!\{))/;
+
+const graphql: Decoder = (node, { effect }) => {
+  const document = parameter(node, 'query');
+  // A query changes nothing, so it counts as a GET however it is sent.
+  const isQuery = typeof document === 'string' && GRAPHQL_QUERY.test(document);
+  return {
+    effect: { ...effect, does: 'makes a GraphQL request' },
+    request: { method: isQuery ? 'GET' : 'POST' },
+    uses: { endpoint: 'address' },
+  };
+};
+
 const mcpClient: Decoder = (_, { effect }) => ({
   effect: { ...effect, does: 'calls the tools of an MCP server' },
   uses: { endpointUrl: 'address', sseEndpoint: 'address' },
@@ -103,15 +118,6 @@ const mcpClient: Decoder = (_, { effect }) => ({
 export default [
   ...core('httpRequest', (node, usual) => request(node, usual, 'makes an HTTP request')),
   ...ai('toolHttpRequest', requestTool),
-  ...core('graphql', (node, { effect }) => ({
-    effect: { ...effect, does: 'makes a GraphQL request' },
-    // Only a mutation changes something.
-    request: {
-      method: /^\s*(?:query\b|\{(?!\{))/.test(String(parameter(node, 'query') as string).replace(/^=/, ''))
-        ? 'GET'
-        : 'POST',
-    },
-    uses: { endpoint: 'address' },
-  })),
+  ...core('graphql', graphql),
   ...ai('mcpClient mcpClientTool', mcpClient),
 ];

@@ -1,5 +1,5 @@
 // Webhook, its response, and the MCP server, which is a webhook for agents.
-import { valueAt } from '../../common/json.ts';
+import { valueAt, type Json } from '../../common/json.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { object, openObject, text, unknown, UNKNOWN, type Value } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
@@ -7,12 +7,14 @@ import { ai, core, own, PASSES_ON } from '../decoding/decoder.ts';
 import { taintsFrom } from '../decoding/sources.ts';
 import type { Trigger } from '../description.ts';
 
+/** Undefined unless anyone can set the trigger off. `choice` is the kind of authentication to advise. */
 export function withoutLogin(node: WorkflowNode, choice: string): Trigger['openUnless'] {
-  const isOpen =
-    (parameter(node, 'authentication') ?? 'none') === 'none' &&
-    !valueAt(node.parameters, ['options', 'ipWhitelist']) &&
-    !/\bheaders\b/.test(String(valueAt(node.parameters, ['options', 'onlyRunIf']) as string));
-  return isOpen ? { keys: ['authentication'], remedy: `set Authentication to ${choice}` } : undefined;
+  const option = (name: string): Json | undefined => valueAt(node.parameters, ['options', name]);
+  const condition = option('onlyRunIf');
+  const testsHeader = typeof condition === 'string' && /\bheaders\b/.test(condition);
+  const hasLogin = (parameter(node, 'authentication') ?? 'none') !== 'none';
+  if (hasLogin || option('ipWhitelist') || testsHeader) return undefined;
+  return { keys: ['authentication'], remedy: `set Authentication to ${choice}` };
 }
 
 function request(node: WorkflowNode): Value {
