@@ -25,9 +25,9 @@ export default {
   id: 'broken-connection',
   summary:
     'A connection that is malformed, has a missing end or joins mismatched kinds, or a required sub-node that is absent.',
-  reason: `n8n's API refuses a connection to a node that is not there. The editor drops it without a word, and so
-it does with one that joins ports which do not fit, or whose targets are not in a list. The steps beyond it then never run. A chain or an agent whose
-model is missing or disabled stops the run.
+  reason: `n8n's API refuses a connection to a node that is not there. The editor silently drops it, as it does one
+that joins ports which do not fit, or whose targets are not in a list. The steps beyond it then never run. A chain or an
+agent whose model is missing or disabled stops the run.
 
 The rule also finds a connection from an output that the node does not have, such as an error output that On Error
 has not switched on. It does not judge the ports of a node type or version that flowlatch does not know.

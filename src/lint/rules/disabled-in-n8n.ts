@@ -19,7 +19,8 @@ Trigger, \`$env\`, and files outside \`~/.n8n-files\`. Code may load only the mo
 nothing from \`process.env\`. The Start node, the older Python and a few services' nodes are gone.
 
 Each of these is one finding for a workflow, however many nodes use it. \`crypto\` and \`moment\`, which n8n Cloud allows,
-are none. A use in a spare node is a note, unless it is the node's type that n8n lacks. If your instance allows the rest, turn the rule off in the config.`,
+are not reported. A use in a spare node is a note, unless n8n lacks the node's type. If your instance allows these
+things, turn the rule off in the config.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: reading('={{ $env.SHOP_URL }}'), good: reading('https://shop.example.com') },
   *check({ steps }) {

@@ -17,16 +17,19 @@ const routes = [...ASKING, 'Ask > Check > Valid? > Save'];
 
 export default {
   id: 'dropped-item',
-  summary: 'An item can vanish: at an open failure branch or error output, or where only the first goes on.',
+  summary: 'Items are lost at an unconnected branch or error output, or at a node that takes only the first.',
   reason: `An item that leaves by an output with nothing connected is gone, and the run still succeeds. Those are the
 items that most need a person.
 
 After a model call, the rule looks at error outputs, at branches on the result of a check, and at a Switch on the
 model's words that has no fallback. A branch that ends in Edit Fields or No Operation keeps nothing either. A filter on
-what the model decided, or a declined approval, is meant to end there.
+what the model decided, or a declined approval, is meant to drop items, and is no finding.
 
-Anywhere, it finds three nodes that get several items and go on with the first: a Send and Wait, a Loop Over Items that
-nothing leads back to, and code that runs once and reads one item of a list that the workflow split up.`,
+With or without a model, it finds nodes that get several items and go on with only the first:
+
+- a Send and Wait
+- a Loop Over Items that nothing leads back to
+- code that runs once, and reads one item of a list that the workflow split up`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },

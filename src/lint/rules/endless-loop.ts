@@ -32,7 +32,7 @@ export default {
 
 It is an error where a failed call is tried again for as long as it fails, where no node on the loop can send an item
 another way, and where the test that would end it looks at something that the loop never changes. It is a warning where
-only code, or a fetch that finds nothing, could end it.
+only code or a fetch that finds nothing could end it, and for a retry that passes some other branch.
 
 Waiting for a job, with a fetch and a test on every turn, is fine. So is a loop that a counter ends, or in which a
 person answers on every turn. A loop with a model is left to \`model-loop\`.`,

@@ -25,13 +25,16 @@ export default {
 the purpose reads or deletes whatever the credential can. A model repeats what it was shown, so its reply is no safer.
 
 An outsider's text is what a webhook, a form, a chat, a bot, a mailbox or a feed brings. The rule follows each field
-through the nodes and code in between. A number is harmless, and so is a field that a branch has held to a fixed value,
-a list, or a pattern from \`^\` to \`$\` that lets no quote through. So is text that is stripped to letters and digits,
-or encoded as base64.
+through the nodes and code in between. These are harmless:
 
-It is an error for SQL, a shell command and code. It is a warning for JSON text and for the host of an address, and
-where the text was escaped by hand, passed a node that flowlatch cannot follow, or comes from a chat that is not public, or from an app such as GitHub or
-Shopify, where strangers write only some of the fields.`,
+- a number
+- a field that a branch has matched to a fixed value, a list, or a pattern from \`^\` to \`$\` that lets no quote through
+- text that is stripped to letters and digits or encoded as base64, anywhere but in a host
+- a link from a feed or a mail, in a request without a credential
+
+It is an error for SQL, a shell command and code, and a warning for JSON text and a host. It is also only a warning if
+the text was escaped by hand, passed a node that flowlatch cannot follow, or comes from a chat that is not public or
+from an app such as GitHub, where strangers write only some of the fields.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: finding("=SELECT * FROM orders WHERE ref = '{{ $json.body.ref }}'"),

@@ -24,8 +24,8 @@ export default {
   id: 'invalid-parameter',
   summary: 'A setting that n8n refuses, drops or misreads, or a required one that is empty.',
   reason: `n8n checks little of a file that was written outside its editor. It drops a name that it does not know, takes
-an invented comparison as false, and the run succeeds. The rule holds the whole tree of a node's parameters to the
-node's type and version, and shows the right form.
+an invented comparison as false, and the run succeeds. The rule checks all of a node's parameters against its
+type and version, and shows the right form.
 
 | Finds | Severity |
 | --- | --- |
@@ -36,7 +36,7 @@ node's type and version, and shows the right form.
 | An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
 | A required setting that is empty, or a credential of the wrong type. A template leaves these to whoever imports it. | warning |
 
-In a node that no trigger leads to, the others are notes. A value behind a switch that is written as off is a leftover,
+In a node that no trigger leads to, all but the first are notes. A value behind a switch that is written as off is a leftover,
 and no finding. The rule also leaves alone expressions, lists that n8n fetches from a service, names of models,
 community nodes, and versions that are newer than flowlatch's catalog.`,
   severity: { strict: 'error', team: 'error' },

@@ -38,7 +38,7 @@ Under \`team\` a loop passes if a person must answer on every turn, or if it pro
 works the turns out one by one, with \`$runIndex\` and the fields that Edit Fields and Code set. A model node drops the
 fields of its input, so read a counter with \`$('Count')\` after one. A condition on the reply is no bound. A loop that
 fetches something else on each turn, such as a next page, is a note. One that may be counted in static data or in
-Python is a warning.`,
+Python is a warning, and so is a loop inside code that has no known limit.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes, routes: ['Model > Ask', 'Start > Ask > Valid?', 'Valid?:1 > Ask'] },

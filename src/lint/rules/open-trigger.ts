@@ -26,13 +26,18 @@ export default {
   reason: `An address ends up in logs, browsers and shared files, and a bot can be found by its name. Whoever has it can run up
 the model's bill, and use whatever the workflow can.
 
-It is an error where the caller gets tools that work on the owner's own mail, files or records, or that delete,
-pay or execute. It is a warning where a model, a public tool or a fixed step is reached, or rows that may be public
-are returned. A public chat or a phone number is there for strangers, so it is an error only with a mailbox, SQL or a
-shell among its tools. A public form is a note.
+| The caller gets | Severity |
+| --- | --- |
+| A tool that reads the owner's mail, files or records, or that deletes, pays or executes | error |
+| An MCP server's tool that has a login or runs another workflow | error |
+| A model, any other tool, a step that deletes, pays or executes, or rows of the owner's data in the response | warning |
+
+A public chat or a phone number is meant for strangers, so it is an error only if a tool reads a mailbox, or runs SQL or
+a command that the model writes. A workflow that looks the caller up in its own data gets at most a warning, and a public form
+a note.
 
 A trigger is closed by its own authentication, by a list of addresses or chats, or by a branch or code that tests a
-header, a token or the sender before anything else is reached.`,
+header, a token or the sender before anything else is reached. The rule does not judge whether that test is right.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: serving('none'), good: serving('bearerAuth') },
   *check(workflow) {

@@ -16,7 +16,7 @@ export default {
 into the export, and to everyone who gets the file.
 
 The rule finds e-mail addresses, international phone numbers, IBANs and US social security numbers by their form. It finds
-other phone numbers, card and passport numbers, dates of birth and home addresses by their field's English name. It passes
+other phone numbers, card and passport numbers, dates of birth and home addresses by their field's English name. It ignores
 domains and numbers that are kept for examples, such as \`example.com\` and \`555-0100\`, and mailboxes such as
 \`support@\`. It cannot tell a made-up person from a real one, so a name or a date of birth alone is a note. The finding
 names the kinds of detail, and does not repeat them.`,

@@ -20,8 +20,8 @@ export default {
   reason: `A model sees its prompt, and not the item that arrives. Asked about a message that it was never given, it
 makes an answer up. A prompt that is taken from a chat needs a \`chatInput\` field, and without one the run stops.
 
-A prompt has nothing to read if only a schedule, a manual start or an action comes before it. An agent with tools or a
-memory can fetch what it needs, and any agent is shown the pictures that arrive.`,
+The rule is quiet where there is nothing to read, since only a schedule, a manual start or an action comes before the
+prompt. It is also quiet where the model has another input: tools, a memory, or pictures that may arrive at an agent.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
   *check(workflow, context) {

@@ -18,7 +18,7 @@ export default {
   reason: `n8n saves a script that it cannot parse, and stops the run when an item gets there.
 
 An expression ends at the first \`}}\`, even one inside a string or a nested object, and it has to be a value, not
-a statement. It may not read one of the 25 names that n8n forbids, such as \`caller\` or \`arguments\`.
+a statement. It may not read one of the names that n8n forbids, such as \`caller\` or \`arguments\`.
 
 Code is the body of an async function, so it may use \`await\`. Code that runs once has to return something, and code
 that runs for each item may not use \`$input.all()\` or \`$input.first()\`. In Python the rule finds

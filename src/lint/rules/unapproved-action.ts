@@ -32,11 +32,12 @@ a human review step between it and the agent. The severity follows the harm:
 
 | Model output, without a person's tested yes | Severity |
 | --- | --- |
-| Is published, paid, deleted or executed; goes to a recipient that is looked up or that the model picks; goes out after a person's no | error |
-| Overwrites a record; goes to an address or a recipient of which flowlatch cannot know more | warning |
+| Is published, paid, deleted or executed; goes to a recipient that is looked up or that the model picks | error |
+| Overwrites a record; goes to an address or a recipient that flowlatch cannot trace | warning |
 | Goes to a fixed recipient, or is added to the owner's own sheet, table or folder | note |
 | Goes back to the sender, as the trigger names them; is a draft or a label | nothing |
 
+After a person's no, a warning becomes an error, and sending the refused text to a fixed recipient is a warning.
 A GET is no action, and nor is a write to a Data Table.`,
   severity: { strict: 'off', team: 'error' },
   examples: {

@@ -18,8 +18,8 @@ const Ask = {
 export default {
   id: 'unbounded-context',
   summary: 'A whole item, every item or a memory goes into a prompt.',
-  reason: `Whatever an earlier node adds then goes to the model too: personal data, headers, other people's messages.
-It costs tokens, and gives a hostile text more ways in.`,
+  reason: `A prompt that takes a whole item also takes whatever an earlier node adds to it: personal data, headers, other
+people's messages. A memory adds the earlier messages. All of it costs tokens, and gives hostile text more ways in.`,
   severity: { strict: 'warning', team: 'info' },
   examples: { bad: { nodes: { ...asked, Ask }, routes: ASKING }, good: { nodes: asked, routes: ASKING } },
   check: (workflow) =>

@@ -11,17 +11,17 @@ import type { Rule } from '../rule.ts';
 
 export default {
   id: 'unchecked-model-output',
-  summary: 'Model text reaches a write or an action on a route that no check of it guards.',
-  reason: `A prompt can ask for a shape, but only the workflow can see that it came. Without a check, a polite
+  summary: 'Model text can reach a write or an action without passing a check.',
+  reason: `A prompt can ask for a shape, but only the workflow can check that the reply has it. Without a check, a polite
 paragraph lands in a category column.
 
 A check tests the content of a reply, and then throws or sets a value that a branch tests. A structured output parser
 is one, and \`JSON.parse\` alone is none. Raw text in a review queue, after a failed check, is fine.
 
 It is a warning where the reply passes Python or a community node, which may check it, and where it goes into a POST,
-which may only ask for something.
+which may be only a query.
 
-Under \`team\` each model is reported once, and an outside action is left to \`unapproved-action\`.`,
+Under \`team\` each model is reported once, and an outside action that no person approved is left to \`unapproved-action\`.`,
   severity: { strict: 'error', team: 'warning' },
   examples: {
     bad: { nodes: { ...asked, Save: save('={{ $json.text }}') }, routes: [...ASKING, 'Ask > Save'] },

@@ -22,15 +22,18 @@ const saving = (value: string) => ({
 
 export default {
   id: 'unknown-field',
-  summary: 'A read of a field that an input of fully known shape lacks.',
+  summary: 'A read of a field that the item is known not to have.',
   reason: `n8n gives an empty value for a field that is not there, so a misspelt name fills a column with nothing.
 
-The shape is known after Edit Fields, chains, agents, output parsers, forms, Send and Wait, a text response, Aggregate,
-some triggers, the nodes that send a message and most JavaScript, and through the nodes that pass items on. A read with a fallback, or one that only
-tests for presence, is fine. The rule also finds a read that skips \`.item\` or \`.json\`, a variable that nothing defines, a file that a form gives under another name, and a read of
-\`$parameter\` that names no setting.
+The fields are known after Edit Fields, chains, agents, output parsers, forms, Send and Wait, a text response, Aggregate,
+some triggers, nodes that send a message, and most JavaScript. They stay known through nodes that pass items on. A read
+with a fallback, or one that only tests for presence, is fine.
 
-Under \`team\` a missing field is reported where it is first read, together with the others that the node misses there.`,
+The rule also finds a read that skips \`.item\` or \`.json\`, a variable that nothing defines, a file name that the input
+does not have, and a read of \`$parameter\` that names no setting.
+
+Under \`team\` a missing field is reported at one of the nodes that read it, a branch if there is one, together with the
+other fields that this node misses.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: { bad: saving('={{ $json.output }}'), good: saving('={{ $json.text }}') },
   check(workflow, { preset }) {
