@@ -153,6 +153,8 @@ export interface Trigger {
   readonly isPartlyStrangers?: true;
   /** Its caller gets whatever the last node puts out. */
   readonly returnsLastItem?: boolean;
+  /** Its caller gets only what a responding node sends. */
+  readonly needsResponder?: boolean;
 }
 
 export interface Model {

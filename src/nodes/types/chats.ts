@@ -40,6 +40,7 @@ export default [
       openUnless: publicChat(node),
       isOwnersAlone: !node.parameters.public,
       returnsLastItem: true,
+      needsResponder: valueAt(node.parameters, ['options', 'responseMode']) === 'responseNodes',
     },
     output: own(withChatInput(receivedMessage(node))),
   })),

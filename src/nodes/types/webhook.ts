@@ -40,6 +40,7 @@ export default [
         kind: 'webhook',
         openUnless: withoutLogin(node, 'Header Auth'),
         returnsLastItem: node.parameters.responseMode === 'lastNode',
+        needsResponder: node.parameters.responseMode === 'responseNode',
       },
       output: own(request(node)),
       outputLabels: Array.isArray(methods)
