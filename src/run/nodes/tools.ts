@@ -40,13 +40,18 @@ function isReviewer(node: WorkflowNode): boolean {
   return !!describe(node).question && activeSubNodes(node, 'ai_tool').length > 0;
 }
 
+/** The name by which a model knows the node of this name. */
+export function asToolName(name: string): string {
+  return name.replace(/[^\w-]+/g, '_').slice(0, 64);
+}
+
 function offerOf(turn: Turn): ToolOffer {
   const { node } = turn;
   const text = (name: string): string => asText(setting(turn, name) ?? '');
   // Older versions of n8n's own tools have a setting for the name.
   const isOwnTool = node.type.startsWith(`${LANGCHAIN}tool`);
   return {
-    name: (isOwnTool && text('name')) || text('toolName') || node.name.replace(/[^\w-]+/g, '_').slice(0, 64),
+    name: (isOwnTool && text('name')) || text('toolName') || asToolName(node.name),
     description:
       text('toolDescription') || (isOwnTool && text('description')) || `It ${describe(node).effect.does}.`,
     parameters: setting(turn, 'specifyInputSchema') === true ? schemaOf(turn, 0, 1.3) : inputSchemaOf(node),
