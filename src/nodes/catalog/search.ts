@@ -14,14 +14,14 @@ const GENERAL = [`${LANGCHAIN}chainLlm`, `${LANGCHAIN}agent`];
 const MODEL_WORDS = stemsOf('model LLM AI');
 
 /** From the label and the description that n8n gives each approval tool, in `convertNodeToHitlTool`. */
-const APPROVAL = 'Human review. Request human approval for tools';
+const APPROVAL = 'Human review. Human approval for tools';
 
 /** What users of these nodes call them, and n8n's aliases lack. */
 const MORE_ALIASES = new Map([
   [`${BASE}splitInBatches`, 'each iterate'],
   [`${BASE}scheduleTrigger`, 'timer hourly daily weekly'],
   [`${BASE}httpRequest`, 'fetch REST'],
-  [`${BASE}dataTable`, 'queue'],
+  [`${BASE}dataTable`, 'queue lookup'],
   [`${BASE}emailSend`, 'mail'],
   [`${LANGCHAIN}lmChatOpenAi`, 'GPT ChatGPT'],
 ]);
@@ -85,7 +85,9 @@ function takes({ description }: KnownType, kind: string): boolean {
 }
 
 /** The types that best fit some words: by their names, then their aliases, then their operations and categories. */
-export function searchTypes(query: string, limit: number): KnownType[] {
+export function searchTypes(asked: string, limit: number): KnownType[] {
+  // By itself, "up" finds ClickUp.
+  const query = asked.replace(/\blooks? up\b/gi, 'lookup');
   const words = stemsOf(query);
   const whole = wordsOf(query);
   const task = words.filter((word) => !MODEL_WORDS.includes(word));
