@@ -51,7 +51,7 @@ export const REWORDINGS: readonly Rewording[] = [
   ],
   [
     'add Response Mode under Options, and set it to Using Response Nodes',
-    'set "options.responseMode": "responseNodes"',
+    'set "options.responseMode": "responseNodes", and end each branch with a Chat node that sends the reply',
   ],
   ['whose Page Type is Form Ending', 'with "operation": "completion"'],
   ['set its Page Type to Next Form Page', 'set "operation": "page"'],

@@ -43,6 +43,9 @@ const USAGE: Record<KnownType['variant'], readonly string[]> = {
   ],
 };
 
+const ASKS_IN_CHAT =
+  'The Chat Trigger needs "options.responseMode": "responseNodes". The chat then shows the agent\'s reply only if a Chat node after the agent sends it.';
+
 /** The parameters that n8n fixes for an approval tool. */
 export function fixedChoiceOf(known: KnownType): JsonObject {
   return known.variant === 'approvalTool'
@@ -68,6 +71,7 @@ export function detailsOf(wanted: Wanted): string {
     ...(fields ? [`output fields, under these parameters: ${fields}`] : []),
     ...(credentials ? [`credential types: ${credentials}`] : []),
     ...USAGE[known.variant],
+    ...(known.variant === 'approvalTool' && describe(node).responds ? [ASKS_IN_CHAT] : []),
     'parameters (a string that starts with = is an expression, as in "={{ $json.field }}"):',
     ...parameterLines({ known, chosen }).map((line) => `  ${line}`),
   ].join('\n');

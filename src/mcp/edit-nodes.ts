@@ -12,6 +12,7 @@ import { isExpression } from '../script/segments.ts';
 import { fixedChoiceOf } from './details.ts';
 import { nodeNamed, wiresOf, withWires } from './draft.ts';
 import { unknownType } from './node-types.ts';
+import { topLevelChanges } from './parameter-paths.ts';
 
 /** A null removes a parameter or a setting. */
 export interface NodeChanges {
@@ -35,10 +36,13 @@ export function addNode(draft: Workflow, name: string, written: string, changes:
 export function updateNode(
   draft: Workflow,
   name: string,
-  { parameters = {}, settings, version }: NodeChanges,
+  { parameters: given = {}, settings, version }: NodeChanges,
 ): Workflow {
   const old = nodeNamed(draft, name);
   const known = lookUp(old.type, version ?? old.version);
+  const isName = (key: string): boolean =>
+    Object.hasOwn(old.parameters, key) || !!known?.description.parameters.some((one) => one.name === key);
+  const parameters = topLevelChanges(old.parameters, given, isName);
   const json = merged(old.json, {
     ...settings,
     typeVersion: version,

@@ -94,8 +94,9 @@ export class Session {
     this.#work = { start, draft: start };
   }
 
-  get draftsSetAside(): number {
-    return this.#setAside.length;
+  /** The draft that `resume` would go back to. */
+  get lastSetAside(): Workflow | undefined {
+    return this.#setAside.at(-1)?.work.draft;
   }
 
   /** Goes back to the draft that was last set aside. An unsaved current one joins the far end of the line. */

@@ -201,3 +201,130 @@ test('a workflow in the folder that the draft calls is linted, run, and named in
   await call('save_scenario', { name: 'greets', expect: { outputs: { Call: [{ to: 'A' }] } } });
   expect(flowlatch(['test', '.'], { cwd }).stdout).toContain('1 passed');
 });
+
+test('a run says when a list of items was taken for a list of answers', async () => {
+  const { call } = await dailySummary();
+  const items = [{ orders: 1 }, { orders: 2 }];
+  expect(await call('run', { ...RUN, answers: { Fetch: items } })).toContain(
+    '"Fetch" has 2 answers and made 1 call',
+  );
+  expect(await call('run', { ...RUN, answers: { Fetch: [items] } })).not.toContain('Note:');
+});
+
+test('a path changes one part of a parameter, and keeps the rest', async () => {
+  const { call, refused } = await dailySummary();
+  const update = (parameters) => call('update_node', { name: 'Fetch', parameters });
+  const pair = (name, value) => ({ name, value });
+  await update({
+    options: { timeout: 5, lowercaseHeaders: true },
+    sendQuery: true,
+    queryParameters: { parameters: [pair('a', '1'), pair('b', '2')] },
+  });
+  await update({
+    'options.lowercaseHeaders': null,
+    'options.batching.batch.batchSize': null,
+    'options.response.response.neverError': true,
+    'queryParameters.parameters[1].value': '3',
+    'queryParameters.parameters[2]': pair('c', '4'),
+    'queryParameters.parameters[0]': null,
+  });
+  const { parameters } = JSON.parse((await call('get_workflow', { node: 'Fetch' })).split('\n')[0]!);
+  expect(parameters.options).toEqual({ timeout: 5, response: { response: { neverError: true } } });
+  expect(parameters.queryParameters).toEqual({ parameters: [pair('b', '3'), pair('c', '4')] });
+  for (const [path, reason] of [
+    ['options.timeot', 'timeot'],
+    ['url.host', 'leads nowhere'],
+    ['queryParameters.parameters[9].name', 'leads nowhere'],
+  ] as const)
+    expect(await refused('update_node', { name: 'Fetch', parameters: { [path]: 'x' } })).toContain(reason);
+});
+
+test("a chat agent's run shows what its tools told it, and whether its reply reaches the chat", async () => {
+  const { call } = await startServer(TEAM);
+  await call('new_workflow', { name: 'Calendar' });
+  await call('edit', {
+    edits: [
+      add('Chat', 'chatTrigger', { 'options.responseMode': 'responseNodes' }),
+      add('Agent', 'agent'),
+      add('Model', 'lmChatOpenAi'),
+      add('Book', 'googleCalendarTool', { calendar: { mode: 'id', value: 'team@example.com' } }),
+      add('Review', 'chatHitlTool', { message: 'Book it?' }),
+      connect('Chat', 'Agent'),
+      connect('Model', 'Agent'),
+      connect('Book', 'Review'),
+      connect('Review', 'Agent'),
+    ],
+  });
+  const run = {
+    input: { chatInput: 'Book noon', sessionId: '1' },
+    replies: [{ tool: 'Bok' }, { tool: 'Book' }, 'Not booked.'],
+    answers: { Review: [{ data: { approved: false } }] },
+  };
+  const silent = await call('run', run);
+  expect(silent).toContain('Note: the chat never shows what "Agent" gives');
+  expect(silent).toContain('Items of "Agent": [{"output":"Not booked."}]');
+  expect(silent.match(/^Tool .*/gm)).toEqual([
+    expect.stringContaining('Bok is not a valid tool'),
+    expect.stringContaining('did not approve'),
+  ]);
+  await call('edit', {
+    edits: [add('Reply', 'chat', { message: '={{ $json.output }}' }), connect('Agent', 'Reply')],
+  });
+  expect(await call('run', run)).toMatch(/^success.*\nRoute: .* > Reply/);
+});
+
+test('a run names the fields of a tool that was given others', async () => {
+  const { call } = await startServer(TEAM);
+  await call('new_workflow', { name: 'Handbook' });
+  await call('edit', {
+    edits: [
+      add('Chat', 'chatTrigger'),
+      add('Agent', 'agent'),
+      add('Model', 'lmChatOpenAi'),
+      add('Search docs', 'vectorStoreInMemory', { mode: 'retrieve-as-tool', toolDescription: 'Search' }),
+      connect('Chat', 'Agent'),
+      connect('Model', 'Agent'),
+      connect('Search docs', 'Agent'),
+    ],
+  });
+  const run = (input) =>
+    call('run', { input: { chatInput: 'Leave?' }, replies: [{ tool: 'Search docs', input }, '25 days.'] });
+  expect(await run({ query: 'leave' })).toContain(
+    'takes the fields ["input"], and a reply gives it ["query"]',
+  );
+  expect(await run({ input: 'leave' })).not.toContain('Note:');
+  expect(await call('new_workflow', { name: 'Next' })).toContain('goes back to "Handbook"');
+});
+
+test("a webhook's run says when its caller gets nothing, and what a classifier's reply must hold", async () => {
+  const { call } = await startServer(TEAM);
+  await call('new_workflow', { name: 'Orders' });
+  await call('edit', {
+    edits: [
+      add('Hook', 'webhook', { path: 'orders', responseMode: 'responseNode' }),
+      add('Sort', 'textClassifier', {
+        inputText: '={{ $json.body.text }}',
+        categories: { categories: [{ category: 'order' }] },
+        options: { fallback: 'other' },
+      }),
+      add('Model', 'lmChatOpenAi'),
+      add('Find', 'dataTable', { operation: 'get', dataTableId: { mode: 'name', value: 'orders' } }),
+      add('Answer', 'respondToWebhook'),
+      connect('Hook', 'Sort'),
+      connect('Model', 'Sort'),
+      { ...connect('Sort', 'Find'), output: 'order' },
+      connect('Find', 'Answer'),
+    ],
+  });
+  const run = (json) =>
+    call('run', {
+      input: { body: { text: 'Where is it?' } },
+      tables: { orders: { columns: { status: 'string' } } },
+      replies: [{ json }],
+    });
+  expect(await run({ order: true })).toMatch(/^error.*\nNote: .*"required":\["order","fallback"\]/);
+  expect(await run({ order: false, fallback: true })).toMatch(/empty response.*ends at "Sort"/);
+  expect(await run({ order: true, fallback: false })).toMatch(/empty response.*"Find" gave no items/);
+  await call('update_node', { name: 'Find', settings: { alwaysOutputData: true } });
+  expect(await run({ order: true, fallback: false })).not.toContain('Note:');
+});

@@ -22,10 +22,22 @@ test.each([
   ['iterate', 'splitInBatches'],
   ['fetch', 'httpRequest'],
   ['queue', 'dataTable'],
+  ['look up a row', 'dataTable'],
   ['mail', 'emailSend'],
   ['gpt', 'lmChatOpenAi'],
 ])('a search for "%s" has %s among its first three', (query, type) => {
   expect(searchTypes(query, 3).map(({ written }) => written.split('.').at(-1))).toContain(type);
+});
+
+test.each([
+  ['look up row', /clickUp/],
+  ['http request', /HitlTool/],
+])('a search for "%s" does not offer %s', (query, type) => {
+  expect(
+    searchTypes(query, 5)
+      .map(({ written }) => written)
+      .join(),
+  ).not.toMatch(type);
 });
 
 test('details are cut down to the operation', () => {
@@ -51,6 +63,7 @@ test.each([
   ['textClassifier', 'outputs: main, one for each category'],
   ['vectorStoreInMemory', 'with mode: "retrieve-as-tool", outputs: ai_tool'],
   ['slackHitlTool', 'approvalOptions: '],
+  ['chatHitlTool', 'a Chat node after the agent'],
 ])('the details of %s say %s', (type, words) => {
   expect(detailsOf({ type })).toContain(words);
 });

@@ -27,8 +27,10 @@ export function overview(session: Session): string {
     `Draft "${name ?? ''}", ${nodes.length} nodes.`,
     ...nodes.map(nodeLine),
     ...findingLines(checked.findings, checked.read),
-    ...(session.draftsSetAside > 0
-      ? ['An unsaved draft is set aside: open_workflow without a path goes back to it.']
+    ...(session.lastSetAside
+      ? [
+          `An unsaved draft is set aside: open_workflow without a path goes back to "${session.lastSetAside.name ?? ''}".`,
+        ]
       : []),
   ].join('\n');
 }

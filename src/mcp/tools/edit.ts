@@ -70,7 +70,7 @@ const EDITS: readonly Edit[] = [
   edit({
     name: 'update_node',
     description:
-      'Change a node. Each top-level parameter or setting that is given replaces the old one, and null removes it.',
+      'Change a node. Each parameter or setting that is given replaces the old one, and null removes it. A path as the key, such as "options.timeout" or "rule.interval[0].field", changes only that part.',
     input: { name: z.string(), ...changes },
     apply: ({ name, ...given }, draft) => ({
       draft: updateNode(draft, name, given),

@@ -38,10 +38,10 @@ export const RUN_TOOLS: readonly Tool[] = [
         "What the trigger puts out: an item or a list. A webhook's is { body, query, headers }, a chat's { chatInput, sessionId }, and a form's its fields.",
       ),
       replies: replies.describe(
-        'One for each model call, the last repeating: text, { "json": {…} }, { "tool": "Node name", "input": {…} }, or { "status": 429 } for a failure. With an output parser the fields go under "output". A classifier takes { "json": { "<each category>": true or false } }.',
+        'One for each model call, the last repeating: text, { "json": {…} }, { "tool": "Node name", "input": {…} }, or { "status": 429 } for a failure. With an output parser the fields go under "output". A classifier takes { "json": { "<each category>": true or false } }, with "fallback" among them if it has an Other output.',
       ),
       answers: answers.describe(
-        'By node name, a list with an answer for each call, the last repeating: an item, a list of items, or { "$error": "…" }. For a request it is the body. A person answers { "data": { "approved": true } }.',
+        'By node name, a list with an answer for each call, the last repeating: an item, a list of items, or { "$error": "…" }. So one call that gives two items is [[{…}, {…}]]. For a request it is the body. A person answers { "data": { "approved": true } }.',
       ),
       ...setup,
       show: z.array(z.string()).optional().describe('Nodes whose items to show.'),
@@ -58,7 +58,7 @@ export const RUN_TOOLS: readonly Tool[] = [
       session.noteRun(given);
       // Before anything is cut short, since a part of a secret would not be recognised.
       const safe = masked(masked(result, session.mask), maskOfSecretsIn(given));
-      return runLines(safe, draft!, { show, full }).join('\n');
+      return runLines(safe, draft!, given, { show, full }).join('\n');
     },
   }),
   tool({
