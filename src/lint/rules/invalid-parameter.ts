@@ -34,7 +34,7 @@ type and version, and shows the right form.
 | A value under a name that this version lacks, or behind a switch that was left out, such as \`jsonBody\` without \`sendBody\` | error |
 | A fixed value that does not fit its column; a Data Table node without its condition | error |
 | An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
-| A required setting that is empty, or a credential of the wrong type. A template leaves these to whoever imports it. | warning |
+| A required setting that is empty, a credential of the wrong type, or a sheet's missing list of columns. A template leaves these to whoever imports it. | warning |
 
 In a node that no trigger leads to, all but the first are notes. A value behind a switch that is written as off is a leftover,
 and no finding. The rule also leaves alone expressions, lists that n8n fetches from a service, names of models,
@@ -147,11 +147,12 @@ function remedyFor({ keys, needs, instead }: Dropped, count: number): string {
   return `open the node, enter ${count > 1 ? 'the values' : 'the value'} in the fields that it shows, and export again`;
 }
 
-function blocked(node: WorkflowNode, { keys, problem, fix }: Obstacle): Problem {
+function blocked(node: WorkflowNode, { keys, problem, fix, isMendedBySetUp }: Obstacle): Problem {
   return {
     node,
     path: parameterPath(node, ...keys),
     message: `"${node.name}" ${problem}, so n8n will not run it`,
+    severity: isMendedBySetUp && 'warning',
     fix,
   };
 }

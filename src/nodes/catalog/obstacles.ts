@@ -1,7 +1,7 @@
 import { isObject, objectsIn, own, valueAt, type JsonPath } from '../../common/json.ts';
 import { BASE, type WorkflowNode } from '../../export/workflow.ts';
 import { isExpression } from '../../script/segments.ts';
-import { knownType } from './catalog.ts';
+import { baseType, knownType } from './catalog.ts';
 import { declarationIn, mappersOf, parameter, topLevel } from './parameters.ts';
 
 /** A setting that is filled in, and still keeps n8n from starting a run. */
@@ -10,12 +10,15 @@ export interface Obstacle {
   /** Follows the node's name. */
   readonly problem: string;
   readonly fix: string;
+  /** The editor mends it as soon as someone sets the node up. */
+  readonly isMendedBySetUp?: true;
 }
 
 export function obstaclesOf(node: WorkflowNode): Obstacle[] {
   const known = knownType(node);
   const mappers = known && mappersOf(known);
   const misfits = mappers?.length ? mappers.flatMap((name) => misfitsIn(node, name)) : [];
+  if (lacksColumnList(node)) return [NO_COLUMN_LIST];
   return lacksCondition(node) ? [...misfits, NO_CONDITION] : misfits;
 }
 
@@ -33,6 +36,23 @@ function lacksCondition(node: WorkflowNode): boolean {
     NEED_A_CONDITION.includes(parameter(node, 'operation')) &&
     objectsIn(valueAt(node.parameters, ['filters', 'conditions'])).length === 0
   );
+}
+
+const NO_COLUMN_LIST: Obstacle = {
+  keys: ['columns'],
+  problem: "has no list of the sheet's columns in columns.schema",
+  fix: 'choose the sheet in the editor, which writes that list, or list each column there with its id and displayName',
+  isMendedBySetUp: true,
+};
+
+/** From version 4.4, Google Sheets compares that list with the sheet before it adds a row. */
+function lacksColumnList(node: WorkflowNode): boolean {
+  if (baseType(node) !== `${BASE}googleSheets` || node.version < 4.4) return false;
+  const { operation, columns } = node.parameters;
+  if (!isObject(columns) || columns.mappingMode === 'autoMapInputData') return false;
+  return operation === 'append'
+    ? objectsIn(columns.schema).length === 0
+    : operation === 'appendOrUpdate' && !columns.schema;
 }
 
 /** What n8n can convert to each type. It reads dates in many forms, and all of them have a digit. */

@@ -66,3 +66,18 @@ test('finds a credential of the wrong type, unless the right one is there too', 
   expect(given({ gmailApi: {} })).toMatchObject([{ fix: expect.stringContaining('gmailOAuth2') }]);
   expect(given({ gmailApi: {}, gmailOAuth2: {} })).toEqual([]);
 });
+
+test.each([
+  [[], ['warning']],
+  [[{ id: 'Sum', displayName: 'Sum' }], []],
+])('a row for a sheet whose columns are %j', (schema, severities) => {
+  const chosen = { __rl: true, mode: 'id', value: 'abc' };
+  const columns = { mappingMode: 'defineBelow', value: { Sum: '1' }, schema };
+  const findings = found('googleSheets', {
+    operation: 'append',
+    documentId: chosen,
+    sheetName: { ...chosen, value: '0' },
+    columns,
+  });
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
