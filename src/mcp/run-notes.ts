@@ -1,7 +1,7 @@
 // What is wrong with a run, or with what it was given, and does not show in how it ended.
 import { groupBy } from '../common/group-by.ts';
 import { isObject } from '../common/json.ts';
-import type { Workflow } from '../export/workflow.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { behaviourOf, describe } from '../nodes/describe.ts';
 import { count, printableJson } from '../report/terminal.ts';
 import { toolCallsIn } from '../run/model.ts';
@@ -30,9 +30,17 @@ function unansweredCaller({ status, route, response }: RunResult, { byName }: Wo
     ];
   const remedy =
     outputs.flat().length === 0
-      ? `"${last}" gave no items: give it the setting "alwaysOutputData": true and handle the empty item, or give what it drops a branch.`
+      ? remedyForNoItems(nodes.at(-1)!)
       : `Connect one to the branch that ends at "${last}".`;
   return [`no Respond to Webhook node ran, so the caller gets an empty response with status 200. ${remedy}`];
+}
+
+/** `alwaysOutputData` would send an empty item down the first branch of a node that chooses one. */
+function remedyForNoItems(node: WorkflowNode): string {
+  const { judges, branches } = describe(node);
+  return (judges ?? branches)
+    ? `No output of "${node.name}" took the item: it needs a branch for whatever fits no other.`
+    : `"${node.name}" gave no items: give it the setting "alwaysOutputData": true, and handle the empty item.`;
 }
 
 /** n8n's error does not say what the reply lacks. */

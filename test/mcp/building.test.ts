@@ -323,6 +323,7 @@ test("a webhook's run says when its caller gets nothing, and what a classifier's
       replies: [{ json }],
     });
   expect(await run({ order: true })).toMatch(/^error.*\nNote: .*"required":\["order","fallback"\]/);
+  expect(await run({ order: false, fallback: false })).toContain('No output of "Sort" took the item');
   expect(await run({ order: false, fallback: true })).toMatch(/empty response.*ends at "Sort"/);
   expect(await run({ order: true, fallback: false })).toMatch(/empty response.*"Find" gave no items/);
   await call('update_node', { name: 'Find', settings: { alwaysOutputData: true } });
