@@ -12,8 +12,8 @@ import type { Preset } from '../lint/rule.ts';
 import { tablesOf } from '../nodes/tables.ts';
 import { writeWhole } from '../project/files.ts';
 import { pathFrom } from '../project/folders.ts';
+import { optionsAmong } from '../project/given.ts';
 import { LinkedExports } from '../project/linked-exports.ts';
-import { lintOptionsFor } from '../project/lint-options.ts';
 import { CONFIG_FILE, readSettings } from '../project/settings.ts';
 import { findingText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
@@ -104,10 +104,7 @@ async function finish(
 function lintErrors(read: Export, output: string, exports: LinkedExports, preset?: Preset): Finding[] {
   // The project's code has just run, so its config can do no more harm.
   const settings = readSettings({ trust: true });
-  const { findings, error } = lintExport(read, {
-    ...lintOptionsFor(output, preset, settings),
-    findWorkflow: exports.finderFor(output),
-  });
+  const { findings, error } = lintExport(read, optionsAmong([], preset, settings, exports)(output));
   if (error) throw new UserError(`its export cannot be checked: ${error}`);
   // Notes are left to `lint`: a build is run too often to repeat them.
   for (const finding of findings)

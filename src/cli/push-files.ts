@@ -13,15 +13,15 @@ import { planPush, type Destination, type Plan } from '../instance/plan.ts';
 import { carryOut, reserve, stepsOf } from '../instance/push.ts';
 import { targetOf, type TargetChoice } from '../instance/target.ts';
 import { isError } from '../lint/finding.ts';
-import { lintExport } from '../lint/lint.ts';
+import { lintExport, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
 import { checkEncoding } from '../project/encoding.ts';
 import { withValues, type Environment } from '../project/environments.ts';
 import { findFiles, readInput, readWorkflow } from '../project/files.ts';
 import { isInProject } from '../project/folders.ts';
+import { optionsAmong } from '../project/given.ts';
 import { LinkedExports, type ExportFile } from '../project/linked-exports.ts';
-import { lintOptionsFor } from '../project/lint-options.ts';
-import { readSettings, type Settings } from '../project/settings.ts';
+import { readSettings } from '../project/settings.ts';
 import { fileText } from '../report/findings-text.ts';
 import { printable } from '../report/terminal.ts';
 import { warnOfIdleSettings } from './idle-settings.ts';
@@ -49,9 +49,10 @@ export async function pushFiles(paths: readonly string[], options: PushOptions):
   const given = await openAll(paths);
   const exports = new LinkedExports(given);
   const files = referredFirst(given, exports);
+  const lintOptionsFor = optionsAmong([], options.preset, settings, exports);
   let isRejected = false;
   for (const file of files)
-    if (!(await passes(file, target.environment, options, settings))) isRejected = true;
+    if (!(await passes(file, target.environment, options, lintOptionsFor(file.path)))) isRejected = true;
   warnOfIdleSettings(files.map(({ path }) => path));
   if (isRejected) return pushNothing();
 
@@ -109,10 +110,9 @@ async function openAll(paths: readonly string[]): Promise<File[]> {
 async function passes(
   { path, read, workflow }: File,
   environment: Environment,
-  { preset, allowStale }: PushOptions,
-  settings: Settings,
+  { allowStale }: PushOptions,
+  lintOptions: LintOptions,
 ): Promise<boolean> {
-  const lintOptions = lintOptionsFor(path, preset, settings);
   const result = lintExport(read, lintOptions);
   if (result.error) throw new UserError(`cannot read ${path}: ${result.error}`);
   const findings = result.findings.filter(({ severity }) => severity !== 'info');

@@ -1,8 +1,9 @@
 // Finds a workflow by its id among the files that were given.
 import { tryParse, type JsonObject } from '../common/json.ts';
+import { remembered } from '../common/remembered.ts';
 import { decode, readExport, workflowsIn, type Export } from '../export/read.ts';
 import { toWorkflow } from '../export/workflow.ts';
-import { idOf } from '../nodes/sub-workflow.ts';
+import { idOf, idsOf } from '../nodes/sub-workflow.ts';
 import { lintExport, type LintOptions } from './lint.ts';
 import type { Tally } from './verdict.ts';
 
@@ -20,23 +21,33 @@ interface Place {
   readonly at: number;
 }
 
+/** The files that may hold the workflow with an id. */
+export type Search = (id: string) => readonly GivenFile[];
+
+export function linksAmong(list: () => readonly GivenFile[]): Links {
+  return linksThrough(idIndex(list));
+}
+
 /**
+ * The first search that finds an id decides, and an id that two workflows have there links to neither.
  * Nothing is read until a workflow is asked for. Each answer is a new `Workflow`, so that what was worked out for one
  * caller never reaches another, and the order of the files cannot matter.
  */
-export function linksAmong(list: () => readonly GivenFile[]): Links {
-  const mentioning = idIndex(list);
+export function linksThrough(...searches: Search[]): Links {
   let last: { file: GivenFile; workflows: JsonObject[] } | undefined;
   const jsonIn = (file: GivenFile): JsonObject[] => {
     if (last?.file !== file) last = { file, workflows: workflowsIn(exportOf(file)).map(({ json }) => json) };
     return last.workflows;
   };
-  const idsIn = remembered((file: GivenFile) => jsonIn(file).map(idOf));
+  const idsIn = remembered((file: GivenFile) => jsonIn(file).map(idsOf));
   const placeOf = remembered((id: string): Place | undefined => {
-    const places = mentioning(id).flatMap((file) =>
-      idsIn(file).flatMap((one, at) => (one === id ? { file, at } : [])),
-    );
-    return places.length === 1 ? places[0] : undefined;
+    for (const search of searches) {
+      const places = search(id).flatMap((file) =>
+        idsIn(file).flatMap((ids, at) => (ids.includes(id) ? { file, at } : [])),
+      );
+      if (places.length > 0) return places.length === 1 ? places[0] : undefined;
+    }
+    return undefined;
   });
   const findWorkflow: Links['findWorkflow'] = (id) => {
     const place = placeOf(id);
@@ -67,7 +78,7 @@ const UUIDS = new RegExp(`"id"\\s*:\\s*("${UUID}")`, 'g');
 const OTHER_IDS = new RegExp(`"id"\\s*:\\s*(?!"${UUID}")("[^"]{1,200}"|\\d{1,20})`, 'g');
 
 /** The files in which something has an id. Searching their text takes a fraction of the time of parsing them. */
-function idIndex(list: () => readonly GivenFile[]): (id: string) => GivenFile[] {
+export function idIndex(list: () => readonly GivenFile[]): Search {
   let files: readonly GivenFile[] | undefined;
   const indexBy = remembered((pattern: RegExp) => {
     const index = new Map<string, GivenFile[]>();
@@ -89,12 +100,4 @@ function textOf(file: GivenFile): string {
   const text = typeof content === 'string' ? content : decode(content);
   const isEncodedTwice = /^\s*"/.test(text);
   return isEncodedTwice ? readExport(text).text : text;
-}
-
-function remembered<K, T>(workOut: (key: K) => T): (key: K) => T {
-  const known = new Map<K, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, workOut(key));
-    return known.get(key)!;
-  };
 }

@@ -3,7 +3,7 @@ import type { Mask } from '../analysis/secrets/mask.ts';
 import { uncheckedIn, type Unchecked } from '../analysis/unchecked.ts';
 import { workflowsIn, type Export } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
-import { idOf, linkedWorkflow, partsOf } from '../nodes/sub-workflow.ts';
+import { idsOf, linkedWorkflow, partsOf } from '../nodes/sub-workflow.ts';
 import { findingsByWorkflow } from './by-workflow.ts';
 import type { Finding } from './finding.ts';
 import type { Preset } from './rule.ts';
@@ -25,9 +25,10 @@ export function verdictsOf(read: Export, findings: readonly Finding[], how: Circ
   const tallies = new Map(workflowsIn(read).map((one) => [one, tallyOf(byWorkflow.get(one) ?? [])]));
   const calledBy = (workflow: Workflow): Grounds['called'] =>
     partsOf(workflow).flatMap((part) => {
-      const id = idOf(part.json);
+      if (part === workflow) return [];
+      const id = idsOf(part.json).find((one) => linkedWorkflow(workflow, one) === part);
       // The findings of an inline workflow are already among those of the workflow that holds it.
-      if (part === workflow || !id || linkedWorkflow(workflow, id) !== part) return [];
+      if (!id) return [];
       const found = (tallies.get(part) ?? foundIn?.(id) ?? []).filter(({ severity }) => severity !== 'info');
       return found.length > 0 ? { workflow: mask(part.name || id), found } : [];
     });

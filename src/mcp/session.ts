@@ -81,8 +81,9 @@ export class Session {
 
   fileOf({ json }: Workflow): string | undefined {
     const settings = readSettings();
+    // Stdin has no siblings, so the search looks in that one file.
     return [...exportsBesides(this.home?.path)].find((path) =>
-      optionsAmong([path], this.#preset, settings)(path).findWorkflow!(idOf(json)!),
+      optionsAmong([path], this.#preset, settings)('-').findWorkflow!(idOf(json)!),
     );
   }
 

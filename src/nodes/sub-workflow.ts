@@ -3,6 +3,7 @@ import { fact } from '../common/fact.ts';
 import { groupBy } from '../common/group-by.ts';
 import { isObject, valueAt, type JsonObject, type JsonPath } from '../common/json.ts';
 import { mainInputs, reach, subNodes } from '../export/graph.ts';
+import { referenceTo } from '../export/placeholders.ts';
 import { readExport, workflowsIn } from '../export/read.ts';
 import { toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { fixedText } from './decoding/field-paths.ts';
@@ -36,6 +37,12 @@ export function linkAmong(workflows: readonly Workflow[], elsewhere?: FindWorkfl
 /** Old versions of n8n numbered their workflows. */
 export function idOf({ id }: JsonObject): string | undefined {
   return typeof id === 'string' || typeof id === 'number' ? String(id) : undefined;
+}
+
+/** What another workflow can call this one by: its id, and a reference to its name. */
+export function idsOf(json: JsonObject): string[] {
+  const reference = typeof json.name === 'string' ? referenceTo(json.name) : undefined;
+  return [idOf(json), reference].filter((id) => id !== undefined);
 }
 
 /** The id of another workflow that runs when this one fails. */

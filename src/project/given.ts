@@ -1,26 +1,35 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { remembered } from '../common/remembered.ts';
 import { MOST_BYTES } from '../export/limits.ts';
-import { linksAmong, type GivenFile } from '../lint/given.ts';
+import { idIndex, linksThrough, type GivenFile } from '../lint/given.ts';
 import type { LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
+import { homeOf, LinkedExports, type ExportFile } from './linked-exports.ts';
 import { lintOptionsFor } from './lint-options.ts';
 import type { Settings } from './settings.ts';
 
-/** How to lint each file, so that it finds among `paths` the workflows that it calls. */
+/** How to lint each file, so that it finds the workflows that it calls: among `paths`, or else among its `siblings`. */
 export function optionsAmong(
   paths: Iterable<string>,
   preset: Preset | undefined,
   settings: Settings,
+  siblings = new LinkedExports(),
 ): (path: string) => LintOptions {
-  const toGiven = (path: string): GivenFile => ({
-    content: () => attempt(() => readFileSync(path)),
-    options: () => lintOptionsFor(path, preset, settings),
-  });
-  const links = linksAmong(() => rereadable(paths).map(toGiven));
-  return (path) => {
-    const own = lintOptionsFor(path, preset, settings);
-    return { ...own, ...links, findWorkflow: (id) => links.findWorkflow?.(id) ?? own.findWorkflow?.(id) };
-  };
+  const optionsFor = (path: string): LintOptions => lintOptionsFor(path, preset, settings);
+  const given = idIndex(() =>
+    rereadable(paths).map((path) => ({
+      content: () => attempt(() => readFileSync(path)),
+      options: () => optionsFor(path),
+    })),
+  );
+  const toGiven = remembered(({ path, workflow }: ExportFile): GivenFile => ({
+    content: () => JSON.stringify(workflow.json),
+    options: () => optionsFor(path),
+  }));
+  const linksFrom = remembered((home: string | undefined) =>
+    linksThrough(given, (id) => (home === undefined ? [] : siblings.matchingIn(home, id).map(toGiven))),
+  );
+  return (path) => ({ ...optionsFor(path), ...linksFrom(path === '-' ? undefined : homeOf(path)) });
 }
 
 /** Each file once, by whichever names it was given. Stdin and pipes can be read only once, so they are left out. */

@@ -4,7 +4,7 @@ import { groupBy } from '../common/group-by.ts';
 import { referredName } from '../export/placeholders.ts';
 import { readExport, workflowsIn } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
-import { linkAmong, type FindWorkflow } from '../nodes/sub-workflow.ts';
+import { idsOf } from '../nodes/sub-workflow.ts';
 import { findFiles, readText } from './files.ts';
 
 export interface ExportFile {
@@ -24,25 +24,19 @@ export class LinkedExports {
   /** Those that are `given` count in place of what is on disk. */
   constructor(given: readonly ExportFile[] = []) {
     this.#given = given;
-    for (const file of given) this.#known.set(resolve(file.path), this.#linked(file));
+    for (const file of given) this.#known.set(resolve(file.path), file);
   }
 
   /** Every export that an id or a reference in the file at `from` can mean. */
   matching(id: string, from: string): ExportFile[] {
-    const name = referredName(id);
-    const fits = ({ workflow }: ExportFile): boolean =>
-      name === undefined ? workflow.json.id === id : workflow.name === name;
-    const listing = this.#listing(homeOf(from));
-    const paths = name === undefined ? (listing.get(id) ?? []) : [...listing.values()].flat();
-    const all = new Set([...this.#given, ...paths.flatMap((path) => this.at(path) ?? [])]);
-    return [...all].filter(fits);
+    return this.matchingIn(homeOf(from), id);
   }
 
-  finderFor(from: string): FindWorkflow {
-    return (id) => {
-      const [only, other] = this.matching(id, from);
-      return other ? undefined : only?.workflow;
-    };
+  matchingIn(home: string, id: string): ExportFile[] {
+    const listing = this.#listing(home);
+    const paths = referredName(id) === undefined ? (listing.get(id) ?? []) : [...listing.values()].flat();
+    const all = new Set([...this.#given, ...paths.flatMap((path) => this.at(path) ?? [])]);
+    return [...all].filter(({ workflow }) => idsOf(workflow.json).includes(id));
   }
 
   /** Undefined unless the file holds just one workflow. */
@@ -50,7 +44,7 @@ export class LinkedExports {
     const key = resolve(path);
     if (!this.#known.has(key)) {
       const workflow = soleWorkflowAt(path);
-      this.#known.set(key, workflow && this.#linked({ path, workflow }));
+      this.#known.set(key, workflow && { path, workflow });
     }
     return this.#known.get(key);
   }
@@ -61,11 +55,6 @@ export class LinkedExports {
       .flat()
       .filter(isWanted)
       .flatMap((path) => this.at(path) ?? []);
-  }
-
-  #linked(file: ExportFile): ExportFile {
-    linkAmong([file.workflow], this.finderFor(file.path));
-    return file;
   }
 
   /** The paths by the id in their names. */
@@ -82,7 +71,7 @@ export class LinkedExports {
 }
 
 /** The `workflows` folder that an export is in, or else its own. */
-function homeOf(path: string): string {
+export function homeOf(path: string): string {
   const steps = resolve(dirname(path)).split(sep);
   const at = steps.lastIndexOf('workflows');
   return relative('.', (at < 0 ? steps : steps.slice(0, at + 1)).join(sep)) || '.';

@@ -7,10 +7,7 @@ import type { Preset } from '../lint/rule.ts';
 import type { Allowance, Config } from '../lint/schemas.ts';
 import { entriesFor } from './baseline.ts';
 import { environmentsIn, withValues } from './environments.ts';
-import { LinkedExports } from './linked-exports.ts';
 import { applyingTo, readSettings, type Settings } from './settings.ts';
-
-const linked = new WeakMap<Settings, LinkedExports>();
 
 /**
  * How the export at a path is to be linted. A preset from the command line wins.
@@ -22,9 +19,7 @@ export function lintOptionsFor(
   settings: Settings = readSettings(),
 ): LintOptions {
   const { config, configPath = '', baseline, untrusted } = settings;
-  if (!linked.has(settings)) linked.set(settings, new LinkedExports());
-  const findWorkflow = path === '-' ? undefined : linked.get(settings)!.finderFor(path);
-  const options = { ...optionsUnder(settings, path, preset), findWorkflow };
+  const options = optionsUnder(settings, path, preset);
   if (untrusted.length === 0) return options;
   const trusted = {
     ...settings,

@@ -162,3 +162,11 @@ test('a host from a value is allowed only if it is in every environment', async 
   expect(await build(['*.example.com'])).toMatchObject(saying(0));
   expect(await build(['a.example.com'])).toMatchObject(saying(1, 'external-action'));
 });
+
+test("a parent's verdict counts what is found in the child that it refers to", async () => {
+  const { run, replace } = await fakeProject(FAMILY);
+  replace('templates/child.ts', 'route.insert', "route.code('Broken', 'return (').insert");
+  await run('build --no-lint');
+  const { said } = await run('lint workflows/a-parent.json --format json');
+  expect(said).toMatch(/"workflow": ?"Child"/);
+});
