@@ -2,7 +2,7 @@
 import { isObject, objectsIn, own, tryParse, valueAt, type JsonObject } from '../../common/json.ts';
 import { BASE, LANGCHAIN, toWorkflow, type Workflow } from '../../export/workflow.ts';
 import { describe } from '../../nodes/describe.ts';
-import { inlineWorkflow } from '../../nodes/sub-workflow.ts';
+import { idsOf, inlineWorkflow } from '../../nodes/sub-workflow.ts';
 import { answered } from '../answers/answered.ts';
 import { jsonIn } from '../answers/parameters.ts';
 import { asText, entries, group, setting, settingsOf } from '../settings.ts';
@@ -20,8 +20,8 @@ function workflowOf(turn: Turn, at: number): Workflow | undefined {
   const chosen = setting(turn, 'workflowId', at);
   const id = isObject(chosen) ? chosen.value : chosen;
   if (id === undefined) return undefined;
-  return [run.workflow, ...(run.options.workflows ?? [])].find(
-    ({ json }) => asText(json.id ?? 'offline') === asText(id),
+  return [run.workflow, ...(run.options.workflows ?? [])].find(({ json }) =>
+    idsOf({ ...json, id: json.id ?? 'offline' }).includes(asText(id)),
   );
 }
 
