@@ -4,16 +4,19 @@ import { SECRET_PLACEHOLDER } from '../export/placeholders.ts';
 import { readExport } from '../export/read.ts';
 import type { Workflow } from '../export/workflow.ts';
 import type { Pulled } from '../instance/pull/pull.ts';
+import type { LintOptions } from '../lint/lint.ts';
 import { printable } from '../report/terminal.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
 /** Tells what a pull does, as it goes. */
 export class PullReport {
   readonly #isDry: boolean;
+  readonly #lintOptionsFor: (path: string) => LintOptions;
   readonly #counts = { new: 0, changed: 0, unchanged: 0 };
   #hasLeft = false;
 
-  constructor(isDry: boolean) {
+  constructor(isDry: boolean, lintOptionsFor: (path: string) => LintOptions) {
+    this.#lintOptionsFor = lintOptionsFor;
     this.#isDry = isDry;
   }
 
@@ -22,7 +25,7 @@ export class PullReport {
     const state = (isNew && 'new') || (writes.size > 0 ? 'changed' : 'unchanged');
     this.#counts[state]++;
     if (state === 'unchanged' && left.length === 0) return;
-    if (versions) await showChanges(`${path}, edited in n8n`, versions);
+    if (versions) await showChanges(`${path}, edited in n8n`, versions, this.#lintOptionsFor(path));
     else print(`${printable(path)}${state === 'unchanged' ? '' : `: ${state}`}\n`);
     if (hasSecrets) say(paint('yellow', 'secret'), `left in n8n. The file has ${SECRET_PLACEHOLDER}`);
     if (applied.length + left.length === 0) return;
@@ -40,7 +43,7 @@ export class PullReport {
     if (hasSecrets) say(paint('yellow', 'secret'), `left in n8n. The file has ${SECRET_PLACEHOLDER}`);
     if (writes.size > 0 && !/\.json$/i.test(path)) say(paint('yellow', 'to do'), 'run `flowlatch build`');
     if (versions && editsBetween(...versions).length > 0)
-      await showChanges('What the next push changes in n8n', versions);
+      await showChanges('What the next push changes in n8n', versions, this.#lintOptionsFor(path));
   }
 
   namesake(path: string, id: string): void {
@@ -81,13 +84,17 @@ function say(label: string, text: string): void {
 }
 
 /** Moves alone are no change to `diff`. */
-async function showChanges(title: string, versions: readonly [Workflow, Workflow]): Promise<void> {
+async function showChanges(
+  title: string,
+  versions: readonly [Workflow, Workflow],
+  options: LintOptions,
+): Promise<void> {
   const [{ compare }, { diffText }] = await Promise.all([
     import('../compare/compare.ts'),
     import('../report/diff-text.ts'),
   ]);
   const [before, after] = versions.map(({ json }) => readExport(JSON.stringify(json, null, 2)));
-  const comparisons = compare(before!, after!, { preset: 'team' }).map(({ comparison }) => comparison);
+  const comparisons = compare(before!, after!, options).map(({ comparison }) => comparison);
   const hasChanges = comparisons.some(({ changes }) => changes.length > 0);
   print(hasChanges ? diffText(title, comparisons, paint) : `${printable(title)}: only the canvas\n`);
 }

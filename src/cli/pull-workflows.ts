@@ -27,8 +27,9 @@ import { checkEncoding } from '../project/encoding.ts';
 import { unprefixed } from '../project/environments.ts';
 import { readWorkflow, writeWhole } from '../project/files.ts';
 import { isInProject, leadsOut, pathFrom } from '../project/folders.ts';
+import { optionsAmong } from '../project/given.ts';
 import { LinkedExports } from '../project/linked-exports.ts';
-import { readSettings } from '../project/settings.ts';
+import { readSettings, type Settings } from '../project/settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, tell } from './output.ts';
 import { PullReport } from './pull-report.ts';
@@ -43,9 +44,8 @@ export interface PullOptions extends TargetChoice, PullChoices, Selection {
 type Entry = Omit<Pushed, 'instance'>;
 
 export async function pullWorkflows(paths: readonly string[], options: PullOptions): Promise<void> {
-  const target = targetOf(options, readSettings({ trust: options.trust }));
   const exports = paths.map((path) => exportOf(path) ?? path);
-  const pull = new Pull(target, options, exports[0] ?? options.out);
+  const pull = new Pull(readSettings({ trust: options.trust }), options, exports[0] ?? options.out);
   if (options.adopt !== undefined) await pull.adopt(idIn(options.adopt), paths);
   else if (paths.length > 0) await pull.files(exports);
   else await pull.instance();
@@ -59,12 +59,16 @@ class Pull {
   readonly #exports = new LinkedExports();
   readonly #report: PullReport;
 
-  constructor(target: Target, options: PullOptions, place: string) {
-    this.#target = target;
+  constructor(settings: Settings, options: PullOptions, place: string) {
+    const lintOptionsFor = optionsAmong([], undefined, settings, this.#exports);
+    this.#target = targetOf(options, settings);
     this.#options = options;
-    this.#record = recordNear(target.key, /\.json$/i.test(place) ? place : join(place, 'workflow.json'));
+    this.#record = recordNear(
+      this.#target.key,
+      /\.json$/i.test(place) ? place : join(place, 'workflow.json'),
+    );
     this.#entries = new Map(this.#record.entries.map((entry) => [entry.id, entry]));
-    this.#report = new PullReport(!!options.dryRun);
+    this.#report = new PullReport(!!options.dryRun, (path) => lintOptionsFor(exportOf(path) ?? path));
     if (!options.dryRun) this.#record.checkWritable();
   }
 

@@ -59,7 +59,9 @@ test('an edit beside a value keeps its placeholder, and an edit of the value is 
   await run('push workflows --env dev');
   const row = () => node('[dev] Parent', 'Prepare').parameters.assignments.assignments[0];
   row().value = 'Good day from the lab, and welcome back.';
-  expect(await run('pull --env dev')).toMatchObject(saying(0, 'applied'));
+  const pulled = await run('pull --env dev');
+  expect(pulled).toMatchObject(saying(0, 'applied'));
+  expect(pulled.said).not.toContain('was not given');
   expect(read('templates/a-parent.ts')).toContain("`Good day from ${env('place')}, and welcome back.`");
   row().value = 'Good day from a cellar, and welcome back.';
   expect(await run('pull --env dev')).toMatchObject(saying(1, 'value "place": change that in the config'));
@@ -169,4 +171,19 @@ test("a parent's verdict counts what is found in the child that it refers to", a
   await run('build --no-lint');
   const { said } = await run('lint workflows/a-parent.json --format json');
   expect(said).toMatch(/"workflow": ?"Child"/);
+});
+
+test('an offline run calls the child that a reference means', async () => {
+  const parent = FAMILY['templates/a-parent.ts'].replace(
+    /start\('Order'.*/,
+    "start('Order', 'manualTrigger@1')",
+  );
+  const { run } = await fakeProject({
+    ...FAMILY,
+    'templates/a-parent.ts': parent.replace('item.body.kind', "'good'"),
+  });
+  await run('build');
+  expect(await run('run workflows/a-parent.json --workflows workflows/child.json')).toMatchObject(
+    saying(0, 'Notes'),
+  );
 });
