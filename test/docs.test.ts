@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
@@ -69,6 +69,17 @@ function project(commands: string[]) {
   return cwd;
 }
 
+/** Gives a project the guide's environments, on an instance of their own, and the templates that use them. */
+async function addEnvironments(cwd: string) {
+  const [guide, n8n] = [read('docs/authors.md'), await fakeN8n()];
+  const section = guide.slice(guide.indexOf('### Name the environments'));
+  const config = blocksOf(section, 'json')[0]!.replaceAll('https://n8n.example.com', n8n.url);
+  writeFileSync(join(cwd, 'flowlatch.config.json'), config);
+  for (const source of blocksOf(section, 'ts'))
+    writeFileSync(join(cwd, /templates\S+/.exec(source)![0]), source);
+  return { DEV_KEY: n8n.key, PROD_KEY: n8n.key, FLOWLATCH_TRUST: cwd };
+}
+
 async function failuresOf(commands: string[]) {
   const [cwd, n8n, model] = [project(commands), await fakeN8n(), await startModel()];
   model.play(['{"team": "product", "urgent": true}']);
@@ -80,6 +91,7 @@ async function failuresOf(commands: string[]) {
     N8N_API_KEY: n8n.key,
     OPENAI_BASE_URL: model.url,
     OPENAI_API_KEY: '',
+    ...(commands.some((command) => command.includes('--env ')) && (await addEnvironments(cwd))),
   };
   const failures: string[] = [];
   for (const command of commands.map((line) => line.replace('http://localhost:11434/v1', model.url))) {

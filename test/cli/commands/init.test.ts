@@ -57,7 +57,7 @@ test("the guide's examples type-check, build and pass in a new project", async (
   ].forEach((path, at) => writeFileSync(join(cwd, path), blocks[at]));
   succeeds(cwd, process.execPath, INSTALLED, 'build');
   expect(readdirSync(join(cwd, 'workflows'))).toEqual(['approval.json', 'hardened.json', 'live.json']);
-  for (const name of ['database', 'service', 'replies']) {
+  for (const name of ['database', 'service', 'replies', 'orders', 'save-order', 'failures']) {
     const path = `templates/${name}.ts`;
     writeFileSync(
       join(cwd, path),
@@ -66,7 +66,14 @@ test("the guide's examples type-check, build and pass in a new project", async (
   }
   writeFileSync(
     join(cwd, 'flowlatch.config.json'),
-    blocks.find((block) => block.includes('"ignore"')),
+    JSON.stringify(
+      Object.assign(
+        {},
+        ...['"ignore"', '"environments"'].map((key) =>
+          JSON.parse(blocks.find((block) => block.includes(key))),
+        ),
+      ),
+    ),
   );
   succeeds(cwd, process.execPath, INSTALLED, 'build');
   succeeds(cwd, join(ROOT, 'node_modules/.bin/tsc'));
