@@ -7,6 +7,7 @@ import { benchCommands, benchGrowth, printGrowth } from './commands.ts';
 import { benchGrade } from './grade.ts';
 import { Inputs, LAB } from './inputs.ts';
 import { benchBuild, benchLint } from './peers.ts';
+import { benchPull } from './pull.ts';
 import { benchScenario, scenarioGrowth } from './scenarios.ts';
 
 const { values, positionals } = parseArgs({
@@ -25,6 +26,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   'scenario-growth': () => printGrowth(scenarioGrowth(inputs)),
   commands: () => benchCommands(inputs, scratch),
   growth: () => benchGrowth(inputs),
+  pull: () => benchPull(inputs, scratch),
 };
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

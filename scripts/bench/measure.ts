@@ -7,6 +7,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export interface Job {
   readonly args: readonly string[];
   readonly cwd?: string;
+  readonly env?: NodeJS.ProcessEnv;
 }
 
 export function flowlatch(...args: string[]): Job {
@@ -15,10 +16,11 @@ export function flowlatch(...args: string[]): Job {
 
 export const BARE_NODE: Job = { args: ['--eval', '0'] };
 
-function runOnce({ args, cwd }: Job, preload: string[] = []): { stdout: Buffer; said: string } {
+function runOnce({ args, cwd, env }: Job, preload: string[] = []): { stdout: Buffer; said: string } {
   // Output is piped and read, as a terminal or a CI log would.
   const { status, stdout, stderr } = spawnSync(process.execPath, [...preload, ...args], {
     cwd,
+    env,
     maxBuffer: Infinity,
   });
   const said = stderr.toString();
