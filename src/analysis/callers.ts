@@ -1,13 +1,16 @@
 // How far the caller of an open trigger gets, and what comes back to them.
+import type { Json } from '../common/json.ts';
+import { words } from '../common/words.ts';
 import { reach } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import { describe } from '../nodes/describe.ts';
+import type { Condition } from '../nodes/description.ts';
 import { isSubNode, liveOutputs } from '../nodes/ports.ts';
 import { useOf } from '../nodes/uses.ts';
 import { isText, type Taint, type Taints } from '../script/values/taint.ts';
 import { bringsStrangersText, readsOwnData } from './exposure.ts';
-import { flowOf } from './flow/flow.ts';
-import { taintsIn } from './flow/settings.ts';
+import { visitOf } from './flow/flow.ts';
+import { taintsIn, type Setting } from './flow/settings.ts';
 import type { Visit } from './flow/visit.ts';
 import { kindOfName } from './secrets/names.ts';
 import { intakesOf, isToolTaint, settingsInUse, taintFlows } from './taint.ts';
@@ -22,13 +25,55 @@ export interface Unguarded {
 export function unguardedFrom(trigger: WorkflowNode): Unguarded {
   const guards = identityFlows(trigger, testedAt);
   const lookUps = identityFlows(trigger, lookedUpAt);
-  const reached = [
-    ...reach([trigger], (node) => (guards.has(node) ? [] : liveOutputs(node).map(({ to }) => to))),
-  ];
+  const reached = [...reach([trigger], (node) => (guards.has(node) ? pastGuard(node, trigger) : nextOf(node)))];
   return {
     reached: reached.filter(({ disabled }) => !disabled),
     looksUpCaller: reached.some((node) => lookUps.has(node)),
   };
+}
+
+function nextOf(node: WorkflowNode, outputs?: readonly number[]): WorkflowNode[] {
+  return liveOutputs(node).flatMap(({ output, to }) => (!outputs || outputs.includes(output) ? to : []));
+}
+
+/** Where a stranger goes on from a node that tests who the caller is. Code is taken to stop them. */
+function pastGuard(guard: WorkflowNode, trigger: WorkflowNode): WorkflowNode[] {
+  const { branches } = describe(guard);
+  if (!branches) return [];
+  const { settings } = visitOf(guard);
+  const isIdentity = (operand: Json | undefined): boolean =>
+    settings.some((setting) => setting.braced.value === operand && readBy(setting).some((taint) => identifies(taint, trigger)));
+  // That an id is there says nothing about whose it is.
+  const testsIdentity = ({ left, right, test }: Condition): boolean =>
+    test !== 'exists' && test !== 'filled' && (isIdentity(left) || isIdentity(right));
+
+  const outputs = [...branches.rules.map(({ output }) => output), branches.otherwise];
+  const tests = branches.rules.flatMap(({ conditions }) => conditions.filter(testsIdentity));
+  if (tests.some(({ test }) => !COMPARISONS.has(test))) {
+    // We cannot tell which way a stranger goes, so only what every way reaches is open.
+    const [first, ...others] = outputs.map((output) => reach(nextOf(guard, [output]), nextOf));
+    return [...first!].filter((node) => others.every((reached) => reached.has(node)));
+  }
+  const open: number[] = [];
+  for (const { output, conditions, needsAll } of branches.rules) {
+    const fails = (condition: Condition): boolean => testsIdentity(condition) && !condition.isNegated;
+    const holds = (condition: Condition): boolean => testsIdentity(condition) && condition.isNegated;
+    if (!(needsAll ? conditions.some(fails) : conditions.every(fails))) open.push(output);
+    if (needsAll ? conditions.every(holds) : conditions.some(holds)) return nextOf(guard, open);
+  }
+  return nextOf(guard, [...open, branches.otherwise]);
+}
+
+/** The tests that a stranger's identity does not pass. */
+const COMPARISONS = words('equals contains regex');
+
+/** The headers that describe a request, and that any caller can match. */
+const PLAIN_HEADER = /^(?:accept|content-|host$|user-agent$|x-[\w-]*event)/;
+
+function identifies({ source }: Taint, trigger: WorkflowNode): boolean {
+  if (source.node !== trigger) return false;
+  const [part, name = ''] = source.path;
+  return source.origin === 'sender' || (part === 'headers' && !PLAIN_HEADER.test(name)) || isSecret(source.path.at(-1));
 }
 
 /** The nodes in which the caller's identity (the sender, a header or a token) reaches a sink. */
@@ -36,13 +81,10 @@ function identityFlows(
   trigger: WorkflowNode,
   sinkOf: (visit: Visit) => Taints,
 ): ReadonlyMap<WorkflowNode, unknown> {
-  const identifies = ({ source }: Taint): boolean =>
-    source.node === trigger &&
-    (source.origin === 'sender' || source.path[0] === 'headers' || isSecret(source.path.at(-1)));
   return taintFlows(trigger.workflow, {
     sources: ['sender', 'outsider'],
     sinks: (visit) => [{ path: visit.node.path, taints: sinkOf(visit) }],
-    sanitisers: [(taint) => !identifies(taint)],
+    sanitisers: [(taint) => !identifies(taint, trigger)],
   });
 }
 
@@ -53,11 +95,11 @@ function isSecret(field = ''): boolean {
 
 /** The values that a branch or code tests. */
 function testedAt({ branching, settings, code }: Visit): Taints {
-  if (!branching) return code.flatMap(({ trace }) => trace.tested);
-  return [
-    ...taintsIn(settings.map(({ value }) => value)),
-    ...settings.flatMap(({ parts }) => parts.flatMap(({ trace }) => trace.tested)),
-  ];
+  return branching ? settings.flatMap(readBy) : code.flatMap(({ trace }) => trace.tested);
+}
+
+function readBy({ value, parts }: Setting): Taints {
+  return [...value.allTaints, ...parts.flatMap(({ trace }) => trace.tested)];
 }
 
 /** The values that a node searches the owner's data for. */
@@ -68,7 +110,7 @@ function lookedUpAt({ node, settings }: Visit): Taints {
 /** Whether a tool reads a mailbox, or runs a query or command that the model writes. */
 export function isNeverForStrangers(tool: WorkflowNode): boolean {
   if (readsOwnData(tool) && bringsStrangersText(tool)) return true;
-  return settingsInUse(flowOf(tool.workflow).get(tool)!).some(
+  return settingsInUse(visitOf(tool)).some(
     ({ braced, value }) =>
       ['sql', 'shell'].includes(useOf(tool, braced.keys)!) &&
       value.allTaints.some((taint) => isText(taint) && isToolTaint(tool, taint)),
@@ -85,7 +127,7 @@ export function readForCaller(
   const reads = reached.filter((node) => readsOwnData(node) && describe(node).count === 'several');
   if (reads.length === 0) return undefined;
   const returned = reached.flatMap((node) => {
-    const visit = flowOf(node.workflow).get(node)!;
+    const visit = visitOf(node);
     if (describe(node).responds) return intakesOf(visit).flatMap(({ taints }) => taints);
     return returnsLastItem && liveOutputs(node).length === 0 ? (visit.state?.item.allTaints ?? []) : [];
   });

@@ -90,11 +90,8 @@ function usualDescription(node: WorkflowNode): Description {
     (effect.kind !== 'none' && effect.kind !== 'unknown') ||
     (!!known && effect.kind === 'unknown');
   const operation = effect.kind === 'read' ? parameter(node, 'operation') : undefined;
-  const count = isTrigger
-    ? 'one'
-    : LISTS.has(operation) && valueAt(node.parameters, ['limit']) !== 1
-      ? 'several'
-      : 'same';
+  const readsMany = LISTS.has(operation) && valueAt(node.parameters, ['limit']) !== 1;
+  const count = readsMany ? 'several' : 'same';
   const usual = description(
     effect,
     isOwn ? own(openObject(taintsFrom(node, 'fetched'))) : UNKNOWN_OUTPUT,
@@ -102,7 +99,7 @@ function usualDescription(node: WorkflowNode): Description {
     'unknown',
   );
 
-  if (isTrigger) return Object.assign(usual, { trigger: { kind: 'event' } });
+  if (isTrigger) return Object.assign(usual, { trigger: { kind: 'event' }, count: 'one' });
   if (known?.variant === 'approvalTool' || node.type.endsWith('HitlTool'))
     return Object.assign(usual, { question: { resumesOnlyOnYes: true, canTimeOut: false } });
   if (node.parameters.operation === 'sendAndWait') return Object.assign(usual, sendAndWait(node));

@@ -48,14 +48,14 @@ export function codeScript(source: string, language: 'javascript' | 'python', it
 }
 
 /** A syntax error. */
-export interface Slip extends Span {
+export interface SyntaxFault extends Span {
   readonly message: string;
 }
 
 export interface Syntax {
   /** Absent for Python, and after an error. */
   readonly tree?: ESTree.Program;
-  readonly error?: Slip;
+  readonly error?: SyntaxFault;
 }
 
 function optionsFor(language: Script['language'], validateRegex = true): Options {

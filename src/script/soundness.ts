@@ -1,20 +1,20 @@
 import { readPython } from './python/python.ts';
-import { syntaxOf, type Script, type Slip } from './script.ts';
+import { syntaxOf, type Script, type SyntaxFault } from './script.ts';
 
 /** Why n8n will refuse the script. */
-export function syntaxErrorOf(script: Script): Slip | undefined {
+export function syntaxErrorOf(script: Script): SyntaxFault | undefined {
   if (script.language === 'python') return readPython(script).error;
-  return script.language === 'javascript' ? codeSlip(script) : expressionSlip(script);
+  return script.language === 'javascript' ? faultInCode(script) : faultInExpression(script);
 }
 
-function codeSlip(script: Script): Slip | undefined {
+function faultInCode(script: Script): SyntaxFault | undefined {
   const { tree, error } = syntaxOf(script);
   const body = tree?.body[0];
   const endsEarly = body && body.end !== script.text.length;
   return endsEarly ? { message: "Unexpected token: '}'", start: body.end! - 1, end: body.end! } : error;
 }
 
-function expressionSlip(script: Script): Slip | undefined {
+function faultInExpression(script: Script): SyntaxFault | undefined {
   const { plain, text } = script;
   if (plain) return undefined;
   const { tree, error } = syntaxOf(script);
@@ -33,7 +33,7 @@ function expressionSlip(script: Script): Slip | undefined {
 }
 
 /** What n8n refuses in code that runs for each item. It looks in the text, and passes over lines that start as comments. */
-export function listMethodIn({ text, lead }: Script): Slip | undefined {
+export function listMethodIn({ text, lead }: Script): SyntaxFault | undefined {
   const found = /\$input\.(first|last|all|itemMatching)/.exec(text);
   if (!found) return undefined;
   const { 0: use, 1: method, index: start } = found;

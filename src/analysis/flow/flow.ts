@@ -12,12 +12,16 @@ import { groupsOf } from '../order.ts';
 import { runnersOf } from '../upstream.ts';
 import { Solver } from './solver.ts';
 import { joinStates, UNKNOWN_STATE, type State } from './state.ts';
-import { stateOn, type Flow, type Surroundings } from './visit.ts';
+import { stateOn, type Flow, type Surroundings, type Visit } from './visit.ts';
 
 /** What every node of a workflow gets and gives, when the workflow runs by itself. */
 export const flowOf: (workflow: Workflow) => Flow = fact((workflow) =>
   solved(workflow, workflow.steps, caller([workflow], { nodes: MOST_CALLED_NODES })),
 );
+
+export function visitOf(node: WorkflowNode): Visit {
+  return flowOf(node.workflow).get(node)!;
+}
 
 /** How deep, and through how many nodes in all, calls are followed. Past that a call is one that we cannot follow. */
 const DEEPEST_CALL = 4;

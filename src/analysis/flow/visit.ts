@@ -106,7 +106,8 @@ function outputsOf({ exits }: Branching, isExact: boolean): Map<number, State | 
   for (const { output, state, isPossible } of exits) {
     const other = outputs.get(output);
     // A setting that rules a branch out today is there to be changed, so only the count of a loop relies on it.
-    outputs.set(output, isExact && !isPossible ? other : other ? joinStates(other, state) : state);
+    if (isExact && !isPossible) outputs.set(output, other);
+    else outputs.set(output, other ? joinStates(other, state) : state);
   }
   return outputs;
 }
@@ -155,8 +156,8 @@ function afterNode(
   if (effect.kind === 'unknown' && output.kind === 'unknown' && hasUntrusted(item)) unfollowed = node;
   const state: State = {
     item,
-    files: files === 'same' ? arrival.files : files === 'unknown' ? undefined : files,
-    severalFrom: count === 'same' ? arrival.severalFrom : count === 'several' ? node : undefined,
+    files: filesAfter(files, arrival),
+    severalFrom: severalAfter(node, count, arrival),
     replies,
     pinned: arrival.pinned,
     unfollowed,
@@ -167,6 +168,16 @@ function afterNode(
         read.some(({ source }) => source.root === reply) ? { check: 'passed' } : undefined,
       )
     : state;
+}
+
+function filesAfter(files: Description['files'], arrival: State): State['files'] {
+  if (files === 'same') return arrival.files;
+  return files === 'unknown' ? undefined : files;
+}
+
+function severalAfter(node: WorkflowNode, count: Description['count'], arrival: State): State['severalFrom'] {
+  if (count === 'same') return arrival.severalFrom;
+  return count === 'several' ? node : undefined;
 }
 
 function hasUntrusted({ allTaints }: Value): boolean {
@@ -181,12 +192,12 @@ function afterCode(
 ): State | undefined {
   if (!canHaveFields(result) && isExact) return undefined;
   const item = canHaveFields(result) ? result : openObject(arrival.item.allTaints);
-  const isPerItem = behaviourOf(node).runsCode === 'for each' || count === 'same';
+  const isPerItem = behaviourOf(node).runsCode === 'for each';
   const state: State = {
     ...arrival,
     item,
     files: undefined,
-    severalFrom: isPerItem ? arrival.severalFrom : count === 'several' ? node : undefined,
+    severalFrom: severalAfter(node, isPerItem ? 'same' : count, arrival),
     unfollowed: isOpaque && hasUntrusted(item) ? node : arrival.unfollowed,
   };
   // The code lets no item through on which its tests came out another way.

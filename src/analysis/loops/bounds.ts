@@ -6,7 +6,7 @@ import type { Connection, Workflow, WorkflowNode } from '../../export/workflow.t
 import { behaviourOf } from '../../nodes/describe.ts';
 import type { Turn } from '../../script/interpreter/trace.ts';
 import { ANY_LENGTH, BOOLEAN, constant, range, UNKNOWN, type Value } from '../../script/values/value.ts';
-import { flowOf } from '../flow/flow.ts';
+import { flowOf, visitOf } from '../flow/flow.ts';
 import { Solver } from '../flow/solver.ts';
 import { isSameState } from '../flow/state.ts';
 import { evaluationsOf, stateOn, type Visit } from '../flow/visit.ts';
@@ -53,7 +53,7 @@ export function isStuck(gate: WorkflowNode, loop: readonly WorkflowNode[]): bool
 
 /** Whether a node tests a number or a constant that the workflow itself works out. */
 function mayCount(node: WorkflowNode): boolean {
-  const { branching, code } = flowOf(node.workflow).get(node)!;
+  const { branching, code } = visitOf(node);
   const isComputed = ({ cases }: Value): boolean =>
     cases.some(({ kind, constant }) => kind === 'number' || constant !== undefined);
   return (

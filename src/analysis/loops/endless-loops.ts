@@ -8,7 +8,7 @@ import { errorOutput } from '../../nodes/ports.ts';
 import { expressionsOf } from '../../nodes/sites.ts';
 import { isExpression } from '../../script/segments.ts';
 import { isSink } from '../actions.ts';
-import { flowOf } from '../flow/flow.ts';
+import { flowOf, visitOf } from '../flow/flow.ts';
 import { evaluationsOf } from '../flow/visit.ts';
 import { followWithin } from '../order.ts';
 import { isStuck } from './bounds.ts';
@@ -69,7 +69,7 @@ export function turnWithoutExit(loop: readonly WorkflowNode[], follow: Follow): 
 
 /** Whether one of a node's expressions can change while the items stay the same, as the clock or a counter does. */
 function readsMoreThanItems(node: WorkflowNode): boolean {
-  return evaluationsOf(flowOf(node.workflow).get(node)!).some(
+  return evaluationsOf(visitOf(node)).some(
     ({ trace }) => trace.varies || trace.counts || trace.references.length === 0,
   );
 }

@@ -1,4 +1,4 @@
-import { flowOf } from '../../analysis/flow/flow.ts';
+import { visitOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf } from '../../analysis/flow/visit.ts';
 import { fact } from '../../common/fact.ts';
 import type { Json, JsonObject } from '../../common/json.ts';
@@ -73,7 +73,7 @@ function stableIdOf(node: WorkflowNode, cells: JsonObject): string | undefined {
 }
 
 function usesClockOrChance(node: WorkflowNode): boolean {
-  return evaluationsOf(flowOf(node.workflow).get(node)!).some(({ trace }) => trace.varies || trace.isOpaque);
+  return evaluationsOf(visitOf(node)).some(({ trace }) => trace.varies || trace.isOpaque);
 }
 
 /** The nodes after which an id may be new on each run, or known not to be in the table. */

@@ -37,7 +37,7 @@ a command that the model writes. A workflow that looks the caller up in its own 
 a note.
 
 A trigger is closed by its own authentication, by a list of addresses or chats, or by a branch or code that tests a
-header, a token or the sender before anything else is reached. The rule does not judge whether that test is right.`,
+header, a token or the sender before anything else is reached. What follows the way that a stranger takes is still open.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: serving('none'), good: serving('bearerAuth') },
   *check(workflow) {

@@ -1,4 +1,4 @@
-import { flowOf } from '../../analysis/flow/flow.ts';
+import { visitOf } from '../../analysis/flow/flow.ts';
 import { triggersOf } from '../../analysis/upstream.ts';
 import { shortestRoute } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
@@ -58,6 +58,6 @@ function mayFilter(node: WorkflowNode): boolean {
   const { branches, judges, question, findsKnown, subWorkflow, code } = behaviourOf(node);
   if (branches || judges || question || findsKnown || subWorkflow) return true;
   if (!code) return false;
-  const visit = flowOf(node.workflow).get(node)!;
+  const visit = visitOf(node);
   return visit.code.some(({ trace }) => trace.isOpaque || trace.tested.length > 0);
 }

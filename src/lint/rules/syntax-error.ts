@@ -4,7 +4,7 @@ import { parameterPath, type Workflow, type WorkflowNode } from '../../export/wo
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { describe } from '../../nodes/describe.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
-import type { Slip } from '../../script/script.ts';
+import type { SyntaxFault } from '../../script/script.ts';
 import { listMethodIn, syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -101,7 +101,7 @@ function unfitForMode({ node, code: [code] }: Visit): Problem | undefined {
   };
 }
 
-function inExpression(site: Site, error: Slip): Problem {
+function inExpression(site: Site, error: SyntaxFault): Problem {
   const { node, script } = site;
   return {
     node,
@@ -113,7 +113,7 @@ function inExpression(site: Site, error: Slip): Problem {
 
 const IF_TEXT = 'if the braces are meant as text, write \\{{';
 
-function fixForExpression(text: string, error: Slip): string {
+function fixForExpression(text: string, error: SyntaxFault): string {
   const isCutShort = text.split('{').length > text.split('}').length;
   if (isCutShort)
     return 'n8n ends an expression at the first }}: put a space between closing braces inside it, and do not nest {{ }}';
@@ -124,7 +124,7 @@ function fixForExpression(text: string, error: Slip): string {
   return `open the field and mend what is between {{ and }}; ${IF_TEXT}`;
 }
 
-function inCode(site: Site, error: Slip): Problem {
+function inCode(site: Site, error: SyntaxFault): Problem {
   const { node, script } = site;
   const isPython = script.language === 'python';
   // JavaScript is parsed inside a function. An error at that one's closing brace belongs to the end of the user's code.

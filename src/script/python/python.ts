@@ -1,6 +1,6 @@
 import { fact, type Fact } from '../../common/fact.ts';
 import type { Span } from '../../export/location.ts';
-import type { Script, Slip } from '../script.ts';
+import type { Script, SyntaxFault } from '../script.ts';
 import { madeFrom, namesOf, type Names } from './names.ts';
 import { reachesIn, type Reach } from './reaches.ts';
 import { slipIn } from './slips.ts';
@@ -28,7 +28,7 @@ export interface PythonReference {
 
 export interface Python {
   /** A sure syntax error. */
-  readonly error?: Slip;
+  readonly error?: SyntaxFault;
   /** The other nodes that it reads by a name that is written out. */
   readonly references: readonly PythonReference[];
   readonly reaches: readonly Reach[];

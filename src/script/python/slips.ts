@@ -1,10 +1,10 @@
 // The parser rejects some valid Python, such as a bare `yield`. So its complaint counts only where the tokens prove a slip.
-import type { Slip } from '../script.ts';
+import type { SyntaxFault } from '../script.ts';
 import { isString, UNREAD, type Tree } from './tree.ts';
 
-const slipAt = ({ start }: Tree, message: string): Slip => ({ start, end: start + 1, message });
+const slipAt = ({ start }: Tree, message: string): SyntaxFault => ({ start, end: start + 1, message });
 
-export function slipIn(trees: readonly Tree[], source: string): Slip | undefined {
+export function slipIn(trees: readonly Tree[], source: string): SyntaxFault | undefined {
   const tokens: Tree[] = [];
   for (const tree of trees) {
     const isToken = isString(tree) || (tree.children.length === 0 && tree.text !== '');
@@ -26,7 +26,7 @@ function isClosed({ text, children }: Tree): boolean {
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
 const closes = ({ text }: Tree): boolean => text === ')' || text === ']' || text === '}';
 
-function strayBracket(tokens: readonly Tree[]): Slip | undefined {
+function strayBracket(tokens: readonly Tree[]): SyntaxFault | undefined {
   const open: Tree[] = [];
   for (const token of tokens) {
     if (CLOSERS.has(token.text)) open.push(token);
@@ -39,7 +39,7 @@ function strayBracket(tokens: readonly Tree[]): Slip | undefined {
 
 const BLOCK_HEADS = new Set('if elif else for while def class try except finally with'.split(' '));
 
-function missingColon(tokens: readonly Tree[], source: string): Slip | undefined {
+function missingColon(tokens: readonly Tree[], source: string): SyntaxFault | undefined {
   let head: Tree | undefined;
   let depth = 0;
   let end = 0;

@@ -100,3 +100,21 @@ test('names the tool that has the login', () => {
   });
   expect(message).toContain('use "Fetch"');
 });
+
+test.each([
+  ['a key, on its true branch', 'x-key', 'equals', 'Test > Ask', []],
+  ['a key, on its false branch', 'x-key', 'equals', 'Test:1 > Ask', ['warning']],
+  ['another key, on its true branch', 'x-key', 'notEquals', 'Test > Ask', ['warning']],
+  ['another key, on its false branch', 'x-key', 'notEquals', 'Test:1 > Ask', []],
+  ['any key', 'x-key', 'exists', 'Test > Ask', ['warning']],
+  ['the type of the body', 'content-type', 'equals', 'Test > Ask', ['warning']],
+])('a model after a test for %s', (_, header, operation, route, severities) => {
+  const Test = branch(`={{ $json.headers['${header}'] }}`, operation, '={{ $vars.expected }}');
+  expect(found('webhook', { Test, Ask: chain() }, ['Start > Test', route])).toEqual(severities);
+});
+
+test('a test that may go either way closes nothing that both ways reach', () => {
+  const nodes = { Test: branch('={{ $json.headers.key === $vars.key }}'), Ask: chain() };
+  expect(found('webhook', nodes, ['Start > Test > Ask'])).toEqual([]);
+  expect(found('webhook', nodes, ['Start > Test > Ask', 'Test:1 > Ask'])).toEqual(['warning']);
+});
