@@ -25,7 +25,9 @@ export interface Unguarded {
 export function unguardedFrom(trigger: WorkflowNode): Unguarded {
   const guards = identityFlows(trigger, testedAt);
   const lookUps = identityFlows(trigger, lookedUpAt);
-  const reached = [...reach([trigger], (node) => (guards.has(node) ? pastGuard(node, trigger) : nextOf(node)))];
+  const reached = [
+    ...reach([trigger], (node) => (guards.has(node) ? pastGuard(node, trigger) : nextOf(node))),
+  ];
   return {
     reached: reached.filter(({ disabled }) => !disabled),
     looksUpCaller: reached.some((node) => lookUps.has(node)),
@@ -42,7 +44,10 @@ function pastGuard(guard: WorkflowNode, trigger: WorkflowNode): WorkflowNode[] {
   if (!branches) return [];
   const { settings } = visitOf(guard);
   const isIdentity = (operand: Json | undefined): boolean =>
-    settings.some((setting) => setting.braced.value === operand && readBy(setting).some((taint) => identifies(taint, trigger)));
+    settings.some(
+      (setting) =>
+        setting.braced.value === operand && readBy(setting).some((taint) => identifies(taint, trigger)),
+    );
   // That an id is there says nothing about whose it is.
   const testsIdentity = ({ left, right, test }: Condition): boolean =>
     test !== 'exists' && test !== 'filled' && (isIdentity(left) || isIdentity(right));
@@ -73,7 +78,11 @@ const PLAIN_HEADER = /^(?:accept|content-|host$|user-agent$|x-[\w-]*event)/;
 function identifies({ source }: Taint, trigger: WorkflowNode): boolean {
   if (source.node !== trigger) return false;
   const [part, name = ''] = source.path;
-  return source.origin === 'sender' || (part === 'headers' && !PLAIN_HEADER.test(name)) || isSecret(source.path.at(-1));
+  return (
+    source.origin === 'sender' ||
+    (part === 'headers' && !PLAIN_HEADER.test(name)) ||
+    isSecret(source.path.at(-1))
+  );
 }
 
 /** The nodes in which the caller's identity (the sender, a header or a token) reaches a sink. */

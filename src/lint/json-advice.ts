@@ -50,8 +50,8 @@ export const REWORDINGS: readonly Rewording[] = [
     'set "mode": "hostedChat" and "options.responseMode": "responseNodes"',
   ],
   [
-    'add Response Mode under Options, and set it to Using Response Nodes',
-    'set "options.responseMode": "responseNodes", and end each branch with a Chat node that sends the reply',
+    'add Response Mode under Options, set it to Using Response Nodes',
+    'set "options.responseMode": "responseNodes"',
   ],
   ['whose Page Type is Form Ending', 'with "operation": "completion"'],
   ['set its Page Type to Next Form Page', 'set "operation": "page"'],

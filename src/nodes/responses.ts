@@ -144,7 +144,8 @@ function ofChatTrigger(trigger: WorkflowNode): Mismatch | undefined {
   return {
     keys,
     problem: `is not set to answer through "${chat.name}", so ${harm}`,
-    remedy: 'add Response Mode under Options, and set it to Using Response Nodes',
+    remedy:
+      'add Response Mode under Options, set it to Using Response Nodes, and end each branch with a Chat node that sends the reply',
   };
 }
 

@@ -2,7 +2,9 @@ import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/d
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
 import { routeWhere } from '../../analysis/taint.ts';
-import { parameterPath } from '../../export/workflow.ts';
+import { nodesAfter, reach } from '../../export/graph.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { behaviourOf, describe } from '../../nodes/describe.ts';
 import { isSubNode } from '../../nodes/ports.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -29,7 +31,9 @@ With or without a model, it finds nodes that get several items and go on with on
 
 - a Send and Wait
 - a Loop Over Items that nothing leads back to
-- code that runs once, and reads one item of a list that the workflow split up`,
+- code that runs once, and reads one item of a list that the workflow split up
+
+It also finds a chat that is set to answer through Chat nodes, and has none to send the reply.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -41,9 +45,22 @@ With or without a model, it finds nodes that get several items and go on with on
       if (visit.node.disabled) continue;
       yield* allButFirst(visit, flow);
       yield* atDeadEnd(visit, flow);
+      yield* unsentReply(visit.node);
     }
   },
 } satisfies Rule;
+
+function* unsentReply(node: WorkflowNode): Iterable<Problem> {
+  const { trigger } = describe(node);
+  if (trigger?.kind !== 'chat' || !trigger.needsResponder) return;
+  if ([...reach([node], nodesAfter)].some((step) => behaviourOf(step).responds)) return;
+  yield {
+    node,
+    path: parameterPath(node, 'options', 'responseMode'),
+    message: `"${node.name}" answers only through Chat nodes, and none follows it, so the reply is never shown`,
+    fix: 'end each branch with a Chat node that sends the reply',
+  };
+}
 
 function* allButFirst(visit: Visit, flow: Flow): Iterable<Problem> {
   const cause = firstOnlyAt(visit);

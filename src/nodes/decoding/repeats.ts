@@ -66,6 +66,6 @@ export function iterations(
     times: times(fixedCount(written ?? unset)),
     node,
     path: written === undefined ? [...node.path, 'type'] : parameterPath(node, 'options', option),
-    remedy: 'use a Basic LLM Chain, or lower the limit on iterations in Options',
+    remedy: 'lower the limit on iterations in Options, or use a Basic LLM Chain if the task needs no tool',
   };
 }

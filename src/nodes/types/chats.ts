@@ -33,14 +33,18 @@ function publicChat(node: WorkflowNode): Trigger['openUnless'] {
   return open && { ...open, isForStrangers: true };
 }
 
+function answersByNodes({ parameters }: WorkflowNode): boolean {
+  return valueAt(parameters, ['options', 'responseMode']) === 'responseNodes';
+}
+
 export default [
   ...ai('chatTrigger manualChatTrigger', (node) => ({
     trigger: {
       kind: 'chat',
       openUnless: publicChat(node),
       isOwnersAlone: !node.parameters.public,
-      returnsLastItem: true,
-      needsResponder: valueAt(node.parameters, ['options', 'responseMode']) === 'responseNodes',
+      returnsLastItem: !answersByNodes(node),
+      needsResponder: answersByNodes(node),
     },
     output: own(withChatInput(receivedMessage(node))),
   })),

@@ -147,3 +147,11 @@ test.each([
 ])('code that reads one item after %s', (_, Source, Next, count) => {
   expect(lostAfter(Source, Next)).toHaveLength(count);
 });
+
+test.each([
+  ['noOp', 1],
+  ['chat', 0],
+])('a chat that answers through nodes, and ends in %s', (End, count) => {
+  const Start = { type: 'chatTrigger', parameters: { options: { responseMode: 'responseNodes' } } };
+  expect(findingsOf('dropped-item', { nodes: { Start, End }, routes: ['Start > End'] })).toHaveLength(count);
+});
