@@ -146,7 +146,7 @@ test('settings that the file drops are reset, and one that n8n ignores is named'
       binaryMode: 'combined',
     }),
   );
-  const first = await push('lab.json');
+  const first = await push('lab.json', '--preset=team');
   expect(first).toMatchObject(saying(0, 'n8n did not take binaryMode'));
   expect((await stored(first.ids[0]!)).settings).toMatchObject({ availableInMCP: true, errorWorkflow });
   push.save(labWith(() => {}));
@@ -203,9 +203,11 @@ test('the description, tags and groups arrive, and go when the file drops them',
 test('an error workflow given by name is refused with its id', async () => {
   const [id] = (await project(labWith((lab) => (lab.name = 'Tell us & them')))('lab.json')).ids;
   const push = project(withSettings({ errorWorkflow: 'Tell us & them' }));
-  expect(await push('lab.json')).toMatchObject(saying(1, `write "${id}"`));
+  expect(await push('lab.json', '--preset=team')).toMatchObject(saying(1, `write "${id}"`));
   push.save(withSettings({ errorWorkflow: 'FromElsewhere123' }));
-  expect(await push('lab.json')).toMatchObject(saying(1, 'no workflow on this instance has that id'));
+  expect(await push('lab.json', '--preset=team')).toMatchObject(
+    saying(1, 'no workflow on this instance has that id'),
+  );
 });
 
 test('a key is enough with the scopes that the docs list, and one that is missing is named', async () => {
