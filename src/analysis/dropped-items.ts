@@ -4,7 +4,7 @@ import { mainInputs } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { fixedText } from '../nodes/decoding/field-paths.ts';
 import { describe } from '../nodes/describe.ts';
-import { NOWHERE, type Condition } from '../nodes/description.ts';
+import type { Condition } from '../nodes/description.ts';
 import { errorOutput, isSubNode } from '../nodes/ports.ts';
 import { codeOf } from '../nodes/sites.ts';
 import { syntaxOf } from '../script/script.ts';
@@ -60,7 +60,7 @@ function lostAtExit(node: WorkflowNode, { exits, operands }: Branching, exit: Ex
     if (reply && handlesFailures && isUnwired(node, exit.output) && !reachesSink(reply))
       return 'passed check';
   }
-  const discardsTheRest = exit === exits.at(-1) && exit.output === NOWHERE && exit.isPossible;
+  const discardsTheRest = exit === exits.at(-1) && exit.isPossible && isUnwired(node, exit.output);
   return discardsTheRest && missesAChoice(node, operands) ? 'unmatched' : undefined;
 }
 

@@ -3,11 +3,16 @@ import { groupBy } from '../common/group-by.ts';
 import { valueAt } from '../common/json.ts';
 import { mainInputs, nodesBefore } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
+import { declarationAt } from '../nodes/catalog/parameters.ts';
 import { describe } from '../nodes/describe.ts';
 import { isInUse, type Site } from '../nodes/sites.ts';
+import { useOf } from '../nodes/uses.ts';
 import type { MissingField } from '../script/interpreter/trace.ts';
+import { isExpression } from '../script/segments.ts';
 import { fieldNames } from '../script/values/objects.ts';
+import { ELEMENT, fieldOf, isOnly, type Value } from '../script/values/value.ts';
 import { flowOf } from './flow/flow.ts';
+import { isOneExpression, type Evaluation } from './flow/settings.ts';
 import { evaluationsOf, type Visit } from './flow/visit.ts';
 
 export interface Missing extends MissingField {
@@ -77,6 +82,21 @@ export function lastHolderOf(name: string, reader: WorkflowNode): WorkflowNode |
     const { item } = flowOf(node.workflow).get(node)?.state ?? {};
     if (item && fieldNames(item).includes(name)) return node;
     if (earlier.size < MOST_STEPS_BACK) for (const before of nodesBefore(node)) earlier.add(before);
+  }
+  return undefined;
+}
+
+/** An expression that gives an object, or a list of them, and has text round it. */
+export function objectInTextAt({ node, settings }: Visit): Site | undefined {
+  const isRecord = (value: Value): boolean => isOnly(value, 'object') && !!value.fields?.size;
+  const holdsRecords = ({ trace: { result } }: Evaluation): boolean =>
+    isRecord(isOnly(result, 'array') ? fieldOf(result, ELEMENT) : result);
+  for (const { braced, parts } of settings) {
+    const site = parts.find(holdsRecords)?.site;
+    // Where a node fills in the braces itself, or wants JSON, it writes an object as JSON.
+    if (!site || !isExpression(braced.value) || isOneExpression(braced.value)) continue;
+    if (isInUse(site) && !declarationAt(node, braced.keys)?.editor && useOf(node, braced.keys) !== 'json')
+      return site;
   }
   return undefined;
 }

@@ -1,6 +1,12 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
-import { byCause, lastHolderOf, missingFieldsAt, type Missing } from '../../analysis/missing-fields.ts';
+import {
+  byCause,
+  lastHolderOf,
+  missingFieldsAt,
+  objectInTextAt,
+  type Missing,
+} from '../../analysis/missing-fields.ts';
 import { likelyMeant } from '../../common/likely.ts';
 import { mainInputs } from '../../export/graph.ts';
 import { parameterPath } from '../../export/workflow.ts';
@@ -30,7 +36,7 @@ some triggers, nodes that send a message, and most JavaScript. They stay known t
 with a fallback, or one that only tests for presence, is fine.
 
 The rule also finds a read that skips \`.item\` or \`.json\`, a variable that nothing defines, a file name that the input
-does not have, and a read of \`$parameter\` that names no setting.
+does not have, a read of \`$parameter\` that names no setting, and an object that becomes \`[object Object]\` in a text.
 
 Under \`team\` a missing field is reported at one of the nodes that read it, a branch if there is one, together with the
 other fields that this node misses.`,
@@ -47,6 +53,7 @@ other fields that this node misses.`,
       ...visits.flatMap(missingFile),
       ...visits.flatMap(missingParameter),
       ...visits.flatMap(undeclaredNames),
+      ...visits.flatMap(objectAsText),
     ];
   },
 } satisfies Rule;
@@ -122,6 +129,19 @@ function missingFile({ node, arrival: { files } }: Visit): Problem[] {
   ];
 }
 
+function objectAsText(visit: Visit): Problem[] {
+  const site = objectInTextAt(visit);
+  if (!site) return [];
+  return [
+    {
+      node: visit.node,
+      ...locationOf(site, { start: 0, end: site.script.text.length }),
+      message: `"${visit.node.name}" puts an object into a text, where it reads [object Object]`,
+      fix: 'name one of its fields, or wrap it in JSON.stringify()',
+    },
+  ];
+}
+
 function undeclaredNames(visit: Visit): Problem[] {
   const reads = evaluationsOf(visit).flatMap(({ site, trace }) =>
     trace.undeclared.flatMap((read) => (isInUse(site) ? { site, read } : [])),
@@ -134,7 +154,7 @@ function undeclaredNames(visit: Visit): Problem[] {
     {
       node: site.node,
       ...locationOf(site, read),
-      message: `"${site.node.name}" uses ${listed(names)}, which nothing defines, so ${isCode ? 'its code stops there' : 'the value is empty'}`,
+      message: `"${site.node.name}" uses ${listed(names)}, which nothing defines, so ${isCode ? 'its code stops there' : 'that has no value'}`,
       fix: fixForName(read.name, isCode),
     },
   ];

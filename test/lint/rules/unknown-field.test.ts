@@ -223,3 +223,13 @@ test.each([
 ])('a variable in the code %s', (jsCode, count) => {
   expect(readsAfter({ type: 'code', parameters: { jsCode } }, '1')).toHaveLength(count);
 });
+
+test.each([
+  ['=Order: {{ $json }}', 1],
+  ['=Orders: {{ [$json] }}', 1],
+  ['={{ $json }}', 0],
+  ['=Order: {{ JSON.stringify($json) }} at {{ $now }}', 0],
+])('an object in %s', (text, count) => {
+  const nodes = { Start: 'manualTrigger', Set: editFields({ total: '1' }), Use: editFields({ text }) };
+  expect(findingsOf('unknown-field', { nodes, routes: ['Start > Set > Use'] })).toHaveLength(count);
+});
