@@ -3,14 +3,15 @@ import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { exportText, lab, traceOf } from '../grade/support.ts';
+import { traceOf } from '../grade/support.ts';
 import { useBrowser } from '../support/browser.ts';
 import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
+import { LAB, lab } from '../support/lab.ts';
 import { openAiKey } from '../support/secrets.ts';
 
 const broken = lab().wire('Attempt 2 Valid?', 1).text;
 const CLASS = {
-  'class/ana/workflow.json': exportText(),
+  'class/ana/workflow.json': LAB,
   'class/ben.txt': broken,
   'class/eli.json': broken,
   'class/kim.png': 'x',
@@ -124,9 +125,9 @@ test.skipIf(process.platform === 'win32').each([0, 4])(
 
 test('a folder that may be a group or one student is left to the instructor', () => {
   const cwd = folderWith({
-    'blue/kim.json': exportText(),
-    'blue/lee.json': exportText(),
-    'ana.json': exportText(),
+    'blue/kim.json': LAB,
+    'blue/lee.json': LAB,
+    'ana.json': LAB,
   });
   expect(flowlatch(['grade', '.'], { cwd }).stdout).toMatch(
     /^ana +pass.*\nblue +review +The folder may hold/m,
@@ -143,14 +144,14 @@ test.each(['class/results', 'class'])('earlier results in %s are no student', (o
 });
 
 test("earlier results are not read as one student's files", () => {
-  const cwd = folderWith({ 'mine.json': exportText() });
+  const cwd = folderWith({ 'mine.json': LAB });
   const graded = () => flowlatch(['grade', '.', '--student', 'Me', '--out', 'results'], { cwd }).stdout;
   graded();
   expect(graded()).not.toContain('gradebook.csv');
 });
 
 test.each([
-  [exportText(), 1, 'passed'],
+  [LAB, 1, 'passed'],
   [broken, 0, 'failed'],
 ])("one student's files give Gradescope's results", (text, score, status) => {
   const cwd = folderWith({ 'in/mine.json': text, 'in/other.png': 'x' });
@@ -163,7 +164,7 @@ test.each([
 test('code that never ends costs only that result', () => {
   const cwd = folderWith({
     'ana.json': lab().editCode(1, 'try {', 'for (;;); try {').text,
-    'ben.json': exportText(),
+    'ben.json': LAB,
   });
   expect(flowlatch(['grade', '.'], { cwd }).stdout).toMatch(/^ana +fail +The run never ends\nben +pass/m);
 });
@@ -233,7 +234,7 @@ describe("students' text", () => {
 });
 
 test('loose files of one origin bring a hint about --student', () => {
-  const files = Object.entries({ 'ana.json': exportText(), 'ben.json': broken });
+  const files = Object.entries({ 'ana.json': LAB, 'ben.json': broken });
   const folder = folderWith(Object.fromEntries(files));
   const paths = files.map(([name]) => join(folder, name));
   expect(flowlatch(['grade', ...paths]).stderr).toContain('--student');
@@ -242,7 +243,7 @@ test('loose files of one origin bring a hint about --student', () => {
 
 test('so does a folder with an export and its trace', async () => {
   const folder = folderWith({
-    'triage lab.json': exportText(),
+    'triage lab.json': LAB,
     'lauf.json': await traceOf(lab(), ['Prose']),
   });
   expect(flowlatch(['grade', folder]).stderr).toContain('--student');

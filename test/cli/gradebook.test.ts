@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { exportText, lab } from '../grade/support.ts';
 import { flowlatch, folderWith } from '../support/cli.ts';
+import { LAB, lab } from '../support/lab.ts';
 
 const KIM = 'class/Kim_3_assignsubmission_file/shot.png';
 
@@ -13,7 +13,7 @@ function course() {
     (name, at) => `Participant ${at + 1},${name},Submitted,,10.00,-`,
   );
   const cwd = folderWith({
-    'class/Ana_1_assignsubmission_file/workflow.json': exportText(),
+    'class/Ana_1_assignsubmission_file/workflow.json': LAB,
     'class/Ben_2_assignsubmission_file/workflow.json': lab().wire('Attempt 2 Valid?', 1).text,
     [KIM]: 'x',
     'class/=Eve_9_assignsubmission_file/shot.png': 'x',

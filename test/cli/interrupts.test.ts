@@ -4,11 +4,11 @@ import { chmodSync, existsSync, openSync, readdirSync, readFileSync, statSync } 
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { LESSON } from '../properties/support/samples.ts';
 import { CLI, flowlatch, folderWith } from '../support/cli.ts';
+import { LAB } from '../support/lab.ts';
 
 const withStop = (errorMessage: string) => {
-  const lesson = JSON.parse(LESSON);
+  const lesson = JSON.parse(LAB);
   lesson.nodes.push({
     name: 'Stop',
     type: 'n8n-nodes-base.stopAndError',
@@ -33,7 +33,7 @@ function start(line: string, cwd: string) {
 
 describe.skipIf(process.platform === 'win32')('an interrupt', () => {
   test('leaves no part of the results of a class, and no draft', async () => {
-    const cwd = folderWith(copies(400, LESSON));
+    const cwd = folderWith(copies(400, LAB));
     const { child, ended } = start('grade in --out out', cwd);
     child.stdout.resume();
     await expect.poll(() => existsSync(join(cwd, 'out')), { timeout: 60_000 }).toBe(true);
@@ -93,7 +93,7 @@ test.each([
   ['grade in', 1],
   ['rules', 0],
 ])('a closed pipe does not change the outcome of %s', async (line, code) => {
-  const { child, ended } = start(line, folderWith(copies(2, LESSON.replaceAll('={{', '{{'))));
+  const { child, ended } = start(line, folderWith(copies(2, LAB.replaceAll('={{', '{{'))));
   child.stdout.destroy();
   expect(await ended).toMatchObject({ code, stderr: expect.not.stringMatching(/EPIPE|^\s+at /m) });
 });
@@ -105,7 +105,7 @@ describe.runIf(existsSync('/dev/full'))('a full disk', () => {
     'diff in/1000.json in/1001.json',
     'grade in --out out',
   ])('under the output of %s is an error', (line) => {
-    const cwd = folderWith(copies(2, LESSON));
+    const cwd = folderWith(copies(2, LAB));
     const { status, stderr } = spawnSync(process.execPath, [CLI, ...line.split(' ')], {
       cwd,
       stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],

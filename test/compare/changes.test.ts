@@ -3,6 +3,7 @@ import { compare } from '../../src/compare/compare.ts';
 import { readExport } from '../../src/export/read.ts';
 import { changesOf, nodeChanges } from '../support/compare.ts';
 import { exportText } from '../support/lint.ts';
+import { code } from '../support/nodes.ts';
 
 const request = (parameters = {}, settings = {}) => ({ type: 'httpRequest', parameters, ...settings });
 const fields = (...rows) => ({
@@ -16,7 +17,6 @@ const table = (dataTableId, columns = {}) => ({
     columns: { mappingMode: 'defineBelow', ...columns },
   },
 });
-const code = (jsCode) => ({ type: 'code', parameters: { jsCode } });
 const testing = (rest = {}) => ({
   type: 'if',
   parameters: { conditions: { conditions: [{ leftValue: '={{ $json.ok }}' }], ...rest } },

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { feedbackText } from '../../src/report/class/feedback.ts';
-import { gradeFiles, lab, type Draft } from './support.ts';
+import { lab, type Draft } from '../support/lab.ts';
+import { gradeFiles } from './support.ts';
 import { overHttp } from './variations.ts';
 
 test.each<[string, () => Draft, string, string]>([

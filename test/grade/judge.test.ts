@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { lab, LESSON_PROSE, type Draft } from '../support/lab.ts';
 import { openAiKey } from '../support/secrets.ts';
-import { lab, LESSON_PROSE, outcomeOf, type Draft } from './support.ts';
+import { outcomeOf } from './support.ts';
 import { asAgents, copyingInput, germanTables, withLog } from './variations.ts';
 
 describe('what fails', () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Draft, lab, outcomeOf } from './support.ts';
+import { Draft, lab } from '../support/lab.ts';
+import { outcomeOf } from './support.ts';
 
 const wantingUrgency = () =>
   lab()

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { lab, messagesOf, outcomeOf, type Draft } from './support.ts';
+import { lab, type Draft } from '../support/lab.ts';
+import { messagesOf, outcomeOf } from './support.ts';
 
 const CATEGORY_CHECK = 'allowed.category.get($json.profile)?.includes(record.category)';
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { rubricIn } from '../../src/cli/rubric-file.ts';
 import { folderWith, ROOT } from '../support/cli.ts';
-import { gradeFiles, lab } from './support.ts';
+import { lab } from '../support/lab.ts';
+import { gradeFiles } from './support.ts';
 
 const shipped = (name: string) => readFileSync(join(ROOT, 'rubrics', name), 'utf8');
 const ORDERS = shipped('orders.answer.json');

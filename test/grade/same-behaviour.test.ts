@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Draft, fields, lab, LESSON_PROSE, outcomeOf } from './support.ts';
+import { Draft, fields, lab, LESSON_PROSE } from '../support/lab.ts';
+import { outcomeOf } from './support.ts';
 import {
   asAgents,
   conditionOf,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { toWorkflow } from '../../src/export/workflow.ts';
 import { IdRegister, nodeIdsOf } from '../../src/grade/shared-ids.ts';
-import { lab } from './support.ts';
+import { lab } from '../support/lab.ts';
 
 test('uploads are grouped through any id that they share', () => {
   const [a, b, c] = [randomUUID(), randomUUID(), randomUUID()];

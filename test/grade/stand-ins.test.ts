@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { fields, lab, LESSON_PROSE, outcomeOf, type Draft } from './support.ts';
+import { fields, lab, LESSON_PROSE, type Draft } from '../support/lab.ts';
+import { outcomeOf } from './support.ts';
 
 const prose = JSON.stringify(LESSON_PROSE);
 const inBothPlaces = (type: string, parameters: object) =>

@@ -1,18 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { studentHtml } from '../../src/report/class/student.ts';
+import { Draft, fields, lab, LESSON_PROSE, type Loose } from '../support/lab.ts';
 import { opaque, openAiKey } from '../support/secrets.ts';
-import {
-  Draft,
-  fields,
-  gradeFiles,
-  lab,
-  LESSON_PROSE,
-  messagesOf,
-  outcomeOf,
-  traceOf,
-  type Loose,
-} from './support.ts';
+import { gradeFiles, messagesOf, outcomeOf, traceOf } from './support.ts';
 
 const VALID = JSON.stringify({
   item_id: 'PAPER-SYN-031',

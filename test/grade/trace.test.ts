@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { gradeFiles, lab, LESSON_PROSE, outcomeOf, traceOf, type Draft } from './support.ts';
+import { lab, LESSON_PROSE, type Draft } from '../support/lab.ts';
+import { gradeFiles, outcomeOf, traceOf } from './support.ts';
 
 const inPython = (draft: Draft) =>
   [1, 2].reduce(

@@ -1,5 +1,5 @@
 // Edits that several tests make.
-import { AI, fields, lab, LESSON_PROSE, type Draft } from './support.ts';
+import { AI, fields, lab, LESSON_PROSE, type Draft } from '../support/lab.ts';
 
 export const typed = fields({ text: LESSON_PROSE });
 export const record = (id: string, profile = 'lab_paper') => ({

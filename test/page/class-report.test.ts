@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { exportText, lab } from '../grade/support.ts';
 import { useBrowser } from '../support/browser.ts';
 import { flowlatch } from '../support/cli.ts';
+import { LAB, lab } from '../support/lab.ts';
 
 const noRetry = () => lab().wire('Attempt 1 Valid?', 1, 'Human Review Row');
 
@@ -18,7 +18,7 @@ function scattered(seed: number) {
 }
 
 const CLASS = {
-  'Ana Núñez (50%)': exportText(),
+  'Ana Núñez (50%)': LAB,
   Ben: JSON.stringify({ ...lab().wire('Attempt 2 Valid?', 1).json, active: true }),
   Kim: noRetry().text,
   ...Object.fromEntries([2, 3, 4, 5].map((seed) => [`Lee ${seed}`, scattered(seed)])),

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fields, lab, LESSON_PROSE, traceOf } from '../grade/support.ts';
+import { traceOf } from '../grade/support.ts';
 import { useBrowser } from '../support/browser.ts';
 import { flowlatch, folderWith, ROOT } from '../support/cli.ts';
+import { fields, lab, LESSON_PROSE } from '../support/lab.ts';
 
 const open = useBrowser();
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lab } from '../grade/support.ts';
+import { LAB, lab } from '../support/lab.ts';
 import { COMMAND_NAMES, outputsOf } from './support/commands.ts';
 import { mutationOf } from './support/mutations.ts';
-import { LESSON, SAMPLES, seeded } from './support/samples.ts';
+import { SAMPLES, seeded } from './support/samples.ts';
 
 const cases = fc
-  .oneof(fc.constant(LESSON), fc.constantFrom(...SAMPLES))
+  .oneof(fc.constant(LAB), fc.constantFrom(...SAMPLES))
   .chain((other) => fc.record({ other: fc.constant(other), text: mutationOf(other) }));
 
 test.each(COMMAND_NAMES)('no mutation of an export crashes %s', async (command) => {

@@ -5,16 +5,16 @@ import { expect, test } from 'vitest';
 import { fakeN8n } from '../instance/fake-n8n.ts';
 import { startServer } from '../mcp/client.ts';
 import { flowlatch, flowlatchAsync, folderWith } from '../support/cli.ts';
+import { LAB } from '../support/lab.ts';
 import { openAiKey } from '../support/secrets.ts';
 import { namesIn, renamed } from './support/renaming.ts';
-import { LESSON } from './support/samples.ts';
 
 const ESCAPE = '\u001B[2J';
 const KEY = openAiKey('planted');
 
 const withNames = (...names: string[]) =>
   JSON.stringify({
-    ...renamed(LESSON, new Map(names.map((name, at) => [namesIn(LESSON)[at]!, name]))),
+    ...renamed(LAB, new Map(names.map((name, at) => [namesIn(LAB)[at]!, name]))),
     name: ESCAPE,
   });
 
@@ -81,7 +81,7 @@ test('the agent server edits and saves awkward names', async () => {
 });
 
 test('the agent server shows no secret, and names a limit', async () => {
-  const deep = LESSON.replace('{', `{"meta":${'['.repeat(600)}${']'.repeat(600)},`);
+  const deep = LAB.replace('{', `{"meta":${'['.repeat(600)}${']'.repeat(600)},`);
   const { call, refused } = await startServer({ 'a.json': LEAKING, 'deep.json': deep });
   expect(await refused('open_workflow', { path: 'deep.json' })).toContain('500 levels');
   const answers = [
@@ -100,7 +100,7 @@ test.each([
   ['--tables', { [KEY]: 'not a table' }],
 ])('run masks a secret in the file of %s (%#)', (option, json) => {
   const cwd = folderWith({
-    'a.json': LESSON,
+    'a.json': LAB,
     'prose.json': '["Prose."]',
     'given.json': JSON.stringify(json),
   });
@@ -117,7 +117,7 @@ test.each([
   ['{"a":1}\n{"a":2}', 'make them one list'],
   ['', 'it is empty'],
 ])('run says what is wrong with its input (%#)', (given, cause) => {
-  const cwd = folderWith({ 'a.json': LESSON, 'given.json': given });
+  const cwd = folderWith({ 'a.json': LAB, 'given.json': given });
   expect(flowlatch(['run', 'a.json', '--input', 'given.json'], { cwd })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(cause),

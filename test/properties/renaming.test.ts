@@ -6,11 +6,11 @@ import { readExport } from '../../src/export/read.ts';
 import { toWorkflow } from '../../src/export/workflow.ts';
 import { lint } from '../../src/lint/lint.ts';
 import { PRESETS } from '../../src/lint/rule.ts';
-import { lab } from '../grade/support.ts';
+import { LAB, lab } from '../support/lab.ts';
 import { gradeText } from './support/commands.ts';
 import { AWKWARD_NAMES } from './support/mutations.ts';
 import { namesIn, renamed } from './support/renaming.ts';
-import { LESSON, SAMPLES, seeded } from './support/samples.ts';
+import { SAMPLES, seeded } from './support/samples.ts';
 
 const NAMES = [
   ...AWKWARD_NAMES,
@@ -56,7 +56,7 @@ test('renaming and reordering nodes changes no finding, and no count of model ca
 });
 
 test('diff sees nothing in it but renames', () => {
-  const property = fc.property(disguises([LESSON]), ([text, disguised]) => {
+  const property = fc.property(disguises([LAB]), ([text, disguised]) => {
     const { comparison } = compare(readExport(text), readExport(disguised))[0]!;
     expect(comparison).toMatchObject({ concerns: [], newFindings: [] });
     expect(comparison.changes.filter(({ kind }) => kind !== 'renamed')).toEqual([]);
@@ -70,7 +70,7 @@ async function gradeOf(text: string) {
 }
 
 test.each([
-  ['pass', LESSON],
+  ['pass', LAB],
   ['fail', lab().wire('Attempt 1 Valid?', 1).text],
   ['fail', lab().wire('Attempt 2 Valid?', 1).text],
 ])('a grade of %s stays (%#)', async (verdict, text) => {

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LAB } from '../support/lab.ts';
 import { openAiKey } from '../support/secrets.ts';
 import { COMMAND_NAMES, outputsOf } from './support/commands.ts';
 import { placesIn, put } from './support/mutations.ts';
 import { namesIn, renamed } from './support/renaming.ts';
-import { LESSON, SAMPLES, seeded } from './support/samples.ts';
+import { SAMPLES, seeded } from './support/samples.ts';
 
 const KEY = openAiKey('planted');
 
@@ -37,7 +38,7 @@ const PLANTINGS = [
 
 const cases = fc
   .tuple(
-    fc.oneof(fc.constant(LESSON), fc.constantFrom(...SAMPLES)),
+    fc.oneof(fc.constant(LAB), fc.constantFrom(...SAMPLES)),
     fc.constantFrom(...PLANTINGS),
     fc.noBias(fc.nat()),
   )

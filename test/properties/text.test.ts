@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LAB } from '../support/lab.ts';
 import { COMMAND_NAMES, outputsOf } from './support/commands.ts';
 import { placesIn, put } from './support/mutations.ts';
 import { namesIn, renamed } from './support/renaming.ts';
-import { LESSON, SAMPLES, seeded } from './support/samples.ts';
+import { SAMPLES, seeded } from './support/samples.ts';
 
 const HOSTILE = '@SUM(1)\u001B[2J\u009B2J\u202E\r\n::stop-commands::x\n```\n"\'><img src=x>]]>';
 
@@ -25,7 +26,7 @@ const outsideFences = (markdown: string) => markdown.replace(/^```diff\n[^]*?^``
 
 const cases = fc
   .tuple(
-    fc.oneof(fc.constant(LESSON), fc.constantFrom(...SAMPLES)),
+    fc.oneof(fc.constant(LAB), fc.constantFrom(...SAMPLES)),
     fc.array(fc.noBias(fc.nat()), { maxLength: 6 }),
   )
   .map(([other, choices]) => {

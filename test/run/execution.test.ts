@@ -3,8 +3,9 @@ import { readExport } from '../../src/export/read.ts';
 import { run } from '../../src/index.ts';
 import { executionsIn } from '../../src/run/execution.ts';
 import workflow from '../../workflows/lab.json' with { type: 'json' };
-import { lab, traceOf } from '../grade/support.ts';
+import { traceOf } from '../grade/support.ts';
 import { executionData } from '../support/execution.ts';
+import { lab } from '../support/lab.ts';
 
 test.each([
   [{ message: 'Authorization failed', cause: { message: '401 Incorrect API key' } }, 401],

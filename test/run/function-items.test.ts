@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { run } from '../../src/run/index.ts';
-import { fields, lab } from '../grade/support.ts';
+import { fields, lab } from '../support/lab.ts';
 
 // As seen in n8n 2.40.7.
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { run } from '../../src/run/index.ts';
-import { Draft, lab } from '../grade/support.ts';
+import { Draft, lab } from '../support/lab.ts';
 
 const options = { input: [{ id: '9', text: 'hello' }], replies: ['Prose.'] };
 

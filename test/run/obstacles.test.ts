@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { lint } from '../../src/lint/lint.ts';
 import { run } from '../../src/run/index.ts';
-import { lab, type Loose } from '../grade/support.ts';
+import { lab, type Loose } from '../support/lab.ts';
 
 const edited = (edit: (parameters: Loose) => unknown) =>
   lab().change('Write Candidate', ({ parameters }) => edit(parameters)).text;

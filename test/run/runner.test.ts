@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { toWorkflow } from '../../src/export/workflow.ts';
 import { run } from '../../src/run/index.ts';
 import { runWorkflow } from '../../src/run/runner.ts';
+import { LAB } from '../support/lab.ts';
 import { chain, flow, insert, node, set, table } from './support/nodes.ts';
 
-const LAB = readFileSync('workflows/lab.json', 'utf8');
 const recordFor = (item_id) =>
   JSON.stringify({
     item_id,

@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { fromSketch } from '../../src/nodes/sketch.ts';
-
-export const LAB = readFileSync('workflows/lab.json', 'utf8');
 
 const node = (name: string, type: string, typeVersion: number, parameters: object = {}) => ({
   name,

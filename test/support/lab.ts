@@ -1,79 +1,129 @@
+// The lesson's workflow, and the edits that a student or a teammate makes to it.
 import { readFileSync } from 'node:fs';
-import { isObject } from '../../src/common/json.ts';
-import { lint, type LintOptions } from '../../src/lint/lint.ts';
-import { fromSketch } from '../../src/nodes/sketch.ts';
+import { join } from 'node:path';
+import { fromSketch, type Sketch } from '../../src/nodes/sketch.ts';
 import { nodeNamed } from './builder.ts';
+import { ROOT } from './cli.ts';
+import { editFields } from './nodes.ts';
 
-/** Small edits of the lesson's workflow, of the kind that a student or a teammate makes. */
-export type Edit = (workflow) => void;
+// oxlint-disable-next-line typescript/no-explicit-any
+export type Loose = any;
 
-const LAB = readFileSync(new URL('../../workflows/lab.json', import.meta.url), 'utf8');
+export const LESSON_PROSE = 'The paper seems relevant, so I would include it.';
+export const AI = '@n8n/n8n-nodes-langchain.';
 
-/** The nodes that one rule reports after the edits. */
-export function reportedInLab(rule: string, edits: Edit[], options?: LintOptions) {
-  const workflow = JSON.parse(LAB);
-  for (const edit of edits) edit(workflow);
-  const { findings, error } = lint(JSON.stringify(workflow), options);
-  if (error) throw new Error(error);
-  return findings.filter((finding) => finding.rule === rule).map(({ node }) => node);
+const shipped = (name: string) => readFileSync(join(ROOT, `workflows/${name}.json`), 'utf8');
+
+export const LAB = shipped('lab');
+
+/** The parameters of an Edit Fields node. */
+export const fields = (values: Record<string, unknown>) => editFields(values).parameters;
+
+const VERSIONS: Record<string, number> = {
+  set: 3.4,
+  code: 2,
+  if: 2.2,
+  filter: 2.2,
+  switch: 3.2,
+  wait: 1.1,
+  splitInBatches: 3,
+  webhook: 2,
+};
+
+/** An export, with the edits that a student makes in the editor. */
+export class Draft {
+  json: Loose;
+
+  constructor(name = 'lab') {
+    this.json = JSON.parse(shipped(name));
+  }
+
+  get text() {
+    return JSON.stringify(this.json);
+  }
+
+  node(name: string): Loose {
+    return nodeNamed(this.json, name);
+  }
+
+  /** Adds nodes as a sketch writes them. One with the name of an old node takes its place. */
+  add(nodes: Sketch['nodes']) {
+    const kept = this.json.nodes.filter(({ name }: Loose) => !Object.hasOwn(nodes, name));
+    this.json.nodes = [...kept, ...(fromSketch({ nodes }).nodes as object[])];
+    return this;
+  }
+
+  /** Adds one node, at the version that the lesson teaches. */
+  put(name: string, type: string, parameters: Loose = {}, more: object = {}) {
+    const position = this.node(name)?.position ?? [0, 600];
+    return this.add({ [name]: { type, typeVersion: VERSIONS[type] ?? 1, position, parameters, ...more } });
+  }
+
+  /** Replaces what an output leads to. */
+  wire(from: string, output: number, ...targets: string[]) {
+    const { main } = (this.json.connections[from] ??= { main: [] });
+    main[output] = targets.map((node) => ({ node, type: 'main', index: 0 }));
+    return this;
+  }
+
+  insertAfter(from: string, name: string, type: string, parameters: object = {}, output = 0) {
+    const next = this.json.connections[from]?.main[output]?.map(({ node }: Loose) => node) ?? [];
+    return this.put(name, type, parameters)
+      .wire(from, output, name)
+      .wire(name, 0, ...next);
+  }
+
+  connect(subNode: string, kind: string, host: string) {
+    this.json.connections[subNode] = { [kind]: [[{ node: host, type: kind, index: 0 }]] };
+    return this;
+  }
+
+  attach(name: string, type: string, kind: string, host: string) {
+    return this.connect(name, kind, host).put(name, AI + type);
+  }
+
+  /** Puts a node that is no model in a model's place. */
+  standIn(attempt: number, type: string, parameters: object) {
+    const name = `Model Attempt ${attempt}`;
+    const uses = this.json.connections['OpenAI Chat Model'].ai_languageModel;
+    uses[0] = uses[0].filter(({ node }: Loose) => node !== name);
+    return this.put(name, type, parameters);
+  }
+
+  set(node: string, field: string, value: unknown) {
+    this.node(node).parameters.assignments.assignments.find(({ name }: Loose) => name === field).value =
+      value;
+    return this;
+  }
+
+  pin(node: string, ...items: object[]) {
+    this.json.pinData[node] = items.map((json) => ({ json }));
+    return this;
+  }
+
+  change(node: string, change: (node: Loose) => unknown) {
+    change(this.node(node));
+    return this;
+  }
+
+  editCode(attempt: number, old: string | RegExp, now: string) {
+    const { parameters } = this.node(`Validate Attempt ${attempt}`);
+    const edited = parameters.jsCode.replace(old, () => now);
+    if (edited === parameters.jsCode) throw new Error(`the validator has no ${String(old)}`);
+    parameters.jsCode = edited;
+    return this;
+  }
+
+  replaceAll(names: Record<string, string>) {
+    const pattern = new RegExp(
+      Object.keys(names)
+        .map((name) => name.replace('?', '\\?'))
+        .join('|'),
+      'g',
+    );
+    this.json = JSON.parse(this.text.replace(pattern, (name) => names[name]!));
+    return this;
+  }
 }
 
-/** Adds nodes as a sketch writes them. One with the name of an old node takes its place. */
-export const put =
-  (nodes): Edit =>
-  (workflow) => {
-    const kept = workflow.nodes.filter(({ name }) => !Object.hasOwn(nodes, name));
-    workflow.nodes = [...kept, ...(fromSketch({ nodes }).nodes as object[])];
-  };
-
-/** Makes `to` all that an output such as `Valid?:1` leads to. */
-export const wire =
-  (outlet: string, ...to: string[]): Edit =>
-  ({ connections }) => {
-    const [from, output = 0] = outlet.split(':');
-    const { main } = (connections[from!] ??= { main: [] });
-    main[output] = to.map((node) => ({ node, type: 'main', index: 0 }));
-  };
-
-export const attach =
-  (subNode: string, kind: string, host: string): Edit =>
-  ({ connections }) => {
-    connections[subNode] = { [kind]: [[{ node: host, type: kind, index: 0 }]] };
-  };
-
-/** Changes a node's settings, and those of its `parameters` that are given. */
-export const set =
-  (name: string, { parameters, ...settings }: Record<string, unknown>): Edit =>
-  (workflow) => {
-    const node = Object.assign(nodeNamed(workflow, name), settings);
-    if (isObject(parameters)) Object.assign(node.parameters, parameters);
-  };
-
-/** Replaces a text throughout the parameters of the nodes whose names start with `prefix`. */
-export const swap =
-  (prefix: string, before: string, after: string): Edit =>
-  ({ nodes }) => {
-    const chosen = nodes.filter(({ name }) => name.startsWith(prefix));
-    if (!JSON.stringify(chosen).includes(before)) throw new Error(`no "${before}" in ${prefix}`);
-    const replace = (_, value) => (typeof value === 'string' ? value.replaceAll(before, () => after) : value);
-    for (const node of chosen) node.parameters = JSON.parse(JSON.stringify(node.parameters, replace));
-  };
-
-/** Gives both validators this code. */
-export const validators =
-  (jsCode: string): Edit =>
-  (workflow) => {
-    for (const attempt of [1, 2]) set(`Validate Attempt ${attempt}`, { parameters: { jsCode } })(workflow);
-  };
-
-/** Calls the verdict by a name that says nothing in English. */
-export const inGerman: Edit[] = [
-  validators(`try {
-    const record = JSON.parse($json.raw);
-    if (record.item_id !== $json.item_id) throw new Error('falsche Kennung');
-    return { ...$json, gueltig: true, reason: 'OK', record };
-  } catch (fehler) {
-    return { ...$json, gueltig: false, reason: fehler.message, record: null };
-  }`),
-  swap('Attempt', '$json.valid', '$json.gueltig'),
-];
+export const lab = () => new Draft();

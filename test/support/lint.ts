@@ -10,8 +10,8 @@ export const workflowOf = (sketch: Sketch) => toWorkflow(fromSketch(sketch));
 export const nodeOf = (node: Sketch['nodes'][string]) => workflowOf({ nodes: { Node: node } }).nodes[0]!;
 
 /** One rule's findings, each with `marked`: the text that its carets underline. */
-export function findingsOf(rule: string, sketch: Sketch, options?: LintOptions) {
-  const { findings, error } = lint(exportText(sketch), options);
+export function findingsIn(rule: string, text: string, options?: LintOptions) {
+  const { findings, error } = lint(text, options);
   if (error) throw new Error(error);
   return findings
     .filter((finding) => finding.rule === rule)
@@ -20,3 +20,6 @@ export function findingsOf(rule: string, sketch: Sketch, options?: LintOptions) 
       marked: finding.frame.text.slice(finding.frame.start, finding.frame.end),
     }));
 }
+
+export const findingsOf = (rule: string, sketch: Sketch, options?: LintOptions) =>
+  findingsIn(rule, exportText(sketch), options);

@@ -12,6 +12,11 @@ export const editFields = (fields, parameters = {}) => ({
 
 export const code = (jsCode, parameters = {}) => ({ type: 'code', parameters: { jsCode, ...parameters } });
 
+export const python = (pythonCode: string) => ({
+  type: 'code',
+  parameters: { language: 'pythonNative', pythonCode },
+});
+
 export const chain = (text = '=Classify: {{ $json.body }}', parameters = {}) => ({
   type: 'chainLlm',
   parameters: { promptType: 'define', text, ...parameters },

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { code as codeNode, python as pythonNode } from './nodes.ts';
 
 /** Random-looking letters and digits, made at run time so that the repository holds no key-shaped string. */
 export function opaque(length: number, seed = '', encoding: 'base64' | 'hex' = 'base64') {
@@ -14,7 +15,7 @@ export const openAiKey = (seed = '') => ['sk', 'proj', opaque(48, seed)].join('-
 export const note = (content: string) => ({
   nodes: { Note: { type: 'stickyNote', parameters: { content } } },
 });
-export const code = (jsCode: string) => ({ nodes: { Code: { type: 'code', parameters: { jsCode } } } });
+export const code = (jsCode: string) => ({ nodes: { Code: codeNode(jsCode) } });
 export const listed = (list: string, name: string, value: string) => ({
   nodes: { Fetch: { type: 'httpRequest', parameters: { [list]: { parameters: [{ name, value }] } } } },
 });
@@ -27,6 +28,4 @@ export const pinned = (json: object) => ({
 export const field = (name: string, value: string | number) => ({
   nodes: { Config: { type: 'set', parameters: { assignments: { assignments: [{ name, value }] } } } },
 });
-export const python = (pythonCode: string) => ({
-  nodes: { Code: { type: 'code', parameters: { language: 'pythonNative', pythonCode } } },
-});
+export const python = (pythonCode: string) => ({ nodes: { Code: pythonNode(pythonCode) } });

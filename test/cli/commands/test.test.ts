@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { AGENT, AGENT_SCENARIO, HEAD, LAB, TICKETS } from '../../scenario/tickets.ts';
+import { AGENT, AGENT_SCENARIO, HEAD, TICKETS } from '../../scenario/tickets.ts';
 import { CLI, flowlatch, folderWith } from '../../support/cli.ts';
+import { LAB } from '../../support/lab.ts';
 
 function tested(text: string, args: string[] = [], files = {}) {
   const cwd = folderWith({ 'tickets.json': TICKETS, 'lab.json': LAB, 'a.yaml': text, ...files });

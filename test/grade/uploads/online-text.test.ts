@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { exportText, messagesOf, outcomeOf } from '../support.ts';
+import { LAB } from '../../support/lab.ts';
+import { messagesOf, outcomeOf } from '../support.ts';
 
 const page = (body: string) => ({
   'onlinetext.html': `<!DOCTYPE html><html><body><p>${body}</p></body></html>`,
 });
 
 test('a pasted workflow is graded', async () => {
-  const pasted = exportText()
-    .replaceAll('&', '&amp;')
+  const pasted = LAB.replaceAll('&', '&amp;')
     .replace(/[<>']/g, (sign) => `&#${sign.codePointAt(0)};`)
     .replaceAll('"', '&quot;')
     .replaceAll('  ', '&nbsp; ')

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
+import { code } from '../../support/nodes.ts';
 
-const code = (jsCode) => ({ type: 'code', parameters: { jsCode } });
 const found = (node) =>
   findingsOf('disabled-in-n8n', { nodes: { Start: 'manualTrigger', Node: node }, routes: ['Start > Node'] });
 

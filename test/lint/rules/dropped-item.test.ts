@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { inGerman, put, reportedInLab, set, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import {
   afterModel,
@@ -11,6 +10,7 @@ import {
   sendMail,
   sortBy,
 } from '../../support/nodes.ts';
+import { inGerman, put, reportedInLab, set, validators, wire } from './lab-edits.ts';
 
 const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');

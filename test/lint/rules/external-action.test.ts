@@ -2,15 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch, type Sketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
+import { code as js, python } from '../../support/nodes.ts';
 
 type Node = Sketch['nodes'][string];
 const found = (node: Node) => findingsOf('external-action', { nodes: { Node: node } });
 
-const js = (jsCode: string) => ({ type: 'code', parameters: { jsCode } });
-const python = (pythonCode: string) => ({
-  type: 'code',
-  parameters: { language: 'pythonNative', pythonCode },
-});
 const sql = (query: string) => ({ type: 'postgres', parameters: { operation: 'executeQuery', query } });
 const inline = (node: Node) => ({
   type: 'executeWorkflow',

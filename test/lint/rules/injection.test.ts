@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { fromSketch } from '../../../src/nodes/sketch.ts';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, agent, branch, chain, code, editFields, runsWorkflow } from '../../support/nodes.ts';
+import {
+  afterModel,
+  agent,
+  branch,
+  chain,
+  code,
+  editFields,
+  python,
+  runsWorkflow,
+} from '../../support/nodes.ts';
 
 const sql = (query, type = 'postgres') => ({ type, parameters: { operation: 'executeQuery', query } });
 const request = (parameters) => ({
@@ -145,8 +154,6 @@ test.each([
 ])('%s gives %s', (Start, field, severities) => {
   expect(found({ Start, Find: shell(`$json.${field}`) })).toEqual(severities);
 });
-
-const python = (pythonCode) => ({ type: 'code', parameters: { language: 'pythonNative', pythonCode } });
 
 test.each([
   ['an expression', editFields({ a: '={{ $evaluateExpression($json.body.sum) }}' }), ['error']],

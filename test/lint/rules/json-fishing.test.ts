@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { reportedInLab, set, swap, validators } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, code } from '../../support/nodes.ts';
+import { reportedInLab, set, swap, validators } from './lab-edits.ts';
 
 const found = (nodes, routes) =>
   findingsOf('json-fishing', afterModel(nodes, routes)).map(({ node }) => node);

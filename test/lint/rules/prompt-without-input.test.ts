@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { put, reportedInLab, set, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, agent, chain, editFields, sendMail } from '../../support/nodes.ts';
+import { put, reportedInLab, set, wire } from './lab-edits.ts';
 
 const Input = editFields({ body: 'text' });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { put, reportedInLab, set, swap, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, branch, chain, code, editFields, insertRow } from '../../support/nodes.ts';
+import { put, reportedInLab, set, swap, wire } from './lab-edits.ts';
 
 const Ask = { ...chain(), onError: 'continueRegularOutput' };
 const Save = insertRow({ kind: '={{ $json.text }}' });

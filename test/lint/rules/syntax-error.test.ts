@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
-import { code, editFields } from '../../support/nodes.ts';
+import { code, editFields, python } from '../../support/nodes.ts';
 
 const found = (Node) => findingsOf('syntax-error', { nodes: { Node } });
 
@@ -46,8 +46,6 @@ test.each([
   { type: 'stickyNote', parameters: { content: '={{ a b }}' } },
   { type: 'httpRequest', parameters: { sendBody: false, jsonBody: '={{ a b }}' } },
 ])('passes %j', (node) => expect(found(node)).toEqual([]));
-
-const python = (pythonCode) => code('', { language: 'pythonNative', pythonCode });
 
 test.each([
   ['rows = [\nreturn rows', '[', 1],

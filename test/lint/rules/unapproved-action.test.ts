@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { attach, put, reportedInLab, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, agent, branch, code, condition, post, sendMail, sortBy } from '../../support/nodes.ts';
+import { attach, put, reportedInLab, wire } from './lab-edits.ts';
 
 const Send = sendMail("={{ $('Ask').item.json.text }}");
 const Approve = sendMail('={{ $json.text }}', {

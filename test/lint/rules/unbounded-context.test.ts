@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { reportedInLab, set } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, agent, chain, post } from '../../support/nodes.ts';
+import { reportedInLab, set } from './lab-edits.ts';
 
 const found = (nodes, routes) =>
   findingsOf('unbounded-context', afterModel(nodes, routes)).map(({ node }) => node);

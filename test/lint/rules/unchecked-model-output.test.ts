@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { lint } from '../../../src/lint/lint.ts';
 import { fromSketch } from '../../../src/nodes/sketch.ts';
-import { inGerman, put, reportedInLab, set, swap, validators, wire } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import {
   afterModel,
@@ -17,6 +16,7 @@ import {
   sendMail,
   sortBy,
 } from '../../support/nodes.ts';
+import { inGerman, put, reportedInLab, set, swap, validators, wire } from './lab-edits.ts';
 
 const Check = checkKind;
 const Valid = branch('={{ $json.valid }}');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { reportedInLab, swap } from '../../support/lab.ts';
 import { findingsOf } from '../../support/lint.ts';
 import { afterModel, branch, chain, code, editFields, sendMail } from '../../support/nodes.ts';
+import { reportedInLab, swap } from './lab-edits.ts';
 
 const found = (nodes, routes) =>
   findingsOf('unknown-field', afterModel(nodes, routes)).map(({ node }) => node);

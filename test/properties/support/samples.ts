@@ -1,13 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { RULES } from '../../../src/lint/rules/index.generated.ts';
-import { ROOT } from '../../support/cli.ts';
+import { LAB } from '../../support/lab.ts';
 import { exportText } from '../../support/lint.ts';
 
-export const LESSON = readFileSync(join(ROOT, 'workflows/lab.json'), 'utf8');
-
 /** The lesson's export, and an export that each rule reports. */
-export const SAMPLES = [LESSON, ...RULES.map(({ examples }) => exportText(examples.bad))];
+export const SAMPLES = [LAB, ...RULES.map(({ examples }) => exportText(examples.bad))];
 
 /** The same cases on every run, unless `SEED` chooses others. `RUNS` multiplies their number. */
 export function seeded(runs: number) {
