@@ -10,6 +10,7 @@ import { fakeN8n } from './instance/fake-n8n.ts';
 import { TICKETS } from './scenario/tickets.ts';
 import { CLI, flowlatch, folderWith, ROOT } from './support/cli.ts';
 import { executionData } from './support/execution.ts';
+import { exportText } from './support/lint.ts';
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const filesIn = (folder: string) =>
@@ -158,12 +159,26 @@ test('the tests that the reference shows pass', () => {
 });
 
 test("the README's finding is the one that lint prints", () => {
-  const looping = JSON.parse(read('workflows/lab.json'));
-  looping.connections['Attempt 1 Valid?'].main[1][0].node = 'Model Attempt 1';
-  const { stdout } = flowlatch(['lint', 'triage.json'], {
-    cwd: folderWith({ 'triage.json': JSON.stringify(looping, null, 2) }),
+  const query = "=SELECT * FROM orders WHERE ref = '{{ $json.body.ref }}'";
+  const download = exportText({
+    nodes: {
+      Hook: {
+        type: 'webhook',
+        parameters: { httpMethod: 'POST', path: 'orders', authentication: 'headerAuth', options: {} },
+        webhookId: 'orders',
+      },
+      Find: {
+        type: 'postgres',
+        parameters: { resource: 'database', operation: 'executeQuery', query, options: {} },
+      },
+    },
+    routes: ['Hook > Find'],
   });
-  expect(stdout).toContain(blocksOf(read('README.md'), 'text')[0]);
+  const { stdout } = flowlatch(['lint', 'download.json', '--preset', 'team'], {
+    cwd: folderWith({ 'download.json': download }),
+  });
+  // The README cuts a long line short with an ellipsis.
+  for (const part of blocksOf(read('README.md'), 'text')[0]!.split(' …\n')) expect(stdout).toContain(part);
 });
 
 test("the library's page lists everything that it exports", () => {
