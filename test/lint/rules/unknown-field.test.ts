@@ -201,7 +201,7 @@ test.each([
     'query',
   ],
 ])('%o gives %s and no %s', (Start, there, missing) => {
-  const nodes = { Start, Use: editFields({ a: `={{ $json.${there} }} {{ $json.${missing} }}` }) };
+  const nodes = { Start, Use: editFields({ a: `={{ [$json.${there}, $json.${missing}] }}` }) };
   expect(findingsOf('unknown-field', { nodes, routes: ['Start > Use'] }).map(({ marked }) => marked)).toEqual(
     [`$json.${missing}`],
   );
