@@ -4,6 +4,7 @@ import { knownType } from '../nodes/catalog/catalog.ts';
 import { describe } from '../nodes/describe.ts';
 import { codeOf } from '../nodes/sites.ts';
 import { calledWorkflow, errorWorkflowId, linkedWorkflow, partsOf } from '../nodes/sub-workflow.ts';
+import { unfollowedCallIn } from './flow/flow.ts';
 
 export interface Unchecked {
   readonly kind: 'unknown-node' | 'python' | 'sub-workflow' | 'error-workflow' | 'no-nodes' | 'unread';
@@ -30,6 +31,11 @@ export function uncheckedIn(workflow: Workflow): Unchecked[] {
         node: null,
         message: `the error workflow${place} ${NOT_GIVEN}`,
       });
+  }
+  const call = unfollowedCallIn(workflow);
+  if (call) {
+    const message = `"${call.name}" is too many calls or nodes away to follow values into the workflow that it runs`;
+    unchecked.push({ kind: 'sub-workflow', node: call.name, message });
   }
   return unchecked;
 }

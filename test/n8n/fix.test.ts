@@ -19,7 +19,7 @@ test.each([JSON.stringify(record), 'Prose.'])(
     const { bytes, repaired } = fix(Buffer.from(broken));
     const expected = await n8n.run(JSON.parse(text), { replies: [reply] });
     const { status, rows } = await n8n.run(JSON.parse(Buffer.from(bytes).toString()), { replies: [reply] });
-    expect(repaired).toHaveLength(2);
+    expect(repaired.map(({ node }) => node)).toEqual(['Write Human Review']);
     expect({ status, rows }).toEqual({ status: 'success', rows: expected.rows });
   },
 );

@@ -16,8 +16,21 @@ import { stateOn, type Flow, type Surroundings, type Visit } from './visit.ts';
 
 /** What every node of a workflow gets and gives, when the workflow runs by itself. */
 export const flowOf: (workflow: Workflow) => Flow = fact((workflow) =>
-  solved(workflow, workflow.steps, caller([workflow], { nodes: MOST_CALLED_NODES })),
+  solved(workflow, workflow.steps, caller([workflow], budgetOf(workflow))),
 );
+
+interface Budget {
+  nodes: number;
+  /** The first call that untrusted text goes into, and that a limit kept us from following. */
+  cutShortAt?: WorkflowNode;
+}
+
+const budgetOf = fact<Workflow, Budget>(() => ({ nodes: MOST_CALLED_NODES }));
+
+export function unfollowedCallIn(workflow: Workflow): WorkflowNode | undefined {
+  flowOf(workflow);
+  return budgetOf(workflow).cutShortAt;
+}
 
 export function visitOf(node: WorkflowNode): Visit {
   return flowOf(node.workflow).get(node)!;
@@ -76,14 +89,17 @@ function filledIn(node: WorkflowNode): Value | undefined {
 }
 
 /** Follows calls from the last of some workflows, each of which has called the next. */
-function caller(callers: readonly Workflow[], budget: { nodes: number }): Surroundings['call'] {
+function caller(callers: readonly Workflow[], budget: Budget): Surroundings['call'] {
   return (node, entry) => {
     const workflow = calledWorkflow(node);
-    if (!workflow || callers.length > DEEPEST_CALL || callers.includes(workflow, 1)) return undefined;
+    if (!workflow || callers.includes(workflow, 1)) return undefined;
     const nodes = nodesRunBy(workflow);
-    if ((budget.nodes -= nodes.length) < 0) return undefined;
-    const flow = solved(workflow, nodes, caller([...callers, workflow], budget), entry);
     const isTainted = entry.item.allTaints.some(({ source }) => isUntrusted(source));
+    if (callers.length > DEEPEST_CALL || (budget.nodes -= nodes.length) < 0) {
+      if (isTainted) budget.cutShortAt ??= node;
+      return undefined;
+    }
+    const flow = solved(workflow, nodes, caller([...callers, workflow], budget), entry);
     return { flow: isTainted ? flow : undefined, state: returnedState(flow) ?? entry };
   };
 }
