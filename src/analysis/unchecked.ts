@@ -1,4 +1,5 @@
 // The parts of a workflow of which flowlatch cannot tell what they do.
+import { fact } from '../common/fact.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { knownType } from '../nodes/catalog/catalog.ts';
 import { describe } from '../nodes/describe.ts';
@@ -19,11 +20,8 @@ export function uncheckedIn(workflow: Workflow): Unchecked[] {
   const unchecked: Unchecked[] = [];
   for (const part of partsOf(workflow)) {
     const place = part === workflow ? '' : ` in ${part.name ? `"${part.name}"` : 'a workflow that it runs'}`;
-    for (const node of part.steps) {
-      const gap = gapAt(node);
-      if (gap)
-        unchecked.push({ kind: gap.kind, node: node.name, message: `"${node.name}"${place} ${gap.says}` });
-    }
+    for (const { node, kind, says } of gapsIn(part))
+      unchecked.push({ kind, node: node.name, message: `"${node.name}"${place} ${says}` });
     const id = errorWorkflowId(part);
     if (id && !linkedWorkflow(part, id))
       unchecked.push({
@@ -41,6 +39,13 @@ export function uncheckedIn(workflow: Workflow): Unchecked[] {
 }
 
 const NOT_GIVEN = 'was not given, or was given twice';
+
+const gapsIn = fact(({ steps }: Workflow) =>
+  steps.flatMap((node) => {
+    const gap = gapAt(node);
+    return gap ? { node, ...gap } : [];
+  }),
+);
 
 function gapAt(node: WorkflowNode): { kind: Unchecked['kind']; says: string } | undefined {
   if (!knownType(node))

@@ -17,21 +17,30 @@ export interface Circumstances {
   readonly foundIn?: (id: string) => readonly Tally[] | undefined;
 }
 
+/** A verdict names this many of the nearest called workflows with findings, and always one with an error if there is one. */
+const MOST_CALLED = 20;
+
 const UNREAD: Unchecked = { kind: 'unread', node: null, message: 'a part of the file could not be read' };
 
 export function verdictsOf(read: Export, findings: readonly Finding[], how: Circumstances): Verdict[] {
   const { preset, mask, settingsOf, foundIn } = how;
   const byWorkflow = findingsByWorkflow(read, findings);
   const tallies = new Map(workflowsIn(read).map((one) => [one, tallyOf(byWorkflow.get(one) ?? [])]));
-  const calledBy = (workflow: Workflow): Grounds['called'] =>
-    partsOf(workflow).flatMap((part) => {
-      if (part === workflow) return [];
+  const calledBy = (workflow: Workflow): Grounds['called'] => {
+    const called: Grounds['called'][number][] = [];
+    let hasError = false;
+    for (const part of partsOf(workflow).slice(1)) {
+      if (hasError && called.length >= MOST_CALLED) break;
       const id = idsOf(part.json).find((one) => linkedWorkflow(workflow, one) === part);
       // The findings of an inline workflow are already among those of the workflow that holds it.
-      if (!id) return [];
+      if (!id) continue;
       const found = (tallies.get(part) ?? foundIn?.(id) ?? []).filter(({ severity }) => severity !== 'info');
-      return found.length > 0 ? { workflow: mask(part.name || id), found } : [];
-    });
+      hasError ||= found.some(({ severity }) => severity === 'error');
+      if (found.length > 0 && (hasError || called.length < MOST_CALLED))
+        called.push({ workflow: mask(part.name || id), found });
+    }
+    return called;
+  };
   return [...tallies].map(([workflow, found]) =>
     verdictOn({
       workflow: workflow.name ? mask(workflow.name) : null,

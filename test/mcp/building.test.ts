@@ -123,7 +123,7 @@ test("an approval tool stands between an agent and its calendar, and a person's 
   await call('new_workflow', { name: 'Calendar' });
   const built = await call('edit', {
     edits: [
-      add('Chat', 'chatTrigger', { options: { responseMode: 'responseNodes' } }),
+      add('Chat', 'chatTrigger'),
       add('Agent', 'agent'),
       add('Model', 'lmChatOpenAi'),
       add('Book', 'googleCalendarTool', {

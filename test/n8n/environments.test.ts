@@ -5,6 +5,10 @@ import { useN8n } from './support/n8n.ts';
 
 const n8n = await useN8n();
 
+// `pull` writes every workflow of the instance, and other test files leave theirs there.
+for (let left; (left = (await n8n.api('GET', '/workflows?limit=250')).data).length > 0;)
+  for (const { id } of left) await n8n.api('DELETE', `/workflows/${id}`);
+
 const saying = (code: number, words = '') => ({ code, said: expect.stringContaining(words) });
 
 async function named(name: string) {

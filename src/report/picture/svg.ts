@@ -27,7 +27,8 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
     .map((highlight, index) => ({ ...highlight, index, links: linksOf(highlight.route) }))
     .sort(weakestFirst);
 
-  const marks = groupBy(drawn, ({ node }) => node);
+  // Of several nodes with one name, the last gets the marks.
+  const marks = groupBy(drawn, ({ node }) => boxByName.get(node ?? ''));
   const linksFrom = groupBy(diagram.links, ({ from }) => from);
   const linksIn = (wanted: Tone): Set<Link> =>
     new Set(drawn.flatMap(({ tone, links }) => (tone === wanted ? links : [])));
@@ -48,7 +49,7 @@ export function svgOf(id: string, diagram: Diagram, layout: Layout, highlights: 
     ${diagram.links.filter((link) => !removed.has(link)).map(wire)}
     ${routes}
     ${boxes.map((box, index) => branches(box, linksFrom.get(index) ?? []))}
-    ${boxes.map((box, index) => nodeSvg(id, index, box, marks.get(box.node.name) ?? []))}
+    ${boxes.map((box, index) => nodeSvg(id, index, box, marks.get(box) ?? []))}
   </svg>`;
 }
 
