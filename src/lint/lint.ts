@@ -5,7 +5,7 @@ import type { Span } from '../export/location.ts';
 import { readExport, workflowsIn, type Export, type ExportDocument, type Fault } from '../export/read.ts';
 import type { Connection } from '../export/workflow.ts';
 import { outputLabel } from '../nodes/ports.ts';
-import { linkAmong, partsOf, type FindWorkflow } from '../nodes/sub-workflow.ts';
+import { linkAmong, partsOfAll, type FindWorkflow } from '../nodes/sub-workflow.ts';
 import { digestOf, markOf, newFindings, type Identity } from './baseline.ts';
 import { findingsByWorkflow } from './by-workflow.ts';
 import type { Ignore } from './config.ts';
@@ -55,7 +55,7 @@ export function maskWithCalled(read: Export): Mask {
   const own = new Set(workflowsIn(read));
   return maskWithOthers(
     read,
-    [...new Set([...own].flatMap(partsOf))].filter((part) => !own.has(part)),
+    partsOfAll(own).filter((part) => !own.has(part)),
   );
 }
 

@@ -1,7 +1,7 @@
 import { fact } from '../common/fact.ts';
 import { valueAt, type JsonPath } from '../common/json.ts';
 import { reach } from '../export/graph.ts';
-import { LANGCHAIN, type WorkflowNode } from '../export/workflow.ts';
+import { LANGCHAIN, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { knownType, type KnownType } from './catalog/catalog.ts';
 import { byName, parameter } from './catalog/parameters.ts';
 import { reachesOf } from './code.ts';
@@ -13,10 +13,10 @@ import { calledWorkflow, inlineWorkflow, nodesRunBy } from './sub-workflow.ts';
 /** The furthest that a node reaches, with its code, its model's built-in tools and the workflow that it runs. */
 export const effectOf: (node: WorkflowNode) => Effect = fact((node) => calledEffect(node) ?? ownEffect(node));
 
-function ownEffect(node: WorkflowNode): Effect {
+const ownEffect = fact((node: WorkflowNode): Effect => {
   const known = knownType(node);
   return (known && (codeEffect(node) ?? builtInToolEffect(node, known))) ?? describe(node).effect;
-}
+});
 
 function codeEffect(node: WorkflowNode): Effect | undefined {
   for (const site of codeOf(node)) {
@@ -66,14 +66,23 @@ function builtInToolEffect(node: WorkflowNode, known: KnownType): Effect | undef
 
 const FURTHEST_FIRST = ['act', 'unknown', 'read', 'store', 'model', 'none'] as const;
 
+function furthestOf(nodes: readonly WorkflowNode[]): WorkflowNode | undefined {
+  return FURTHEST_FIRST.map((kind) => nodes.find((node) => ownEffect(node).kind === kind)).find(Boolean);
+}
+
+/** The node that reaches furthest when another workflow runs this one, and the workflows that could reach further. */
+const subRunOf = fact((workflow: Workflow) => {
+  const nodes = nodesRunBy(workflow);
+  const cause = furthestOf(nodes.filter((node) => !calledWorkflow(node)));
+  const acts = cause && ownEffect(cause).kind === 'act';
+  return { cause, onward: acts ? [] : nodes.flatMap((node) => calledWorkflow(node) ?? []) };
+});
+
 function calledEffect(node: WorkflowNode): Effect | undefined {
   const first = calledWorkflow(node);
   if (!first) return undefined;
-  const workflows = reach([first], (workflow) =>
-    nodesRunBy(workflow).flatMap((inner) => calledWorkflow(inner) ?? []),
-  );
-  const inner = [...workflows].flatMap(nodesRunBy).filter((one) => !calledWorkflow(one));
-  const cause = FURTHEST_FIRST.map((kind) => inner.find((one) => ownEffect(one).kind === kind)).find(Boolean);
+  const workflows = reach([first], (workflow) => subRunOf(workflow).onward);
+  const cause = furthestOf([...workflows].flatMap((workflow) => subRunOf(workflow).cause ?? []));
   if (!cause) return undefined;
   const { kind, action, does } = ownEffect(cause);
   return {

@@ -47,13 +47,11 @@ export function asksModel(node: WorkflowNode): boolean {
   return !!modelUseOf(node);
 }
 
-/** Whether a workflow asks a model when another one runs it, and which workflows it runs in turn. */
+/** Whether a workflow asks a model when another one runs it, and if not, the workflows that could. */
 const subRunOf = fact((workflow: Workflow) => {
   const nodes = nodesRunBy(workflow).filter(({ disabled }) => !disabled);
-  return {
-    asks: nodes.some(asksModel),
-    called: new Set(nodes.flatMap((node) => calledWorkflow(node) ?? [])),
-  };
+  const asks = nodes.some(asksModel);
+  return { asks, onward: new Set(asks ? [] : nodes.flatMap((node) => calledWorkflow(node) ?? [])) };
 });
 
 /** Whether the node runs a workflow that calls a model, at any depth. */
@@ -61,7 +59,7 @@ export function runsModelWorkflow(node: WorkflowNode): boolean {
   const first = node.disabled ? undefined : calledWorkflow(node);
   return (
     !!first &&
-    [...reach([first], (workflow) => subRunOf(workflow).called)].some((workflow) => subRunOf(workflow).asks)
+    [...reach([first], (workflow) => subRunOf(workflow).onward)].some((workflow) => subRunOf(workflow).asks)
   );
 }
 

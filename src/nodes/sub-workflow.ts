@@ -84,7 +84,12 @@ const workflowsRunBy = fact((workflow: Workflow): Workflow[] => {
 
 /** A workflow, and then all those that we have and that it can run: its sub-workflows and error workflows. */
 export function partsOf(workflow: Workflow): Workflow[] {
-  return [...reach([workflow], workflowsRunBy)];
+  return partsOfAll([workflow]);
+}
+
+/** The same for several workflows, with each part once. */
+export function partsOfAll(workflows: Iterable<Workflow>): Workflow[] {
+  return [...reach(workflows, workflowsRunBy)];
 }
 
 /** The parameter that says which workflow a node runs. */
