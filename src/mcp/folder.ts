@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../common/user-error.ts';
 import { findFiles } from '../project/files.ts';
 import { leadsOut } from '../project/folders.ts';
+import { LinkedExports } from '../project/linked-exports.ts';
 
 /** The real path of a file inside the working folder. A link that leads out of it is refused like `..`. */
 export function pathInside(given: string): string {
@@ -23,6 +24,11 @@ export function* exportsBesides(own: string | undefined): Generator<string> {
     const path = realPathInside(found.path);
     if (path && path !== own) yield path;
   }
+}
+
+/** A called workflow is otherwise also sought through links, and in a `workflows` folder above the working one. */
+export function exportsInside(): LinkedExports {
+  return new LinkedExports([], (path) => realPathInside(path) !== undefined);
 }
 
 function realPathInside(given: string): string | undefined {

@@ -13,7 +13,7 @@ import { readSettings } from '../project/settings.ts';
 import type { Setup } from '../scenario/schema.ts';
 import { asExport } from './draft.ts';
 import { check, findingLines, reread, verdictOf, type Checked } from './findings.ts';
-import { exportPath, exportsBesides } from './folder.ts';
+import { exportPath, exportsBesides, exportsInside } from './folder.ts';
 
 /** The file that a draft belongs to. Its path chooses the preset, and `text` is what it held when last seen. */
 interface Home {
@@ -64,7 +64,7 @@ export class Session {
   }
 
   lintOptions(path = this.home?.path ?? 'draft.json'): LintOptions {
-    return optionsAmong(exportsBesides(this.home?.path), this.#preset, readSettings())(path);
+    return optionsAmong(exportsBesides(this.home?.path), this.#preset, readSettings(), exportsInside())(path);
   }
 
   check(path?: string): Checked {

@@ -19,11 +19,13 @@ const ID_IN_NAME = /\.([\w-]+)\.json$/;
 export class LinkedExports {
   readonly #known = new Map<string, ExportFile | undefined>();
   readonly #given: readonly ExportFile[];
+  readonly #mayRead: (path: string) => boolean;
   readonly #listings = new Map<string, Map<string | undefined, string[]>>();
 
   /** Those that are `given` count in place of what is on disk. */
-  constructor(given: readonly ExportFile[] = []) {
+  constructor(given: readonly ExportFile[] = [], mayRead: (path: string) => boolean = () => true) {
     this.#given = given;
+    this.#mayRead = mayRead;
     for (const file of given) this.#known.set(resolve(file.path), file);
   }
 
@@ -43,7 +45,7 @@ export class LinkedExports {
   at(path: string): ExportFile | undefined {
     const key = resolve(path);
     if (!this.#known.has(key)) {
-      const workflow = soleWorkflowAt(path);
+      const workflow = this.#mayRead(path) ? soleWorkflowAt(path) : undefined;
       this.#known.set(key, workflow && { path, workflow });
     }
     return this.#known.get(key);
