@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
 import { anyMask } from '../analysis/secrets/masked.ts';
 import { UserError } from '../common/user-error.ts';
@@ -7,7 +8,7 @@ import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from '../lint/finding.ts';
 import { maskWithCalled, type LintOptions } from '../lint/lint.ts';
 import type { Preset } from '../lint/rule.ts';
-import { idOf, partsOf } from '../nodes/sub-workflow.ts';
+import { inlineWorkflow, partsOf } from '../nodes/sub-workflow.ts';
 import { optionsAmong } from '../project/given.ts';
 import { readSettings } from '../project/settings.ts';
 import type { Setup } from '../scenario/schema.ts';
@@ -75,15 +76,16 @@ export class Session {
 
   /** The draft, and then the workflows in other files that it runs. */
   withCalled(): Workflow[] {
-    const [draft, ...parts] = partsOf(workflowsIn(this.check().read)[0]!);
-    return [draft!, ...parts.filter(({ json }) => idOf(json) !== undefined)];
+    const parts = partsOf(workflowsIn(this.check().read)[0]!);
+    const inline = new Set(parts.flatMap(({ steps }) => steps.map(inlineWorkflow)));
+    return parts.filter((part) => !inline.has(part));
   }
 
+  /** The file that holds a called workflow, and no other. */
   fileOf({ json }: Workflow): string | undefined {
-    const settings = readSettings();
-    // Stdin has no siblings, so the search looks in that one file.
+    const exports = exportsInside();
     return [...exportsBesides(this.home?.path)].find((path) =>
-      optionsAmong([path], this.#preset, settings)('-').findWorkflow!(idOf(json)!),
+      isDeepStrictEqual(exports.at(path)?.workflow.json, json),
     );
   }
 

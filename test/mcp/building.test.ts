@@ -2,13 +2,8 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { flowlatch, folderWith } from '../support/cli.ts';
-import { exportText } from '../support/lint.ts';
 import { openAiKey } from '../support/secrets.ts';
-import { startServer } from './client.ts';
-
-const TEAM = { 'flowlatch.config.json': '{ "preset": "team" }' };
-const add = (name, type, parameters = {}) => ({ tool: 'add_node', name, type, parameters });
-const connect = (from, to) => ({ tool: 'connect_nodes', from, to });
+import { add, connect, startServer, TEAM } from './client.ts';
 
 async function dailySummary() {
   const server = await startServer(TEAM);
@@ -165,41 +160,6 @@ test("a sheet's columns get the schema without which n8n appends no row", async 
   expect(await call('get_workflow', { node: 'Sheet' })).toContain(
     '"schema":[{"id":"total","displayName":"total"',
   );
-});
-
-test('a workflow in the folder that the draft calls is linted, run, and named in its scenarios', async () => {
-  const child = (value) =>
-    exportText({
-      nodes: {
-        In: { type: 'executeWorkflowTrigger', parameters: { inputSource: 'passthrough' } },
-        Greet: {
-          type: 'set',
-          parameters: { assignments: { assignments: [{ name: 'to', type: 'string', value }] } },
-        },
-      },
-      routes: ['In > Greet'],
-      rest: { id: 'child', name: 'Child' },
-    });
-  const { cwd, call, refused } = await startServer({
-    ...TEAM,
-    'parts/child.json': child('{{ $json.name }}'),
-  });
-  await call('new_workflow', { name: 'Parent', path: 'parent.json' });
-  const workflowId = { mode: 'id', value: 'child' };
-  await call('edit', {
-    edits: [
-      add('Start', 'manualTrigger'),
-      add('Call', 'executeWorkflow', { workflowId }),
-      connect('Start', 'Call'),
-    ],
-  });
-  expect(await refused('save')).toContain('in "Child", which it runs: 1 error');
-
-  writeFileSync(join(cwd, 'parts/child.json'), child('={{ $json.name }}'));
-  await call('save');
-  expect(await call('run', { input: { name: 'A' } })).toContain('[{"to":"A"}]');
-  await call('save_scenario', { name: 'greets', expect: { outputs: { Call: [{ to: 'A' }] } } });
-  expect(flowlatch(['test', '.'], { cwd }).stdout).toContain('1 passed');
 });
 
 test('a run says when a list of items was taken for a list of answers', async () => {

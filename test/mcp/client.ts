@@ -3,6 +3,10 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { onTestFinished } from 'vitest';
 import { CLI, folderWith } from '../support/cli.ts';
 
+export const TEAM = { 'flowlatch.config.json': '{ "preset": "team" }' };
+export const add = (name, type, parameters = {}) => ({ tool: 'add_node', name, type, parameters });
+export const connect = (from, to) => ({ tool: 'connect_nodes', from, to });
+
 /** The built server, started in a new folder with these files. */
 export async function startServer(files: Record<string, string> = {}) {
   const cwd = folderWith(files);
