@@ -1,3 +1,4 @@
+import { words } from '../common/words.ts';
 import type { Span } from '../export/location.ts';
 import { segmentsOf } from './segments.ts';
 
@@ -90,13 +91,13 @@ function statementsOf(tokens: readonly Token[]): string[][] {
     if (text === ';') statements.push([]);
     else if (within !== 'comment') statements.at(-1)!.push(text);
   }
-  return statements.filter((words) => words.length > 0);
+  return statements.filter((terms) => terms.length > 0);
 }
 
 const keywords = (lists: Partial<Record<SqlEffect, string>>): Map<string, SqlEffect> =>
   new Map(
     Object.entries(lists).flatMap(([effect, list]) =>
-      list.split(/\s+/).map((word) => [word, effect as SqlEffect] as const),
+      [...words(list)].map((word) => [word, effect as SqlEffect] as const),
     ),
   );
 
@@ -114,8 +115,8 @@ const AT_START = keywords({
 });
 
 /** Keywords and built-in functions. Any other word before a bracket is a function that might do anything. */
-const HARMLESS_CALLS = new Set(
-  `abs age all and any array array_agg array_length array_to_string as avg between bool_and bool_or by case cast ceil
+const HARMLESS_CALLS =
+  words(`abs age all and any array array_agg array_length array_to_string as avg between bool_and bool_or by case cast ceil
   ceiling char char_length coalesce concat concat_ws convert corr count curdate current_date current_timestamp date
   date_add date_format date_part date_sub date_trunc dateadd datediff day decimal dense_rank distinct else except exists
   extract filter first_value floor format from getdate greatest group group_concat having if ifnull ilike in initcap
@@ -128,8 +129,7 @@ const HARMLESS_CALLS = new Set(
   json_array_length jsonb_array_length locate md5 minute ntile percentile_disc quarter regexp_matches second starts_with
   str_to_date strftime strpos timestamp timestamp_diff timestamp_trunc timestampdiff to_number ts_rank
   unix_timestamp week
-  check conflict default gen_random_uuid key materialized nvarchar unique uuid`.split(/\s+/),
-);
+  check conflict default gen_random_uuid key materialized nvarchar unique uuid`);
 
 /** A name after one of these is a table, an alias or a type, and the bracket holds its columns or its size. */
 const BEFORE_NAME = new Set(['as', 'insert', 'into', 'recursive', 'references', 'table', 'with', ':']);
@@ -147,24 +147,24 @@ const PAIRS = new Map<string, SqlEffect>([
   ['into dumpfile', 'unknown'],
 ]);
 
-function effectOf(words: readonly string[]): SqlEffect {
-  const first = words.find((word) => word !== '(') ?? '';
-  const effects = words.map((word, at) => {
-    const pair = PAIRS.get(`${words[at - 1]} ${word}`);
+function effectOf(terms: readonly string[]): SqlEffect {
+  const first = terms.find((word) => word !== '(') ?? '';
+  const effects = terms.map((word, at) => {
+    const pair = PAIRS.get(`${terms[at - 1]} ${word}`);
     // "ON DELETE CASCADE" declares, and deletes nothing.
-    const keyword = words[at - 1] === 'on' ? undefined : ANYWHERE.get(word);
-    return pair ?? keyword ?? (callsUnknown(words, at) ? 'unknown' : 'read');
+    const keyword = terms[at - 1] === 'on' ? undefined : ANYWHERE.get(word);
+    return pair ?? keyword ?? (callsUnknown(terms, at) ? 'unknown' : 'read');
   });
   return worstOf([AT_START.get(first) ?? ANYWHERE.get(first) ?? 'unknown', ...effects]);
 }
 
-function callsUnknown(words: readonly string[], at: number): boolean {
-  const word = words[at]!;
-  if (words[at + 1] !== '(' || !/^[\p{L}_"`]|^\[./u.test(word)) return false;
+function callsUnknown(terms: readonly string[], at: number): boolean {
+  const word = terms[at]!;
+  if (terms[at + 1] !== '(' || !/^[\p{L}_"`]|^\[./u.test(word)) return false;
   let start = at;
-  while (words[start - 1] === '.' && start > at - 6) start -= 2;
-  const before = words[start - 1] ?? '';
-  const isDeclared = BEFORE_NAME.has(before) || (before === 'exists' && words[0] === 'create');
+  while (terms[start - 1] === '.' && start > at - 6) start -= 2;
+  const before = terms[start - 1] ?? '';
+  const isDeclared = BEFORE_NAME.has(before) || (before === 'exists' && terms[0] === 'create');
   // A function in a schema is the owner's own, whatever its name.
   return !isDeclared && (start < at || !HARMLESS_CALLS.has(word));
 }

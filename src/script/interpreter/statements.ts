@@ -58,7 +58,7 @@ function inScope(machine: Machine, run: () => void): void {
   machine.scope = outer;
 }
 
-export function runAll(machine: Machine, statements: readonly Tree[]): void {
+function runAll(machine: Machine, statements: readonly Tree[]): void {
   for (const statement of statements) hoist(machine, statement);
   // What follows a `return` changes nothing, and is still looked into for its ways out.
   for (const statement of statements) if (machine.isLive || !machine.inputs.turn) machine.evaluate(statement);

@@ -1,6 +1,6 @@
 // What Python's libraries can do, from their reference manuals. Whatever is not listed as harmless can act.
 
-const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+import { words } from '../../common/words.ts';
 
 /** Modules that only compute, apart from the members in `ACTING_MEMBERS`. */
 const COMPUTING =

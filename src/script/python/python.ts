@@ -1,3 +1,4 @@
+import { words } from '../../common/words.ts';
 import { fact, type Fact } from '../../common/fact.ts';
 import type { Span } from '../../export/location.ts';
 import type { Script, SyntaxFault } from '../script.ts';
@@ -79,10 +80,8 @@ function referencesIn({ uses, values, imports }: Names, asksIfRun: boolean): Pyt
     });
 }
 
-const CUTTERS = new Set(
-  'compile find findall finditer index lstrip match partition removeprefix replace rfind rindex rpartition rsplit search split strip sub'.split(
-    ' ',
-  ),
+const CUTTERS = words(
+  'compile find findall finditer index lstrip match partition removeprefix replace rfind rindex rpartition rsplit search split strip sub',
 );
 
 /** A fence, a lone brace, or a pattern for whatever stands between braces. */

@@ -1,4 +1,5 @@
 // The parser rejects some valid Python, such as a bare `yield`. So its complaint counts only where the tokens prove a slip.
+import { words } from '../../common/words.ts';
 import type { SyntaxFault } from '../script.ts';
 import { isString, UNREAD, type Tree } from './tree.ts';
 
@@ -37,7 +38,7 @@ function strayBracket(tokens: readonly Tree[]): SyntaxFault | undefined {
   return unclosed && slipAt(unclosed, `This ${unclosed.text} is never closed`);
 }
 
-const BLOCK_HEADS = new Set('if elif else for while def class try except finally with'.split(' '));
+const BLOCK_HEADS = words('if elif else for while def class try except finally with');
 
 function missingColon(tokens: readonly Tree[], source: string): SyntaxFault | undefined {
   let head: Tree | undefined;

@@ -66,7 +66,7 @@ export function withCases({ taints, fields, isOpen, handles, allTaints, size }: 
 const only = (kind: Kind): Cases => [caseOf(kind)];
 export const ANY = only('any');
 export const OBJECT = only('object');
-export const ARRAY = only('array');
+const ARRAY = only('array');
 const STRING = only('string');
 const NUMBER = only('number');
 
