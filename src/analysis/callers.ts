@@ -10,7 +10,7 @@ import { useOf } from '../nodes/uses.ts';
 import { isText, type Taint, type Taints } from '../script/values/taint.ts';
 import { bringsStrangersText, readsOwnData } from './exposure.ts';
 import { visitOf } from './flow/flow.ts';
-import { taintsIn, type Setting } from './flow/settings.ts';
+import { taintsInSettings, type Setting } from './flow/settings.ts';
 import type { Visit } from './flow/visit.ts';
 import { kindOfName } from './secrets/names.ts';
 import { intakesOf, isToolTaint, settingsInUse, taintFlows } from './taint.ts';
@@ -113,7 +113,7 @@ function readBy({ value, parts }: Setting): Taints {
 
 /** The values that a node searches the owner's data for. */
 function lookedUpAt({ node, settings }: Visit): Taints {
-  return readsOwnData(node) && !isSubNode(node) ? taintsIn(settings.map(({ value }) => value)) : [];
+  return readsOwnData(node) && !isSubNode(node) ? taintsInSettings(settings) : [];
 }
 
 /** Whether a tool reads a mailbox, or runs a query or command that the model writes. */

@@ -53,7 +53,7 @@ export function branch(
   const testOf = (condition: Condition): Outcome => {
     const [left, right] = [valueOf(condition.left), valueOf(condition.right)];
     operands.push(left);
-    counts ||= isBounded(left) || isBounded(right) ? ![left, right].some(({ isOpen }) => isOpen) : false;
+    counts ||= (isBounded(left) || isBounded(right)) && !left.isOpen && !right.isOpen;
     // A test of a field that is not there is a mistake, and nothing should rest on how it comes out.
     const outcome = isOnly(left, 'undefined') ? EITHER_WAY : outcomeOf(condition, left, right);
     return condition.isNegated ? not(outcome) : outcome;

@@ -6,8 +6,8 @@ import { taintsFrom } from '../../nodes/decoding/sources.ts';
 import { behaviourOf } from '../../nodes/describe.ts';
 import { isSubNode } from '../../nodes/ports.ts';
 import { calledWorkflow, entriesOf, nodesRunBy } from '../../nodes/sub-workflow.ts';
-import { changed, isUntrusted, union, UNTAINTED, type Taints } from '../../script/values/taint.ts';
-import { openObject, type Value } from '../../script/values/value.ts';
+import { changed, union, UNTAINTED, type Taints } from '../../script/values/taint.ts';
+import { hasUntrusted, openObject, type Value } from '../../script/values/value.ts';
 import { groupsOf } from '../order.ts';
 import { runnersOf } from '../upstream.ts';
 import { Solver } from './solver.ts';
@@ -59,7 +59,7 @@ function solved(
   for (const node of nodes) {
     if (steps.has(node)) continue;
     const arrivals = runnersOf(node).flatMap((runner) => solver.visits.get(runner)?.arrival ?? []);
-    const arrival = arrivals.length > 0 ? arrivals.reduce((a, b) => joinStates(a, b)) : UNKNOWN_STATE;
+    const arrival = anyOf(arrivals) ?? UNKNOWN_STATE;
     solver.visits.set(node, solver.visitWith(node, arrival, filledIn(node)));
   }
   return solver.visits;
@@ -94,7 +94,7 @@ function caller(callers: readonly Workflow[], budget: Budget): Surroundings['cal
     const workflow = calledWorkflow(node);
     if (!workflow || callers.includes(workflow, 1)) return undefined;
     const nodes = nodesRunBy(workflow);
-    const isTainted = entry.item.allTaints.some(({ source }) => isUntrusted(source));
+    const isTainted = hasUntrusted(entry.item);
     if (callers.length > DEEPEST_CALL || (budget.nodes -= nodes.length) < 0) {
       if (isTainted) budget.cutShortAt ??= node;
       return undefined;
@@ -107,12 +107,16 @@ function caller(callers: readonly Workflow[], budget: Budget): Surroundings['cal
 /** A sub-workflow returns the items of whichever node runs last. */
 function returnedState(flow: Flow): State | undefined {
   const states = [...flow.values()].flatMap((visit) => {
-    const { node, outputs, state } = visit;
+    const { node, outputs } = visit;
     if (isSubNode(node)) return [];
     const open = [...(outputs?.keys() ?? []), 0].filter(
       (output) => output >= 0 && !mainOutputs(node).some((one) => one.output === output),
     );
-    return open.flatMap((output) => (outputs ? stateOn({ output }, visit) : state) ?? []);
+    return open.flatMap((output) => stateOn({ output }, visit) ?? []);
   });
+  return anyOf(states);
+}
+
+function anyOf(states: readonly State[]): State | undefined {
   return states.length > 0 ? states.reduce((a, b) => joinStates(a, b)) : undefined;
 }

@@ -20,7 +20,7 @@ import {
   withCases,
   type Value,
 } from '../../script/values/value.ts';
-import { taintsIn, type Setting, type ValueOf } from './settings.ts';
+import { taintsInSettings, type Setting, type ValueOf } from './settings.ts';
 
 export interface Given {
   readonly item: Value;
@@ -33,11 +33,7 @@ export function itemAfter(output: Output, given: Given): Value {
   if (output.kind === 'own') return output.value;
   return output.kind === 'edit'
     ? edited(output, given)
-    : openObject(union(given.item.allTaints, settingsTaints(given)));
-}
-
-function settingsTaints({ settings }: Given): Value['taints'] {
-  return taintsIn(settings.map(({ value }) => value));
+    : openObject(union(given.item.allTaints, taintsInSettings(given.settings)));
 }
 
 function edited({ keeps, assignments }: Edit, given: Given): Value {
@@ -78,8 +74,8 @@ function assigned({ from }: Assignment, given: Given): Value {
   if ('setting' in from) return orUnknown(given.valueOf(from.setting));
   if ('allSettings' in from)
     return from.allSettings === 'text'
-      ? text(settingsTaints(given))
-      : unknown(afterStep(settingsTaints(given), { form: 'figure' }));
+      ? text(taintsInSettings(given.settings))
+      : unknown(afterStep(taintsInSettings(given.settings), { form: 'figure' }));
   const field = orUnknown(valueAtPath(given.item, from.field));
   if (from.as !== 'element') return from.as === 'list' ? list(field) : field;
   // Splitting an object gives its values, and anything else is its own one element.

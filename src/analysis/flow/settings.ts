@@ -58,6 +58,10 @@ export function taintsIn(values: readonly Value[]): Taints {
   return taints;
 }
 
+export function taintsInSettings(settings: readonly Setting[]): Taints {
+  return taintsIn(settings.map(({ value }) => value));
+}
+
 /** Gives the value of any setting that a description names. */
 export type ValueOf = (setting: Json | undefined) => Value;
 

@@ -18,8 +18,8 @@ export interface SolverOptions {
   readonly call: Surroundings['call'];
   /** The state in which a node starts that no item reaches. Undefined to leave it out. */
   readonly startOf: (node: WorkflowNode) => State | undefined;
-  /** Replaces what a connection carries. It gives `null` for one that is solved as usual. */
-  readonly carried?: (connection: Connection) => State | undefined | null;
+  /** Replaces what a connection carries. */
+  readonly carried?: (connection: Connection, solved: State | undefined) => State | undefined;
   /** Replaces the visit whose items a reference reads. */
   readonly referred?: (node: WorkflowNode, solved: Visit | undefined) => Visit | undefined;
   readonly turnAt?: (node: WorkflowNode) => Turn;
@@ -116,11 +116,11 @@ export class Solver {
   }
 
   #joined(connections: readonly Connection[], needsAll = false): State | undefined {
+    const { carried } = this.#options;
     let all: State | undefined;
     for (const connection of connections) {
-      let state = this.#options.carried?.(connection);
-      if (state === null || !this.#options.carried)
-        state = stateOn(connection, this.visits.get(connection.from));
+      const solved = stateOn(connection, this.visits.get(connection.from));
+      const state = carried ? carried(connection, solved) : solved;
       if (state) all = all ? joinStates(all, state, needsAll) : state;
     }
     return all;

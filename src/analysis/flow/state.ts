@@ -91,25 +91,29 @@ function stampedItem(state: State): Value {
 export function joinStates(a: State, b: State, needsBoth = false): State {
   if (a === b) return a;
   const isAlike = a.replies === b.replies && a.pinned === b.pinned;
-  const replies = new Map(isAlike ? undefined : a.replies);
-  for (const [source, one] of isAlike ? [] : b.replies) {
-    const other = replies.get(source) ?? one;
-    if (replies.size < MOST_REPLIES || replies.has(source))
-      replies.set(source, needsBoth ? raised(one, other) : least(one, other));
-  }
   return {
     item: isAlike ? join(a.item, b.item) : join(stampedItem(a), stampedItem(b)),
     files: a.files && b.files && (a.files === b.files ? a.files : [...new Set([...a.files, ...b.files])]),
     severalFrom: a.severalFrom ?? b.severalFrom,
-    replies: isAlike ? a.replies : replies,
-    pinned:
-      a.pinned === b.pinned
-        ? a.pinned
-        : needsBoth
-          ? [...new Set([...a.pinned, ...b.pinned])]
-          : a.pinned.filter((one) => b.pinned.includes(one)),
+    replies: isAlike ? a.replies : joinReplies(a.replies, b.replies, needsBoth),
+    pinned: joinPinned(a.pinned, b.pinned, needsBoth),
     unfollowed: a.unfollowed ?? b.unfollowed,
   };
+}
+
+function joinReplies(a: State['replies'], b: State['replies'], needsBoth: boolean): State['replies'] {
+  const replies = new Map(a);
+  for (const [source, one] of b) {
+    const other = replies.get(source) ?? one;
+    if (replies.size < MOST_REPLIES || replies.has(source))
+      replies.set(source, needsBoth ? raised(one, other) : least(one, other));
+  }
+  return replies;
+}
+
+function joinPinned(a: State['pinned'], b: State['pinned'], needsBoth: boolean): State['pinned'] {
+  if (a === b) return a;
+  return needsBoth ? [...new Set([...a, ...b])] : a.filter((one) => b.includes(one));
 }
 
 export function widenState(state: State): State {

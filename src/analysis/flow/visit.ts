@@ -13,10 +13,11 @@ import { readPython } from '../../script/python/python.ts';
 import type { Script } from '../../script/script.ts';
 import { flagsFor, MISFIT } from '../../script/values/evidence.ts';
 import { withField } from '../../script/values/objects.ts';
-import { isUntrusted, union, UNGUARDED, type Taints } from '../../script/values/taint.ts';
+import { union, UNGUARDED, type Taints } from '../../script/values/taint.ts';
 import {
   canHaveFields,
   given,
+  hasUntrusted,
   join,
   mapTaints,
   openObject,
@@ -25,7 +26,14 @@ import {
 } from '../../script/values/value.ts';
 import { branch, type Branching } from './branches.ts';
 import { itemAfter, type Given } from './outputs.ts';
-import { evaluateSettings, settingValues, taintsIn, type Evaluation, type Setting } from './settings.ts';
+import {
+  evaluateSettings,
+  settingValues,
+  taintsIn,
+  taintsInSettings,
+  type Evaluation,
+  type Setting,
+} from './settings.ts';
 import { APPROVED, guarded, joinStates, withEvidence, withReply, type State } from './state.ts';
 
 export type Flow = ReadonlyMap<WorkflowNode, Visit>;
@@ -90,8 +98,8 @@ export function visit(node: WorkflowNode, arrival: State, surroundings: Surround
   if (!node.disabled && onError(node) !== 'stopWorkflow') {
     const failed = failedState(node, arrival, code[0]?.trace);
     const output = errorOutput(node);
-    if (output !== undefined) (outputs ??= new Map()).set(output, failed);
     if (output === undefined) state = withFailures(node, arrival, state, failed);
+    else (outputs ??= new Map()).set(output, failed);
   }
   return { node, arrival, settings, code, state, outputs, branching, called: called?.flow };
 }
@@ -142,7 +150,7 @@ function afterNode(
     item = openObject(item.allTaints);
 
   let { replies, unfollowed } = arrival;
-  const read = model || judges ? taintsIn(given.settings.map(({ value }) => value)) : [];
+  const read = model || judges ? taintsInSettings(given.settings) : [];
   const answers = read.filter(({ source }) => source.origin === 'answer');
   if (model?.gives === 'text') {
     replies = withReply(
@@ -180,10 +188,6 @@ function severalAfter(node: WorkflowNode, count: Description['count'], arrival: 
   return count === 'several' ? node : undefined;
 }
 
-function hasUntrusted({ allTaints }: Value): boolean {
-  return allTaints.some(({ source }) => isUntrusted(source));
-}
-
 function afterCode(
   node: WorkflowNode,
   arrival: State,
@@ -212,11 +216,7 @@ function failedState(node: WorkflowNode, arrival: State, trace: Trace | undefine
   const rest = keepsInput
     ? valueOf(arrival.item.cases, arrival.item.taints, arrival.item.fields, true)
     : openObject([]);
-  const item = withField(
-    rest,
-    ['error'],
-    valueOf(openObject([]).cases, taintsFrom(node, 'failure'), undefined, true),
-  );
+  const item = withField(rest, ['error'], openObject(taintsFrom(node, 'failure')));
   const state = { ...arrival, item, files: undefined };
   if (!trace) return state;
   const evidence = [...arrival.replies.keys()].map((source) => ({ source, flags: MISFIT }));

@@ -122,9 +122,9 @@ class Unrolled {
       workflow,
       call: () => undefined,
       startOf: () => undefined,
-      carried: (connection) => {
+      carried: (connection, solved) => {
         if (connection.from === this.#gate) return stateOn(connection, before);
-        if (this.#members.has(connection.from)) return null;
+        if (this.#members.has(connection.from)) return solved;
         // Items enter from outside on the first turn only.
         return before ? undefined : stateOn(connection, flow.get(connection.from));
       },

@@ -1,5 +1,5 @@
-import { words } from '../../common/words.ts';
 import { fact, type Fact } from '../../common/fact.ts';
+import { words } from '../../common/words.ts';
 import type { Span } from '../../export/location.ts';
 import type { Script, SyntaxFault } from '../script.ts';
 import { madeFrom, namesOf, type Names } from './names.ts';

@@ -11,7 +11,16 @@ import {
   type Kind,
 } from './cases.ts';
 import { NO_EVIDENCE, type Evidence } from './evidence.ts';
-import { changed, distinct, isSameTaints, ofField, union, UNTAINTED, type Taints } from './taint.ts';
+import {
+  changed,
+  distinct,
+  isSameTaints,
+  isUntrusted,
+  ofField,
+  union,
+  UNTAINTED,
+  type Taints,
+} from './taint.ts';
 
 /** Something that a value stands for only while a script runs, such as a function. The interpreter defines them. */
 export interface Handle {
@@ -248,4 +257,8 @@ export function isSame(a: Value, b: Value): boolean {
     if (!other || !isSame(field, other)) return false;
   }
   return true;
+}
+
+export function hasUntrusted({ allTaints }: Value): boolean {
+  return allTaints.some(({ source }) => isUntrusted(source));
 }
