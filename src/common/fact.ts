@@ -3,11 +3,7 @@ export interface Subject {
   readonly facts: unknown[];
 }
 
-export interface Fact<S, T> {
-  (subject: S): T;
-  /** Whether it has been worked out already, and so costs nothing. */
-  isKnown(subject: S): boolean;
-}
+export type Fact<S, T> = (subject: S) => T;
 
 let slots = 0;
 const NOTHING = Symbol('nothing');
@@ -24,10 +20,8 @@ export function roomForFacts(): unknown[] {
  */
 export function fact<S extends Subject, T>(workOut: (subject: S) => T): Fact<S, T> {
   const slot = slots++;
-  const get = (subject: S): T => {
+  return (subject) => {
     const known = (subject.facts[slot] ??= workOut(subject) ?? NOTHING);
     return (known === NOTHING ? undefined : known) as T;
   };
-  get.isKnown = (subject: S): boolean => subject.facts[slot] !== undefined;
-  return get;
 }

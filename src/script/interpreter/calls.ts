@@ -45,6 +45,13 @@ function callFunction(made: Call, callee: Value): Value {
   return join(own ?? NOTHING, global ? callGlobal(made, global) : callUnknown(made, true));
 }
 
+const RUNS_TEXT = new Map<string, 'code' | 'shell'>([
+  ['Function', 'code'],
+  ['eval', 'code'],
+  ['child_process.exec', 'shell'],
+  ['child_process.execSync', 'shell'],
+]);
+
 function callGlobal(made: Call, { name, span }: Global): Value {
   const { machine, tree, args } = made;
   const ofN8n = N8N_FUNCTIONS.get(name);
@@ -54,12 +61,7 @@ function callGlobal(made: Call, { name, span }: Global): Value {
   if (isRequester(name)) return request(made);
   if (name === 'require' || name === 'module.require')
     return loaded(machine, args[0] && constantIn(args[0]), span);
-  const runs =
-    name === 'Function' || name === 'eval'
-      ? 'code'
-      : /^child_process\.exec(?:Sync)?$/.test(name)
-        ? 'shell'
-        : undefined;
+  const runs = RUNS_TEXT.get(name);
   if (runs)
     machine.reach(
       runs,

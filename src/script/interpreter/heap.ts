@@ -211,11 +211,11 @@ export function writeField(
     for (let outer: Mutable | undefined = object; outer && !outer.isChanged; outer = outer.parent)
       outer.isChanged = true;
     const isElement = (key === undefined || key === ELEMENT || isIndex(key)) && canBe(object.base, 'array');
-    const cell = isElement
-      ? slotOf(machine, object, ELEMENT)
-      : key === undefined
+    const slot = isElement ? ELEMENT : key;
+    const cell =
+      slot === undefined
         ? (object.rest ??= machine.cell(NOTHING, object.born))
-        : slotOf(machine, object, key);
+        : slotOf(machine, object, slot);
     const isWeak = adds || isElement || key === undefined || objects.length > 1;
     const written = given(value, machine.evidence);
     machine.memory.write(cell, isWeak ? join(cell.value, written) : written);

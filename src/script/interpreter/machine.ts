@@ -8,7 +8,7 @@ import { given, join, NOTHING, UNDEFINED, UNKNOWN, type Value } from '../values/
 import { handlesOf, type Callable, type Closure } from './handles.ts';
 import { Cell, Memory, type Way } from './memory.ts';
 import { Scope } from './scope.ts';
-import type { Inputs, MissingField, Reach, Reference, Trace } from './trace.ts';
+import type { Inputs, MissingField, NameUse, Reach, Reference, Trace } from './trace.ts';
 
 /** A place that `return`, `break` or `continue` jumps to, with the ways that have arrived. */
 export interface Target {
@@ -77,15 +77,15 @@ export class Machine {
   readonly references = new Map<number, Reference>();
   readonly missing: MissingField[] = [];
   readonly wholeReads: Reference[] = [];
-  readonly forbidden: (Span & { name: string })[] = [];
-  readonly parameters: (Span & { name: string })[] = [];
+  readonly forbidden: NameUse[] = [];
+  readonly parameters: NameUse[] = [];
   readonly reaches: Reach[] = [];
   tested = UNTAINTED;
   cutParse: Trace['cutParse'];
   asksIfRun = false;
   varies = false;
   remembers = false;
-  readonly undeclared: (Span & { readonly name: string })[] = [];
+  readonly undeclared: NameUse[] = [];
   /** The names of the globals and fields that the script has set so far, or has asked the type of. */
   readonly written = new Set<string | undefined>();
   counts = false;

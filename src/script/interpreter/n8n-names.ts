@@ -1,6 +1,5 @@
 // The names that n8n gives to expressions and code.
 import type { Span } from '../../export/location.ts';
-import { EMPTY_OBJECT } from '../values/objects.ts';
 import { afterStep, union } from '../values/taint.ts';
 import { truthy } from '../values/tests.ts';
 import {
@@ -151,8 +150,8 @@ export function n8nValue(machine: Machine, name: string, span: Span): Value | un
 type N8nFunction = (machine: Machine, args: readonly Value[], spans: readonly Span[]) => Value;
 
 const fromModel: N8nFunction = (machine, [key = UNKNOWN, , type = UNKNOWN]) => {
-  const value = fieldOf(machine.inputs.fromModel ?? EMPTY_OBJECT, String(constantIn(key)));
   if (!machine.inputs.fromModel) return UNKNOWN;
+  const value = fieldOf(machine.inputs.fromModel, String(constantIn(key)));
   // n8n holds the model to the type.
   const isFigure = constantIn(type) === 'number' || constantIn(type) === 'boolean';
   return thaw(

@@ -71,6 +71,10 @@ export interface Reach {
   readonly isRepeated: boolean;
 }
 
+export interface NameUse extends Span {
+  readonly name: string;
+}
+
 /** What a script does with its inputs. Spans index the script's text. */
 export interface Trace {
   /** An expression's value, or the fields of the items that code returns. */
@@ -86,11 +90,11 @@ export interface Trace {
   /** Where a whole item, or every item, becomes part of a text. */
   readonly wholeReads: readonly Reference[];
   /** The keys that an expression may not read. */
-  readonly forbidden: readonly (Span & { readonly name: string })[];
+  readonly forbidden: readonly NameUse[];
   /** The variables that it reads, and that neither it nor n8n defines. */
-  readonly undeclared: readonly (Span & { readonly name: string })[];
+  readonly undeclared: readonly NameUse[];
   /** The settings of its own node that it reads through `$parameter`. */
-  readonly parameters: readonly (Span & { readonly name: string })[];
+  readonly parameters: readonly NameUse[];
   readonly reaches: readonly Reach[];
   /** The taints that its `if`s and other tests look at. */
   readonly tested: Taints;
