@@ -1,9 +1,8 @@
 import { fact } from '../common/fact.ts';
-import { valueAt, type Json, type JsonPath } from '../common/json.ts';
+import type { Json } from '../common/json.ts';
 import type { Location } from '../export/location.ts';
 import { parameterPath, type WorkflowNode } from '../export/workflow.ts';
-import { parameter } from '../nodes/catalog/parameters.ts';
-import { parametersUsedAs } from '../nodes/uses.ts';
+import { detoursOf, ownAddressesOf } from '../nodes/addresses.ts';
 import { isExpression } from '../script/segments.ts';
 import { secretsInText } from './secrets/detect.ts';
 
@@ -13,37 +12,19 @@ export interface Destination extends Location {
   readonly host: string | undefined;
 }
 
-/** Options that send a node's requests somewhere else, or somewhere else as well. */
-const DETOURS: JsonPath[] = [
-  ['options', 'proxy'],
-  ['options', 'pagination', 'pagination', 'nextURL'],
-  ['options', 'baseURL'],
-  ['options', 'endpointUrl'],
-];
-
 /** The addresses that a node sends requests to. An app node has none, since its credential decides. */
-export const destinationsOf: (node: WorkflowNode) => readonly Destination[] = fact((node) => {
-  const own = addressSettings(node).map((name) => destinationAt(node, [name], parameter(node, name)));
-  const detours = DETOURS.flatMap((keys) => {
-    const address = valueAt(node.parameters, keys);
-    return address ? [destinationAt(node, keys, address)] : [];
-  });
-  return [...own, ...detours];
-});
+export const destinationsOf: (node: WorkflowNode) => readonly Destination[] = fact((node) =>
+  [...ownAddressesOf(node), ...detoursOf(node)].map(({ keys, address }) => ({
+    host: hostOf(address),
+    path: parameterPath(node, ...keys),
+  })),
+);
 
 /** Every host that the node can reach, or undefined unless the export makes all of them certain. */
 export function certainHosts(node: WorkflowNode): string[] | undefined {
-  if (addressSettings(node).length === 0) return undefined;
+  if (ownAddressesOf(node).length === 0) return undefined;
   const hosts = destinationsOf(node).map(({ host }) => host);
   return hosts.every((host) => host !== undefined) ? hosts : undefined;
-}
-
-function addressSettings(node: WorkflowNode): string[] {
-  return parametersUsedAs(node, 'address').filter((name) => parameter(node, name) !== undefined);
-}
-
-function destinationAt(node: WorkflowNode, keys: JsonPath, address: Json | undefined): Destination {
-  return { host: hostOf(address), path: parameterPath(node, ...keys) };
 }
 
 /**

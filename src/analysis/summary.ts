@@ -1,13 +1,13 @@
 import { groupBy } from '../common/group-by.ts';
-import { isObject, type Json } from '../common/json.ts';
+import type { Json } from '../common/json.ts';
 import { isStickyNote, type Workflow, type WorkflowNode } from '../export/workflow.ts';
-import { parameter, topLevel } from '../nodes/catalog/parameters.ts';
+import { topLevel } from '../nodes/catalog/parameters.ts';
 import { typeLabel } from '../nodes/catalog/type-label.ts';
-import { credentialName, credentialsOf, requiredCredentials } from '../nodes/credentials.ts';
+import { credentialNeeds, credentialsOf } from '../nodes/credentials.ts';
 import { describe } from '../nodes/describe.ts';
 import type { Effect, Trigger } from '../nodes/description.ts';
 import { effectOf } from '../nodes/effect.ts';
-import { asksModel, modelsOf, repeatsOf, repeatText } from '../nodes/models.ts';
+import { asksModel, modelNameOf, modelsOf, repeatsOf, repeatText } from '../nodes/models.ts';
 import { isSubNode } from '../nodes/ports.ts';
 import { calledWorkflow, partsOf } from '../nodes/sub-workflow.ts';
 import { tablesOf, type Table } from '../nodes/tables.ts';
@@ -179,12 +179,6 @@ function toModelStep(node: WorkflowNode): ModelStep {
   };
 }
 
-function modelNameOf(node: WorkflowNode): string | null {
-  const chosen = parameter(node, 'model') ?? parameter(node, 'modelName') ?? parameter(node, 'modelId');
-  const name = isObject(chosen) ? chosen.value : chosen;
-  return typeof name === 'string' && name ? name.replace(/^=/, '') : null;
-}
-
 /** Gathers what the nodes need, with the nodes that need each. */
 function needs<T>(nodes: readonly WorkflowNode[], needsOf: (node: WorkflowNode) => T[]): Needed<T>[] {
   const all = nodes.flatMap((node) => needsOf(node).map((need) => ({ need, user: node.name })));
@@ -192,15 +186,6 @@ function needs<T>(nodes: readonly WorkflowNode[], needsOf: (node: WorkflowNode) 
     ...same[0]!.need,
     nodes: [...new Set(same.map(({ user }) => user))],
   }));
-}
-
-/** Those that the export names, or else those that the node's type asks for. */
-function credentialNeeds(node: WorkflowNode): { type: string; name: string | null }[] {
-  const named = credentialsOf(node).map(([type, chosen]) => ({ type, name: credentialName(chosen) ?? null }));
-  if (named.length > 0 || !topLevel(node)) return named;
-  const chosen = [parameter(node, 'nodeCredentialType'), parameter(node, 'genericAuthType')];
-  const types = [...chosen, ...requiredCredentials(node)].filter((type) => typeof type === 'string' && type);
-  return [...new Set(types as string[])].map((type) => ({ type, name: null }));
 }
 
 function callNotesOf(workflow: Workflow): string[] {

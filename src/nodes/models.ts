@@ -1,7 +1,9 @@
 // Which nodes cost a model call.
 import { fact } from '../common/fact.ts';
+import { isObject } from '../common/json.ts';
 import { reach } from '../export/graph.ts';
 import { maxTries, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { parameter } from './catalog/parameters.ts';
 import { modelCallsIn } from './code.ts';
 import { behaviourOf } from './describe.ts';
 import type { Model, Repeat } from './description.ts';
@@ -15,6 +17,13 @@ export function modelsOf(node: WorkflowNode): WorkflowNode[] {
     whole.incoming.filter(({ kind }) => kind !== 'main' && kind !== 'ai_tool').map(({ from }) => from);
   const parts = [...reach(partsOf(node), partsOf)];
   return parts.filter((part) => part.outgoing.some(({ kind }) => kind === 'ai_languageModel'));
+}
+
+/** The model that a chat model or a provider's node is set to, as it is written. */
+export function modelNameOf(node: WorkflowNode): string | null {
+  const chosen = parameter(node, 'model') ?? parameter(node, 'modelName') ?? parameter(node, 'modelId');
+  const name = isObject(chosen) ? chosen.value : chosen;
+  return typeof name === 'string' && name ? name.replace(/^=/, '') : null;
 }
 
 /** How a node, which may be a sub-node such as a tool, puts questions to a model itself, in its code too. */
