@@ -149,7 +149,7 @@ export class N8n {
     const copy = structuredClone(json);
     const tables = await this.#tables();
     for (const node of toWorkflow(copy).nodes) {
-      if ([`${LANGCHAIN}lmChatOpenAi`, `${LANGCHAIN}openAi`].includes(node.type))
+      if (['lmChatOpenAi', 'embeddingsOpenAi', 'openAi'].some((type) => node.type === LANGCHAIN + type))
         node.json.credentials = { openAiApi: this.credential };
       const table = node.parameters.dataTableId;
       if (isObject(table) && table.mode === 'list')

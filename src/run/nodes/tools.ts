@@ -64,7 +64,10 @@ const FROM_AI_TYPES: Record<string, JsonObject> = {
   json: { anyOf: [{ type: 'object' }, { type: 'array', items: {} }] },
 };
 
-/** A tool takes what its `$fromAI` calls or placeholders name. With neither, a node that is only a tool takes one text. */
+/**
+ * A tool takes what its `$fromAI` calls or placeholders name, and a vector store also its query. With none of these, a
+ * node that is only a tool takes one text.
+ */
 const inputSchemaOf = fact((node: WorkflowNode): JsonObject => {
   const inputs: unknown[][] = objectsIn(valueAt(node.parameters, ['placeholderDefinitions', 'values'])).map(
     ([{ name, description, type }]) => [name, description, type],
@@ -82,6 +85,7 @@ const inputSchemaOf = fact((node: WorkflowNode): JsonObject => {
           inputs.push(call.arguments.map(constantOf));
       });
   }
+  if (node.parameters.mode === 'retrieve-as-tool') inputs.push(['input', 'What to search the store for']);
   if (inputs.length === 0 && (knownType(node)?.variant ?? 'node') === 'node')
     return { ...objectSchema({ input: { type: 'string' } }, []), additionalProperties: true };
   const fieldOf = ([name, description, type]: unknown[]): [string, JsonObject] => [

@@ -22,6 +22,7 @@ const Stock = node('toolCode', {
   jsCode: 'return `4 of ${query} for ${$json.text}`;',
 });
 const Broken = node('toolCode', { description: 'Fails', jsCode: 'throw new Error("no");' });
+const Store = node('vectorStoreInMemory', { mode: 'retrieve-as-tool', toolDescription: 'Manuals' });
 const stock = { tool: 'Stock', input: { input: 'lamp' } };
 const EXAMPLE = '{ "team": "a", "tags": [{ "n": 1 }] }';
 const parser = (typeVersion, parameters = {}) =>
@@ -131,6 +132,12 @@ export const ANSWER_CASES = {
         ),
         'has a model that fails': asking(agent(version, {}, ERROR_OUTPUT), [{ status: 401 }]),
         'names an unknown tool': asking(agent(version), [{ ...stock, tool: 'Other' }, 'Sorry'], { Stock }),
+        'searches a vector store without a query': asking(
+          agent(version),
+          [{ tool: 'Store', input: { query: 'lamp' } }, 'Sorry'],
+          { Store, Embed: node('embeddingsOpenAi') },
+          { ...ONE, routes: ['Embed > Store', 'Store > Ask'] },
+        ),
         'passes a wrong input': asking(agent(version), [{ tool: 'Stock', input: { input: 4 } }, 'Sorry'], {
           Stock,
         }),
