@@ -93,6 +93,17 @@ describe('tables', () => {
     expect((await written({ 'a b': 'x' })).error.message).toContain('no column "a b"');
   });
 
+  test('a type that the values of such a table leave open is not guessed', async () => {
+    const on = (A, ...rows) => run(flow({ A }, ONE), { tables: { Notes: { rows } } });
+    const mixed = await on(table('insert', { values: { n: '10' }, schema: [] }), { n: 9 });
+    expect(mixed.unsupported.feature).toContain('the column "n" of "Notes"');
+    const dated = await on(table('get', { where: [['due', 'gt', '2024-03-04']] }), {
+      due: '2024-03-04T09:30',
+    });
+    expect(dated.unsupported.feature).toContain('the column "due" of "Notes"');
+    await expect(on(table('get'), { n: 9 }, { n: 'ten' })).rejects.toThrow('starting row 2: cannot fill');
+  });
+
   test('starting rows are there to update', async () => {
     const workflow = flow(
       { A: table('upsert', { values: { text: 'new' }, where: [['n', 'eq', '1']] }) },

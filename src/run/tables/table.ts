@@ -2,34 +2,49 @@ import type { Json, JsonObject } from '../../common/json.ts';
 import { SYSTEM_COLUMNS, type ColumnType } from '../../nodes/tables.ts';
 import { converted } from '../field-types.ts';
 import type { Meter } from '../meter.ts';
-import { attempt, NodeError } from '../stops.ts';
+import { attempt, NodeError, Unsupported } from '../stops.ts';
 import type { Cell, Row } from '../types.ts';
 
 /** n8n allows no other name for a column. */
 const COLUMN_NAME = /^[a-z]\w*$/i;
 
+export const ISO_DATE = /^\s*\d{4}-\d\d-\d\d(?!\d)/;
+
 /**
  * One Data Table. A row is replaced and never changed, since items hold it. A table whose columns nothing lists is taken
- * to have those that are used, and keeps each value as it is given.
+ * to have those that are used, each with the type of its values. Where the values leave that open, the run is unsupported.
  */
 export class Table {
   readonly name: string;
   readonly columns: ReadonlyMap<string, ColumnType>;
   rows: Row[] = [];
   readonly #meter: Meter;
+  /** The first value of each column that nothing lists. */
+  readonly #samples = new Map<string, NonNullable<Cell>>();
+  #empty: Row;
   #lastId = 0;
 
   constructor(name: string, columns: ReadonlyMap<string, ColumnType>, meter: Meter) {
     this.#meter = meter;
     this.name = name;
     this.columns = columns;
+    this.#empty = emptyRow([...columns.keys()]);
+  }
+
+  /** Adds the starting rows. A column that one of them has is in every row. */
+  fill(rows: readonly Row[]): void {
+    this.#empty = emptyRow([...this.columns.keys(), ...rows.flatMap(Object.keys)]);
+    for (const row of rows) this.insert(row);
   }
 
   typeOf(column: string): ColumnType | undefined {
     if (this.columns.has(column)) return this.columns.get(column);
     if (SYSTEM_COLUMNS.has(column)) return column === 'id' ? 'number' : 'date';
     if (!this.#couldHave(column)) return undefined;
-    const type = typeof this.rows.find((row) => row[column] != null)?.[column];
+    const sample = this.#samples.get(column);
+    // n8n compares dates as moments, and text letter by letter.
+    if (typeof sample === 'string' && ISO_DATE.test(sample)) throw this.#unknownType(column);
+    const type = typeof sample;
     return type === 'number' || type === 'boolean' ? type : 'string';
   }
 
@@ -37,12 +52,29 @@ export class Table {
     return this.columns.size === 0 && COLUMN_NAME.test(column) && !SYSTEM_COLUMNS.has(column);
   }
 
+  #unknownType(column: string): Unsupported {
+    return new Unsupported(
+      `the column "${column}" of "${this.name}" without its type in the table's "columns"`,
+    );
+  }
+
+  #unlistedCell(column: string, cell: Cell): Cell {
+    if (cell === null) return null;
+    const sample = this.#samples.get(column) ?? cell;
+    if (typeof sample !== typeof cell) throw this.#unknownType(column);
+    this.#samples.set(column, sample);
+    return cell;
+  }
+
   /** The values as the table would store them. */
   cells(values: JsonObject): Row {
     return Object.fromEntries(
       Object.entries(values).map(([column, value]) => {
         if (this.#couldHave(column))
-          return [column, (value instanceof Date ? value.toJSON() : (value ?? null)) as Cell];
+          return [
+            column,
+            this.#unlistedCell(column, (value instanceof Date ? value.toJSON() : (value ?? null)) as Cell),
+          ];
         if (!this.columns.has(column))
           throw new NodeError(`the table "${this.name}" has no column "${column}"`);
         return [column, this.cell(column, value)];
@@ -64,8 +96,7 @@ export class Table {
 
   insert(cells: Row): Row {
     const now = new Date(this.#meter.now()).toISOString();
-    const empty = Object.fromEntries([...this.columns.keys()].map((column) => [column, null]));
-    const row = { ...empty, ...cells, id: ++this.#lastId, createdAt: now, updatedAt: now };
+    const row = { ...this.#empty, ...cells, id: ++this.#lastId, createdAt: now, updatedAt: now };
     this.rows.push(row);
     return row;
   }
@@ -82,6 +113,10 @@ export class Table {
     this.rows = this.rows.filter((row) => !matches(row));
     return deleted;
   }
+}
+
+function emptyRow(columns: readonly string[]): Row {
+  return Object.fromEntries(columns.map((column) => [column, null]));
 }
 
 export function withoutSystemColumns<T extends JsonObject>(row: T): T {

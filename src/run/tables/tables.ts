@@ -6,9 +6,9 @@ import type { ColumnType } from '../../nodes/tables.ts';
 import { isExpression } from '../../script/segments.ts';
 import type { Meter } from '../meter.ts';
 import { asText } from '../settings.ts';
-import { attempt, NodeError } from '../stops.ts';
+import { NodeError, Unsupported } from '../stops.ts';
 import type { Row, TableSetup } from '../types.ts';
-import { Table, withoutSystemColumns } from './table.ts';
+import { ISO_DATE, Table, withoutSystemColumns } from './table.ts';
 
 type Columns = ReadonlyMap<string, ColumnType>;
 
@@ -106,7 +106,6 @@ export class Tables {
   }
 }
 
-const ISO = /^\s*\d{4}-\d\d-\d\d(?!\d)/;
 /** As in mail and HTTP: `04 Mar 2024 10:00:00 GMT`. */
 const WITH_MONTH_AND_ZONE = /\d [a-z]{3} \d{4} [\d:]{5,8} (?:GMT|[+-]\d{4})/i;
 
@@ -115,7 +114,7 @@ function withClearDates(table: Table, row: Row): Row {
   for (const [column, cell] of Object.entries(row)) {
     if (table.columns.get(column) !== 'date' || typeof cell === 'object') continue;
     const text = String(cell);
-    if (/\d/.test(text) && !ISO.test(text) && !WITH_MONTH_AND_ZONE.test(text))
+    if (/\d/.test(text) && !ISO_DATE.test(text) && !WITH_MONTH_AND_ZONE.test(text))
       throw new NodeError(
         `the date ${JSON.stringify(cell)} in the column "${column}" of "${table.name}" can be read in more than one way: write it as 2024-12-31 or 2024-12-31T09:30:00Z`,
       );
@@ -124,10 +123,15 @@ function withClearDates(table: Table, row: Row): Row {
 }
 
 function filled(table: Table, rows: readonly Row[]): Table {
-  rows.forEach((row, at) => {
-    const cells = attempt(() => table.cells(withClearDates(table, withoutSystemColumns(row))));
-    if (cells instanceof NodeError) throw new UserError(`starting row ${at + 1}: ${cells.message}`);
-    table.insert(cells);
-  });
+  const cellsOf = (row: Row, at: number): Row => {
+    try {
+      return table.cells(withClearDates(table, withoutSystemColumns(row)));
+    } catch (error) {
+      if (!(error instanceof NodeError || error instanceof Unsupported)) throw error;
+      const cause = error instanceof Unsupported ? `cannot fill ${error.message}` : error.message;
+      throw new UserError(`starting row ${at + 1}: ${cause}`);
+    }
+  };
+  table.fill(rows.map(cellsOf));
   return table;
 }
