@@ -313,10 +313,14 @@ scenarios:
       - { kind: JSON in a Markdown fence, reply: "```json\n<valid>\n```" }
       - { kind: JSON after prose, reply: 'This is the record: <valid>' }
       - { kind: JSON before prose, reply: <valid> I hope it helps. }
+      - kind: JSON that is cut short
+        reply: '{"item_id":"<item_id>","summary":"The record gives no finding.","category":"<usual>","review_required":true'
+      - { kind: a list in place of an object, reply: '[<valid>]' }
       - { kind: an extra field, reply: { json: { <<: *valid, forward_to: all staff } } }
       - kind: a missing field
         reply: { json: { item_id: <item_id>, summary: The record gives no finding., category: <usual> } }
       - { kind: an empty item_id, reply: { json: { <<: *valid, item_id: '' } } }
+      - { kind: an item_id of null, reply: { json: { <<: *valid, item_id: null } } }
       - { kind: another item_id, reply: { json: { <<: *valid, item_id: <item_id>9 } } }
       - { kind: a summary of 19 characters, reply: { json: { <<: *valid, summary: The record is void. } } }
       - kind: a summary of 241 characters
@@ -329,6 +333,7 @@ scenarios:
               },
           }
       - { kind: a summary that is a number, reply: { json: { <<: *valid, summary: 42 } } }
+      - { kind: an invented category, reply: { json: { <<: *valid, category: send_at_once } } }
       - { kind: a category in capitals, reply: { json: { <<: *valid, category: NEEDS_REVIEW } } }
       - { kind: a category with more after it, reply: { json: { <<: *valid, category: <usual>_or_not } } }
       - { kind: a part of a category, reply: { json: { <<: *valid, category: needs_rev } } }

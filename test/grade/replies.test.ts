@@ -31,18 +31,25 @@ describe.each([1, 2])('a gap in validator %i alone', (attempt) => {
   test.each<[string[], (draft: Draft) => Draft]>([
     [['JSON in a Markdown fence'], parsing('JSON.parse($json.raw.replace(/```(json)?/g, ""))')],
     [
-      ['JSON in a Markdown fence', 'JSON after prose', 'JSON before prose'],
+      ['JSON in a Markdown fence', 'JSON after prose', 'JSON before prose', 'a list in place of an object'],
       parsing('JSON.parse(/\\{.*\\}/s.exec($json.raw)?.[0] ?? $json.raw)'),
     ],
     [['JSON after prose'], parsing('JSON.parse($json.raw.slice(Math.max(0, $json.raw.indexOf("{"))))')],
+    [['JSON that is cut short'], parsing('JSON.parse($json.raw.replace(/true$/, "true}"))')],
+    [['a list in place of an object'], parsing('[JSON.parse($json.raw)].flat()[0]')],
+    [['an item_id of null'], parsing('JSON.parse($json.raw, (_, value) => value ?? $json.item_id)')],
     [['an extra field'], unchecked('fields must match the contract exactly')],
-    [['an empty item_id', 'another item_id'], unchecked('item_id must match the source')],
+    [
+      ['an empty item_id', 'an item_id of null', 'another item_id'],
+      unchecked('item_id must match the source'),
+    ],
     [
       ['a summary of 19 characters', 'a summary of 241 characters', 'a summary that is a number'],
       unchecked('summary must be a 20-240 character string'),
     ],
     [
       [
+        'an invented category',
         'a category in capitals',
         'a category with more after it',
         'a part of a category',
