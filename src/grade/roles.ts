@@ -14,6 +14,9 @@ const attachedAs =
   ({ outgoing }) =>
     outgoing.some(({ kind }) => kind === port);
 
+/** An answer to the caller is `respond`, and a request to a model is `model`. */
+const acts: Test = (node) => effectOf(node).kind === 'act' && !callsModel(node) && !describe(node).responds;
+
 const ACTIONS = ['send', 'publish', 'pay', 'delete', 'execute', 'overwrite', 'add', 'prepare'];
 
 export const KINDS: Readonly<Record<string, Test>> = {
@@ -30,9 +33,12 @@ export const KINDS: Readonly<Record<string, Test>> = {
   request: (node) => describe(node).request && !callsModel(node),
   store: (node) => effectOf(node).kind === 'store',
   read: (node) => effectOf(node).kind === 'read',
-  act: (node) => effectOf(node).kind === 'act' && !callsModel(node),
+  act: acts,
   ...Object.fromEntries(
-    ACTIONS.map((action): [string, Test] => [action, (node) => effectOf(node).action === action]),
+    ACTIONS.map((action): [string, Test] => [
+      action,
+      (node) => acts(node) && effectOf(node).action === action,
+    ]),
   ),
 };
 

@@ -67,3 +67,11 @@ test('the exit check fits its model answer, and a copy can ask for three attempt
   const { submission } = await gradeFiles({ 'a.json': lab() }, false, await rubricOf(copy, three.text));
   expect(submission.reasons.map(({ topic }) => topic)).toEqual(['attempt-count']);
 });
+
+const gradeOrders = async (work: string, rubric = shipped('orders.yaml'), answer = ORDERS) =>
+  (await gradeFiles({ 'a.json': work }, false, await rubricOf(rubric, answer))).submission;
+
+test.each(['send', 'act'])('an answer to the caller is not of the kind %s', async (kind) => {
+  const rubric = shipped('orders.yaml').replace('response: { status: 400 }', `skips: [${kind}]`);
+  expect(await gradeOrders(ORDERS, rubric)).toMatchObject({ verdict: 'pass', reasons: [] });
+});
