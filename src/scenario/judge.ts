@@ -207,7 +207,7 @@ const responseFailures: Check = ({ response }, evidence) => {
   const place =
     name === undefined
       ? { node: null, hint: 'the workflow has no Respond to Webhook node' }
-      : parting(name, evidence);
+      : parting(name, { ...evidence, pick: (node) => [node] });
   return compared(response, result.response as Json | undefined, {
     ...place,
     path: ['response'],

@@ -75,3 +75,8 @@ test.each(['send', 'act'])('an answer to the caller is not of the kind %s', asyn
   const rubric = shipped('orders.yaml').replace('response: { status: 400 }', `skips: [${kind}]`);
   expect(await gradeOrders(ORDERS, rubric)).toMatchObject({ verdict: 'pass', reasons: [] });
 });
+
+test('a wrong status is told at the node that answered', async () => {
+  const { reasons } = await gradeOrders(ORDERS.replace('404', '200'));
+  expect(reasons).toMatchObject([{ node: 'Unknown Item', message: expect.stringMatching(/and is 200$/) }]);
+});
