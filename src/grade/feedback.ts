@@ -1,5 +1,5 @@
 // Says what a failure is in the student's own names, and where it can, what to type in which field.
-import { isObject, own, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import { forEachString, isObject, own, valueAt, type Json, type JsonObject } from '../common/json.ts';
 import { mainOutputs } from '../export/graph.ts';
 import type { Workflow } from '../export/workflow.ts';
 import type { Problem } from '../lint/rule.ts';
@@ -7,6 +7,7 @@ import { outputLabel } from '../nodes/ports.ts';
 import { tableOf } from '../nodes/tables.ts';
 import type { Step } from '../run/types.ts';
 import type { Failure } from '../scenario/judge.ts';
+import type { Setup } from '../scenario/schema.ts';
 import { expressionFor, isTypedIn, originOf, type Origin } from './origin.ts';
 import type { Outcome } from './rehearsal.ts';
 import type { Rubric } from './rubric/rubric.ts';
@@ -27,6 +28,7 @@ export interface Explained {
 export interface Scene {
   readonly rubric: Rubric;
   readonly workflow: Workflow;
+  readonly setup: Setup;
   readonly outcome: Outcome;
   readonly bindings: Bindings;
   readonly record: JsonObject;
@@ -137,12 +139,20 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
   if (hint && !isCell)
     return { node, message: `${message}: ${inOwnNames(hint, scene)}`, fix: openEnd(scene) };
   const origin = originOf(workflow, routeTo(outcome, name), field, got);
-  const isLiteral = !JSON.stringify(valueAt(template as Json, path) ?? '<').includes('<');
+  const isLiteral =
+    !JSON.stringify(valueAt(template as Json, path) ?? '<').includes('<') && !isGiven(expected, scene.setup);
   if (origin) return mended({ node: origin.node.name, field, message }, origin, expected, isLiteral);
   return withCause(
     { node: name, field, message },
     causesIn(workflow).find((problem) => problem.node?.name === name),
   );
+}
+
+/** Text that the scenario gives to the workflow is right for this run alone, so a student must not type it in. */
+function isGiven(expected: Json, { input, replies, answers }: Setup): boolean {
+  let isFound = false;
+  forEachString([input, replies, answers] as Json, (text) => void (isFound ||= text === valueIn(expected)));
+  return isFound;
 }
 
 /** A name in the rubric means nothing to a student who has a node for it. */

@@ -151,6 +151,7 @@ export class Examination {
     const scene = {
       rubric,
       workflow,
+      setup: one.setup,
       outcome,
       bindings: this.#bindings,
       record: record ?? {},

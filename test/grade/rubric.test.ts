@@ -80,3 +80,11 @@ test('a wrong status is told at the node that answered', async () => {
   const { reasons } = await gradeOrders(ORDERS.replace('404', '200'));
   expect(reasons).toMatchObject([{ node: 'Unknown Item', message: expect.stringMatching(/and is 200$/) }]);
 });
+
+test('a value of the input is never to be typed in', async () => {
+  const rubric = shipped('orders.yaml').replaceAll('<id>', 'A-1');
+  const { reasons } = await gradeOrders(ORDERS.replace("={{ $('Order').item.json.body.id }}", 'B-2'), rubric);
+  expect(reasons.map(({ fix }) => fix)).toEqual([
+    `Open "Store Order" and set order_id to {{ $('Order').item.json.body.id }}, as an Expression.`,
+  ]);
+});
