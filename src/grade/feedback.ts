@@ -21,6 +21,8 @@ export interface Explained {
   /** Which value it is about. Failures of one check at one node and field have one cause. */
   readonly field?: string;
   readonly fix?: string;
+  /** The kind of node that the run should have reached, and that the workflow lacks. */
+  readonly missing?: string;
   /** Its cause is there to see, whatever a node that could not be run would have given. */
   readonly isPlain?: boolean;
 }
@@ -111,7 +113,8 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
   if (key === 'reaches' || (key === 'sent' && got === 0)) {
     const role =
       key === 'sent' ? template.sent![subject as number]!.node : template.reaches![subject as number]!;
-    if (scene.pick(role).length === 0) return { message: `the workflow has no "${role}" node` };
+    if (scene.pick(role).length === 0)
+      return { message: `the workflow has no "${role}" node`, missing: role };
     return { node, message: inOwnNames(hint ?? `"${role}" is not reached`, scene), fix: openEnd(scene) };
   }
   if (key === 'rows' && inner.length < 2) return wrongRows(`${subject}`, failure, template, scene);

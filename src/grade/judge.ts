@@ -9,6 +9,7 @@ import { fromFirstModel, typedFieldsOf } from './places.ts';
 import { filled, recordIn, valuesFor } from './record.ts';
 import { OutOfTime, type Outcome, type Rehearsal } from './rehearsal.ts';
 import type { ShownRun } from './result.ts';
+import { mayBe } from './roles.ts';
 import type { Case, Check } from './rubric/rubric.ts';
 import { ruleRemarks } from './rules.ts';
 import { levelOf, type Findings } from './score.ts';
@@ -225,9 +226,19 @@ export class Examination {
   }
 
   /** A failure that may come from how we ran the workflow is a person's to judge. */
-  #doubtAbout({ key, field, isPlain }: Fault, { expect }: Check, outcome: Outcome): string | undefined {
+  #doubtAbout(
+    { key, field, missing, isPlain }: Fault,
+    { expect }: Check,
+    outcome: Outcome,
+  ): string | undefined {
     const { rubric, workflow, places, record, opening, guessesInput } = this.#rehearsal;
     if (isPlain || outcome.isReal) return undefined;
+    const unclear =
+      missing &&
+      workflow.steps.find(
+        (node) => mayBe(missing, node) && outcome.sent.some((call) => call.node === node.name),
+      );
+    if (unclear) return `flowlatch cannot tell whether "${unclear.name}" is one`;
     const reachable = [...reach([triggerOf(workflow)!], nodesAfter)].filter(({ name }) =>
       places.has(name),
     ).length;

@@ -42,6 +42,12 @@ export const KINDS: Readonly<Record<string, Test>> = {
   ),
 };
 
+/** A POST may send a message or add a row, and only its service knows which. */
+export function mayBe(kind: string, node: WorkflowNode): boolean {
+  if (!ACTIONS.includes(kind) || describe(node).request?.method === 'GET') return false;
+  return !!acts(node) && !ACTIONS.includes(effectOf(node).action ?? '');
+}
+
 function fits(node: WorkflowNode, { does, type, mentions }: Role): boolean {
   if (node.disabled || (does && !own(KINDS, does)?.(node))) return false;
   if (type && !`.${node.type}`.endsWith(`.${type}`)) return false;

@@ -88,3 +88,21 @@ test('a value of the input is never to be typed in', async () => {
     `Open "Store Order" and set order_id to {{ $('Order').item.json.body.id }}, as an Expression.`,
   ]);
 });
+
+test.each([
+  ['POST', 'review'],
+  ['GET', 'fail'],
+])('a %s in place of the message that a rubric asks for gets %s', async (method, verdict) => {
+  const endingIn = (type: string, typeVersion: number, parameters: object) => {
+    const json = JSON.parse(ORDERS);
+    json.nodes.push({ name: 'Tell', type: `n8n-nodes-base.${type}`, typeVersion, parameters });
+    json.connections.Created = { main: [[{ node: 'Tell', type: 'main', index: 0 }]] };
+    return JSON.stringify(json);
+  };
+  const rubric = shipped('orders.yaml')
+    .replace('passAt: 0.7', '')
+    .replace('response: { status: 201', 'reaches: [send], $&');
+  const answer = endingIn('telegram', 1.2, { chatId: '1', text: 'An order' });
+  const work = endingIn('httpRequest', 4.2, { method, url: 'https://example.com/messages' });
+  expect((await gradeOrders(work, rubric, answer)).verdict).toBe(verdict);
+});
