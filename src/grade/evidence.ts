@@ -12,6 +12,7 @@ import { fixOf } from './rules.ts';
 import type { Remark } from './topics.ts';
 import type { Upload } from './uploads/files.ts';
 import { LIMITS } from './uploads/limits.ts';
+import { basename } from './uploads/names.ts';
 import { isOnlineText, pastedText } from './uploads/online-text.ts';
 
 export interface Found {
@@ -29,8 +30,6 @@ export interface HandedIn {
   readonly remarks: Remark[];
   readonly masks: Mask[];
 }
-
-export const basename = (path: string): string => path.split(/[/\\]/).at(-1)!;
 
 export async function handedIn(
   rubric: Rubric,

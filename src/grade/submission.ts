@@ -5,7 +5,7 @@ import { groupBy } from '../common/group-by.ts';
 import type { Workflow } from '../export/workflow.ts';
 import { linkAmong, partsOf } from '../nodes/sub-workflow.ts';
 import { pinOf } from '../run/start.ts';
-import { basename, handedIn, type Found, type HandedIn } from './evidence.ts';
+import { handedIn, type Found, type HandedIn } from './evidence.ts';
 import { Examination, judge, type Judgement } from './judge.ts';
 import { stepsBeforeReply } from './places.ts';
 import { personalRemarks } from './record.ts';
@@ -17,6 +17,7 @@ import { nodeIdsOf } from './shared-ids.ts';
 import { criterionOf, type Remark } from './topics.ts';
 import { traceOf } from './trace.ts';
 import type { Upload } from './uploads/files.ts';
+import { basename } from './uploads/names.ts';
 import type { Student } from './uploads/students.ts';
 
 export interface Terms {

@@ -79,3 +79,6 @@ export function mayHoldWorkflow(name: string): boolean {
 export function isPicture(name: string): boolean {
   return /\.(?:png|jpe?g|gif|webp|heic|bmp|tiff?|pdf|mp4|mov|webm|mkv)$/i.test(name);
 }
+
+/** Node's own is not there in the page. */
+export const basename = (path: string): string => path.split(/[/\\]/).at(-1)!;

@@ -1,7 +1,8 @@
 import type { Graded, Level } from '../../grade/result.ts';
+import { basename } from '../../grade/uploads/names.ts';
 import { sentence } from '../sentence.ts';
 import { printable } from '../terminal.ts';
-import { basename, fileText, headlineOf, pointsOf, routeOf, scoreText } from './wording.ts';
+import { fileText, headlineOf, pointsOf, routeOf, scoreText } from './wording.ts';
 
 const LABELS: Record<Level, string> = { fail: 'To mend', review: 'For the instructor', note: 'Note' };
 

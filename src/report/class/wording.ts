@@ -1,5 +1,6 @@
 // What the terminal, the feedback and the class page all say in the same words.
 import { groupBy } from '../../common/group-by.ts';
+import { basename } from '../../grade/uploads/names.ts';
 import type { Exercise, FileAccount, Graded, Reason, Submission, Verdict } from '../../grade/result.ts';
 import type { SharedIds } from '../../grade/shared-ids.ts';
 import type { ClassSummary } from '../../grade/tally.ts';
@@ -26,10 +27,6 @@ export function pointsOf({ reasons, files }: Submission): Point[] {
       fixes: [...new Set(same.map(({ fix }) => fix))],
     };
   });
-}
-
-export function basename(path: string): string {
-  return path.split(/[/\\]/).at(-1)!;
 }
 
 /** The verdict's grounds in a few words, and then the notes. */
