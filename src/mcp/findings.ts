@@ -7,9 +7,8 @@ import type { Workflow } from '../export/workflow.ts';
 import type { Finding } from '../lint/finding.ts';
 import { adviceForJson } from '../lint/json-advice.ts';
 import { lintExport, type LintOptions } from '../lint/lint.ts';
-import { SEVERITIES } from '../lint/rule.ts';
 import type { Verdict } from '../lint/verdict.ts';
-import { routeText } from '../report/findings-text.ts';
+import { gravestFirst, routeText } from '../report/findings-text.ts';
 import { verdictLines } from '../report/verdict-text.ts';
 import { asExport } from './draft.ts';
 
@@ -30,8 +29,7 @@ export function check(draft: Workflow, options: LintOptions): Checked {
   const read = reread(draft);
   const { findings, verdicts, error } = lintExport(read, options);
   if (error) throw new UserError(`the draft cannot be checked: ${error}`);
-  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
-  return { read, verdict: verdicts![0]!, findings: findings.toSorted((a, b) => rank(a) - rank(b)) };
+  return { read, verdict: verdicts![0]!, findings: gravestFirst(findings) };
 }
 
 export function findingLines(findings: readonly Finding[], { text }: Export): string[] {

@@ -1,11 +1,15 @@
 import type { FileResult, Finding, Stop } from '../lint/finding.ts';
-import type { Severity } from '../lint/rule.ts';
+import { SEVERITIES, type Severity } from '../lint/rule.ts';
 import type { Reporter, Totals } from './findings-reporter.ts';
 import { count, plain, printable, type Paint, type Style } from './terminal.ts';
 import { answersText, subjectText, verdictText } from './verdict-text.ts';
 
 const COLOURS: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 const LONGEST_ROUTE = 10;
+
+export function gravestFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
 
 export function routeText(route: readonly Stop[]): string {
   const stops = route.map(({ node, branch }) => (branch ? `${node} (${branch})` : node));

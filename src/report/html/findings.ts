@@ -1,14 +1,9 @@
 import type { Finding } from '../../lint/finding.ts';
-import { SEVERITIES } from '../../lint/rule.ts';
-import { routeText } from '../findings-text.ts';
+import { gravestFirst, routeText } from '../findings-text.ts';
 import { html, tight, type Html } from '../markup/html.ts';
 import { badge } from '../markup/tone.ts';
 import { highlightId } from '../picture/svg.ts';
 import { sentence } from '../sentence.ts';
-
-export function gravestFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-}
 
 /** The findings, gravest first. Give the id of a picture whose highlights start with them, and each links to its own. */
 export function findingsHtml(findings: readonly Finding[], pictureId?: string): Html {
