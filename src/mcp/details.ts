@@ -27,7 +27,7 @@ const EFFECTS: Record<Effect['kind'], string> = {
   store: "writes to n8n's Data Tables",
   read: 'reads an outside system',
   model: 'calls a model',
-  act: 'acts outside n8n, which the strict preset rejects',
+  act: 'acts outside n8n',
   unknown: 'depends on its parameters, or is not known',
 };
 

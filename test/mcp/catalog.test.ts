@@ -68,6 +68,10 @@ test.each([
   expect(detailsOf({ type })).toContain(words);
 });
 
+test('details name no preset, since they are the same under each', () => {
+  expect(detailsOf({ type: 'gmail' })).not.toContain('preset');
+});
+
 test('a parameter that no choice can bring into use is left out', () => {
   expect(detailsOf({ type: 'agent' })).not.toContain('guardrails');
   expect(detailsOf({ type: 'slackHitlTool' })).not.toContain('formFields');
