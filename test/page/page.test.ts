@@ -250,6 +250,40 @@ test('a dragged link, dropped text or a stray paste leaves the results', async (
   expect(await page.getByRole('status').innerText()).toContain('The results below are kept');
 });
 
+test('selected text that is dragged a few pixels leaves the results', async () => {
+  const { page } = await open(PAGE);
+  await choose(page, { 'mailer.json': MAILER });
+  const heading = page.getByText('What starts it');
+  await heading.selectText();
+  const { x, y } = await heading.boundingBox();
+  await page.mouse.move(x + 10, y + 8);
+  // Chromium takes a drag that starts at once for a new selection.
+  await page.mouse.down();
+  await page.waitForTimeout(300);
+  await page.mouse.move(x + 40, y + 30, { steps: 5 });
+  await page.mouse.up();
+  expect(await page.locator('#results h2').textContent()).toBe('Mailer');
+  expect(await page.getByRole('status').textContent()).toContain('Checked 1 workflow');
+});
+
+test.each([
+  ['ten files', (all) => Object.fromEntries(all.map((text, at) => [`${at}.json`, text]))],
+  ['ten workflows in one file', (all) => ({ 'all.json': `[${all.join()}]` })],
+])('%s are one short list, worst first', async (_, filesOf) => {
+  const clean = Array.from({ length: 9 }, (_, at) =>
+    exportText({ nodes: { Start: 'manualTrigger' }, rest: { name: `Clean ${at}` } }),
+  );
+  const { page } = await open(PAGE);
+  await choose(page, filesOf([...clean, MAILER]));
+  const names = await page.locator('.workflows a').allTextContents();
+  expect([names.length, names[0]]).toEqual([10, 'Mailer']);
+  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThan(1600);
+  const rule = page.locator('.rules details', { hasText: 'external-action' });
+  await rule.locator('summary').click();
+  await rule.getByRole('link').click();
+  expect(await page.locator('#results h2:visible').allTextContents()).toEqual(['Mailer']);
+});
+
 test('the result can be copied, and saved as a report that works by itself', async () => {
   const { page, incidents } = await open(PAGE, { permissions: ['clipboard-read', 'clipboard-write'] });
   await choose(page, { 'mailer.json': MAILER });
@@ -285,7 +319,11 @@ test.each(['Strict', 'Team'])('no advice speaks of a config, under %s', async (p
 
 test('an ordinary node type is not masked', async () => {
   const { page } = await open(PAGE);
-  await choose(page, { 'a.json': exportText({ nodes: { Extract: 'informationExtractor' } }) });
+  // On one line, so that a finding quotes the type.
+  const { nodes } = JSON.parse(exportText({ nodes: { Extract: 'informationExtractor' } }));
+  const [{ name, type, typeVersion }] = nodes;
+  await choose(page, { 'a.json': JSON.stringify({ nodes: [{ name, type, typeVersion }], connections: {} }) });
+  expect(await page.locator('.source').first().innerText()).toContain('.informationExtractor');
   expect(await page.locator('#results').innerText()).toContain('Information Extractor');
   expect(await page.locator('#results').innerText()).not.toContain('***');
 });

@@ -40,6 +40,23 @@ test.each([
   },
 );
 
+describe.each(['lint', 'show'])('the report of %s', (command) => {
+  test.each([
+    ['a node that was not checked', { ...CLEAN.nodes, Thing: 'n8n-nodes-acme.thing' }],
+    ['no nodes', {}],
+  ])('has no green tick for a file with %s', async (_, nodes) => {
+    const { page } = await openReport(command, { 'a.json': exportText({ nodes }) });
+    expect(await page.locator('.verdict').innerText()).toContain('Not checked');
+    expect(await page.locator('main .good').count()).toBe(0);
+  });
+
+  test('fits a phone, with a long file name', async () => {
+    const files = { [`${'a_very_long_name_'.repeat(10)}.json`]: exportText(MAILER) };
+    const { page } = await openReport(command, files, { viewport: { width: 360, height: 740 } });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+});
+
 describe('several workflows', () => {
   const named = (name, nodes = {}) => exportText({ nodes: { ...CLEAN.nodes, ...nodes }, rest: { name } });
   const Leak = { type: 'noOp', notes: openAiKey() };
