@@ -55,7 +55,9 @@ test("the guide's examples type-check, build and pass in a new project", async (
     'templates/approval.ts',
     'flowlatch.config.json',
   ].forEach((path, at) => writeFileSync(join(cwd, path), blocks[at]));
+  writeFileSync(join(cwd, 'test/hardened.scenarios.yaml'), /^```yaml\n(.*?)^```/ms.exec(guide)[1]);
   succeeds(cwd, process.execPath, INSTALLED, 'build');
+  succeeds(cwd, process.execPath, INSTALLED, 'test');
   expect(readdirSync(join(cwd, 'workflows'))).toEqual(['approval.json', 'hardened.json', 'live.json']);
   for (const name of ['database', 'service', 'replies', 'orders', 'save-order', 'failures']) {
     const path = `templates/${name}.ts`;
