@@ -130,5 +130,6 @@ test('a sentence added to the prompt of triage(), and a move, cost a few lines',
   ask().parameters.text = ask().parameters.text.replace('English', 'German');
   expect(await run('pull')).toMatchObject(saying(0, 'applied'));
   expect(read(PATH)).toMatch(/amend\(triage.*Answer in German.*at: \[-320, 160\]/s);
+  expect(read(PATH)).toMatch(/^ {2}wording:.*^ {2}canvas:/ms);
   expect(read(PATH).split('\n').length).toBeLessThan(16);
 });

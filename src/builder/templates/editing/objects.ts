@@ -2,7 +2,7 @@
 import { Node, SyntaxKind, type CallExpression, type ObjectLiteralExpression } from 'ts-morph';
 import type { JsonPath } from '../../../common/json.ts';
 import { toSource } from '../../import/source.ts';
-import { importing, inserting, printed, replacing, type Splice } from './sources.ts';
+import { importing, indentationOf, inserting, printed, replacing, type Splice } from './sources.ts';
 
 /** What an expression comes to, through brackets, casts, a function that only returns it, and a constant of the file. */
 export function unwrapped(node: Node): Node {
@@ -72,7 +72,7 @@ async function adding(object: ObjectLiteralExpression, entry: unknown): Promise<
     const property = text.slice(1, -1).trim().replace(/,$/, '');
     if (!isOnOwnLine) return inserting(object, last.getEnd(), `, ${property}`);
     const comma = last.getNextSiblingIfKind(SyntaxKind.CommaToken);
-    const line = `\n${last.getIndentationText()}${property}`;
+    const line = `\n${indentationOf(last)}${property}`;
     // A comment at the end of the last line stays with that line.
     const end = comma?.getTrailingCommentRanges().at(-1)?.getEnd() ?? comma?.getEnd();
     return end ? inserting(object, end, `${line},`) : inserting(object, last.getEnd(), `,${line}`);

@@ -45,6 +45,12 @@ export function inserting(node: Node, at: number, text: string): Splice {
   return { file: node.getSourceFile(), start: at, end: at, text };
 }
 
+/** That of the line on which the node starts. ts-morph gives what its own formatter would write. */
+export function indentationOf(node: Node): string {
+  const text = node.getSourceFile().getFullText();
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', node.getStart()) + 1))![0];
+}
+
 /** A value with the quotes of the file that it goes into, and the indentation of `place`. */
 export async function printed({ text }: Source, place: Node): Promise<string> {
   const quote = place.getSourceFile().getFirstDescendantByKind(SyntaxKind.StringLiteral)?.getText()[0];
@@ -56,7 +62,7 @@ export async function printed({ text }: Source, place: Node): Promise<string> {
     printWidth: hasLines || !/^[{[]/.test(text) ? Infinity : 80,
   });
   const value = statement.trim().slice('x('.length, -');'.length).trim().replace(/,$/, '');
-  return hasLines ? value : value.replaceAll('\n', `\n${place.getIndentationText()}`);
+  return hasLines ? value : value.replaceAll('\n', `\n${indentationOf(place)}`);
 }
 
 /** Adds to the file's import of flowlatch what a value needs. */
