@@ -8,11 +8,10 @@ import { UserError } from '../../common/user-error.ts';
 import { editsBetween, editText, withEdits, type Edit } from '../../compare/edits.ts';
 import { VALUE_PLACEHOLDER } from '../../export/placeholders.ts';
 import { toWorkflow, type Workflow } from '../../export/workflow.ts';
-import { bind, type Bindings } from '../bindings.ts';
-import { credentialWishes } from '../credentials.ts';
+import type { Bindings } from '../bindings.ts';
 import { holdsPlaceholder } from '../secrets.ts';
 import { has } from '../upload.ts';
-import { entryAfter, sidesOf, type Pair } from './sides.ts';
+import { boundWishes, entryAfter, sidesOf, type Pair } from './sides.ts';
 import { authored, sorted } from './stable.ts';
 import { unbind } from './unbind.ts';
 
@@ -87,16 +86,19 @@ export function pullIntoFile(subject: Subject, file: Workflow, choices: PullChoi
   const pair = pairOf(subject, file, choices);
   const { taken, held, conflicts, left } = decided(pair, choices, () => true);
   const merged = withEdits(file, taken);
-  const isPulled = file.json.id !== undefined && exportText(sorted(file)) === exportText(file.json);
   return {
     writes: new Map(
-      taken.length > 0 ? [[subject.path, exportText(isPulled ? sorted(merged) : merged.json)]] : [],
+      taken.length > 0 ? [[subject.path, exportText(wasPulled(file) ? sorted(merged) : merged.json)]] : [],
     ),
     entry: entryAfter(pair, merged, held, conflicts),
     applied: [],
     left,
     hasSecrets: taken.some(({ after }) => holdsPlaceholder(after)),
   };
+}
+
+function wasPulled(file: Workflow): boolean {
+  return file.json.id !== undefined && exportText(sorted(file)) === exportText(file.json);
 }
 
 export async function pullIntoTemplate(
@@ -133,7 +135,7 @@ export async function builtFrom(template: Template): Promise<Workflow | undefine
 
 /** Takes n8n's version as the last common one, so that the next push replaces it with the file. */
 export function adopt(subject: Subject, file: Workflow): Pulled {
-  const last = { ...subject.last, wishes: credentialWishes(bind(file, subject.bindings)) };
+  const last = { ...subject.last, wishes: boundWishes(file, subject.bindings) };
   const pair = pairOf({ ...subject, last }, file, {});
   const edits = editsBetween(pair.file, pair.unbound).filter((edit) => wouldBeUndone(edit, file));
   return {

@@ -72,8 +72,14 @@ function isOwnChoice({ path, before }: Edit, { file, last, bindings }: Pair): bo
   if (path[0] === 'tags') return tagsOf(file).join() !== (last.tags ?? []).join();
   if (path[0] !== 'credentials') return false;
   const credentials = path.length > 1 ? { [path[1]!]: before } : before;
-  const wishes = credentialWishes(bind(toWorkflow({ nodes: [{ credentials }] }), bindings));
+  const wishes = boundWishes(toWorkflow({ nodes: [{ credentials }] }), bindings);
   return wishes.some((wish) => !last.wishes.includes(wish));
+}
+
+/** The credentials that a push of the file names. To bind all of the file would copy it twice. */
+export function boundWishes({ nodes }: Workflow, bindings: Bindings): string[] {
+  const holders = nodes.flatMap(({ json: { credentials } }) => (credentials ? { credentials } : []));
+  return credentialWishes(bind(toWorkflow({ nodes: holders }), bindings));
 }
 
 /**
@@ -128,7 +134,7 @@ export function entryAfter(
   return {
     ...last,
     parts: [...parts],
-    wishes: credentialWishes(bind(merged, bindings)).filter((wish) => known.has(wish)),
+    wishes: boundWishes(merged, bindings).filter((wish) => known.has(wish)),
     tags: tags?.length ? tags : undefined,
   };
 }
