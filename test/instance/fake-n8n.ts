@@ -28,6 +28,7 @@ export async function fakeN8n(version: Version = '2.40') {
     }[],
     workflows: [] as JsonObject[],
     tags: [] as { id: string; name: string }[],
+    projects: [] as { id: string; name: string }[],
     writes: [] as string[],
     /** The ids of the active workflows whose running version an update replaced. */
     republished: [] as string[],
@@ -86,6 +87,7 @@ export async function fakeN8n(version: Version = '2.40') {
     if (collection === 'discover' && can.tableChanges) return [200, { data: { scopes: n8n.scopes } }];
     if (collection === 'data-tables' && can.tables)
       return method === 'GET' ? page(n8n.tables, url) : changeTables(id, body);
+    if (collection === 'projects') return page(n8n.projects, url);
     if (collection === 'tags') {
       if (method === 'GET') return page(n8n.tags, url);
       n8n.tags.push({ ...body, id: `g${n8n.tags.length}` });
@@ -100,11 +102,13 @@ export async function fakeN8n(version: Version = '2.40') {
       });
       return [200, n8n.workflows.at(-1)];
     }
-    if (!id)
-      return page(
-        n8n.workflows.filter(({ name }) => name.includes(url.searchParams.get('name') ?? '')),
-        url,
-      );
+    if (!id) {
+      const project = url.searchParams.get('projectId');
+      const isListed = ({ name, shared }) =>
+        name.includes(url.searchParams.get('name') ?? '') &&
+        (!project || shared.some(({ projectId }) => projectId === project));
+      return page(n8n.workflows.filter(isListed), url);
+    }
     const stored = n8n.workflows.find((workflow) => workflow.id === id);
     if (!stored) return refusal('Not Found', 404);
     if (part === 'tags')

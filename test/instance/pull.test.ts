@@ -79,6 +79,24 @@ test('takes only the workflows with a tag', async () => {
   expect(readdirSync(join(cwd, 'workflows'))).toEqual(['orders.a1.json']);
 });
 
+test('takes only the workflows of a project, given by its name or its id', async () => {
+  const { n8n, cwd, run } = await fakeProject({});
+  const [shop, other] = ['shopProject00001', 'otherProject0002'];
+  const inProject = (projectId: string) => ({ shared: [{ role: 'workflow:owner', projectId }] });
+  n8n.projects.push({ id: shop, name: 'Shop' }, { id: other, name: 'Twin' }, { id: 'third', name: 'Twin' });
+  n8n.workflows.push(made('a1', 'Orders', inProject(shop)), made('a2', 'Other', inProject(other)));
+  expect(await run('pull --project Shop')).toMatchObject(saying(0, '1 new'));
+  expect(readdirSync(join(cwd, 'workflows'))).toEqual(['orders.a1.json']);
+  expect(await run('pull --project Twin')).toMatchObject(saying(2, 'several projects called "Twin"'));
+  expect(await run('pull --project Shops')).toMatchObject(saying(2, 'no project called "Shops"'));
+
+  n8n.intercept = (request) => (request.endsWith('/projects') ? [403, { message: 'Forbidden' }] : undefined);
+  expect(await run('pull --project Shop')).toMatchObject(saying(2, 'cannot list projects'));
+  const { code, said } = await run(`pull --project ${other}`);
+  expect([code, said.includes('deleted')]).toEqual([0, false]);
+  expect(readdirSync(join(cwd, 'workflows'))).toEqual(['orders.a1.json', 'other.a2.json']);
+});
+
 test('leaves a secret in n8n, and a push keeps it there', async () => {
   const { n8n, run, read, replace, node } = await fakeProject({});
   n8n.workflows.push(made('a1', 'Orders'));
