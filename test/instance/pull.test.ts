@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { opaque } from '../support/secrets.ts';
-import { fakeProject } from './project.ts';
+import { fakeProject, FAMILY, twoEnvironments } from './project.ts';
 import { lab } from './set-up.ts';
 
 const saying = (code: number, words = '') => ({ code, said: expect.stringContaining(words) });
@@ -162,6 +162,23 @@ test('adopts a workflow for an export, so that push updates it', async () => {
   );
   expect(await run('push workflows')).toMatchObject(saying(0));
   expect(n8n.workflows).toHaveLength(1);
+});
+
+test('an adopted template refers to the others by name, and follows a later choice of another', async () => {
+  const { n8n, run, read, workflow, node } = await fakeProject(FAMILY, (url) => ({
+    environments: twoEnvironments(url),
+  }));
+  for (const command of ['build', 'push workflows --env prod']) await run(command);
+  n8n.workflows.push({ ...structuredClone(workflow('Parent')), id: 'a1', name: 'Copy' });
+  for (const command of ['pull --env prod --adopt a1 templates/copy.ts', 'build'])
+    expect(await run(command)).toMatchObject(saying(0));
+  expect(read('templates/copy.ts')).toMatch(/reference\('Child'\).*errorWorkflow: 'Errors'/s);
+
+  const { id } = workflow('Parent');
+  node('Copy', 'Store').parameters.workflowId = { __rl: true, mode: 'id', value: id };
+  workflow('Copy').settings.errorWorkflow = workflow('Child').id;
+  expect(await run('pull templates/copy.ts --env prod')).toMatchObject(saying(0, 'applied'));
+  expect(read('templates/copy.ts')).toMatch(/reference\('Parent'\).*errorWorkflow: 'Child'/s);
 });
 
 test('adopts a workflow as a new template', async () => {

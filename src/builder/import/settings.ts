@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { referredName } from '../../export/placeholders.ts';
 import { onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { knownType } from '../../nodes/catalog/catalog.ts';
 import { stableId } from '../ids.ts';
@@ -85,10 +86,14 @@ const OF_ONE_COPY = `id meta createdAt updatedAt isArchived triggerCount checksu
 const NOT_COPIED = new Set(`${SAID_ELSEWHERE} ${OF_ONE_COPY}`.split(/\s+/));
 
 export function optionsOf({ json }: Workflow): WorkflowOptions {
-  const settings = isObject(json.settings) ? json.settings : {};
+  const all = isObject(json.settings) ? json.settings : {};
+  const { errorWorkflow: written, ...rest } = all;
+  const errorWorkflow = referredName(stringIn(written) ?? '') || undefined;
+  const settings = errorWorkflow ? rest : all;
   const others = Object.entries(json).filter(([key, value]) => !NOT_COPIED.has(key) && !isEmpty(value));
   return {
     settings: isDeepStrictEqual(settings, DEFAULT_SETTINGS) ? undefined : settings,
+    errorWorkflow,
     pinData: isObject(json.pinData) && !isEmpty(json.pinData) ? json.pinData : undefined,
     untypedKeys: others.length > 0 ? Object.fromEntries(others) : undefined,
   };

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Json } from '../../common/json.ts';
+import { referredName } from '../../export/placeholders.ts';
 import { FORBIDDEN_NAMES } from '../../script/forbidden-names.ts';
 import { plainRead } from '../../script/plain.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
 import { concat, contentOf, expr, expression, text, toParameter, type Expression } from '../expression.ts';
 import { access, literal } from '../javascript.ts';
+import { reference } from '../references.ts';
 import { fieldOf, SAMPLED, type FieldType, type Shape } from '../shape.ts';
 import { code, listed, named, reader, Source, spelt, templateText, woven, type Spelt } from './source.ts';
 
@@ -33,6 +36,9 @@ export function valueOf(json: Json | undefined, sight: Sight, wanted?: FieldType
 export function parametersOf(json: Json | undefined, sight: Sight): unknown {
   if (Array.isArray(json)) return json.map((entry) => parametersOf(entry, sight));
   if (!isObject(json)) return isExpression(json) ? reader(valueOf(json, sight)) : json;
+  const referred = typeof json.value === 'string' && referredName(json.value);
+  if (referred && isDeepStrictEqual(json, reference(referred)))
+    return code`${named('reference')}(${referred})`;
   return Object.fromEntries(
     Object.entries(json).map(([key, value]) => [
       key,

@@ -1,6 +1,7 @@
 // The parts of parameters that follow from the rest, and so need not be in a template.
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { referredName } from '../../export/placeholders.ts';
 import type { KnownType } from '../../nodes/catalog/catalog.ts';
 import type { Parameter } from '../../nodes/catalog/description.ts';
 import { byName } from '../../nodes/catalog/parameters.ts';
@@ -30,7 +31,11 @@ export function withDerived(known: KnownType, parameters: JsonObject): JsonObjec
 /** Leaves out what `withDerived` would add. */
 export function withoutDerived(known: KnownType, parameters: JsonObject): JsonObject {
   return changed(parameters, [known.description.parameters], {
-    locator: ({ __rl, ...rest }) => (__rl === true ? rest : { __rl, ...rest }),
+    locator({ __rl, ...rest }) {
+      // `reference()` stands for a whole locator.
+      const isReference = typeof rest.value === 'string' && referredName(rest.value);
+      return __rl === true && !isReference ? rest : { __rl, ...rest };
+    },
     mapper(mapper) {
       const { schema, ...rest } = mapper;
       if (!Array.isArray(schema)) return mapper;

@@ -91,6 +91,16 @@ test('a loop, a merge, an error output and a note come back as they were written
   expect(essence(await buildOf(source))).toEqual(essence(json));
 });
 
+test('references to other templates come back as they were written', async () => {
+  const route = dsl.manual().node('Save', 'executeWorkflow@1.2', { workflowId: dsl.reference('Orders') });
+  const json = dsl.workflow('W', route, { errorWorkflow: 'Failures' });
+  const source = await sourceOf(json);
+  expect(source).toContain("workflowId: reference('Orders')");
+  expect(source).toContain("errorWorkflow: 'Failures'");
+  expect(source).not.toMatch(/workflow:|settings|untyped/);
+  expect(essence(await buildOf(source))).toEqual(essence(json));
+});
+
 test('pinned data and the description are kept, and the workflow is disabled', async () => {
   const kept = { pinData: { T: [{ json: { a: '=1' } }] }, description: 'Ours' };
   const ofOneCopy = {

@@ -5,7 +5,7 @@ import type { Edit } from '../../../compare/edits.ts';
 import { hunksBetween } from '../../../compare/hunks.ts';
 import { referredName } from '../../../export/placeholders.ts';
 import type { Workflow, WorkflowNode } from '../../../export/workflow.ts';
-import { code, named, toSource } from '../../import/source.ts';
+import { named, toSource } from '../../import/source.ts';
 import { BLIND, parametersOf, valueOf, type Sight } from '../../import/values.ts';
 import { DEFAULT_SETTINGS } from '../../workflow.ts';
 import { literalChanges } from './literals.ts';
@@ -54,10 +54,6 @@ export async function* argumentsFor(
 
 function spellingsOf(value: Json | undefined): unknown[] {
   if (value === undefined) return [value];
-  const name = referredName(
-    typeof valueAt(value, ['value']) === 'string' ? (valueAt(value, ['value']) as string) : '',
-  );
-  if (name) return [code`${named('reference')}(${name})`];
   const all = [parametersOf(value, SEEING), valueOf(value, SEEING), parametersOf(value, BLIND)];
   return [...new Map(all.map((one) => [toSource(one).text, one])).values()];
 }
