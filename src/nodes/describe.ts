@@ -56,6 +56,7 @@ function description(
     responds: undefined,
     insert: undefined,
     findsKnown: undefined,
+    givesNothing: undefined,
   };
 }
 
@@ -103,9 +104,9 @@ function usualDescription(node: WorkflowNode): Description {
   if (known?.variant === 'approvalTool' || node.type.endsWith('HitlTool'))
     return Object.assign(usual, { question: { resumesOnlyOnYes: true, canTimeOut: false } });
   if (node.parameters.operation === 'sendAndWait') return Object.assign(usual, sendAndWait(node));
-  return asksByItself(node, effect)
-    ? Object.assign(usual, { model: { gives: 'media', questions: 1, repeats: [] } })
-    : usual;
+  if (asksByItself(node, effect))
+    return Object.assign(usual, { model: { gives: 'media', questions: 1, repeats: [] } });
+  return LISTS.has(operation) ? Object.assign(usual, { givesNothing: 'nothing found' }) : usual;
 }
 
 /** A chat model or an embedding is asked by the node that it is attached to. */

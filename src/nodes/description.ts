@@ -40,6 +40,8 @@ export interface Description {
   readonly insert?: Insert;
   /** It looks at what is stored or was seen before, so that what follows may get only new items. */
   readonly findsKnown?: boolean;
+  /** When it puts out no item for one that arrives, and the run still succeeds. */
+  readonly givesNothing?: 'nothing found' | 'no category';
 }
 
 /** The furthest that a node reaches. */

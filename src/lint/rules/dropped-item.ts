@@ -2,10 +2,13 @@ import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/d
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
 import { routeWhere } from '../../analysis/taint.ts';
+import { stopsBeforeResponse } from '../../analysis/unanswered.ts';
+import { triggersOf } from '../../analysis/upstream.ts';
 import { nodesAfter, reach } from '../../export/graph.ts';
-import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf, describe } from '../../nodes/describe.ts';
 import { isSubNode } from '../../nodes/ports.ts';
+import { orAccept } from '../accept.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
 
@@ -33,7 +36,11 @@ With or without a model, it finds nodes that get several items and go on with on
 - a Loop Over Items that nothing leads back to
 - code that runs once, and reads one item of a list that the workflow split up
 
-It also finds a chat that is set to answer through Chat nodes, and has none to send the reply.`,
+It also finds callers who get no answer:
+
+- a chat that is set to answer through Chat nodes, and has none to send the reply
+- a Respond to Webhook that waits for a search of your own data for something that the caller or a model gave, or for a
+  Text Classifier with no Other branch. When that node puts out no item, the caller gets an empty response with status 200.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -47,6 +54,7 @@ It also finds a chat that is set to answer through Chat nodes, and has none to s
       yield* atDeadEnd(visit, flow);
       yield* unsentReply(visit.node);
     }
+    yield* emptyResponses(workflow, flow);
   },
 } satisfies Rule;
 
@@ -60,6 +68,35 @@ function* unsentReply(node: WorkflowNode): Iterable<Problem> {
     message: `"${node.name}" answers only through Chat nodes, and none follows it, so the reply is never shown`,
     fix: 'end each branch with a Chat node that sends the reply',
   };
+}
+
+const GIVES_NOTHING = {
+  'nothing found': {
+    when: 'finds nothing',
+    remedy:
+      "turn on Always Output Data in the node's Settings, and after it send the empty item to a response of its own with an If",
+  },
+  'no category': {
+    when: 'finds that no category fits',
+    remedy:
+      "under Options, set When No Clear Match to Output on Extra, 'Other' Branch, and lead that branch to a response",
+  },
+};
+
+function* emptyResponses(workflow: Workflow, flow: Flow): Iterable<Problem> {
+  const triggerOf = new Map(
+    triggersOf(workflow).flatMap((trigger) => stopsBeforeResponse(trigger).map((node) => [node, trigger])),
+  );
+  for (const [node, trigger] of triggerOf) {
+    const { when, remedy } = GIVES_NOTHING[describe(node).givesNothing!];
+    yield {
+      node,
+      path: [...node.path, 'name'],
+      route: routeWhere(trigger, node, flow),
+      message: `when "${node.name}" ${when}, the run ends there, and the caller of "${trigger.name}" gets an empty response`,
+      fix: `${remedy}; ${orAccept('dropped-item')}`,
+    };
+  }
 }
 
 function* allButFirst(visit: Visit, flow: Flow): Iterable<Problem> {

@@ -117,11 +117,15 @@ function guardrails(node: WorkflowNode): Partial<Description> {
   return { judges: true, model: hasModel ? { gives: 'choice', questions, repeats: [] } : undefined };
 }
 
-function categoriesOf({ parameters }: WorkflowNode): string[] {
-  const named = objectsIn(valueAt(parameters, ['categories', 'categories'])).map(([{ category }, at]) =>
+function hasOtherBranch({ parameters }: WorkflowNode): boolean {
+  return valueAt(parameters, ['options', 'fallback']) === 'other';
+}
+
+function categoriesOf(node: WorkflowNode): string[] {
+  const named = objectsIn(valueAt(node.parameters, ['categories', 'categories'])).map(([{ category }, at]) =>
     typeof category === 'string' && category ? category : `${at}`,
   );
-  return valueAt(parameters, ['options', 'fallback']) === 'other' ? [...named, 'Other'] : named;
+  return hasOtherBranch(node) ? [...named, 'Other'] : named;
 }
 
 export default [
@@ -145,6 +149,7 @@ export default [
     judges: true,
     model: asking(node, 'inputText', 'choice'),
     outputLabels: categoriesOf(node),
+    givesNothing: hasOtherBranch(node) ? undefined : 'no category',
     takesEveryOutput: !!valueAt(node.parameters, ['options', 'multiClass']),
   })),
   ...ai('sentimentAnalysis', (node) => {

@@ -45,6 +45,7 @@ export default [
       output: { kind: 'own', value: openObject(taintsFrom(node, 'fetched')) },
       count: operation === 'get' ? 'several' : 'same',
       files: [],
+      givesNothing: operation === 'get' ? 'nothing found' : undefined,
     } as const;
     return { ...rows, ...writtenRow(node, usual), ...withoutKeys(node, 'insert', 'Upsert') };
   }),

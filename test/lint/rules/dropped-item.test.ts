@@ -155,3 +155,54 @@ test.each([
   const Start = { type: 'chatTrigger', parameters: { options: { responseMode: 'responseNodes' } } };
   expect(findingsOf('dropped-item', { nodes: { Start, End }, routes: ['Start > End'] })).toHaveLength(count);
 });
+
+const Hook = { type: 'webhook', parameters: { responseMode: 'responseNode' } };
+const search = (keyValue = '={{ $json.body.id }}') => ({
+  type: 'dataTable',
+  parameters: { operation: 'get', filters: { conditions: [{ keyName: 'id', keyValue }] } },
+});
+const mailSearch = {
+  type: 'gmail',
+  parameters: { operation: 'getAll', limit: 1, filters: { q: '={{ $json.body.id }}' } },
+};
+const classifier = (options = {}) => ({
+  type: 'textClassifier',
+  parameters: {
+    inputText: '={{ $json.body.text }}',
+    categories: { categories: [{ category: 'order' }] },
+    options,
+  },
+});
+const DIRECT = ['Hook > Step > Answer'];
+
+test.each([
+  ['a search for what the caller sent', { Step: search() }, DIRECT, ['Step']],
+  ["a search for an app's first match", { Step: mailSearch }, DIRECT, ['Step']],
+  ['a classifier that discards', { Step: classifier() }, DIRECT, ['Step']],
+  [
+    'a search on one branch',
+    { Step: search(), Valid },
+    ['Hook > Valid > Step > Answer', 'Valid:1 > Answer'],
+    ['Step'],
+  ],
+  ['a search from two webhooks', { Step: search(), Second: Hook }, [...DIRECT, 'Second > Step'], ['Step']],
+  ['a search that always puts out an item', { Step: { ...search(), alwaysOutputData: true } }, DIRECT, []],
+  ['a disabled search', { Step: { ...search(), disabled: true } }, DIRECT, []],
+  ['a search for a fixed row', { Step: search('7') }, DIRECT, []],
+  [
+    'a classifier with an Other branch',
+    { Step: classifier({ fallback: 'other' }) },
+    [...DIRECT, 'Step:1 > Answer'],
+    [],
+  ],
+  ['a search after the response', { Step: search() }, ['Hook > Answer > Step'], []],
+  ['a search beside the response', { Step: search() }, ['Hook > Answer', 'Hook > Step'], []],
+  ['a search beside another way there', { Step: search() }, [...DIRECT, 'Hook > Answer'], []],
+  ['a webhook that answers at once', { Hook: 'webhook', Step: search() }, DIRECT, []],
+])('a response, with %s', (_, nodes, routes, expected) => {
+  const findings = findingsOf('dropped-item', {
+    nodes: { Hook, Answer: 'respondToWebhook', ...nodes },
+    routes,
+  });
+  expect(findings.map(({ node }) => node)).toEqual(expected);
+});
