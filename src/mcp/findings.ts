@@ -25,8 +25,7 @@ export function reread(draft: Workflow): Export {
   return readExport(asExport(draft).text);
 }
 
-export function check(draft: Workflow, options: LintOptions): Checked {
-  const read = reread(draft);
+export function check(read: Export, options: LintOptions): Checked {
   const { findings, verdicts, error } = lintExport(read, options);
   if (error) throw new UserError(`the draft cannot be checked: ${error}`);
   return { read, verdict: verdicts![0]!, findings: gravestFirst(findings) };

@@ -69,8 +69,12 @@ export class Session {
   }
 
   check(path?: string): Checked {
-    const checked = check(this.work.draft, this.lintOptions(path));
-    this.#lastChecked = checked.read;
+    return this.#check(reread(this.work.draft), this.lintOptions(path));
+  }
+
+  #check(read: Export, options: LintOptions): Checked {
+    const checked = check(read, options);
+    this.#lastChecked = read;
     return checked;
   }
 
@@ -124,9 +128,10 @@ export class Session {
   commit({ draft, done, touched }: Edited): string {
     const { fault } = asExport(draft);
     if (fault) throw new UserError(`the draft would be unreadable: ${fault.cause}`);
-    const { comparison, mask } = compare(reread(this.work.draft), reread(draft), this.lintOptions())[0]!;
+    const [read, options] = [reread(draft), this.lintOptions()];
+    const { comparison, mask } = compare(reread(this.work.draft), read, options)[0]!;
     this.#work = { ...this.work, draft, isUnsaved: true };
-    const checked = this.check();
+    const checked = this.#check(read, options);
     const placeOf = ({ rule, line, column }: Finding): string => `${rule} ${line} ${column}`;
     const caused = new Set(comparison.newFindings.map(placeOf));
     const lines = (word: string, isMeant: (finding: Finding) => boolean): string[] =>
