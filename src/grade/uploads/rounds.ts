@@ -25,7 +25,7 @@ export function rankOf(folder: string): number {
 /** Copying and unpacking give files times that differ by less than this, and say nothing. */
 const SAME_TIME = 60_000;
 
-const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+export const inOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The files of the latest submission. `paths` are those that were given, whose order counts if nothing else does. */
 export function latestOf<T extends Handed>(own: readonly T[], paths: readonly string[]): T[] {

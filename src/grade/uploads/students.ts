@@ -23,7 +23,7 @@ import {
   type Owner,
 } from './names.ts';
 import { holdsOnlyResults, resultsAmong } from './results.ts';
-import { latestOf, rankOf, type Handed } from './rounds.ts';
+import { inOrder, latestOf, rankOf, type Handed } from './rounds.ts';
 import { isZip, unzip } from '../../project/zip.ts';
 
 export interface Student extends Owner {
@@ -259,8 +259,6 @@ async function kindOf(entry: Entry, isAlone: boolean): Promise<FolderKind> {
   const isDownload = ids.length > entries.length / 2 && new Set(ids).size > 1;
   return isDownload || (isAlone && entries.length > 0) ? 'group' : kindOfFolder(ownerNameOf(entry), entries);
 }
-
-const inOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 function studentKey({ name, id, folder }: Claim): string {
   return JSON.stringify([name, id ?? [folder]]);
