@@ -1,6 +1,12 @@
 // Whether a file and a stored workflow, or two of their nodes, are versions of the same thing.
-import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import { parse } from 'node:path';
+import { toWorkflow, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { tablesOf } from '../nodes/tables.ts';
+
+/** n8n needs a name, so a workflow that has none goes by its file's. */
+export function withName({ json, name }: Workflow, path: string): Workflow {
+  return toWorkflow({ ...json, name: name || parse(path).name });
+}
 
 /** The stored node that a node of the file became. An id outlasts a rename in the editor. */
 export function twinOf(

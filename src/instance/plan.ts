@@ -1,11 +1,10 @@
-import { parse } from 'node:path';
-import { toWorkflow, type Workflow } from '../export/workflow.ts';
+import type { Workflow } from '../export/workflow.ts';
 import type { Environment } from '../project/environments.ts';
 import type { ExportFile, LinkedExports } from '../project/linked-exports.ts';
 import type { Instance } from './abilities.ts';
 import { isForbidden, type Api } from './api.ts';
 import { bind } from './bindings.ts';
-import { resembles } from './identity.ts';
+import { resembles, withName } from './identity.ts';
 import { bindingsFor } from './links.ts';
 import { withSecretsOf } from './secrets.ts';
 import { recordFor, type Pushed, type RecordSlot } from './record.ts';
@@ -46,8 +45,7 @@ export async function planPush(
   earlier: readonly Plan[] = [],
 ): Promise<Plan> {
   const { api, key, exports } = destination;
-  const named = toWorkflow({ ...file.workflow.json, name: file.workflow.name || parse(file.path).name });
-  const bound = bind(named, bindingsFor(file.path, destination, exports));
+  const bound = bind(withName(file.workflow, file.path), bindingsFor(file.path, destination, exports));
   const name = bound.name!;
   const record = recordFor(key, file.path);
   const { last, stored } = record.last

@@ -1,9 +1,9 @@
 // A workflow that was downloaded from n8n has what `push` bound in it, which a comparison with its export must not show.
-import { parse } from 'node:path';
-import { toWorkflow, type Workflow } from '../../export/workflow.ts';
+import type { Workflow } from '../../export/workflow.ts';
 import { environmentsIn } from '../../project/environments.ts';
 import { LinkedExports } from '../../project/linked-exports.ts';
 import type { Settings } from '../../project/settings.ts';
+import { withName } from '../identity.ts';
 import { bindingsFor } from '../links.ts';
 import { entriesOf } from '../record.ts';
 import { isKeyOf } from '../target.ts';
@@ -20,6 +20,6 @@ export function unboundDownload(
   if (!entry) return undefined;
   const environment = environmentsIn(config).find((one) => isKeyOf(entry.instance, one)) ?? {};
   const bindings = bindingsFor(path, { environment, key: entry.instance }, new LinkedExports());
-  const named = toWorkflow({ ...file.json, name: file.name || parse(path).name });
+  const named = withName(file, path);
   return unbind(download, named, bindings, { withSecrets: true, hasManualTables: !!entry.manualTables });
 }

@@ -1,5 +1,4 @@
 // What a pull of one workflow would write. Nothing here writes.
-import { parse } from 'node:path';
 import { secretsIn, secretsInJson } from '../../analysis/secrets/secrets.ts';
 import { loaderFor } from '../../builder/templates/load.ts';
 import { buildTemplate, exportText, isCurrent, type Template } from '../../builder/templates/templates.ts';
@@ -9,6 +8,7 @@ import { editsBetween, editText, withEdits, type Edit } from '../../compare/edit
 import { VALUE_PLACEHOLDER } from '../../export/placeholders.ts';
 import { toWorkflow, type Workflow } from '../../export/workflow.ts';
 import type { Bindings } from '../bindings.ts';
+import { withName } from '../identity.ts';
 import { holdsPlaceholder } from '../secrets.ts';
 import { has } from '../upload.ts';
 import { boundWishes, entryAfter, sidesOf, type Pair } from './sides.ts';
@@ -53,7 +53,7 @@ function pairOf(
   written: Workflow | undefined,
   choices: PullChoices,
 ): Pair {
-  const file = written && toWorkflow({ ...written.json, name: written.name || parse(path).name });
+  const file = written && withName(written, path);
   // The editor's pins are no edit, unless they have replaced the file's.
   const pinData = choices.withPins || last.pinned ? stored.json.pinData : file?.json.pinData;
   const options = { withSecrets: choices.withSecrets, hasManualTables: !!last.manualTables };
