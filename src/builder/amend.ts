@@ -31,9 +31,14 @@ export function amend(built: BuiltWorkflow, amendments: Amendments): BuiltWorkfl
   return amended;
 }
 
-function reword(node: JsonObject, old: string, words: string): void {
+export function occurrencesIn(node: JsonObject, words: string): number {
   let count = 0;
-  forEachString(node.parameters, (text) => (count += text.split(old).length - 1));
+  forEachString(node.parameters, (text) => (count += text.split(words).length - 1));
+  return count;
+}
+
+function reword(node: JsonObject, old: string, words: string): void {
+  const count = occurrencesIn(node, old);
   if (count !== 1)
     throw new UserError(
       `node "${node.name as string}": amend() needs ${JSON.stringify(old)} once in its parameters, and finds it ${count} times`,

@@ -1,10 +1,11 @@
 // The places in the source where an edit may belong, the least invasive first. Only a build tells which is right.
 import { Node, type CallExpression, type SourceFile } from 'ts-morph';
-import { forEachString, isObject, valueAt, type Json, type JsonPath } from '../../../common/json.ts';
+import { isObject, valueAt, type Json, type JsonPath } from '../../../common/json.ts';
 import type { Edit } from '../../../compare/edits.ts';
 import { hunksBetween } from '../../../compare/hunks.ts';
 import { referredName } from '../../../export/placeholders.ts';
 import type { Workflow, WorkflowNode } from '../../../export/workflow.ts';
+import { occurrencesIn } from '../../amend.ts';
 import { named, toSource } from '../../import/source.ts';
 import { BLIND, parametersOf, valueOf, type Sight } from '../../import/values.ts';
 import { DEFAULT_SETTINGS } from '../../workflow.ts';
@@ -142,11 +143,8 @@ export function wordingFor(
     workflowCall(trees)
   )
     return [];
-  const isUnique = (words: string): boolean => {
-    let count = 0;
-    forEachString(built.byName.get(node!)!.parameters, (text) => (count += text.split(words).length - 1));
-    return words !== '' && count === 1;
-  };
+  const isUnique = (words: string): boolean =>
+    words !== '' && occurrencesIn(built.byName.get(node!)!.json, words) === 1;
   const spans: { start: number; end: number; growth: number }[] = [];
   for (const hunk of hunksBetween(before, after)) {
     let { start, end } = hunk;
