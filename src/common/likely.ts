@@ -12,9 +12,17 @@ export function likelyMeant(wrong: string, names: readonly string[]): string | u
   let best: string | undefined;
   let least = Math.max(1, Math.floor(typed.length / 4)) + 1;
   for (const name of names) {
-    const slips = name.length > LONGEST ? Infinity : distance(typed, plain(name));
+    const slips = name.length > LONGEST ? Infinity : slipsBetween(typed, plain(name));
     if (slips < least) [best, least] = [name, slips];
   }
   const holders = typed.length > 2 ? names.filter((name) => plain(name).includes(typed)) : [];
   return best ?? (holders.length === 1 ? holders[0] : undefined);
+}
+
+/** Two neighbouring letters that are swapped are one slip, though the distance counts two. */
+function slipsBetween(typed: string, name: string): number {
+  const slips = distance(typed, name);
+  if (slips !== 2 || typed.length !== name.length) return slips;
+  const at = typed.split('').findIndex((letter, index) => letter !== name[index]);
+  return typed[at] === name[at + 1] && typed[at + 1] === name[at] ? 1 : 2;
 }
