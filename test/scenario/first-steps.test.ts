@@ -71,3 +71,16 @@ test('a sub-workflow that is not given is asked for by its id', () => {
   const workflow = flow({ Call: node('executeWorkflow', { workflowId }), Use: set({ a: '={{ $json.a }}' }) });
   expect(outcomeOf(workflow, {}).obstacle.message).toContain('the id "w1" under `workflows`');
 });
+
+test.each([
+  ['Look up the order', 'Look_up_the_order', 'passed'],
+  ['Look up the order', 'Lookuptheorder', 'failed'],
+  ['Поиск заказа', 'Погода', 'failed'],
+])('the tool "%s" is reached only by a name that runs it: %s', (name, tool, status) => {
+  const { workflow, replies } = asking(
+    node('agent', { promptType: 'define', text: 'Find' }),
+    [{ tool, input: { input: 'A-1' } }, 'Done'],
+    { [name]: node('toolCode', { jsCode: 'return query;' }) },
+  );
+  expect(outcomeOf(workflow, { replies, expect: { reaches: [name] } }).status).toBe(status);
+});
