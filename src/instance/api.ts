@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { maskOf } from '../analysis/secrets/mask.ts';
 import { tryParse, valueAt } from '../common/json.ts';
+import { isLoopback } from '../common/loopback.ts';
 import { UserError } from '../common/user-error.ts';
 
 type Method = 'GET' | 'POST' | 'PUT';
@@ -128,8 +129,6 @@ async function exchange(url: string, init: RequestInit): Promise<{ response: Res
   return { response, text: await response.text() };
 }
 
-const THIS_MACHINE = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-
 /** Takes the address as people copy it: of the API, or of a page of the editor. */
 export function instanceUrl({ url = '', urlName, allowHttp }: Omit<Access, 'key' | 'keyName'>): string {
   const parsed = URL.canParse(url.trim()) ? new URL(url.trim()) : undefined;
@@ -138,7 +137,7 @@ export function instanceUrl({ url = '', urlName, allowHttp }: Omit<Access, 'key'
   }
   if (parsed.username || parsed.password)
     throw new UserError(`take the user and password out of ${urlName}: the key is the login`);
-  if (parsed.protocol === 'http:' && !allowHttp && !THIS_MACHINE.test(parsed.hostname)) {
+  if (parsed.protocol === 'http:' && !allowHttp && !isLoopback(parsed)) {
     throw new UserError(
       `${urlName} starts with http://, so the key would travel in the clear: use https://, or add --allow-http on a network that you trust`,
     );

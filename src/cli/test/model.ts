@@ -1,6 +1,7 @@
 // Replies from a real model, by OpenAI's chat completions protocol.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject, objectsIn, tryParse, valueAt, type Json } from '../../common/json.ts';
+import { isLoopback } from '../../common/loopback.ts';
 import { UserError } from '../../common/user-error.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { modelsOf } from '../../nodes/models.ts';
@@ -24,8 +25,6 @@ const LONGEST_WAIT = 60;
 /** Too many requests, and a server or gateway that is busy. */
 const PASSING = new Set([429, 502, 503, 529]);
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-
 export class LiveModel {
   private readonly settings: ModelSettings;
   private readonly url: URL;
@@ -40,7 +39,7 @@ export class LiveModel {
     this.notify = notify;
     this.url = endpointOf(settings.baseUrl);
     this.key = process.env[settings.keyEnv]?.trim() ?? '';
-    this.sendsKey = this.key !== '' && (this.url.protocol === 'https:' || LOOPBACK.test(this.url.hostname));
+    this.sendsKey = this.key !== '' && (this.url.protocol === 'https:' || isLoopback(this.url));
     if (/[^!-~]/.test(this.key))
       throw new UserError(`${settings.keyEnv} holds a character that no key has: copy the key again`);
   }
