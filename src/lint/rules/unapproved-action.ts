@@ -37,7 +37,8 @@ a human review step between it and the agent. The severity follows the harm:
 | Goes to a fixed recipient, or is added to the owner's own sheet, table or folder | note |
 | Goes back to the sender, as the trigger names them; is a draft or a label | nothing |
 
-After a person's no, a warning becomes an error, and sending the refused text to a fixed recipient is a warning.
+After a person's no, a warning becomes an error, and so does sending the refused text to a fixed recipient. Keeping it
+in your own records stays a note.
 A GET is no action, and nor is a write to a Data Table.`,
   severity: { strict: 'off', team: 'error' },
   examples: {
@@ -131,7 +132,7 @@ function harmOf(visit: Visit, flows: readonly TaintFlow<Intake>[]): Harm | undef
   if (harm && harm.severity !== 'info' && refused.length > 0) return { ...harm, severity: 'error' };
   // A message to a fixed recipient may just report the no, unless all that it takes from the model is the refused text.
   const isAllRefusedText = refused.length === flows.length && refused.every(({ taint }) => isText(taint));
-  if (harm && recipient && isAllRefusedText) return { ...harm, severity: 'warning' };
+  if (harm && recipient && isAllRefusedText) return { ...harm, severity: 'error' };
   // A command or a query that only has a figure from the model in it is still the author's own.
   const isOwnProgram = action === 'execute' && !flows.some(({ taint }) => isText(taint));
   return isOwnProgram ? BY_ACTION.other : harm;

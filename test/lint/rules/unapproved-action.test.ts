@@ -194,3 +194,22 @@ test.each([
     severities,
   );
 });
+
+test.each([
+  ['Yes?:1 > Post', ['error']],
+  ['Yes? > Post', []],
+])('the text goes to a fixed recipient by %s', (route, severities) => {
+  const text = "={{ $('Ask').item.json.text }}";
+  const nodes = {
+    Approve: sendMail(text, {
+      operation: 'sendAndWait',
+      approvalOptions: { values: { approvalType: 'double' } },
+    }),
+    'Yes?': branch('={{ $json.data.approved }}'),
+    Post: sendMail(text),
+  };
+  const findings = findingsOf('unapproved-action', afterModel(nodes, ['Ask > Approve > Yes?', route]), {
+    preset: 'team',
+  });
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
