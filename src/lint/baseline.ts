@@ -1,9 +1,12 @@
 import { digest } from '../common/digest.ts';
+import { fact } from '../common/fact.ts';
 import { groupBy } from '../common/group-by.ts';
 import { isObject, valueAt, type Json } from '../common/json.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
+import { decidingSettings } from './deciding-settings.ts';
 import type { Finding } from './finding.ts';
 import type { Problem } from './rule.ts';
+import { isSpare } from './spare.ts';
 
 /** What tells a finding from the others in its file. It holds no line and no wording, since those shift. */
 export type Identity = Pick<Finding, 'workflow' | 'rule' | 'node' | 'mark' | 'digest'>;
@@ -47,13 +50,21 @@ const MAY_HAVE_MOVED = new Set([
  * A digest of all that decides what a node does, so that a GET which becomes a DELETE, or goes to another host, is a
  * new finding. Baselines store it, so it must never change.
  */
-export function digestOf({ version, parameters, json }: WorkflowNode): string {
+export const digestOf: (node: WorkflowNode) => string = fact((node) => {
+  const { version, parameters, json } = node;
   const credentials = Object.entries(isObject(json.credentials) ? json.credentials : {}).map(
     ([type, credential]) => [type, isObject(credential) ? credential.name : credential],
   );
-  const settings = canonical({ version, parameters, credentials: Object.fromEntries(credentials) });
+  const elsewhere = decidingSettings(node).map((setting) => JSON.stringify(canonical(setting)));
+  const settings = canonical({
+    version,
+    parameters,
+    credentials: Object.fromEntries(credentials),
+    elsewhere: elsewhere.length > 0 ? [...new Set(elsewhere)].sort() : undefined,
+    idle: node.disabled || isSpare(node) || undefined,
+  });
   return digest(JSON.stringify(settings)).toString(16).padStart(8, '0');
-}
+});
 
 /** Without what the editor changes by itself on saving: the order of keys, cached names and empty groups of options. */
 function canonical(json: Json | undefined): unknown {

@@ -2,6 +2,7 @@ import { fact } from '../common/fact.ts';
 import { objectsIn, valueAt, type JsonObject } from '../common/json.ts';
 import { nodesAfter, nodesBefore, reach } from '../export/graph.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../export/workflow.ts';
+import { behaviourOf, describe } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
 import { SYSTEM_COLUMNS } from '../nodes/tables.ts';
 import { FORBIDDEN_NAMES } from '../script/forbidden-names.ts';
@@ -15,11 +16,23 @@ interface Field {
 /** Braces and backslashes do not survive in an expression. */
 const isReadable = (name: string): boolean => !/[{}\\]/.test(name) && !FORBIDDEN_NAMES.has(name);
 
+const CELL_TYPES = new Set<unknown>(['string', 'number', 'boolean']);
+
 /**
- * A field with one of these types is there on every item. Any other can be `undefined`: n8n then drops it, so that
- * automatic mapping keeps the stored value, where a mapping by hand would write `null` over it.
+ * n8n drops a field that is `undefined`, so automatic mapping keeps the stored value, where a mapping by hand would
+ * write `null` over it. Almost any code can give that, as `phone?.trim()` does. A typed field of Edit Fields cannot.
  */
-const CERTAIN_TYPES = new Set<unknown>(['string', 'number', 'boolean']);
+function isOnEveryItem(name: string, write: WorkflowNode): boolean {
+  const roleOf = (node: WorkflowNode): 'sets' | 'passes' | 'unknown' => {
+    const { output } = behaviourOf(node);
+    if (output.kind !== 'edit') return output.kind === 'same' ? 'passes' : 'unknown';
+    const last = output.assignments.findLast(({ path }) => (path?.[0] ?? name) === name);
+    if (!last) return output.keeps === 'none' ? 'unknown' : 'passes';
+    return last.path?.length === 1 && CELL_TYPES.has(last.type) ? 'sets' : 'unknown';
+  };
+  const before = reach(nodesBefore(write), (node) => (roleOf(node) === 'passes' ? nodesBefore(node) : []));
+  return [...before].every((node) => roleOf(node) !== 'unknown');
+}
 
 /** The nodes that can get other items than the settings before them describe. */
 const afterSurprises = fact(({ steps, json }: Workflow) => {
@@ -39,8 +52,9 @@ const afterSurprises = fact(({ steps, json }: Workflow) => {
 export function writtenMapping(node: WorkflowNode, arriving: readonly Field[] = []): Change[] | undefined {
   if (effectOf(node).kind !== 'store' || afterSurprises(node.workflow).has(node)) return undefined;
   const fields = arriving.filter(({ name }) => !SYSTEM_COLUMNS.has(name));
-  if (fields.length === 0 || !fields.every(({ name, type }) => isReadable(name) && CERTAIN_TYPES.has(type)))
+  if (fields.length === 0 || !fields.every(({ name, type }) => isReadable(name) && CELL_TYPES.has(type)))
     return undefined;
+  if (!describe(node).insert && !fields.every(({ name }) => isOnEveryItem(name, node))) return undefined;
 
   const listed = objectsIn(valueAt(node.parameters, ['columns', 'schema'])).map(([column]) => column);
   const columns = listed.length === 0 ? fields.map(toColumn) : listed;

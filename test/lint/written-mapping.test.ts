@@ -3,7 +3,7 @@ import { fix } from '../../src/lint/fix.ts';
 import { lint } from '../../src/lint/lint.ts';
 import { run } from '../../src/run/index.ts';
 import { exportText } from '../support/lint.ts';
-import { editFields } from '../support/nodes.ts';
+import { code, editFields } from '../support/nodes.ts';
 
 const automatic = (schema?) => ({ mappingMode: 'autoMapInputData', schema });
 const table = (schema?) => ({
@@ -97,4 +97,41 @@ test.each([
   const finding = lint(text).findings.find(({ rule, node }) => rule === 'auto-mapping' && node === 'Save');
   expect(finding).toHaveProperty('fixable', undefined);
   expect(repaired(text)).toBe(text);
+});
+
+const upserting = (...before) => {
+  const { type, parameters } = table();
+  const filters = { conditions: [{ keyName: 'email', keyValue: 'a@example.com' }] };
+  const nodes = {
+    Start: 'manualTrigger',
+    ...Object.fromEntries(before.map((node, at) => [`Step${at}`, node])),
+    Save: { type, parameters: { ...parameters, operation: 'upsert', filters } },
+  };
+  return exportText({ nodes, routes: [Object.keys(nodes).join(' > ')] });
+};
+const phoneFrom = (source: string) => code(`return [{ json: { phone: ${source} } }];`);
+
+test.each([
+  ['an optional call', [phoneFrom('$json.phone?.trim()')], false],
+  ['a part of a text', [phoneFrom("'a'.split(',')[1]"), 'noOp'], false],
+  [
+    'code whose fields are passed on',
+    [phoneFrom('JSON.stringify($json.phone)'), editFields({ name: 'A' }, { includeOtherFields: true })],
+    false,
+  ],
+  [
+    'Edit Fields',
+    [phoneFrom('$json.phone?.trim()'), editFields({ phone: '={{ $json.phone }}' }), 'noOp'],
+    true,
+  ],
+])('a stored value fares the same after --fix, with a field from %s', async (_, before, isRepaired) => {
+  const text = upserting(...before);
+  const columns = { email: 'string', phone: 'string', name: 'string' };
+  const tables = { Orders: { columns, rows: [{ email: 'a@example.com', phone: '555-0100', name: 'A' }] } };
+  const [{ rows }, later] = [await run(text, { tables }), await run(repaired(text), { tables })];
+  expect([later.status, later.rows, repaired(text) !== text]).toEqual(['success', rows, isRepaired]);
+});
+
+test('an insert after code is still repaired', () => {
+  expect(columnsOf(after(phoneFrom('$json.phone?.trim()'))).value).toEqual({ phone: '={{ $json.phone }}' });
 });
