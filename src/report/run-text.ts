@@ -12,6 +12,10 @@ export function runText(result: RunResult, workflow: Workflow, paint: Paint): st
   return `${[...runBlocks(result, workflow, paint), ending].join('\n\n')}\n`;
 }
 
+export function warningLines(warnings: readonly string[], paint: Paint): string[] {
+  return warnings.map((warning) => `${paint('yellow', 'warning')}: ${printable(warning)}`);
+}
+
 /** All but how the run ended. */
 export function runBlocks(result: RunResult, workflow: Workflow, paint: Paint): string[] {
   const heading = (text: string): string => paint('bold', printable(text));
@@ -30,6 +34,7 @@ export function runBlocks(result: RunResult, workflow: Workflow, paint: Paint): 
       heading(`${table}: ${count(rows.length, 'row')}`),
       ...some(rows, 'row', (row, at) => [`  row ${at + 1}`, ...fieldLines(row, '    ', paint)]),
     ]),
+    warningLines(result.warnings ?? [], paint),
   ];
   return sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
 }

@@ -4,11 +4,13 @@ import {
   isAllowed,
   isMet,
   summaryOf,
+  warningsOf,
   type Evaluation,
   type FileReport,
   type Share,
   type TestReport,
 } from '../scenario/report.ts';
+import { warningLines } from './run-text.ts';
 import { count, plain, printable, printableJson, type Paint } from './terminal.ts';
 import { yamlText } from './yaml.ts';
 
@@ -54,6 +56,7 @@ function fileLines(file: FileReport, { since }: TestReport, paint: Paint): strin
       ...scenarios.filter((outcome) => !outcome.example || shown.has(outcome)).flatMap(outcomeLines),
       ...more(examples.length - shown.size, 'example'),
       ...evaluations.flatMap((one) => evaluationLines(one, before(one), paint)),
+      ...warningLines(warningsOf(file), paint),
     ]),
   ];
 }

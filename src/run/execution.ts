@@ -7,6 +7,7 @@ import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { callsModel } from '../nodes/models.ts';
 import { DEFAULT_LIMITS, budgetOf } from './limits.ts';
 import type { Item, Ports } from './state.ts';
+import { parseOnServer } from './time-zone.ts';
 import type { Reply, Step } from './types.ts';
 
 /** An execution that n8n saved, in the terms of an offline run. */
@@ -89,7 +90,7 @@ function executionAround(
   const error = isObject(result.error)
     ? { node: textAt(result, 'lastNodeExecuted'), message: textAt(result.error, 'message') }
     : undefined;
-  const started = Date.parse(textAt(saved, 'startedAt'));
+  const started = parseOnServer(textAt(saved, 'startedAt'));
   const startedAt = Number.isNaN(started) ? undefined : new Date(started).toISOString();
   return {
     workflow,

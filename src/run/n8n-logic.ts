@@ -1,6 +1,7 @@
 // What the runner takes from n8n's own package. Loading it takes longer than a run, and most runs need none of it.
 import type { Settings } from 'luxon';
 import { fromN8n } from './installed.ts';
+import { parseOnServer, SERVER } from './time-zone.ts';
 
 type Logic = typeof import('n8n-workflow/dist/cjs/errors/node-api.error.js') &
   typeof import('n8n-workflow/dist/cjs/node-parameters/filter-parameter.js') &
@@ -57,14 +58,18 @@ export function inWorkflowZone<T>(name: string, work: () => T): T {
   }
 }
 
-/** n8n's logic takes the zone from Luxon's default, which the program around us may share. */
+/** n8n's logic reads dates with Luxon's defaults and then with `Date.parse`, which the program around us shares. */
 export function withN8nLogic<T>(work: (logic: Logic) => T): T {
   const { logic, luxon } = (loaded ??= load());
-  const { defaultZone } = luxon;
+  const { defaultZone, defaultLocale } = luxon;
+  const { parse } = Date;
   luxon.defaultZone = zone ?? defaultZone;
+  luxon.defaultLocale = SERVER.locale;
+  Date.parse = parseOnServer;
   try {
     return work(logic);
   } finally {
-    luxon.defaultZone = defaultZone;
+    Date.parse = parse;
+    Object.assign(luxon, { defaultZone, defaultLocale });
   }
 }

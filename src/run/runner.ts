@@ -1,27 +1,27 @@
 import { fact } from '../common/fact.ts';
 import { valueAt } from '../common/json.ts';
-import { nodesAfter, reach } from '../export/graph.ts';
+import { reach } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
-import { obstaclesOf } from '../nodes/catalog/obstacles.ts';
 import { entriesOf, inlineWorkflow } from '../nodes/sub-workflow.ts';
 import { isTrigger } from '../nodes/triggers.ts';
-import { isNamedIn, refuseUnknownNames } from './answers/script.ts';
-import { executorOf, isComputed } from './executors.ts';
+import { refuseUnknownNames } from './answers/script.ts';
+import { executorOf } from './executors.ts';
 import { budgetOf, DEFAULT_LIMITS } from './limits.ts';
 import { Meter } from './meter.ts';
 import { inWorkflowZone } from './n8n-logic.ts';
 import { isDataTable } from './nodes/kinds.ts';
+import { checkedMoment } from './options.ts';
 import { ancestorOf } from './pairing.ts';
 import { withSandbox, type Sandbox } from './sandbox/sandbox.ts';
 import { Schedule } from './schedule.ts';
-import { missingSetting } from './settings.ts';
 import { pinsFor, startOf } from './start.ts';
 import type { Item, Ports, Run, RunnerOptions } from './state.ts';
 import { takeStep } from './step.ts';
 import { attempt, LimitError, MissingAnswer, ModelError, NodeError, tooDeep, Unsupported } from './stops.ts';
 import { Tables, tablesNamedBy } from './tables/tables.ts';
-import { inServerZone, timeZoneOf } from './time-zone.ts';
+import { timeZoneOf } from './time-zone.ts';
 import type { RunResult, Step } from './types.ts';
+import { checkNodesAreSetUp } from './unfinished.ts';
 import { waitFor, type Work } from './work.ts';
 
 type Ending = Pick<RunResult, 'status' | 'error' | 'unsupported'>;
@@ -36,17 +36,19 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
   const workflows = workflowsFrom(workflow, options);
   refuseUnknownNames(options, workflows);
   const { now } = options;
-  const meter = options.meter ?? new Meter(limits.seconds, now ? new Date(now).getTime() : undefined, !now);
+  const meter =
+    options.meter ?? new Meter(limits.seconds, now ? checkedMoment(now).getTime() : undefined, !now);
   const named = workflows.length > 1 ? tablesIn(...workflows) : ownTables(workflow);
   const shared: Shared = {
     options,
     meter,
     spend: budgetOf(limits.output),
-    tables: inZonesOf(workflow, () => new Tables(named, options.tables ?? {}, meter)),
+    tables: inWorkflowZone(timeZoneOf(workflow), () => new Tables(named, options.tables ?? {}, meter)),
     calls: [],
     sent: [],
     answered: new Map(),
     memories: new Map(),
+    warnings: new Set(),
   };
   const steps = { most: limits.steps, taken: 0 };
   const run = newRun(shared, trigger, pinsFor(trigger, options), { host: workflow, depth: 0, steps });
@@ -55,8 +57,10 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
     (error: unknown) => endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name),
   );
   const { route, calls, sent, tables, response } = run;
+  const warnings = [...run.warnings, ...tables.assumptions()];
   return {
     ...ending,
+    ...(warnings.length > 0 && { warnings }),
     modelCalls: calls.length,
     rows: tables.rows(),
     route,
@@ -69,7 +73,7 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
 /** What a run has in common with its sub-workflows. */
 type Shared = Pick<
   Run,
-  'options' | 'meter' | 'spend' | 'tables' | 'calls' | 'sent' | 'answered' | 'memories'
+  'options' | 'meter' | 'spend' | 'tables' | 'calls' | 'sent' | 'answered' | 'memories' | 'warnings'
 >;
 
 interface Nesting {
@@ -111,16 +115,12 @@ function newRun(shared: Shared, trigger: WorkflowNode, pins: Run['pins'], nestin
   return run;
 }
 
-function inZonesOf<T>(workflow: Workflow, work: () => T): T {
-  return inServerZone(() => inWorkflowZone(timeZoneOf(workflow), work));
-}
-
-/** The sandbox and the time zones belong to the whole process, so a run holds them only between its waits. */
+/** The sandbox and the workflow's zone belong to the whole process, so a run holds them only between its waits. */
 async function drive(run: Run, host: Workflow, work: Work<void>): Promise<void> {
   const resume = (sandbox: Sandbox, value: unknown): ReturnType<typeof work.next> => {
     run.sandbox = sandbox;
     try {
-      return inZonesOf(run.workflow, () => work.next(value));
+      return inWorkflowZone(timeZoneOf(run.workflow), () => work.next(value));
     } catch (error) {
       if (!(error instanceof NodeError || error instanceof Unsupported)) sandbox.abandon();
       throw error;
@@ -184,7 +184,7 @@ function returnedBy(run: Run, entry: WorkflowNode): Ports {
 
 function* followRoute(run: Run, items: readonly Item[], steps: Nesting['steps']): Work<void> {
   const schedule = new Schedule({ node: run.at, inputs: [items], sources: [] });
-  refuseUnfinishedNodes(run);
+  checkNodesAreSetUp(run);
   refuseOtherSettings(run);
   for (let task = schedule.next(); task && !run.waiting; task = schedule.next()) {
     const { node, sources } = task;
@@ -208,25 +208,6 @@ function* followRoute(run: Run, items: readonly Item[], steps: Nesting['steps'])
     schedule.send(node, earlier.length - 1, outputs);
   }
   if (run.lingering) throw run.lingering;
-}
-
-const unfinishedAfter = fact((trigger: WorkflowNode): WorkflowNode[] => {
-  const onTheWay = reach([trigger], nodesAfter);
-  return [...onTheWay].filter((node) => !node.disabled && isComputed(node) && whyUnfinished(node));
-});
-
-function whyUnfinished(node: WorkflowNode): string | undefined {
-  const missing = missingSetting(node);
-  if (missing) return `"${missing}" is empty, and n8n starts no run until it is filled in`;
-  const [obstacle] = obstaclesOf(node);
-  return obstacle && `it ${obstacle.problem}, so n8n starts no run: ${obstacle.fix}`;
-}
-
-function refuseUnfinishedNodes(run: Run): void {
-  const node = unfinishedAfter(run.at).find((one) => !run.pins.has(one.name) && !isNamedIn(run.options, one));
-  if (!node) return;
-  run.at = node;
-  throw new NodeError(whyUnfinished(node)!);
 }
 
 /** The workflow's other settings are modelled, or are about saving, sharing and runs that are not manual. */

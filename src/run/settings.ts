@@ -1,7 +1,4 @@
-import { fact } from '../common/fact.ts';
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
-import type { WorkflowNode } from '../export/workflow.ts';
-import { declarationIn, topLevel } from '../nodes/catalog/parameters.ts';
 import { settingsOf } from './defaults.ts';
 import { evaluate } from './expression/evaluate.ts';
 import type { Turn } from './state.ts';
@@ -34,14 +31,3 @@ export function names(turn: Turn, path: string, itemIndex = 0): string[] {
 export function asText(value: unknown): string {
   return typeof value === 'object' ? JSON.stringify(value) : String(value as string);
 }
-
-/** The label of a required setting that is empty. n8n starts no run while a node on the way has one. */
-export const missingSetting: (node: WorkflowNode) => string | undefined = fact((node) => {
-  const level = topLevel(node);
-  for (const [name, value] of Object.entries(settingsOf(node))) {
-    const declaration = level && declarationIn(level, name);
-    const content = declaration?.type === 'resourceLocator' ? valueAt(value, ['value']) : value;
-    if (declaration?.required && content === '') return declaration.label ?? name;
-  }
-  return undefined;
-});

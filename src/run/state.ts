@@ -87,6 +87,7 @@ export interface Run {
   readonly route: Step[];
   readonly calls: ModelCall[];
   readonly sent: Sent[];
+  readonly warnings: Set<string>;
   /** How often each node was answered, by name. */
   readonly answered: Map<string, number>;
   /** What each chat memory holds, by session. */

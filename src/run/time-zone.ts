@@ -8,15 +8,43 @@ export function timeZoneOf({ json }: Workflow): string {
   return typeof zone === 'string' && zone !== 'DEFAULT' ? zone : 'America/New_York';
 }
 
-/** Does synchronous work in UTC, as n8n's Docker image does. QuickJS, `Intl` and n8n's own logic all ask the process. */
-export function inServerZone<T>(work: () => T): T {
-  const { TZ } = process.env;
-  if (TZ === 'UTC') return work();
-  process.env.TZ = 'UTC';
-  try {
-    return work();
-  } finally {
-    if (TZ === undefined) delete process.env.TZ;
-    else process.env.TZ = TZ;
+/** That of n8n's Docker image. The machine's own zone and language never show in a run. */
+export const SERVER = { zone: 'UTC', locale: 'en-US' } as const;
+
+/** Taken before `withN8nLogic` replaces it. */
+const { parse } = Date;
+
+/** V8 skips text in brackets, and words before the first digit. */
+const SKIPPED = /\([^)]*\)?|^[^\d(]+/g;
+const ZONE_NAME = /(?<![a-z])(?:z|utc?|gmt|[ecmp][sd]t)(?![a-z])/i;
+/** After the time, a sign starts an offset, unless it joins the parts of a date. */
+const OFFSET = /\+|(?::[\d.]*|[ap]m|\W)-/i;
+const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
+
+function namesItsZone(written: string): boolean {
+  const text = written.replace(SKIPPED, ' ');
+  return ZONE_NAME.test(text) || (text.includes(':') && OFFSET.test(text.slice(text.indexOf(':'))));
+}
+
+/** `Date.parse` as on the server. */
+export function parseOnServer(text: string): number {
+  const time = parse(text);
+  if (Number.isNaN(time) || ISO_DAY.test(text) || namesItsZone(text)) return time;
+  return parse(/\dT\d/i.test(text) ? `${text}Z` : `${text.replace(/\([^)]*\)?/g, ' ')} UTC`);
+}
+
+/** A date that an expression gave. As text, it is in the server's zone. */
+export class ServerDate extends Date {
+  override toString(): string {
+    const [weekday, day, month, year, time] = this.toUTCString().split(/,? /);
+    return time
+      ? `${weekday} ${month} ${day} ${year} ${time} GMT+0000 (Coordinated Universal Time)`
+      : 'Invalid Date';
   }
+}
+
+/** `new Date(value)` as on the server. */
+export function dateOnServer(value: unknown): Date {
+  const isTime = typeof value === 'number' || value === null || value instanceof Date;
+  return new Date(isTime ? Number(value) : parseOnServer(String(value as string)));
 }

@@ -35,6 +35,7 @@ export interface Outcome {
   readonly failures: readonly (Omit<Failure, 'paths'> & { readonly line: number })[];
   /** Why it is incomplete, with the entry of `answers` that would help. */
   readonly obstacle?: { readonly node?: string; readonly message: string; readonly answers?: Json };
+  readonly warnings?: RunResult['warnings'];
   readonly modelCalls: number;
   readonly retries: number;
   /** Null where nothing says what review is. */
@@ -90,6 +91,7 @@ export async function play(suite: Suite, one: Case, model?: Model): Promise<Outc
       ...failure,
       line: lineOf('expect', ...keys!),
     })),
+    warnings: result.warnings,
     modelCalls: result.modelCalls,
     retries: retriesIn(result, workflow),
     sentToReview: wentToReview(result, workflow, source.value.review, setup.tables),

@@ -13,21 +13,31 @@ import { isResponder } from './judge.ts';
 import { entriesOf } from './pattern.ts';
 import { optionsOf } from './play.ts';
 import { setupSchema, type Expectation, type Scenario, type Setup } from './schema.ts';
+import { signsLeftIn, standInsFor } from './stand-ins.ts';
 
 export interface Recorded {
   readonly scenario: Scenario;
   /** Where the offline run does not do what n8n did. */
   readonly doubt?: string;
+  /** The kinds of people's details that have stand-ins. */
+  readonly replaced: readonly string[];
+  /** Where running text still seems to be about a person. */
+  readonly signs: readonly string[];
 }
 
-/** What is expected comes from a run on the masked data, so that the scenario passes as it is written. */
+/** What is expected comes from a run on the masked and replaced data, so that the scenario passes as it is written. */
 export async function recorded(name: string, execution: SavedExecution, mask: Mask): Promise<Recorded> {
   const { workflow } = execution;
-  const setup = masked(setupOf(execution), mask);
+  const { input, replies, answers, ...rest } = masked(setupOf(execution), mask);
+  const written = JSON.stringify(workflow.steps.map(({ name, parameters }) => [name, parameters]));
+  const real = withoutEmpty({ input, replies, answers }) as Json;
+  const { replace, kinds } = standInsFor(real, written);
+  const data = replace(real);
+  const setup = { ...rest, ...(data as Setup) };
   const result = await runWorkflow(workflow, optionsOf(setup, []));
   const scenario = { name: mask(name), ...setup, expect: expectationOf(result, workflow, mask) };
   const doubt = doubtOf(result, execution);
-  return { scenario, doubt: doubt && mask(doubt) };
+  return { scenario, doubt: doubt && mask(doubt), replaced: kinds, signs: signsLeftIn(data) };
 }
 
 function setupOf(execution: SavedExecution): Setup {

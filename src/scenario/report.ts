@@ -95,6 +95,10 @@ function shareOf<T>(list: readonly T[], counts: (entry: T) => boolean): Share {
   return { count: list.filter(counts).length, of: list.length };
 }
 
+export function warningsOf({ scenarios }: FileReport): string[] {
+  return [...new Set(scenarios.flatMap(({ warnings = [] }) => warnings))];
+}
+
 export function isMet({ passed, passAt }: Evaluation): boolean {
   return passed.count / passed.of >= passAt;
 }

@@ -1,6 +1,10 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { Settings } from 'luxon';
 import { afterEach, expect, test, vi } from 'vitest';
 import { run } from '../../src/run/index.ts';
+import { flowlatch, ROOT } from '../support/cli.ts';
 import { essence, flow, node, ONE, set, TABLES } from './support/nodes.ts';
 import { VALUE_CASES } from './support/value-cases.ts';
 
@@ -15,16 +19,52 @@ const startingWith = (at) =>
     tables: { Notes: { ...TABLES.Notes, rows: [{ at }] } },
   });
 
-test.each(Object.entries(VALUE_CASES).filter(([name]) => name.startsWith('dates')))(
-  "%s do not depend on the host's zone, which is left as it was",
-  async (_, workflow) => {
-    vi.stubEnv('TZ', 'UTC');
-    const expected = essence(await run(workflow, { tables: TABLES }));
-    vi.stubEnv('TZ', 'Pacific/Auckland');
-    expect(essence(await run(workflow, { tables: TABLES }))).toEqual(expected);
-    expect([new Date(0).getHours(), Settings.defaultZone.type]).toEqual([12, 'system']);
-  },
-);
+const WITH_DATES = Object.entries(VALUE_CASES).filter(([name]) => name.startsWith('dates'));
+
+test("a run leaves the host's dates as they were", async () => {
+  vi.stubEnv('TZ', 'Pacific/Auckland');
+  for (const [, workflow] of WITH_DATES) await run(workflow, { tables: TABLES });
+  expect([Date.parse('1970-01-01 12:00'), Settings.defaultZone.type, Settings.defaultLocale]).toEqual([
+    0,
+    'system',
+    null,
+  ]);
+});
+
+const IN_WORKER = `const { parentPort, workerData: { library, workflows, tables } } = require('node:worker_threads');
+  Promise.all(workflows.map((workflow) => require(library).run(workflow, { tables }))).then((all) => parentPort.postMessage(all));`;
+
+test("dates do not depend on the host's zone, even in a worker thread, which cannot change it", async () => {
+  const workflows = WITH_DATES.map(([, workflow]) => workflow);
+  const resultsIn = async (zone) => {
+    vi.stubEnv('TZ', zone);
+    const workerData = { library: join(ROOT, 'dist/index.cjs'), workflows, tables: TABLES };
+    const [results] = await once(new Worker(IN_WORKER, { eval: true, workerData }), 'message');
+    return results.map(essence);
+  };
+  expect(await resultsIn('Pacific/Auckland')).toEqual(await resultsIn('UTC'));
+});
+
+test("dates do not depend on the host's language", () => {
+  const read = node('dateTime', {
+    operation: 'extractDate',
+    date: '4 March 2024',
+    part: 'month',
+    options: { fromFormat: 'd LLLL yyyy' },
+  });
+  const workflow = flow(
+    { A: read, B: set({ month: "={{ new Date(0).toLocaleString('default', { month: 'long' }) }}" }) },
+    ONE,
+  );
+  const { stdout } = flowlatch(['run', '-', '--format', 'json'], {
+    input: JSON.stringify(workflow),
+    env: { LC_ALL: 'de_DE.UTF-8' },
+  });
+  expect(JSON.parse(stdout).route.slice(1)).toMatchObject([
+    { outputs: [[{ datePart: 3 }]] },
+    { outputs: [[{ month: 'January' }]] },
+  ]);
+});
 
 test.each([
   '04.03.2024',

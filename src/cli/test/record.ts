@@ -11,7 +11,8 @@ import { recorded } from '../../scenario/record.ts';
 import { sheltered } from '../interrupts.ts';
 import { print, tell } from '../output.ts';
 
-const COMMENT = `Recorded from an execution, with secrets masked. Take people's details out before you share it.
+const COMMENT = `Recorded from an execution, with secrets masked and stand-ins for the people's details that were found.
+Read its free text and files for others before you share it.
 \`expect\` is what happened. If that was wrong, change it to what should happen.`;
 
 /** Writes the execution in a file as a scenario file. */
@@ -28,13 +29,16 @@ export async function record(
   const execution = executionIn(read, path);
   const mask = anyMask([maskFor(read), maskOfSecretsIn(recordingOf(execution))]);
   const name = path === '-' ? 'as recorded' : `as recorded in ${basename(path)}`;
-  const { scenario, doubt } = await recorded(name, execution, mask);
+  const { scenario, doubt, replaced, signs } = await recorded(name, execution, mask);
 
   const tested = relative(dirname(out ?? '.'), workflow ?? path).replaceAll(sep, '/');
   const text = yamlText({ workflow: tested, scenarios: [scenario] }, COMMENT);
   if (out === undefined) print(text);
   else await sheltered(() => writeWhole(out, text));
   if (out !== undefined) tell(`Created ${out}`);
+  if (replaced.length > 0) tell(`Put stand-ins in the place of people's details: ${replaced.join(', ')}.`);
+  for (const sign of signs)
+    tell(`warning: there seems to be ${sign}: take it out before you commit the scenario`);
   if (doubt) tell(`warning: the scenario does not repeat the execution: ${doubt}`);
   if (workflow === undefined)
     tell(`It tests the copy of the workflow in ${path}. Point \`workflow\` at your export, to test that.`);

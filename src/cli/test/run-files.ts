@@ -94,6 +94,7 @@ function withoutSecrets(outcome: Outcome, scenario: object, masks: readonly Mask
     ...outcome,
     name: mask(name),
     obstacle: masked(obstacle, mask),
+    warnings: masked(outcome.warnings, mask),
     failures: failures.map(({ node, line, ...said }) => ({
       node: masked(node, mask),
       line,

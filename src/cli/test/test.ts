@@ -7,7 +7,7 @@ import { printableJson } from '../../report/terminal.ts';
 import { testJunit } from '../../report/test-junit.ts';
 import { testText } from '../../report/test-text.ts';
 import { changesSince, savedResult } from '../../scenario/changes.ts';
-import { summaryOf, type Summary } from '../../scenario/report.ts';
+import { summaryOf, warningsOf, type Summary } from '../../scenario/report.ts';
 import { sheltered } from '../interrupts.ts';
 import { paint, print, tell } from '../output.ts';
 import { scenarioFilesIn, type Reader } from './load.ts';
@@ -52,6 +52,10 @@ export async function test(
   const summary = summaryOf(report);
   const json = (): string => `${printableJson({ version: 1, summary, ...report }, 2)}\n`;
   print({ json, junit: () => testJunit(report), text: () => testText(report, paint) }[format]());
+  // JUnit has no place for them.
+  if (format === 'junit')
+    for (const file of report.files)
+      for (const warning of warningsOf(file)) tell(`warning: ${file.path}: ${warning}`);
   if (save !== undefined && summary.result === 'incomplete')
     tell(`${save} is not written, since not every scenario ran to its end`);
   else if (save !== undefined) await sheltered(() => writeWhole(save, json()));

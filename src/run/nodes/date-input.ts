@@ -5,6 +5,7 @@ import { evaluateAsDate } from '../expression/evaluate.ts';
 import { loadLuxon } from '../n8n-logic.ts';
 import { asText, settingsOf } from '../settings.ts';
 import type { Turn } from '../state.ts';
+import { dateOnServer } from '../time-zone.ts';
 
 export function dateSetting(turn: Turn, name: string, index: number): DateTime | Json | undefined {
   const value = evaluateAsDate(settingsOf(turn.node)[name], turn, index);
@@ -24,6 +25,6 @@ export function fromTimestamp(value: Json | undefined): DateTime | undefined {
 export function fromText(text: string, zone = 'utc'): DateTime {
   const dates = loadLuxon().DateTime;
   if (!/^\d{4}-\d\d(?:-\d\d(?:[T ]\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?)?$/.test(text))
-    return dates.fromJSDate(new Date(text), { zone });
+    return dates.fromJSDate(dateOnServer(text), { zone });
   return dates.fromISO(text.replace(' ', 'T'), { zone });
 }

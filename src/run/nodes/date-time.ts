@@ -5,7 +5,7 @@ import { loadLuxon, withN8nLogic } from '../n8n-logic.ts';
 import { asText, setting } from '../settings.ts';
 import type { Executors, Item, Turn } from '../state.ts';
 import { asInN8n, modelled, NodeError } from '../stops.ts';
-import { timeZoneOf } from '../time-zone.ts';
+import { SERVER, timeZoneOf } from '../time-zone.ts';
 import { dateSetting, fromText, fromTimestamp } from './date-input.ts';
 import { eachItem } from './each-item.ts';
 import { isComputed, olderDateTime } from './older-date-time.ts';
@@ -57,7 +57,7 @@ const OPERATIONS: Record<string, (settings: Settings) => Json | undefined> = {
     if (given == null) return given;
     const format = text(text('format') === 'custom' ? 'customFormat' : 'format');
     return date('date', value('options.timezone') ? zone : undefined)
-      .setLocale('en-US')
+      .setLocale(SERVER.locale)
       .toFormat(format);
   },
   roundDate({ date, text, zone }) {

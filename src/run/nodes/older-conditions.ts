@@ -4,6 +4,7 @@ import { matchesPattern } from '../regex.ts';
 import { asText } from '../settings.ts';
 import type { Turn } from '../state.ts';
 import { asInN8n, NodeError } from '../stops.ts';
+import { dateOnServer } from '../time-zone.ts';
 
 type Value = Json | undefined;
 type Comparison = (left: Value, right: Value) => boolean;
@@ -45,7 +46,7 @@ const COMPARISONS: Record<string, Comparison> = {
 };
 
 function timeOf(value: Value): number {
-  const time = value == null || typeof value === 'boolean' ? NaN : new Date(value as string).getTime();
+  const time = value == null || typeof value === 'boolean' ? NaN : dateOnServer(value).getTime();
   if (Number.isNaN(time)) throw new NodeError(`The value "${asText(value)}" is not a valid DateTime.`);
   return time;
 }

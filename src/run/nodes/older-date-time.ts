@@ -6,7 +6,7 @@ import { loadLuxon } from '../n8n-logic.ts';
 import { asText, group, setting, settingsOf } from '../settings.ts';
 import type { Item, Turn } from '../state.ts';
 import { asInN8n, modelled, NodeError } from '../stops.ts';
-import { timeZoneOf } from '../time-zone.ts';
+import { dateOnServer, SERVER, timeZoneOf } from '../time-zone.ts';
 import { dateSetting, fromText, fromTimestamp } from './date-input.ts';
 
 /** Moment's tokens, and Luxon's for the same. */
@@ -50,7 +50,7 @@ function formatted(turn: Turn, value: unknown, index: number): string {
     fromTimezone || toTimezone ? asText(chosen || timeZoneOf(turn.run.workflow)) : 'utc';
   const date = valid(fromTimestamp(value as string) ?? fromText(asText(value), zoneOf(fromTimezone)))
     .setZone(zoneOf(toTimezone))
-    .setLocale('en-US');
+    .setLocale(SERVER.locale);
   return asText(setting(turn, 'toFormat', index)).replace(
     PART,
     (token, literal?: string) => literal ?? date.toFormat(modelled(TOKENS, token, 'the date token')),
@@ -58,7 +58,7 @@ function formatted(turn: Turn, value: unknown, index: number): string {
 }
 
 function calculated(turn: Turn, value: unknown, index: number): string {
-  const date = valid(loadLuxon().DateTime.fromJSDate(new Date(value as string), { zone: 'utc' }));
+  const date = valid(loadLuxon().DateTime.fromJSDate(dateOnServer(value), { zone: 'utc' }));
   const sign = setting(turn, 'operation', index) === 'add' ? 1 : -1;
   const span = {
     [asText(setting(turn, 'timeUnit', index))]: sign * Number(setting(turn, 'duration', index)),

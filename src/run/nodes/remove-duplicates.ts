@@ -5,6 +5,7 @@ import { fieldOf, setField } from '../fields.ts';
 import { setting, settingsOf } from '../settings.ts';
 import type { Executors, Item, Ports, Run, Turn } from '../state.ts';
 import { attempt, NodeError } from '../stops.ts';
+import { parseOnServer } from '../time-zone.ts';
 import { fieldNames, isDotted } from './field-names.ts';
 import { compareRows, type Value } from './ordering.ts';
 
@@ -129,7 +130,7 @@ function byOperation(turn: Turn): Ports {
     return [turn.items];
   }
   if (operation !== 'removeItemsSeenInPreviousExecutions') return withinInput(turn, turn.node.version > 1);
-  if (logic === 'removeItemsUpToStoredDate') return higher(turn, 'dateDedupeValue', Date.parse);
+  if (logic === 'removeItemsUpToStoredDate') return higher(turn, 'dateDedupeValue', parseOnServer);
   return logic === 'removeItemsUpToStoredIncrementalKey'
     ? higher(turn, 'incrementalDedupeValue', Number)
     : unseen(turn);

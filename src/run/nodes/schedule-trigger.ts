@@ -1,7 +1,7 @@
 import { BASE } from '../../export/workflow.ts';
 import { loadLuxon } from '../n8n-logic.ts';
 import type { Execute, Executors } from '../state.ts';
-import { timeZoneOf } from '../time-zone.ts';
+import { SERVER, timeZoneOf } from '../time-zone.ts';
 
 const FIELDS = {
   timestamp: "yyyy-MM-dd'T'HH:mm:ss.SSSZZ",
@@ -21,7 +21,7 @@ const scheduleTrigger: Execute = ({ run }) => {
   // Loaded here, since few runs start with a schedule.
   const { DateTime } = loadLuxon();
   const zone = timeZoneOf(run.workflow);
-  const now = DateTime.fromMillis(run.meter.now()).setZone(zone).setLocale('en-US');
+  const now = DateTime.fromMillis(run.meter.now()).setZone(zone).setLocale(SERVER.locale);
   const json = Object.fromEntries(
     Object.entries(FIELDS).map(([name, format]) => [name, now.toFormat(format)]),
   );

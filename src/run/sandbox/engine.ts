@@ -28,6 +28,18 @@ function compile(): WebAssembly.Module {
   return new WebAssembly.Module(metered(installedFile('quickjs')));
 }
 
+/** Where C's `struct tm` has the offset from UTC, which is all that QuickJS reads of it. */
+const TM_GMTOFF = 36;
+
+/** Replaces `localtime`, by which QuickJS asks for the machine's zone. The imports' names are minified. */
+function keepInUtc(imports: WebAssembly.Imports, memory: WebAssembly.Memory): void {
+  for (const functions of Object.values(imports))
+    for (const [name, given] of Object.entries(functions))
+      if (typeof given === 'function' && given.length === 2 && String(given).includes('getTimezoneOffset'))
+        functions[name] = (_time: bigint, tm: number): void =>
+          new DataView(memory.buffer).setInt32(tm + TM_GMTOFF, 0);
+}
+
 export async function loadEngine(): Promise<Engine> {
   const wasmMemory = new WebAssembly.Memory(MEMORY);
   let fuel!: Engine['fuel'];
@@ -35,6 +47,7 @@ export async function loadEngine(): Promise<Engine> {
     // An abort is also thrown, and dealt with there.
     printErr: (): void => {},
     instantiateWasm(imports, onSuccess) {
+      keepInUtc(imports, wasmMemory);
       const instance = new WebAssembly.Instance((compiled ??= compile()), imports);
       fuel = instance.exports[FUEL] as Engine['fuel'];
       fuel.value = AMPLE_FUEL;

@@ -8,7 +8,7 @@ import { COST, type Meter } from '../meter.ts';
 import { textHelper } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
-import { timeZoneOf } from '../time-zone.ts';
+import { parseOnServer, SERVER, ServerDate, timeZoneOf } from '../time-zone.ts';
 import { HELPERS, NODE_GLOBALS } from './guest.generated.ts';
 import type { Host, Library, Numbered } from './protocol.ts';
 import { inV8Words, type Place } from '../expression/wording.ts';
@@ -67,6 +67,8 @@ export function hostFor(turn: Turn, placeOf: (stack: string) => Place | undefine
     dates: () => ({ source: installedFile('luxon').toString(), zone: timeZoneOf(run.workflow) }),
     seed: () => Number.parseInt(nextSeed(run).slice(0, 8), 16),
     now: () => run.meter.now(),
+    parseDate: parseOnServer,
+    dateText: (time) => String(new ServerDate(time)),
     intl: (...question) => intl(run.meter, ...question),
   };
   return Object.assign(reads, services);
@@ -80,7 +82,7 @@ const LIBRARIES: Record<Library, () => string> = {
 };
 
 type Formatter = Record<string, (...values: unknown[]) => unknown>;
-type Format = (locale: string, options: object) => object;
+type Format = (locale: string[], options: object) => object;
 
 const FORMATS: Record<string, Format> = {
   DateTimeFormat: (locale, options) => new Intl.DateTimeFormat(locale, options),
@@ -111,7 +113,12 @@ function intl(
   // Date's own methods make a formatter each time.
   if (!isKept || format === 'Date') meter.charge(COST.formatter);
   if (latest?.key !== key) {
-    const formatter = modelled(FORMATS, format, 'Intl')((locale ?? 'en-US') as string, options ?? {});
+    const locales = [locale ?? [], SERVER.locale].flat() as string[];
+    const formatter = modelled(
+      FORMATS,
+      format,
+      'Intl',
+    )(locales, { timeZone: SERVER.zone, ...(options as object) });
     latest = { key, formatter: formatter as Formatter };
   }
   latest.meter = meter;

@@ -32,6 +32,9 @@ export interface Host extends Reads {
   keepStaticData(scope: string, data: JsonObject): void;
   /** The run's clock, in milliseconds since 1970. */
   now(): number;
+  /** QuickJS reads fewer forms of a date than V8, and writes one without its zone's name. */
+  parseDate(text: string): number | null;
+  dateText(time: number): string;
   /** The next of a series that is the same in each run. */
   seed(): number;
   /** Luxon's source, and the workflow's time zone. */

@@ -5,6 +5,7 @@ import { COST, type Meter } from '../meter.ts';
 import { withErrorsAsCodeSeesThem } from '../request-error.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, NodeError, tooDeep, Unsupported } from '../stops.ts';
+import { ServerDate } from '../time-zone.ts';
 import { AMPLE_FUEL, loadEngine, type Engine } from './engine.ts';
 import { GUEST } from './guest.generated.ts';
 import { hostFor, outOfMemory } from './host.ts';
@@ -63,7 +64,7 @@ export class Sandbox {
       throw new NodeError(line ? `${error.message} [line ${line}]` : error.message);
     }
     if (!special) return value as Json;
-    return special.kind === 'date' ? (new Date(special.text) as unknown as Json) : Number(special.text);
+    return special.kind === 'date' ? (new ServerDate(special.text) as unknown as Json) : Number(special.text);
   }
 
   /** Whether a regular expression matches. */

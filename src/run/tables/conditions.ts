@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../../common/json.ts';
 import { asText } from '../settings.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
+import { dateOnServer } from '../time-zone.ts';
 import type { Cell, Row } from '../types.ts';
 import type { Table } from './table.ts';
 
@@ -40,7 +41,7 @@ const TESTS: Record<string, Test> = {
 function wantedIn(table: Table, column: string, value: Json | undefined): Cell {
   if (table.typeOf(column) !== 'date' || (typeof value !== 'string' && value !== undefined))
     return table.cell(column, value);
-  const date = new Date(value ?? NaN).toJSON() as string | null;
+  const date = dateOnServer(value).toJSON() as string | null;
   if (date === null) throw new NodeError(`the condition on "${column}" has no valid date to compare with`);
   return date;
 }

@@ -19,8 +19,8 @@ export class Table {
   readonly columns: ReadonlyMap<string, ColumnType>;
   rows: Row[] = [];
   readonly #meter: Meter;
-  /** The first value of each column that nothing lists. */
-  readonly #samples = new Map<string, NonNullable<Cell>>();
+  /** Each column that is used and that nothing lists, with its first value. */
+  readonly #samples = new Map<string, Cell>();
   #empty: Row;
   #lastId = 0;
 
@@ -41,11 +41,20 @@ export class Table {
     if (this.columns.has(column)) return this.columns.get(column);
     if (SYSTEM_COLUMNS.has(column)) return column === 'id' ? 'number' : 'date';
     if (!this.#couldHave(column)) return undefined;
-    const sample = this.#samples.get(column);
+    const sample = this.#samples.get(column) ?? null;
+    this.#samples.set(column, sample);
     // n8n compares dates as moments, and text letter by letter.
     if (typeof sample === 'string' && ISO_DATE.test(sample)) throw this.#unknownType(column);
     const type = typeof sample;
     return type === 'number' || type === 'boolean' ? type : 'string';
+  }
+
+  assumption(): string | undefined {
+    if (this.#samples.size === 0) return undefined;
+    const columns = [...this.#samples].map(([name, cell]) =>
+      cell === null ? name : `${name} (${typeof cell})`,
+    );
+    return `no node lists the columns of the table "${this.name}", so the run assumed ${columns.join(', ')}: give the table's "columns" to catch a wrong name or type`;
   }
 
   #couldHave(column: string): boolean {
@@ -59,9 +68,8 @@ export class Table {
   }
 
   #unlistedCell(column: string, cell: Cell): Cell {
-    if (cell === null) return null;
     const sample = this.#samples.get(column) ?? cell;
-    if (typeof sample !== typeof cell) throw this.#unknownType(column);
+    if (cell !== null && typeof sample !== typeof cell) throw this.#unknownType(column);
     this.#samples.set(column, sample);
     return cell;
   }

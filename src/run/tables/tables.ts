@@ -99,6 +99,10 @@ export class Tables {
     );
   }
 
+  assumptions(): string[] {
+    return [...this.#byName.values()].flatMap((table) => table.assumption() ?? []);
+  }
+
   #add(name: string, columns: Columns): Table {
     const table = new Table(name, columns, this.#meter);
     this.#byName.set(name, table);

@@ -98,3 +98,39 @@ test('it replaces no file, and takes no plain export', () => {
   expect(flowlatch([...RECORD, '--out', 'tickets.json'], { cwd }).stderr).toContain('exists already');
   expect(flowlatch(['test', '--record', 'tickets.json'], { cwd }).stderr).toContain('is no execution');
 });
+
+const PERSON = {
+  name: 'Greta Lindqvist',
+  email: 'g.lindqvist@nordpost.se',
+  phone: 46708194427,
+  iban: 'GB33BUKB20201555555555',
+  birthday: '1984-07-23',
+};
+
+test("people's details get the same stand-in everywhere, and the scenario still passes", () => {
+  const text = `Hi,\nGreta here (${PERSON.email}), call +46 70 819 44 28`;
+  const ticket = { body: { id: PERSON.email, text, ...PERSON, product: { name: 'Kettle' } } };
+  const cwd = folderWith(execution({ ticket }));
+  const { stdout, stderr } = flowlatch(RECORD, { cwd });
+  expect(stdout).not.toMatch(/Greta|lindqvist|nordpost|819|BUKB|1984/i);
+  expect(stderr).toBe(
+    "Put stand-ins in the place of people's details: e-mail address, phone number, name, bank account, date of birth.\n",
+  );
+  expect(parse(stdout).scenarios[0].input.body).toMatchObject({
+    id: 'user1@example.com',
+    text: 'Hi,\nExample1 here (user1@example.com), call +15550000001',
+    phone: 15550000002,
+    birthday: '1990-01-01',
+    product: { name: 'Kettle' },
+  });
+  writeFileSync(join(cwd, 'a.yaml'), stdout);
+  expect(flowlatch(['test'], { cwd }).code).toBe(0);
+});
+
+test('a domain that the workflow spells out is kept, and a sign in free text is named', () => {
+  const ticket = { body: { id: PERSON.email, text: 'She was born 23.07.1984' } };
+  const cwd = folderWith(execution({ ticket, workflow: TICKETS.replace('Urgent: ', 'From nordpost.se: ') }));
+  const { stdout, stderr } = flowlatch(RECORD, { cwd });
+  expect(parse(stdout).scenarios[0].input.body.id).toBe('user1@nordpost.se');
+  expect(stderr).toContain('warning: there seems to be a date of birth in input.body.text');
+});

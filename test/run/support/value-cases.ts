@@ -54,6 +54,21 @@ export const VALUE_CASES = {
       ONE,
     ),
   ),
+  'dates as people write them, read by JavaScript': flow(
+    {
+      A: fields('new Date($json.day).toJSON()', 'new Date($json.day) + ""', '$json.day'),
+      B: node(
+        'if',
+        { conditions: { dateTime: [{ value1: '={{ $json.e2 }}', value2: '2024-03-04T05:00:00Z' }] } },
+        { typeVersion: 1 },
+      ),
+    },
+    {
+      items: ['03/04/2024', '04-Mar-2024 9:05 PM', '2024-3-4 10:00', '4 March 2024 10:00 -0500'].map(
+        (day) => ({ day }),
+      ),
+    },
+  ),
   'a filter for a missing field': finding(['n', 'eq', '={{ $json.missing }}']),
   'a filter against a missing field': finding(['n', 'neq', '={{ $json.missing }}']),
   'a filter for missing text': finding(['text', 'neq', '={{ $json.missing }}']),

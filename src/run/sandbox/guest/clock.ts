@@ -1,13 +1,26 @@
-// Keeps the machine's clock out of `Date`, and out of `Math.random`, which QuickJS seeds with it.
+// Gives `Date` the run's clock and V8's texts, and keeps the machine's clock out of `Math.random`.
 import { globals, host } from './wall.ts';
 
 const now = (): number => host.now();
 
+const parse = (text: unknown): number => host.parseDate(String(text)) ?? NaN;
+
+function timeOf(values: unknown[]): unknown[] {
+  if (values.length === 0) return [now()];
+  return values.length === 1 && typeof values[0] === 'string' ? [parse(values[0])] : values;
+}
+
 Date.now = now;
+Date.parse = parse;
+Date.prototype.toString = function (this: Date) {
+  return Number.isNaN(this.getTime()) ? 'Invalid Date' : host.dateText(this.getTime());
+};
+Date.prototype.toTimeString = function (this: Date) {
+  return this.toString().replace(/^(?:\S+ ){4}/, '');
+};
 globals.Date = Date.prototype.constructor = new Proxy(Date, {
   apply: (Native) => new Native(now()).toString(),
-  construct: (Native, values, target) =>
-    Reflect.construct(Native, values.length > 0 ? values : [now()], target) as Date,
+  construct: (Native, values, target) => Reflect.construct(Native, timeOf(values), target) as Date,
 });
 
 let state: number | undefined;
