@@ -1,9 +1,20 @@
 // Holds one run against one of the rubric's checks.
 import { isObject, own, type JsonObject } from '../common/json.ts';
+import type { WorkflowNode } from '../export/workflow.ts';
 import { judge } from '../scenario/judge.ts';
-import { endOf, explained, quoted, routeTo, writerOf, type Explained, type Scene } from './feedback.ts';
+import {
+  endOf,
+  explained,
+  lacking,
+  quoted,
+  routeTo,
+  writerOf,
+  type Explained,
+  type Scene,
+} from './feedback.ts';
 import { isTypedIn, originOf } from './origin.ts';
 import { filled } from './record.ts';
+import { mayBe } from './roles.ts';
 import type { Case, Check } from './rubric/rubric.ts';
 import type { Wanted } from './rubric/schema.ts';
 import { boundByRow, boundRows, rowPatternsIn, type Binding } from './tables.ts';
@@ -67,6 +78,19 @@ export function faultsOf({ expect, never, unless }: Check, evidence: Evidence): 
   return faults.map((explain) => explain());
 }
 
+/** Whether what a check forbids would have happened, if `node` were of the kinds that it may be. */
+export function mayForbid(
+  { expect: { skips }, ...check }: Check,
+  node: WorkflowNode,
+  evidence: Evidence,
+): boolean {
+  const pick = (name: string): string[] => [
+    ...evidence.pick(name),
+    ...(mayBe(evidence.rubric, name, node) ? [node.name] : []),
+  ];
+  return faultsOf({ ...check, expect: skips ? { skips } : {} }, { ...evidence, pick }).length > 0;
+}
+
 /** Explaining one takes lint's analyses, so that is left until it is known to count. */
 function failuresOf(template: Wanted, evidence: Evidence): (() => Fault)[] {
   const { workflow, outcome, bindings, pick, values, hasPrompt } = evidence;
@@ -102,9 +126,7 @@ function failuresOf(template: Wanted, evidence: Evidence): (() => Fault)[] {
     }));
   });
   const others: Explained[] = [
-    ...has.flatMap((role) =>
-      pick(role).length > 0 ? [] : { message: `the workflow has no "${role}" node`, field: role },
-    ),
+    ...has.flatMap((role) => (pick(role).length > 0 ? [] : { ...lacking(role, evidence), field: role })),
     ...lacks.flatMap((role) =>
       pick(role).map((node) => ({ node, message: `the workflow has the ${role} node "${node}"` })),
     ),

@@ -10,6 +10,7 @@ import type { Failure } from '../scenario/judge.ts';
 import type { Setup } from '../scenario/schema.ts';
 import { expressionFor, isTypedIn, originOf, type Origin } from './origin.ts';
 import type { Outcome } from './rehearsal.ts';
+import { deactivatedAs } from './roles.ts';
 import type { Rubric } from './rubric/rubric.ts';
 import type { Wanted } from './rubric/schema.ts';
 import { causesIn, fixOf } from './rules.ts';
@@ -113,8 +114,7 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
   if (key === 'reaches' || (key === 'sent' && got === 0)) {
     const role =
       key === 'sent' ? template.sent![subject as number]!.node : template.reaches![subject as number]!;
-    if (scene.pick(role).length === 0)
-      return { message: `the workflow has no "${role}" node`, missing: role };
+    if (scene.pick(role).length === 0) return lacking(role, scene);
     return { node, message: inOwnNames(hint ?? `"${role}" is not reached`, scene), fix: openEnd(scene) };
   }
   if (key === 'rows' && inner.length < 2) return wrongRows(`${subject}`, failure, template, scene);
@@ -150,6 +150,21 @@ export function explained(failure: Failure, template: Wanted, scene: Scene): Exp
     causesIn(workflow).find((problem) => problem.node?.name === name),
   );
 }
+
+/** No enabled node is what a name in the rubric stands for. */
+export function lacking(role: string, { rubric, workflow }: Scene): Explained {
+  const node = deactivatedAs(rubric, role, workflow);
+  const told = node
+    ? {
+        node,
+        message: `"${node}" is deactivated, so the workflow has no "${role}" node`,
+        fix: activating(node),
+      }
+    : { message: `the workflow has no "${role}" node` };
+  return { ...told, missing: role };
+}
+
+const activating = (node: string): string => `"${node}" is deactivated: select it and press D.`;
 
 /** Text that the scenario gives to the workflow is right for this run alone, so a student must not type it in. */
 function isGiven(expected: Json, { input, replies, answers }: Setup): boolean {
@@ -246,7 +261,7 @@ function openEnd(scene: Scene): string | undefined {
     workflow: { byName },
   } = scene;
   const off = route.find(({ node }) => byName.get(node)?.disabled);
-  if (off) return `"${off.node}" is deactivated: select it and press D.`;
+  if (off) return activating(off.node);
   const last = route.at(-1);
   const node = last && byName.get(last.node);
   const at = last?.outputs.findIndex((items) => items.length > 0) ?? -1;

@@ -4,12 +4,12 @@ import type { JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { nodesAfter, reach } from '../export/graph.ts';
 import { triggerOf } from '../run/start.ts';
-import { bindingIn, evidenceOf, faultsOf, type Evidence, type Fault } from './checks.ts';
+import { bindingIn, evidenceOf, faultsOf, mayForbid, type Evidence, type Fault } from './checks.ts';
 import { fromFirstModel, typedFieldsOf } from './places.ts';
 import { filled, recordIn, valuesFor } from './record.ts';
 import { OutOfTime, type Outcome, type Rehearsal } from './rehearsal.ts';
 import type { ShownRun } from './result.ts';
-import { mayBe } from './roles.ts';
+import { isUnclear, mayBe } from './roles.ts';
 import type { Case, Check } from './rubric/rubric.ts';
 import { ruleRemarks } from './rules.ts';
 import { levelOf, type Findings } from './score.ts';
@@ -209,6 +209,11 @@ export class Examination {
           ? `flowlatch does not model ${unsupported.feature}`
           : this.#doubtAbout(fault, check, evidence.outcome),
       );
+      const suspect = faults.length === 0 && this.#suspectOf(check, evidence);
+      if (suspect) {
+        faults.push({ key: 'skips', node: suspect, message: `"${suspect}" runs` });
+        doubts.push('flowlatch cannot tell whether it does what this case forbids');
+      }
       const sure = faults.filter((_, at) => !doubts[at]);
       this.#mark(id, faults.length === 0 ? 'passed' : sure.length > 0 ? 'failed' : 'undecided');
       for (const { message, node, field, fix } of sure)
@@ -225,6 +230,15 @@ export class Examination {
     }
   }
 
+  /** A node of which it is not known what it does, and that may have done what the check forbids. */
+  #suspectOf(check: Check, evidence: Evidence): string | undefined {
+    if (!check.expect.skips && !check.never) return undefined;
+    const { workflow, called } = this.#rehearsal;
+    return [workflow, ...called]
+      .flatMap(({ steps }) => steps)
+      .find((node) => isUnclear(node) && mayForbid(check, node, evidence))?.name;
+  }
+
   /** A failure that may come from how we ran the workflow is a person's to judge. */
   #doubtAbout(
     { key, field, missing, isPlain }: Fault,
@@ -236,7 +250,7 @@ export class Examination {
     const unclear =
       missing &&
       workflow.steps.find(
-        (node) => mayBe(missing, node) && outcome.sent.some((call) => call.node === node.name),
+        (node) => mayBe(rubric, missing, node) && outcome.sent.some((call) => call.node === node.name),
       );
     if (unclear) return `flowlatch cannot tell whether "${unclear.name}" is one`;
     const reachable = [...reach([triggerOf(workflow)!], nodesAfter)].filter(({ name }) =>

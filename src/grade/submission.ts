@@ -14,7 +14,7 @@ import { gravestFirst, type FileAccount, type Graded, type Reason } from './resu
 import type { Rubric } from './rubric/rubric.ts';
 import { levelOf, scoreOf } from './score.ts';
 import { nodeIdsOf } from './shared-ids.ts';
-import { criterionOf, type Remark } from './topics.ts';
+import { criterionOf, TRACE_ADVICE, type Remark } from './topics.ts';
 import { traceOf } from './trace.ts';
 import type { Upload } from './uploads/files.ts';
 import { basename } from './uploads/names.ts';
@@ -52,12 +52,13 @@ export async function grade(
       revisit,
     } = criterionOf(rubric.criteria, topic);
     const level = levelOf(rubric, remark);
+    const advice = topic === 'cannot-run' && takesTraces(rubric) ? `${feedback} ${TRACE_ADVICE}` : feedback;
     return {
       topic,
       level,
       title,
       message: mask(message),
-      fix: mask(fix ?? feedback),
+      fix: mask(fix ?? advice),
       revisit,
       node: node && mask(node),
       file: file && mask(file),
@@ -81,6 +82,8 @@ export async function grade(
 }
 
 type Judged = Judgement & Found & { readonly crashed?: true; readonly shortfall?: string };
+
+const takesTraces = ({ cases }: Rubric): boolean => cases.some(({ trace }) => trace);
 
 const undecided = ({ criteria }: Rubric): Judgement['open'] =>
   new Map(criteria.map(({ id }) => [id, 'undecided']));
@@ -107,7 +110,6 @@ async function judgeAll(
     exports.length > 1 || !exports.includes(workflow)
       ? partsOf(workflow).filter((part) => part !== workflow && exports.includes(part))
       : [];
-  const takesTraces = rubric.cases.some(({ trace }) => trace);
 
   const all: Judged[] = [];
   const personal: Remark[] = [];
@@ -127,7 +129,7 @@ async function judgeAll(
         ? [one]
         : found.filter((other) => other.isTrace && outlineOf(other.workflow) === outlineOf(workflow));
       const traces = saved.flatMap(({ execution }) =>
-        takesTraces && execution ? traceOf(rubric, execution) : [],
+        takesTraces(rubric) && execution ? traceOf(rubric, execution) : [],
       );
       const failureIn = (trace: (typeof traces)[number]): string | undefined =>
         trace.shortfall ??
@@ -136,7 +138,7 @@ async function judgeAll(
       const trace = traces.find((one) => !failureIn(one)) ?? traces.find(({ shortfall }) => !shortfall);
       const judgement = await judge(rehearsal, trace);
       const shortfall =
-        !isTrace || !takesTraces
+        !isTrace || !takesTraces(rubric)
           ? undefined
           : traces[0]
             ? failureIn(traces[0])

@@ -28,15 +28,11 @@ const TOPICS: Readonly<Record<string, readonly [Level, title: string, feedback: 
     'Only pictures were handed in',
     `An instructor will look at them. For a result at once, ${DOWNLOAD} too.`,
   ],
-  'over-limit': [
-    'review',
-    'The upload is over a limit',
-    'Hand in only the workflow, and an execution if you have one.',
-  ],
+  'over-limit': ['review', 'The upload is over a limit', 'Hand in only what the exercise asks for.'],
   'cannot-run': [
     'review',
     'flowlatch cannot run all of it',
-    'This need not be a mistake. Hand in any workflow that it calls, or an execution, or an instructor will run it in n8n.',
+    'This need not be a mistake. Hand in any workflow that it calls, or an instructor will run it in n8n.',
   ],
   'real-record': [
     'review',
@@ -64,6 +60,8 @@ const TOPICS: Readonly<Record<string, readonly [Level, title: string, feedback: 
     'Hand in only the one that you mean.',
   ],
 };
+
+export const TRACE_ADVICE = 'An execution of the test that the exercise asks for can settle it too.';
 
 export function criterionOf(criteria: readonly Criterion[], topic: string): Criterion {
   const own = criteria.find(({ id }) => id === topic);

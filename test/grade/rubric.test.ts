@@ -89,20 +89,76 @@ test('a value of the input is never to be typed in', async () => {
   ]);
 });
 
+/** The orders exercise, with one more node after the answer to a good order. */
+function telling(type: string, typeVersion: number, parameters: object, rest = {}) {
+  const json = JSON.parse(ORDERS);
+  json.nodes.push({ name: 'Tell', type, typeVersion, parameters, ...rest });
+  json.connections.Created = { main: [[{ node: 'Tell', type: 'main', index: 0 }]] };
+  return JSON.stringify(json);
+}
+const requesting = (method: string) =>
+  telling('n8n-nodes-base.httpRequest', 4.2, { method, url: 'https://example.com/messages' });
+const messaging = (rest = {}) =>
+  telling('n8n-nodes-base.telegram', 1.2, { chatId: '1', text: 'An order' }, rest);
+const asking = (demand: string) =>
+  shipped('orders.yaml').replace('passAt: 0.7', '').replace('response: { status: 201', `${demand}, $&`);
+
 test.each([
   ['POST', 'review'],
   ['GET', 'fail'],
 ])('a %s in place of the message that a rubric asks for gets %s', async (method, verdict) => {
-  const endingIn = (type: string, typeVersion: number, parameters: object) => {
-    const json = JSON.parse(ORDERS);
-    json.nodes.push({ name: 'Tell', type: `n8n-nodes-base.${type}`, typeVersion, parameters });
-    json.connections.Created = { main: [[{ node: 'Tell', type: 'main', index: 0 }]] };
-    return JSON.stringify(json);
-  };
-  const rubric = shipped('orders.yaml')
-    .replace('passAt: 0.7', '')
-    .replace('response: { status: 201', 'reaches: [send], $&');
-  const answer = endingIn('telegram', 1.2, { chatId: '1', text: 'An order' });
-  const work = endingIn('httpRequest', 4.2, { method, url: 'https://example.com/messages' });
-  expect((await gradeOrders(work, rubric, answer)).verdict).toBe(verdict);
+  expect((await gradeOrders(requesting(method), asking('reaches: [send]'), messaging())).verdict).toBe(
+    verdict,
+  );
+});
+
+const NEVER_SENDS = shipped('orders.yaml')
+  .replace('passAt: 0.7', '')
+  .replace('id: answered', '$&\n        never: { reaches: [send] }');
+
+test.each([
+  ['skips', 'a message', 'fail', asking('skips: [send]'), messaging()],
+  ['skips', 'a POST', 'review', asking('skips: [send]'), requesting('POST')],
+  ['skips', 'a community node', 'review', asking('skips: [send]'), telling('n8n-nodes-x.x', 1, {})],
+  ['skips', 'a GET', 'pass', asking('skips: [send]'), requesting('GET')],
+  ['never', 'a POST', 'review', NEVER_SENDS, requesting('POST')],
+  [
+    'skips',
+    'a POST that the rubric has a name for',
+    'pass',
+    `${asking('skips: [send]')}nodes: { log: { does: request, mentions: example } }\n`,
+    requesting('POST'),
+  ],
+])('where `%s` forbids a message, %s gets %s', async (_, __, verdict, rubric, work) => {
+  expect((await gradeOrders(work, rubric)).verdict).toBe(verdict);
+});
+
+test.each([
+  ['skips: [act]', ORDERS, 'pass'],
+  ['reaches: [act]', messaging(), 'fail'],
+  ['reaches: [read]', requesting('HEAD'), 'pass'],
+])('a GET reads and does not act, under %s', async (demand, answer, verdict) => {
+  expect((await gradeOrders(requesting('GET'), asking(demand), answer)).verdict).toBe(verdict);
+});
+
+test.each(['reaches: [send]', 'sent: [{ node: send }]', 'has: [send]'])(
+  'a deactivated node is named under %s',
+  async (demand) => {
+    const { verdict, reasons } = await gradeOrders(
+      messaging({ disabled: true }),
+      asking(demand),
+      messaging(),
+    );
+    expect([verdict, reasons]).toMatchObject([
+      'fail',
+      [{ node: 'Tell', message: expect.stringContaining('"Tell" is deactivated') }],
+    ]);
+  },
+);
+
+test('an execution is advised only where the rubric takes one', async () => {
+  const { reasons } = await gradeOrders(requesting('POST'), asking('reaches: [send]'), messaging());
+  expect(reasons).toMatchObject([{ topic: 'cannot-run', fix: expect.not.stringContaining('execution') }]);
+  const stopped = lab().change('Manual Trigger', (node) => (node.disabled = true));
+  expect((await gradeFiles({ 'a.json': stopped })).submission.reasons[0]!.fix).toContain('execution');
 });
