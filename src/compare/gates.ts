@@ -1,8 +1,10 @@
 // The approvals and branches that stood between the start of a run and an action, and no longer do. Nothing is masked yet.
 import { isSink } from '../analysis/actions.ts';
 import { flowOf, toolTaints } from '../analysis/flow/flow.ts';
+import { triggersOf } from '../analysis/upstream.ts';
 import { fact } from '../common/fact.ts';
-import { mainInputs, mainOutputs, reach, subNodes } from '../export/graph.ts';
+import { groupBy } from '../common/group-by.ts';
+import { flowOrder, mainInputs, mainOutputs, subNodes } from '../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 import { behaviourOf } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
@@ -12,22 +14,41 @@ import type { Standing } from '../script/values/taint.ts';
 import type { Concern } from './comparison.ts';
 import { currentName, type Matching } from './match.ts';
 
-/** What a run gets to, when it takes only the connections that `isOpen` accepts. */
-function reached(workflow: Workflow, isOpen: (connection: Connection) => boolean): Set<WorkflowNode> {
-  const triggers = workflow.steps.filter(isTrigger);
+/** A set of gates, as one bit for each. */
+type Gates = bigint;
+
+/** For each node that a run gets to, the gates that are on every route to it. `gatesOn` gives those of one connection. */
+function gatesBefore(
+  workflow: Workflow,
+  gatesOn: (connection: Connection) => Gates,
+): Map<WorkflowNode, Gates> {
+  const triggers = triggersOf(workflow);
   const starts =
     triggers.length > 0
       ? triggers
       : workflow.steps.filter((node) => !isSubNode(node) && mainInputs(node).length === 0);
-  return reach(starts, (node) => [
-    ...liveOutputs(node)
-      .filter(isOpen)
-      .map(({ to }) => to),
-    ...subNodes(node),
-  ]);
+  const before = new Map(starts.map((node) => [node, 0n]));
+  const changed = new Set(starts);
+  const arrive = (node: WorkflowNode, gates: Gates): void => {
+    const known = before.get(node);
+    const common = gates & (known ?? gates);
+    if (common === known) return;
+    before.set(node, common);
+    changed.add(node);
+  };
+  const inOrder = flowOrder(workflow).flat();
+  while (changed.size > 0) {
+    for (const node of inOrder) {
+      if (!changed.delete(node)) continue;
+      const gates = before.get(node)!;
+      for (const connection of liveOutputs(node)) arrive(connection.to, gates | gatesOn(connection));
+      for (const attached of subNodes(node)) arrive(attached, gates);
+    }
+  }
+  return before;
 }
 
-const runnable = fact((workflow: Workflow) => reached(workflow, () => true));
+const runnable = fact((workflow: Workflow) => new Set(gatesBefore(workflow, () => 0n).keys()));
 
 const actionsOf = fact((workflow: Workflow): WorkflowNode[] =>
   [...runnable(workflow)].filter((node) => {
@@ -41,19 +62,17 @@ const actionsOf = fact((workflow: Workflow): WorkflowNode[] =>
   }),
 );
 
-/** The actions that still run in both workflows, and that some connections kept a run from only in the old one. */
+/** The actions that run in both workflows, each with the gates that it has lost. */
 function freed(
   { before, after, successors }: Matching,
-  wasGate: (connection: Connection) => boolean,
-  isGate: (connection: Connection) => boolean,
-): WorkflowNode[] {
-  const old = reached(before, (connection) => !wasGate(connection));
-  const gated = actionsOf(before).filter((action) => !old.has(action));
-  if (gated.length === 0) return [];
-  const now = reached(after, (connection) => !isGate(connection));
-  return gated.flatMap((action) => {
-    const current = successors.get(action);
-    return current && !current.disabled && now.has(current) ? current : [];
+  gatesOn: (connection: Connection) => Gates,
+): { action: WorkflowNode; lost: Gates }[] {
+  const [were, are] = [gatesBefore(before, gatesOn), gatesBefore(after, gatesOn)];
+  return actionsOf(before).flatMap((old) => {
+    const action = successors.get(old);
+    if (!action || action.disabled || !are.has(action)) return [];
+    const lost = were.get(old)! & ~are.get(action)!;
+    return lost ? { action, lost } : [];
   });
 }
 
@@ -91,45 +110,57 @@ type Loss = readonly [action: WorkflowNode, kind: Concern['kind'], says: string]
 function* lostApprovals(matching: Matching): Generator<Loss> {
   const { before, after, successors } = matching;
   if (!before.steps.some((node) => behaviourOf(node).question)) return;
-  const isYes = (connection: Connection): boolean => isTakenOn('given', connection);
   const unapproved = actionsOf(before).flatMap((old) => {
     const action = successors.get(old);
     const runs = action && !action.disabled && runnable(after).has(action);
     return runs && isApproved(old) && isApproved(action) === false ? action : [];
   });
-  const withoutNo = reached(after, (connection) => !isTakenOn('refused', connection));
-  for (const action of [...freed(matching, isYes, isYes), ...unapproved]) {
-    const now = withoutNo.has(action) ? 'can now run without one' : 'now runs after a no';
+  const withoutYes = freed(matching, (connection) => BigInt(isTakenOn('given', connection)));
+  const noBefore = gatesBefore(after, (connection) => BigInt(isTakenOn('refused', connection)));
+  for (const action of [...withoutYes.map((one) => one.action), ...unapproved]) {
+    const now = noBefore.get(action) ? 'now runs after a no' : 'can now run without one';
     yield [action, 'approval-gone', `ran only after a person's yes, and ${now}`];
   }
 }
 
 function* lostBranches(matching: Matching): Generator<Loss> {
-  if (isWiredAlike(matching)) return;
-  for (const old of matching.before.steps) {
-    const { branches, judges } = behaviourOf(old);
-    if (!branches && !judges) continue;
-    const current = matching.successors.get(old);
-    const stillBranches = current && (behaviourOf(current).branches ?? behaviourOf(current).judges);
+  const branches = matching.before.steps.filter(isBranching).flatMap((old) =>
+    [...groupBy(mainOutputs(old), ({ output }) => output)].map(([output, links]) => {
+      const current = matching.successors.get(old);
+      const exits = current && isBranching(current) ? mainOutputs(current) : [];
+      return {
+        old,
+        current,
+        output,
+        links: [...links, ...exits.filter((now) => isSameBranch(old, output, now))],
+      };
+    }),
+  );
+  const gates = new Map<Connection, Gates>();
+  for (const [at, { links }] of branches.entries())
+    for (const link of links) gates.set(link, (gates.get(link) ?? 0n) | (1n << BigInt(at)));
+
+  for (const { action, lost } of freed(matching, (connection) => gates.get(connection) ?? 0n)) {
+    const { old, current, output } = branches[lowestBit(lost)]!;
     const name = currentName(old, matching);
-    for (const output of new Set(mainOutputs(old).map((connection) => connection.output))) {
-      const wasGate = (connection: Connection): boolean =>
-        connection.from === old && connection.output === output;
-      const isGate = (connection: Connection): boolean =>
-        !!stillBranches && connection.from === current && isSameBranch(old, output, connection);
-      const label = outputLabel(old, output);
-      const when = label
-        ? `on the "${label}" branch of "${name}"`
-        : `for the items that "${name}" let through`;
-      const now = !current
-        ? 'that node is gone'
-        : current.disabled
-          ? 'that node is now disabled'
-          : 'can now run otherwise';
-      for (const action of freed(matching, wasGate, isGate))
-        yield [action, 'branch-gone', `ran only ${when}, and ${now}`];
-    }
+    const label = outputLabel(old, output);
+    const when = label ? `on the "${label}" branch of "${name}"` : `for the items that "${name}" let through`;
+    const now = !current
+      ? 'that node is gone'
+      : current.disabled
+        ? 'that node is now disabled'
+        : 'can now run otherwise';
+    yield [action, 'branch-gone', `ran only ${when}, and ${now}`];
   }
+}
+
+function isBranching(node: WorkflowNode): boolean {
+  const { branches, judges } = behaviourOf(node);
+  return !!(branches ?? judges);
+}
+
+function lowestBit(bits: bigint): number {
+  return (bits & -bits).toString(2).length - 1;
 }
 
 /** A new rule in a Switch moves the outputs below it, so a rule is known by its conditions too. */
@@ -144,21 +175,4 @@ function ruleAt(node: WorkflowNode, output: number): string | undefined {
   const rules = branches?.rules.filter((rule) => rule.output === output) ?? [];
   if (rules.length > 0) return JSON.stringify(rules.map(({ conditions }) => conditions));
   return branches ? 'otherwise' : outputLabel(node, output);
-}
-
-/** Saves a search for each branch in the usual change, which is to a node's settings. */
-function isWiredAlike({ before, after, successors }: Matching): boolean {
-  const wiring = (node: WorkflowNode, nameOf: (other: WorkflowNode) => string | undefined): string =>
-    JSON.stringify([
-      node.type,
-      node.disabled,
-      node.outgoing.map(({ to, output }) => [nameOf(to), output, ruleAt(node, output)]),
-    ]);
-  return (
-    before.steps.length === after.steps.length &&
-    before.steps.every((old) => {
-      const current = successors.get(old);
-      return current && wiring(old, (to) => successors.get(to)?.name) === wiring(current, ({ name }) => name);
-    })
-  );
 }
