@@ -13,9 +13,8 @@ import { calledWorkflow, partsOf } from '../nodes/sub-workflow.ts';
 import { tablesOf, type Table } from '../nodes/tables.ts';
 import { isTrigger } from '../nodes/triggers.ts';
 import { destinationsOf } from './hosts.ts';
-import { aroundModels, callsOfNode, maxModelCalls, multiplies, whyUnlimited } from './loops/model-calls.ts';
-import { modelLoopsOf } from './loops/model-loops.ts';
-import { recursionsOf } from './loops/recursions.ts';
+import { callCeiling } from './loops/ceiling.ts';
+import { callsOfNode } from './loops/model-calls.ts';
 import type { Mask } from './secrets/mask.ts';
 
 /** What a reviewer asks about a workflow. It is plain data, with nodes by name and every secret masked. */
@@ -76,6 +75,7 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     nodes
       .filter((node) => effectOf(node).kind === kind && !isTrigger(node) && !calledWorkflow(node))
       .map((node) => toStep(node, effectOf(node).does));
+  const calls = callCeiling(workflow);
   const summary: Summary = {
     name: workflow.name ?? null,
     active: workflow.json.active === true,
@@ -92,8 +92,8 @@ export function summarize(workflow: Workflow, mask: Mask): Summary {
     tables: everyWorkflow
       .flatMap(tablesOf)
       .map((table) => ({ ...table, nodes: table.nodes.map(({ name }) => name) })),
-    maxModelCalls: finite(maxModelCalls(workflow)),
-    callNotes: everyWorkflow.flatMap(callNotesOf),
+    maxModelCalls: finite(calls.most),
+    callNotes: calls.notes,
   };
   return JSON.parse(JSON.stringify(summary), (_, value: Json) =>
     typeof value === 'string' ? mask(value) : value,
@@ -186,30 +186,4 @@ function needs<T>(nodes: readonly WorkflowNode[], needsOf: (node: WorkflowNode) 
     ...same[0]!.need,
     nodes: [...new Set(same.map(({ user }) => user))],
   }));
-}
-
-function callNotesOf(workflow: Workflow): string[] {
-  const loops = [...modelLoopsOf(workflow), ...recursionsOf(workflow)].filter(
-    ({ bound }) => bound !== 'counter',
-  );
-  const noteOn = (node: WorkflowNode): string | undefined => {
-    const makesItems =
-      !node.disabled &&
-      effectOf(node).kind === 'none' &&
-      multiplies(node) &&
-      aroundModels(workflow).before.has(node);
-    return (
-      whyUnlimited(node) ??
-      (makesItems ? 'makes several items of one, and each of them can cause these calls' : undefined)
-    );
-  };
-  return [
-    ...loops.map(
-      ({ model }) => `"${model.name}" is called on every turn of a loop that nothing provably ends`,
-    ),
-    ...workflow.steps.flatMap((node) => {
-      const note = noteOn(node);
-      return note ? `"${node.name}" ${note}` : [];
-    }),
-  ];
 }

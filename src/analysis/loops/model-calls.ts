@@ -121,7 +121,7 @@ function callsOnwards({ steps }: Workflow, starts = steps): Calls {
 
 /**
  * A bounded loop is unrolled: each round works out the calls with one more turn left.
- * An item that returns to Loop Over Items is finished, so that node's two outputs are guardedAgainstRecursion once, on the way in.
+ * An item that returns to Loop Over Items is finished, so that node's two outputs are counted once, on the way in.
  */
 function callsInGroup(group: readonly WorkflowNode[], beyond: Calls): Calls {
   const members = new Set(group);

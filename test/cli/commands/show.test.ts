@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { flowlatch } from '../../support/cli.ts';
+import { flowlatch, folderWith } from '../../support/cli.ts';
 import { exportText } from '../../support/lint.ts';
 import { chainWith } from '../../support/nodes.ts';
 import { openAiKey } from '../../support/secrets.ts';
@@ -93,6 +93,33 @@ test('says why there is no bound', () => {
     callNotes: [expect.stringContaining('"Ask" is called on every turn')],
     ceiling: { callsPerDay: null, tokensPerDay: null },
   });
+});
+
+test.each([
+  [
+    'a community node',
+    { nodes: { ...nodes, Scrape: 'n8n-nodes-example.scrape' }, routes: [...routes, 'Save > Scrape'] },
+    '"Scrape" may call a model',
+  ],
+  ['an error workflow that was not given', { rest: { settings: { errorWorkflow: 'e1' } } }, 'was not given'],
+])('claims no ceiling with %s, and counts the rest', (_, sketch, why) => {
+  expect(JSON.parse(show(sketch, '--format', 'json', ...usage).stdout)).toMatchObject({
+    maxModelCalls: null,
+    callNotes: [expect.stringContaining(why), 'the rest of the workflow makes at most 2'],
+    ceiling: { callsPerDay: null },
+  });
+});
+
+test.each([
+  ['no model', { Failed: 'errorTrigger' }, [], 2],
+  ['a model', { Failed: 'errorTrigger', Ask: nodes.Ask }, ['Failed > Ask'], null],
+])('has a ceiling only if the error workflow calls no model: %s', (_, onError, wiring, most) => {
+  const cwd = folderWith({
+    'main.json': exportText({ nodes, routes, rest: { settings: { errorWorkflow: 'e1' } } }),
+    'error.json': exportText({ nodes: onError, routes: wiring, rest: { id: 'e1' } }),
+  });
+  const { stdout } = flowlatch(['show', 'main.json', 'error.json', '--format', 'json'], { cwd });
+  expect(JSON.parse(stdout).maxModelCalls).toBe(most);
 });
 
 test.each(['text', 'json'])('prints no secret and no control character as %s', (format) => {
