@@ -38,7 +38,9 @@ function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-const MOST_LINES = 12;
+/** A list of nodes, connections or lines that is longer than this shows only its start. */
+const LONGEST = 16;
+const SHOWN = 3;
 
 /** An example as the canvas shows it: each node with its settings, and then the connections. */
 function exampleText(sketch: Sketch): string {
@@ -79,7 +81,5 @@ function settingLines(key: string, value: Json | undefined): string[] {
 }
 
 function shortened(lines: string[]): string[] {
-  return lines.length > 2 * MOST_LINES
-    ? [...lines.slice(0, MOST_LINES), `… and ${lines.length - MOST_LINES} more`]
-    : lines;
+  return lines.length > LONGEST ? [...lines.slice(0, SHOWN), `… and ${lines.length - SHOWN} more`] : lines;
 }
