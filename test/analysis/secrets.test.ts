@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { maskOf, maskOpaque } from '../../src/analysis/secrets/mask.ts';
+import { maskFor, maskOf, maskOpaque } from '../../src/analysis/secrets/mask.ts';
 import { masked } from '../../src/analysis/secrets/masked.ts';
 import { secretsInJson } from '../../src/analysis/secrets/secrets.ts';
+import { readExport } from '../../src/export/read.ts';
 import { lint } from '../../src/lint/lint.ts';
 import { builtInTypes } from '../../src/nodes/catalog/catalog.ts';
 import { fromSketch, type Sketch } from '../../src/nodes/sketch.ts';
@@ -247,4 +248,29 @@ test('never masks a node type', () => {
   const types = builtInTypes().flatMap((type) => [type, `${type}Tool`]);
   expect(types.filter((type) => maskOpaque(mask(type)) !== type)).toEqual([]);
   expect(mask('postgres, not postgresql')).toBe('********, not postgresql');
+});
+
+describe('a key that is written as several strings', () => {
+  const key = openAiKey();
+  const parts = [key.slice(0, 3), key.slice(3, 24), key.slice(24)];
+  const halves = [token.slice(0, 16), token.slice(16)];
+  const quoted = (strings, joint) => strings.map((one) => `'${one}'`).join(joint);
+
+  test.each([
+    ['added on one line', code(`const k = ${quoted(parts, ' + ')};`), parts.slice(1)],
+    ['added over lines', code(`const k =\n  ${quoted(parts, ' +\n  ')};`), parts.slice(1)],
+    ['side by side in Python', python(`k = (\n  ${quoted(parts, '\n  ')}\n)`), parts.slice(1)],
+    ['in an expression', field('note', `={{ ${quoted(parts, '+')} }}`), parts.slice(1)],
+    ['under a name', code(`const apiKey = ${quoted(halves, ' + ')};`), halves],
+  ])('is one finding, and no part is shown: %s', (_, sketch, secrets) => {
+    expect(found(sketch)).toHaveLength(1);
+    const mask = maskFor(readExport(exportText(sketch)));
+    for (const secret of secrets) expect(mask(secret)).toBe('*'.repeat(secret.length));
+  });
+
+  test('is not made of words that are added together', () => {
+    expect(
+      found(code(`const id = 'order-' + '${opaque(20)}';\nconst url = 'https://' + 'example.com';`)),
+    ).toEqual([]);
+  });
 });

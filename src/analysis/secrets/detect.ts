@@ -2,6 +2,7 @@
 
 import { CALLEE, findInCalls } from './calls.ts';
 import { findFormats, OPAQUE_WORD, type Hit } from './formats.ts';
+import { findAcrossStrings } from './joined.ts';
 import { isKey, isLogin, isPassword, isToken, isUnusualPassword } from './judge.ts';
 import { kindOfName, type NameKind } from './names.ts';
 import { findInValue, isSecret, kindOf } from './values.ts';
@@ -116,6 +117,12 @@ export function mayHoldSecret(text: string): boolean {
 /** The secrets in one string, in order. `named` is what the string's name says about it. */
 export function secretsInText(text: string, named: NameKind | null = null): readonly Hit[] {
   if (!named && !mayHoldSecret(text)) return [];
+  const hits = search(text, named);
+  const split = findAcrossStrings(text, (joined) => search(joined, named));
+  return split.length === 0 ? hits : merged([...split, ...hits]);
+}
+
+function search(text: string, named: NameKind | null): Hit[] {
   const hits: Hit[] = [];
   findFormats(text, hits);
   findAtClues(text, hits);

@@ -27,8 +27,8 @@ The rule looks everywhere: parameters, code, prompts, notes, pinned data, static
 - private keys, and the key formats of common providers
 
 Ids, hashes, page tokens, idempotency keys, \`$env\` references and placeholders are not secrets. A value that only
-describes a secret, such as \`my-secret\`, counts as a placeholder. The rule misses a key that code assembles from
-parts, and one of no known format that nothing names.`,
+describes a secret, such as \`my-secret\`, counts as a placeholder. The rule joins strings that code adds together. It
+cannot know a key that code computes in another way, or one of no known format that nothing names.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
     bad: { nodes: { Fetch: request(`Bearer ${btoa('shown on the rule page')}`) } },
