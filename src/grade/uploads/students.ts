@@ -4,12 +4,15 @@ import { UserError } from '../../common/user-error.ts';
 import { causeOf } from '../../project/files.ts';
 import { entryAt, isFolder, type Entry, type Folder } from '../../project/entry.ts';
 import {
-  areResubmissions,
-  kindOfFolder,
+  isPartOfClass,
+  mayBePerson,
+  seriesOfGroups,
+  withoutVersion,
+  workAmong,
+  listingOf,
   ownerNameOf,
   peopleAmong,
   personKey,
-  type FolderKind,
 } from './groups.ts';
 import { LIMITS } from './limits.ts';
 import {
@@ -75,7 +78,7 @@ export async function rollOf(paths: readonly string[], { student, out }: RollOpt
   const sorting: Sorting = { claims: [], strays: [], out: out && resolve(out) };
   const isContainer = (entry: Entry): boolean => isFolderOrZip(entry) && !platformOwner(entry.name);
   for (const entry of given.filter(isContainer))
-    await orRefuse(entry.path, async () => sortFolder(await opened(entry), 0, sorting));
+    await orRefuse(entry.path, async () => sortFolder(await opened(entry), { depth: 0 }, sorting));
   const loose = given.filter((entry) => !isContainer(entry));
   for (const [folder, files] of groupBy(loose, ({ path }) => dirname(path))) {
     const owner = files.length > 1 && areOneStudents(files) ? { name: basename(resolve(folder)) } : undefined;
@@ -101,7 +104,17 @@ function ownerOf(entry: Entry): Owner {
   return platformOwner(entry.name) ?? { name: ownerNameOf(entry) };
 }
 
-async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Promise<void> {
+interface Place {
+  readonly depth: number;
+  /** It is known to hold students, even if only one. */
+  readonly isGroup?: boolean;
+  /** The folder around it that is named like a round. */
+  readonly round?: string;
+}
+
+async function sortFolder(folder: Folder, place: Place, sorting: Sorting): Promise<void> {
+  const { depth } = place;
+  const round = rankOf(folder.path) > 0 ? folder.path : place.round;
   const listed = folder.list();
   const results = resultsAmong(listed);
   const entries: Entry[] = [];
@@ -112,25 +125,33 @@ async function sortFolder(folder: Folder, depth: number, sorting: Sorting): Prom
   }
 
   const isDownload = entries.some(({ name }) => platformOwner(name));
-  const isOneStudents = !isDownload && (areOneStudents(entries) || (depth > 0 && isOneExport(entries)));
+  const isOneStudents =
+    !isDownload && (areOneStudents(entries) || (depth > 0 && !place.isGroup && isOneExport(entries)));
   const isAlone = entries.filter(({ name }) => !isClassPaperwork(name)).length === 1;
-  const kinds = new Map<Entry, FolderKind>();
-  for (const entry of entries.filter((entry) => isFolderOrZip(entry) && !platformOwner(entry.name)))
-    kinds.set(entry, depth < LIMITS.nesting ? await kindOf(entry, isAlone) : 'student');
+  const inner = [];
+  for (const entry of entries.filter((entry) => isFolderOrZip(entry) && !platformOwner(entry.name))) {
+    const held =
+      depth < LIMITS.nesting ? (await entriesIn(entry)).filter(({ name }) => !isSystemFile(name)) : [];
+    inner.push({ entry, ...listingOf(ownerNameOf(entry), held) });
+  }
+  const kinds = new Map(inner.map(({ entry, kind }) => [entry, kind]));
+  for (const { entry } of seriesOfGroups(inner)) kinds.set(entry, 'group');
+  const wrapper = isAlone ? inner.find(({ isEmpty }) => !isEmpty)?.entry : undefined;
   // Where most of a class is in groups, a folder that looks like one is one.
   const groups = [...kinds.values()].filter((kind) => kind !== 'student').length;
   const isGrouped = groups > 1 && groups > entries.filter(({ name }) => !isClassPaperwork(name)).length / 2;
   for (const entry of entries) {
-    const kind = kinds.get(entry);
+    const isGroup = kinds.get(entry) === 'group' || (kinds.get(entry) === 'grouplike' && isGrouped);
     const claim = (owner: Owner): number =>
-      sorting.claims.push({ ...owner, entry, folder: folder.path, round: folder.path });
+      sorting.claims.push({ ...owner, entry, folder: folder.path, round: round ?? folder.path });
     if (isOneStudents) claim({ name: folder.name });
     else if (platformOwner(entry.name)) claim(ownerOf(entry));
     else if (!isFolder(entry) && isClassPaperwork(entry.name))
       sorting.strays.push({ path: entry.path, reason: 'its name is that of no student' });
-    else if (kind === 'group' || (kind === 'grouplike' && isGrouped))
-      await sortFolder(await opened(entry), depth + 1, sorting);
-    else claim(ownerOf(entry));
+    else if (isGroup || entry === wrapper) {
+      const holdsStudents = isGroup || (place.isGroup && isPartOfClass(entry.name));
+      await sortFolder(await opened(entry), { depth: depth + 1, isGroup: holdsStudents, round }, sorting);
+    } else claim(ownerOf(entry));
   }
 }
 
@@ -149,16 +170,16 @@ async function entriesIn(entry: Entry): Promise<Entry[]> {
  */
 function withRounds(claims: readonly Claim[]): Claim[] {
   const namesakes = groupBy(claims, ({ name }) => personKey(name));
-  const firstOf = ({ name, id, folder }: Claim): Claim | undefined => {
+  const firstOf = ({ name, id, folder, round }: Claim): Claim | undefined => {
     const isAround = (other: Claim): boolean => resolve(folder).startsWith(resolve(other.folder) + sep);
     if (id !== undefined) return undefined;
     const others = namesakes.get(personKey(name))!.filter((other) => other.folder !== folder);
-    const first = others.reduce((least, other) => Math.min(least, rankOf(other.folder)), Infinity);
-    const isFirst = (other: Claim): boolean => rankOf(other.folder) === first && first < rankOf(folder);
+    const first = others.reduce((least, other) => Math.min(least, rankOf(other.round)), Infinity);
+    const isFirst = (other: Claim): boolean => rankOf(other.round) === first && first < rankOf(round);
     return onlyStudent(others.filter(isAround)) ?? onlyStudent(others.filter(isFirst));
   };
   return [...groupBy(claims, ({ folder }) => folder).values()].flatMap((round) =>
-    round.every(firstOf) || rankOf(round[0]!.folder) > 0
+    round.every(firstOf) || rankOf(round[0]!.round) > 0
       ? round.map((claim) => again(firstOf(claim), claim.entry, claim.round) ?? claim)
       : round,
   );
@@ -197,7 +218,13 @@ async function withResubmissions(claims: readonly Claim[], strays: Stray[]): Pro
   const namesakes = groupBy(claims, ({ name }) => personKey(name));
   const shared: Claim[] = [];
   for (const claim of claims) {
-    const entries = claim.id === undefined ? await entriesIn(claim.entry) : [];
+    const earlierName = withoutVersion(claim.name);
+    const isVersion = claim.id === undefined && earlierName !== claim.name;
+    const first = isVersion ? onlyStudent(namesakes.get(personKey(earlierName)) ?? []) : undefined;
+    if (first) {
+      shared.push(again(first, claim.entry, claim.entry.path)!);
+      continue;
+    }
     const ownerAmongOthers = (entry: Entry): Claim | undefined => {
       const { name, id } = ownerOf(entry);
       const found = (namesakes.get(personKey(name)) ?? []).filter(
@@ -205,7 +232,12 @@ async function withResubmissions(claims: readonly Claim[], strays: Stray[]): Pro
       );
       return personKey(name) === personKey(claim.name) ? undefined : onlyStudent(found);
     };
-    if (!areResubmissions(entries, ownerAmongOthers)) {
+    let entries = claim.id === undefined ? await entriesIn(claim.entry) : [];
+    // Zipping a folder puts that folder into the zip.
+    const [only, other] = workAmong(entries);
+    if (only && !other && isFolder(only) && !ownerAmongOthers(only)) entries = await entriesIn(only);
+    const work = workAmong(entries);
+    if (work.length === 0 || !work.every((one) => mayBePerson(ownerNameOf(one)) && ownerAmongOthers(one))) {
       shared.push({ ...claim, mayBeGroup: peopleAmong(entries).size > 1 });
       continue;
     }
@@ -249,15 +281,6 @@ function isFolderOrZip(entry: Entry): boolean {
 
 function isOneExport(entries: readonly Entry[]): boolean {
   return entries.length === 1 && !isFolderOrZip(entries[0]!);
-}
-
-/** A wrapper around the class, or one of several downloads, is a group too. What cannot be opened is a student's. */
-async function kindOf(entry: Entry, isAlone: boolean): Promise<FolderKind> {
-  const entries = (await entriesIn(entry)).filter(({ name }) => !isSystemFile(name));
-  const ids = entries.flatMap(({ name }) => platformOwner(name)?.id ?? []);
-  // One student's own `sheet_2_1_final.json` has Canvas's form too.
-  const isDownload = ids.length > entries.length / 2 && new Set(ids).size > 1;
-  return isDownload || (isAlone && entries.length > 0) ? 'group' : kindOfFolder(ownerNameOf(entry), entries);
 }
 
 function studentKey({ name, id, folder }: Claim): string {

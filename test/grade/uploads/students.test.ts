@@ -172,6 +172,46 @@ describe.each([
     });
   });
 
+  test.each([
+    ['groupA', 'groupB'],
+    ['Team Red', 'Team Blue'],
+    ['Monday', 'Tuesday'],
+    ['Gruppe 1', 'Gruppe 2'],
+    ['A', 'B'],
+  ])('a file for each student in %s and %s', async (one, other) => {
+    const files = named(`${one}/Ana.json`, `${one}/Ben.json`, `${other}/Eli.json`, `${other}/Kim.json`);
+    expect(Object.keys(await sorted(pack(files)))).toEqual(['Ana', 'Ben', 'Eli', 'Kim']);
+  });
+
+  test('a group in which only one has handed in', async () => {
+    const files = named('Group A/Ana.json', 'Group A/Ben.json', 'Group B/Eli.json');
+    expect(Object.keys(await sorted(pack(files)))).toEqual(['Ana', 'Ben', 'Eli']);
+  });
+
+  test.each([
+    ['s1/Intake.json', 's1/Lookup.json', 's2/Intake.json', 's2/Prices.json'],
+    ['student 1/Intake.json', 'student 1/Lookup.json', 'student 2/Orders.json', 'student 2/Prices.json'],
+    ['Ana/Intake.json', 'Ana/Lookup.json', 'Ben/Orders.json', 'Ben/Prices.json'],
+  ])('students with two workflows each, such as %s', async (...paths) => {
+    expect(Object.keys(await sorted(pack(named(...paths))))).toHaveLength(2);
+  });
+
+  test.each([
+    ['round2.zip', 'round2/Ana.json'],
+    ['round2.zip', 'Group A/Ana.json'],
+    ['fixes.zip', 'fixes/Ana.json'],
+    ['Ana v2.zip', 'Ana.json'],
+    ['Ana_resubmission.zip', 'Ana.json'],
+  ])('a resubmission in %s, as %s', async (zip, again) => {
+    const files = { ...named('Group A/Ana/a.json', 'Group A/Ben/b.json'), [zip]: zipOf(named(again)) };
+    expect(await sorted(pack(files))).toEqual({ Ana: ['Ana.json'], Ben: ['b.json'], strays: ['Ana'] });
+  });
+
+  test('a later round with only a new student in it', async () => {
+    const files = { ...named('Ana.json', 'Ben.json'), 'round2.zip': zipOf(named('Eli.json')) };
+    expect(Object.keys(await sorted(pack(files)))).toEqual(['Ana', 'Ben', 'Eli']);
+  });
+
   test('several downloads', async () => {
     const files = {
       'a.zip': zipOf(named('ana_1_2_a.json', 'ben_3_4_b.json')),
