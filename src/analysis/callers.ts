@@ -8,7 +8,7 @@ import type { Condition } from '../nodes/description.ts';
 import { isSubNode, liveOutputs } from '../nodes/ports.ts';
 import { useOf } from '../nodes/uses.ts';
 import { isText, type Taint, type Taints } from '../script/values/taint.ts';
-import { bringsStrangersText, readsOwnData } from './exposure.ts';
+import { bringsStrangersText, readsOwnData, searches } from './exposure.ts';
 import { visitOf } from './flow/flow.ts';
 import { taintsInSettings, type Setting } from './flow/settings.ts';
 import type { Visit } from './flow/visit.ts';
@@ -133,7 +133,7 @@ export function readForCaller(
 ): WorkflowNode | undefined {
   const { kind, returnsLastItem } = describe(trigger).trigger!;
   if (kind !== 'webhook') return undefined;
-  const reads = reached.filter((node) => readsOwnData(node) && describe(node).count === 'several');
+  const reads = reached.filter((node) => readsOwnData(node) && searches(node));
   if (reads.length === 0) return undefined;
   const returned = reached.flatMap((node) => {
     const visit = visitOf(node);

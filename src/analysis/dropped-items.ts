@@ -14,9 +14,10 @@ import type { Value } from '../script/values/value.ts';
 import { isSink } from './actions.ts';
 import { isDeadEnd, isUnwired } from './ends.ts';
 import type { Branching, Exit } from './flow/branches.ts';
+import { visitOf } from './flow/flow.ts';
 import type { Visit } from './flow/visit.ts';
 import { closesLoop } from './order.ts';
-import { intakesOf, taintFlows, type Intake } from './taint.ts';
+import { intakesOf, settingsInUse, taintFlows, type Intake } from './taint.ts';
 
 /** Why a node that gets several items goes on with only the first. */
 export type FirstOnly = 'question' | 'batch' | 'code';
@@ -28,9 +29,18 @@ export function firstOnlyAt(visit: Visit): FirstOnly | undefined {
   const isSendAndWait = question && !responds && effect.kind === 'act' && !isSubNode(node);
   if (isSendAndWait) return 'question';
   if (batches && !isUnwired(node, batches.output) && !mainInputs(node).some(closesLoop)) return 'batch';
-  // A search often finds just one row, whereas a list that the workflow split up is meant to have many.
-  const isSearchResult = describe(arrival.severalFrom).output.kind === 'own';
-  return !isSearchResult && readsOnlyFirst(visit) ? 'code' : undefined;
+  return readsOnlyFirst(visit) && expectsSeveral(visit, arrival.severalFrom) ? 'code' : undefined;
+}
+
+/** A search for something that the item names is often meant to find one row, and so is one whose first row is picked. */
+function expectsSeveral({ node, arrival, code }: Visit, source: WorkflowNode): boolean {
+  const { output, trigger } = describe(source);
+  if (output.kind !== 'own' || trigger) return source !== node;
+  const search = visitOf(source);
+  const picksFirst =
+    arrival.item === search.state?.item &&
+    code[0]!.trace.references.every(({ access }) => access !== 'current');
+  return !picksFirst && settingsInUse(search).every(({ value }) => value.allTaints.length === 0);
 }
 
 function readsOnlyFirst({ node, code: [code] }: Visit): boolean {

@@ -39,6 +39,12 @@ export function readsOwnData(node: WorkflowNode): boolean {
   return usesOwnData(node) && (kind === 'read' || kind === 'none' || action === 'execute');
 }
 
+/** Whether a node lists or looks for records, as against fetching one that it names. */
+export function searches(node: WorkflowNode): boolean {
+  const { count, givesNothing } = describe(node);
+  return count === 'several' || givesNothing === 'nothing found';
+}
+
 /** Whether a tool reads something that can be private or public, such as a vector store or a service behind a login. */
 export function mayReadOwnData(node: WorkflowNode): boolean {
   const { effect, request, subWorkflow } = describe(node);

@@ -3,13 +3,13 @@ import { groupBy } from '../common/group-by.ts';
 import { valueAt } from '../common/json.ts';
 import { mainInputs, nodesBefore } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
-import { declarationAt } from '../nodes/catalog/parameters.ts';
-import { describe } from '../nodes/describe.ts';
+import { behaviourOf, describe } from '../nodes/describe.ts';
+import { writesObjectsAsJson } from '../nodes/objects-as-json.ts';
 import { isInUse, type Site } from '../nodes/sites.ts';
-import { useOf } from '../nodes/uses.ts';
 import type { MissingField } from '../script/interpreter/trace.ts';
 import { isExpression } from '../script/segments.ts';
 import { fieldNames } from '../script/values/objects.ts';
+import type { Source } from '../script/values/taint.ts';
 import { ELEMENT, fieldOf, isOnly, type Value } from '../script/values/value.ts';
 import { flowOf } from './flow/flow.ts';
 import { isOneExpression, type Evaluation } from './flow/settings.ts';
@@ -88,15 +88,33 @@ export function lastHolderOf(name: string, reader: WorkflowNode): WorkflowNode |
 
 /** An expression that gives an object, or a list of them, and has text round it. */
 export function objectInTextAt({ node, settings }: Visit): Site | undefined {
-  const isRecord = (value: Value): boolean => isOnly(value, 'object') && !!value.fields?.size;
+  // An object that the script makes without fields, such as an error, has a text of its own.
+  const isRecord = (value: Value): boolean =>
+    isOnly(value, 'object') && (!!value.fields?.size || value.taints.length > 0);
   const holdsRecords = ({ trace: { result } }: Evaluation): boolean =>
     isRecord(isOnly(result, 'array') ? fieldOf(result, ELEMENT) : result);
   for (const { braced, parts } of settings) {
     const site = parts.find(holdsRecords)?.site;
-    // Where a node fills in the braces itself, or wants JSON, it writes an object as JSON.
     if (!site || !isExpression(braced.value) || isOneExpression(braced.value)) continue;
-    if (isInUse(site) && !declarationAt(node, braced.keys)?.editor && useOf(node, braced.keys) !== 'json')
-      return site;
+    if (isInUse(site) && !writesObjectsAsJson(node, braced.keys)) return site;
   }
   return undefined;
+}
+
+/** The first node that reads the body of a webhook which takes only GET. One that also reads the query is ready for both. */
+export function bodyReaderOf(webhook: WorkflowNode): WorkflowNode | undefined {
+  if (!behaviourOf(webhook).trigger?.takesOnlyGet) return undefined;
+  const reads = [...flowOf(webhook.workflow).values()].flatMap(evaluationsOf).map(({ site, trace }) => ({
+    site,
+    sources: [...trace.result.allTaints, ...trace.tested]
+      .map(({ source }) => source)
+      .filter(({ node, origin }) => origin === 'outsider' && describe(node).trigger),
+  }));
+  const isIn = (part: string, { node, path }: Source): boolean => node === webhook && path[0] === part;
+  if (reads.some(({ sources }) => sources.some((one) => isIn('query', one) && one.path.length > 1)))
+    return undefined;
+  // A read that takes the whole request, or can be of another trigger's, does not count on this body.
+  return reads.find(
+    ({ site, sources }) => sources.length > 0 && sources.every((one) => isIn('body', one)) && isInUse(site),
+  )?.site.node;
 }

@@ -4,21 +4,63 @@ import { groupBy } from '../common/group-by.ts';
 import { nodesBefore, reach } from '../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { behaviourOf } from '../nodes/describe.ts';
-import { liveOutputs } from '../nodes/ports.ts';
+import { errorOutput, liveOutputs, outputsOf } from '../nodes/ports.ts';
 import { readsOwnData } from './exposure.ts';
 import { visitOf } from './flow/flow.ts';
 import { settingsInUse } from './taint.ts';
+import { isUpstream, triggersOf } from './upstream.ts';
 
-/** The nodes that the response waits for, and that put out no item for some calls. */
-export function stopsBeforeResponse(start: WorkflowNode): WorkflowNode[] {
+export interface Stop {
+  readonly trigger: WorkflowNode;
+  readonly node: WorkflowNode;
+  /** The output that leads to no response. Undefined where the node puts out no item. */
+  readonly output?: number;
+}
+
+/** The nodes that the response waits for, and at which some calls end. */
+export function stopsBeforeResponse(start: WorkflowNode): Stop[] {
   const { trigger } = behaviourOf(start);
   if (trigger?.kind !== 'webhook' || !trigger.needsResponder) return [];
-  return [...reach([start], onlyWaysToResponse)].filter(canGiveNothing);
+  return [...reach([start], onlyWaysToResponse)].flatMap((node) => {
+    if (canGiveNothing(node)) return { trigger: start, node };
+    // A branch that another trigger leads to may be there to tell the two apart.
+    const isShared = triggersOf(node.workflow).some((other) => other !== start && isUpstream(other, node));
+    const output = isShared ? undefined : openOutputOf(node);
+    return output === undefined ? [] : { trigger: start, node, output };
+  });
+}
+
+/** An output that a call can take in place of the one to the response, and that leads to none. */
+function openOutputOf(node: WorkflowNode): number | undefined {
+  const { responds, judges, takesEveryOutput } = behaviourOf(node);
+  const { branching, arrival } = visitOf(node);
+  // Of several items, another may still get to the response.
+  if (responds || takesEveryOutput || arrival.severalFrom || !leadingToResponse(node.workflow).has(node))
+    return undefined;
+  const taken = branching
+    ? branching.exits.filter(({ isPossible }) => isPossible).map(({ output }) => output)
+    : judges
+      ? [...outputsOf(node).ports.keys()]
+      : [errorOutput(node) ?? 0];
+  return taken.find((output) => {
+    const next = liveOutputs(node).flatMap((way) => (way.output === output ? way.to : []));
+    return !next.some(
+      (one) => leadingToResponse(node.workflow).has(one) || leadingToError(node.workflow).has(one),
+    );
+  });
 }
 
 const leadingToResponse = fact(({ steps }: Workflow) =>
   reach(
     steps.filter((node) => behaviourOf(node).responds),
+    nodesBefore,
+  ),
+);
+
+/** A run that is stopped on purpose tells its caller so. */
+const leadingToError = fact(({ steps }: Workflow) =>
+  reach(
+    steps.filter((node) => !visitOf(node).state),
     nodesBefore,
   ),
 );

@@ -3,7 +3,7 @@ import type { JsonObject } from '../common/json.ts';
 
 /** A webhook whose text goes to a model. `ASKING` connects them. */
 export const asked = {
-  Start: 'webhook',
+  Start: { type: 'webhook', parameters: { httpMethod: 'POST' } },
   Model: 'lmChatOpenAi',
   Ask: { type: 'chainLlm', parameters: { promptType: 'define', text: '=Classify: {{ $json.body.text }}' } },
 };

@@ -57,6 +57,8 @@ function description(
     insert: undefined,
     findsKnown: undefined,
     givesNothing: undefined,
+    memory: undefined,
+    unfilled: undefined,
   };
 }
 
@@ -100,7 +102,11 @@ function usualDescription(node: WorkflowNode): Description {
     'unknown',
   );
 
-  if (isTrigger) return Object.assign(usual, { trigger: { kind: 'event' }, count: 'one' });
+  if (isTrigger) {
+    // A trigger that polls brings all that is new since it last looked.
+    const polls = parameter(node, 'pollTimes') !== undefined;
+    return Object.assign(usual, { trigger: { kind: 'event' }, count: polls ? 'several' : 'one' });
+  }
   if (known?.variant === 'approvalTool' || node.type.endsWith('HitlTool'))
     return Object.assign(usual, { question: { resumesOnlyOnYes: true, canTimeOut: false } });
   if (node.parameters.operation === 'sendAndWait') return Object.assign(usual, sendAndWait(node));

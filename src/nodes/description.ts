@@ -42,6 +42,9 @@ export interface Description {
   readonly findsKnown?: boolean;
   /** When it puts out no item for one that arrives, and the run still succeeds. */
   readonly givesNothing?: 'nothing found' | 'no category';
+  readonly memory?: Memory;
+  /** A setting that n8n does not require, and that the node is of no use without. */
+  readonly unfilled?: Unfilled;
 }
 
 /** The furthest that a node reaches. */
@@ -157,6 +160,8 @@ export interface Trigger {
   readonly returnsLastItem?: boolean;
   /** Its caller gets only what a responding node sends. */
   readonly needsResponder?: boolean;
+  /** It takes no method but GET and HEAD, whose requests seldom have a body. */
+  readonly takesOnlyGet?: boolean;
 }
 
 export interface Model {
@@ -226,4 +231,17 @@ export interface Request {
   readonly hasPlaceholders?: boolean;
   /** The setting in which one of those parts is in the host of the address. */
   readonly hostPlaceholder?: JsonPath;
+}
+
+/** It keeps an agent's conversations, each under a key. */
+export interface Memory {
+  /** The setting that gives the key. Undefined where it takes the `sessionId` of its input, or of a Chat Trigger. */
+  readonly key: string | undefined;
+}
+
+export interface Unfilled {
+  readonly key: string;
+  /** Completes a sentence that starts with the node's name. */
+  readonly problem: string;
+  readonly remedy: string;
 }

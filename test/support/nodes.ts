@@ -71,7 +71,12 @@ export const sendMail = (message: string, parameters = {}) => ({
 
 /** A workflow that starts at a webhook and calls the chain `Ask`, unless a route of the test's own leaves `Start`. */
 export const afterModel = (nodes, routes: string[]) => ({
-  nodes: { Start: 'webhook', Model: 'lmChatOpenAi', Ask: chain(), ...nodes },
+  nodes: {
+    Start: { type: 'webhook', parameters: { httpMethod: 'POST' } },
+    Model: 'lmChatOpenAi',
+    Ask: chain(),
+    ...nodes,
+  },
   routes: [
     'Model > Ask',
     ...(routes.some((route) => route.startsWith('Start')) ? [] : ['Start > Ask']),

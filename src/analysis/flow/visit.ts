@@ -184,7 +184,7 @@ function filesAfter(files: Description['files'], arrival: State): State['files']
 }
 
 function severalAfter(node: WorkflowNode, count: Description['count'], arrival: State): State['severalFrom'] {
-  if (count === 'same') return arrival.severalFrom;
+  if (count === 'same') return node.json.executeOnce === true ? undefined : arrival.severalFrom;
   return count === 'several' ? node : undefined;
 }
 

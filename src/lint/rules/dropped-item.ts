@@ -2,12 +2,14 @@ import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/d
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
 import { routeWhere } from '../../analysis/taint.ts';
-import { stopsBeforeResponse } from '../../analysis/unanswered.ts';
-import { triggersOf } from '../../analysis/upstream.ts';
+import { stopsBeforeResponse, type Stop } from '../../analysis/unanswered.ts';
+import { isUpstream, triggersOf } from '../../analysis/upstream.ts';
 import { nodesAfter, reach } from '../../export/graph.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
 import { behaviourOf, describe } from '../../nodes/describe.ts';
-import { isSubNode } from '../../nodes/ports.ts';
+import { NOWHERE } from '../../nodes/description.ts';
+import { isSubNode, outputLabel } from '../../nodes/ports.ts';
+import type { Source } from '../../script/values/taint.ts';
 import { orAccept } from '../accept.ts';
 import { asked, ASKING, ifTrue, save, validator } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -34,13 +36,16 @@ With or without a model, it finds nodes that get several items and go on with on
 
 - a Send and Wait
 - a Loop Over Items that nothing leads back to
-- code that runs once, and reads one item of a list that the workflow split up
+- code that runs once, and reads one item of a list that the workflow split up, a trigger polled or a search found
+
+A search for something that an earlier node gave is taken to find one row. Code may also pick \`.first()\` straight from a search.
 
 It also finds callers who get no answer:
 
 - a chat that is set to answer through Chat nodes, and has none to send the reply
 - a Respond to Webhook that waits for a search of your own data for something that the caller or a model gave, or for a
-  Text Classifier with no Other branch. When that node puts out no item, the caller gets an empty response with status 200.`,
+  Text Classifier with no Other branch. When that node puts out no item, the caller gets an empty response with status 200.
+- a branch or an error output before a Respond to Webhook that leads to no response, with the same result`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -50,10 +55,10 @@ It also finds callers who get no answer:
     const flow = flowOf(workflow);
     for (const visit of flow.values()) {
       if (visit.node.disabled) continue;
-      yield* allButFirst(visit, flow);
       yield* atDeadEnd(visit, flow);
       yield* unsentReply(visit.node);
     }
+    yield* allButFirst(flow);
     yield* emptyResponses(workflow, flow);
   },
 } satisfies Rule;
@@ -83,35 +88,69 @@ const GIVES_NOTHING = {
   },
 };
 
+function wordingOfStop({ node, output }: Stop): { when: string; remedy: string } {
+  if (output === undefined) return GIVES_NOTHING[describe(node).givesNothing!];
+  if (output === NOWHERE) {
+    return {
+      when: 'has no output for the item',
+      remedy:
+        'give a Switch a Fallback Output, or use an If in place of a Filter, and lead the new output to a response',
+    };
+  }
+  return {
+    when: `takes its output "${outputLabel(node, output) ?? output}"`,
+    remedy: 'lead that output to a Respond to Webhook',
+  };
+}
+
 function* emptyResponses(workflow: Workflow, flow: Flow): Iterable<Problem> {
-  const triggerOf = new Map(
-    triggersOf(workflow).flatMap((trigger) => stopsBeforeResponse(trigger).map((node) => [node, trigger])),
+  const stops = new Map(
+    triggersOf(workflow)
+      .flatMap(stopsBeforeResponse)
+      .map((stop) => [stop.node, stop]),
   );
-  for (const [node, trigger] of triggerOf) {
-    const { when, remedy } = GIVES_NOTHING[describe(node).givesNothing!];
+  for (const stop of stops.values()) {
+    const { node, trigger } = stop;
+    if (isLossReported(flow.get(node)!)) continue;
+    const { when, remedy } = wordingOfStop(stop);
     yield {
       node,
       path: [...node.path, 'name'],
       route: routeWhere(trigger, node, flow),
-      message: `when "${node.name}" ${when}, the run ends there, and the caller of "${trigger.name}" gets an empty response`,
+      message: `when "${node.name}" ${when}, no response follows, and the caller of "${trigger.name}" gets an empty one`,
       fix: `${remedy}; ${orAccept('dropped-item')}`,
     };
   }
 }
 
-function* allButFirst(visit: Visit, flow: Flow): Iterable<Problem> {
-  const cause = firstOnlyAt(visit);
-  if (!cause) return;
-  const { node } = visit;
-  const source = visit.arrival.severalFrom!;
-  const { path, does, fix } = wordingOf(cause, visit);
-  yield {
-    node,
-    path,
-    route: routeWhere(source, node, flow),
-    message: `"${node.name}" ${does}, so the other items from "${source.name}" are lost`,
-    fix,
-  };
+function* allButFirst(flow: Flow): Iterable<Problem> {
+  const lastLossOf = new Map<WorkflowNode, WorkflowNode>();
+  for (const visit of flow.values()) {
+    const { node, arrival } = visit;
+    const cause = !node.disabled && firstOnlyAt(visit);
+    if (!cause) continue;
+    const source = arrival.severalFrom!;
+    // Items that are lost already do not get here.
+    const earlier = lastLossOf.get(source);
+    if (earlier && isUpstream(earlier, node)) continue;
+    lastLossOf.set(source, node);
+    const { path, does, fix } = wordingOf(cause, visit);
+    yield {
+      node,
+      path,
+      route: routeWhere(source, node, flow),
+      message: `"${node.name}" ${does}, so ${othersFrom(source)} are lost`,
+      fix,
+    };
+  }
+}
+
+function othersFrom(source: WorkflowNode): string {
+  const { trigger, output } = describe(source);
+  if (trigger) return `when "${source.name}" brings several at once, the others`;
+  return output.kind === 'own'
+    ? `when "${source.name}" finds several, the others`
+    : `the other items from "${source.name}"`;
 }
 
 function wordingOf(
@@ -147,9 +186,17 @@ const ITEM_THAT: Record<Lost, string> = {
   unmatched: 'matches no rule',
 };
 
+function lastReplyAt({ arrival, state }: Visit): Source | undefined {
+  return [...(state ?? arrival).replies.keys()].at(-1);
+}
+
+function isLossReported(visit: Visit): boolean {
+  return !!lastReplyAt(visit) && !!lostAt(visit);
+}
+
 function* atDeadEnd(visit: Visit, flow: Flow): Iterable<Problem> {
-  const { node, arrival, state } = visit;
-  const reply = [...(state ?? arrival).replies.keys()].at(-1);
+  const { node } = visit;
+  const reply = lastReplyAt(visit);
   if (!reply || isSubNode(node)) return;
   const lost = lostAt(visit);
   if (!lost) return;

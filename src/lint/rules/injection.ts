@@ -53,7 +53,8 @@ from an app such as GitHub, where strangers write only some of the fields.`,
     for (const [node, all] of flows) {
       const worst = all.find((one) => !doubtAbout(one) && USES[one.sink.use].severity === 'error') ?? all[0];
       const { taint, sink, flow } = worst;
-      const { severity, becomes, so, fix } = USES[sink.use];
+      const { severity, becomes, so, fix } =
+        sink.isWhole && sink.use === 'sql' ? WHOLE_QUERY : USES[sink.use];
       const doubt = doubtAbout(worst);
       yield {
         node,
@@ -62,7 +63,7 @@ from an app such as GitHub, where strangers write only some of the fields.`,
         severity: doubt ? 'warning' : severity,
         route: routeOf(taint, node, flow),
         message: `${sourceText(taint)} becomes ${becomes} in "${node.name}", so ${so}${doubt ? `, unless ${doubt}` : ''}`,
-        fix: sink.isWhole && sink.use === 'sql' ? OWN_QUERY : fix,
+        fix,
       };
     }
   },
@@ -85,8 +86,12 @@ interface Wording {
   readonly isHarmless?: (taint: Taint, visit: Visit) => boolean;
 }
 
-const OWN_QUERY =
-  'write the query yourself, with $1 for each value, and give the values under Options, Query Parameters; or, if any query is meant to run, use a database user that can only read, and ignore the finding in the config';
+const WHOLE_QUERY: Wording = {
+  severity: 'error',
+  becomes: 'SQL',
+  so: 'it can read, change or delete whatever the database user can',
+  fix: 'write the query yourself, with $1 for each value, and give the values under Options, Query Parameters; or, if any query is meant to run, use a database user that can only read, and ignore the finding in the config',
+};
 
 const USES: Record<'sql' | 'shell' | 'code' | 'json' | 'address', Wording> = {
   sql: {

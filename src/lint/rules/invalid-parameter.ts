@@ -5,9 +5,12 @@ import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import { whyDropped, type Dropped } from '../../nodes/catalog/dropped.ts';
 import { parameterIssuesOf, type ParameterIssue } from '../../nodes/catalog/issues.ts';
 import { obstaclesOf, type Obstacle } from '../../nodes/catalog/obstacles.ts';
+import { parameter } from '../../nodes/catalog/parameters.ts';
 import { typeLabel } from '../../nodes/catalog/type-label.ts';
 import { unusedCredential } from '../../nodes/credential-types.ts';
+import { fixedText } from '../../nodes/decoding/field-paths.ts';
 import { describe } from '../../nodes/describe.ts';
+import type { Unfilled } from '../../nodes/description.ts';
 import { quoted } from '../quoted.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { noteIfSpare } from '../spare.ts';
@@ -34,6 +37,7 @@ type and version, and shows the right form.
 | A value under a name that this version lacks, or behind a switch that was left out, such as \`jsonBody\` without \`sendBody\` | error |
 | A fixed value that does not fit its column; a Data Table node without its condition | error |
 | An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
+| A parser or an extractor that still has n8n's example as its schema, or a memory without a key | warning |
 | A required setting that is empty, a credential of the wrong type, or a sheet's missing list of columns. A template leaves these to whoever imports it. | warning |
 
 In a node that no trigger leads to, all but the first are notes. A value behind a switch that is written as off is a leftover,
@@ -59,6 +63,8 @@ community nodes, and versions that are newer than flowlatch's catalog.`,
 function problemsWhenRun(node: WorkflowNode, issues: readonly ParameterIssue[]): Problem[] {
   const inSettings = issues.length > 0 ? problemsAmong(node, issues) : [];
   const problems = inSettings.length > 0 ? inSettings : obstaclesOf(node).map((one) => blocked(node, one));
+  const { unfilled } = describe(node);
+  if (unfilled && problems.length === 0) problems.push(leftUnfilled(node, unfilled));
   const credential = unusedCredential(node);
   return credential ? [...problems, wrongCredential(node, credential)] : problems;
 }
@@ -168,19 +174,39 @@ function notFilled(node: WorkflowNode, keys: JsonPath, labels: readonly string[]
   };
 }
 
+function leftUnfilled(node: WorkflowNode, { key, problem, remedy }: Unfilled): Problem {
+  return {
+    node,
+    path: parameterPath(node, key),
+    message: `"${node.name}" ${problem}`,
+    fix: remedy,
+    severity: 'warning',
+  };
+}
+
 const MOST_LISTED = 12;
 
 function notOffered(
   node: WorkflowNode,
   { declaration: { name, options = [] }, keys, value }: Issue<'not-offered'>,
 ): Problem {
+  // A node often passes a nested option straight to its service, which may know the value.
+  const mayWork = keys.length > 1 && describe(node).effect.kind !== 'none';
+  const harm = mayWork
+    ? 'it works only if the service knows that value'
+    : 'the node fails or does something else';
+  // The operations on offer are those of one resource, which the author may not have chosen.
+  const resource =
+    String(keys) === 'operation' && !node.parameters.resource && fixedText(parameter(node, 'resource'));
+  const others = resource
+    ? `; these are for the resource ${resource}, so choose another one first if need be`
+    : '';
   return {
     node,
     path: parameterPath(node, ...keys),
-    message: `"${node.name}" has ${name} set to ${JSON.stringify(value).slice(0, 60)}, which is not among its options`,
-    fix: `open the node and choose from the list${hintAt(options.map(String), value)}`,
-    // A node often passes a nested option straight to its service, which may know the value.
-    severity: keys.length > 1 && describe(node).effect.kind !== 'none' ? 'warning' : undefined,
+    message: `"${node.name}" has ${name} set to ${JSON.stringify(value).slice(0, 60)}, which is not among its options, so ${harm}`,
+    fix: `open the node and choose from the list${hintAt(options.map(String), value)}${others}`,
+    severity: mayWork ? 'warning' : undefined,
   };
 }
 

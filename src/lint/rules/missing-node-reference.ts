@@ -1,11 +1,12 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf } from '../../analysis/flow/visit.ts';
+import { routeAround } from '../../analysis/joins.ts';
 import { isStarted, isUpstream, runnersOf, shareTrigger } from '../../analysis/upstream.ts';
 import { fact } from '../../common/fact.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { mainInputs, reach } from '../../export/graph.ts';
 import type { Workflow, WorkflowNode } from '../../export/workflow.ts';
-import { isInUse, locationOf } from '../../nodes/sites.ts';
+import { isInUse, locationOf, type Site } from '../../nodes/sites.ts';
 import { isTrigger } from '../../nodes/triggers.ts';
 import type { Reference } from '../../script/interpreter/trace.ts';
 import { settingField } from '../example-nodes.ts';
@@ -28,6 +29,9 @@ The rule reads \`$('x')\`, \`$node["x"]\`, \`$node.x\`, \`$items("x")\`, \`$item
 node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one are fine. So is any node that exists,
 behind \`isExecuted\` or in a \`try\`.
 
+Where routes meet, \`.item\` of a node that only one of them passes fails on the others, and so does any read of a node
+that belongs to another trigger. That is a warning, unless a branch or a test in the script comes in between.
+
 Under \`team\`, each lost name is one finding, a warning where the script is ready for a failure, and a note if only
 spare nodes read it.`,
   severity: { strict: 'error', team: 'error' },
@@ -41,17 +45,21 @@ spare nodes read it.`,
     const notes = new Map<string, Problem>();
     for (const node of workflow.steps) {
       if (!isTeam) reported.clear();
+      let hasRouteFault = false;
       for (const { site, trace } of evaluationsOf(flow.get(node)!)) {
         for (const reference of trace.references) {
           const { name, span } = reference;
-          const fault = name && !reported.has(name) && faultOf(node, name, reference);
-          if (!fault || !isInUse(site)) continue;
+          const fault = name && !reported.has(name) && faultOf(site, name, reference);
+          if (!fault || (fault.route && hasRouteFault) || !isInUse(site)) continue;
+          // Two routes that each lack the other's node are one mistake.
+          hasRouteFault ||= !!fault.route;
           const problem = { node, ...locationOf(site, span), ...fault };
           if (isNote(node)) {
             if (!notes.has(name)) notes.set(name, { ...problem, severity: 'info' });
             continue;
           }
-          reported.add(name);
+          // A warning about one route must not hide an error about the same name.
+          if (!fault.route) reported.add(name);
           // A script that catches the error goes on without the node's data.
           yield isTeam && reference.isGuarded ? { ...problem, severity: 'warning' } : problem;
         }
@@ -61,11 +69,11 @@ spare nodes read it.`,
   },
 } satisfies Rule;
 
-function faultOf(
-  node: WorkflowNode,
-  name: string,
-  { access, isGuarded }: Reference,
-): Pick<Problem, 'message' | 'fix'> | undefined {
+type Fault = Pick<Problem, 'message' | 'fix' | 'route' | 'severity'>;
+
+function faultOf(site: Site, name: string, reference: Reference): Fault | undefined {
+  const { node } = site;
+  const { access, isGuarded } = reference;
   const source = node.workflow.byName.get(name);
   if (!source) {
     const likely = renamedNode(node, name);
@@ -77,7 +85,7 @@ function faultOf(
     };
   }
 
-  if (isUpstream(source, node)) return undefined;
+  if (isUpstream(source, node)) return faultOnOneRoute(source, site, reference);
   // A trigger can answer its caller once the run is over.
   const runners = runnersOf(node).filter((runner) => isStarted(runner) && !isTrigger(runner));
   const isSubNodeRead = runnersOf(source)[0] !== source;
@@ -97,6 +105,18 @@ function faultOf(
     message: `"${node.name}" asks for the matching item of "${name}", but no route leads from there to here`,
     fix: `connect "${name}" ahead of "${node.name}", for instance through a Merge, or use .first() in place of .item`,
   };
+}
+
+function faultOnOneRoute(source: WorkflowNode, site: Site, reference: Reference): Fault | undefined {
+  const route = routeAround(source, site, reference);
+  return (
+    route && {
+      route: [route],
+      severity: 'warning',
+      message: `"${site.node.name}" reads from "${source.name}", and fails for the items that come by way of "${route.from.name}", which have not been there`,
+      fix: `read from a node that every route passes, or end each route with an Edit Fields that gives the value the same name; if both routes run at once, join them with a Merge`,
+    }
+  );
 }
 
 function cannotHaveRun(source: WorkflowNode, reader: WorkflowNode): boolean {

@@ -1,5 +1,7 @@
 import { isNeverForStrangers, readForCaller, unguardedFrom } from '../../analysis/callers.ts';
-import { isDestructive, readsOwnData, toolsOf, usesOwnData } from '../../analysis/exposure.ts';
+import { isDestructive, readsOwnData, searches, toolsOf, usesOwnData } from '../../analysis/exposure.ts';
+import { visitOf } from '../../analysis/flow/flow.ts';
+import { settingsInUse } from '../../analysis/taint.ts';
 import { triggersOf } from '../../analysis/upstream.ts';
 import { shortestRoute } from '../../export/graph.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
@@ -9,6 +11,7 @@ import type { Trigger } from '../../nodes/description.ts';
 import { effectOf } from '../../nodes/effect.ts';
 import { callsModel } from '../../nodes/models.ts';
 import { isTrigger } from '../../nodes/triggers.ts';
+import { hasUntrusted } from '../../script/values/value.ts';
 import type { Rule, Severity } from '../rule.ts';
 
 const serving = (authentication: string) => ({
@@ -30,7 +33,7 @@ the model's bill, and use whatever the workflow can.
 | --- | --- |
 | A tool that reads the owner's mail, files or records, or that deletes, pays or executes | error |
 | An MCP server's tool that has a login or runs another workflow | error |
-| A model, any other tool, a step that deletes, pays or executes, or rows of the owner's data in the response | warning |
+| A model, one document that you picked for an agent to read, any other tool, a step that deletes, pays or executes, or rows of the owner's data in the response | warning |
 
 A public chat or a phone number is meant for strangers, so it is an error only if a tool reads a mailbox, or runs SQL or
 a command that the model writes. A workflow that looks the caller up in its own data gets at most a warning, and a public form
@@ -93,14 +96,30 @@ function toolOnOwnData(offers: readonly Offer[]): Exposure | undefined {
   const isHarmful = ({ step, tool }: Offer): boolean =>
     isDestructive(tool) || (isTrigger(step) ? usesOwnData(tool) : readsOwnData(tool));
   const neverMeant = offers.find(({ tool }) => isNeverForStrangers(tool));
-  const offer = neverMeant ?? offers.find(isHarmful);
-  if (!offer) return undefined;
+  const harmful = offers.filter(isHarmful);
+  const offer = neverMeant ?? harmful.find((one) => !isBackground(one));
+  if (!offer) {
+    const [one] = harmful;
+    return (
+      one && {
+        step: one.step,
+        does: `ask what is in the document or record that "${one.tool.name}" reads`,
+        severity: 'warning',
+      }
+    );
+  }
   return {
     step: offer.step,
     does: `use "${offer.tool.name}", which works on your own data`,
     severity: 'error',
     isNeverMeant: !!neverMeant,
   };
+}
+
+/** One document that the owner picked for an agent to answer from is no more private than its prompt. */
+function isBackground({ step, tool }: Offer): boolean {
+  if (isTrigger(step) || effectOf(tool).kind !== 'read' || searches(tool)) return false;
+  return settingsInUse(visitOf(tool)).every(({ value }) => !hasUntrusted(value));
 }
 
 function harmfulStep(reached: readonly WorkflowNode[], trigger: WorkflowNode): Exposure | undefined {
@@ -116,10 +135,13 @@ function harmfulStep(reached: readonly WorkflowNode[], trigger: WorkflowNode): E
 
 function anyTool(offers: readonly Offer[]): Exposure | undefined {
   const asOwner = offers.find(({ tool }) => mayActAsOwner(tool));
-  const offer = asOwner ?? offers[0];
-  return (
-    offer && { step: offer.step, does: `use "${offer.tool.name}"`, severity: asOwner ? 'error' : 'warning' }
-  );
+  if (!asOwner) {
+    const [offer] = offers;
+    return offer && { step: offer.step, does: `use "${offer.tool.name}"`, severity: 'warning' };
+  }
+  const { step, tool } = asOwner;
+  const how = describe(tool).subWorkflow ? 'runs another of your workflows' : 'acts with your login';
+  return { step, does: `use "${tool.name}", which ${how}`, severity: 'error' };
 }
 
 function mayActAsOwner(tool: WorkflowNode): boolean {

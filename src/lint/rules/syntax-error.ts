@@ -4,6 +4,7 @@ import { parameterPath, type Workflow, type WorkflowNode } from '../../export/wo
 import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { describe } from '../../nodes/describe.ts';
 import { codeOf, expressionsOf, isInUse, locationOf, type Site } from '../../nodes/sites.ts';
+import { placeholderAt } from '../../script/placeholders.ts';
 import type { SyntaxFault } from '../../script/script.ts';
 import { listMethodIn, syntaxErrorOf } from '../../script/soundness.ts';
 import { settingField } from '../example-nodes.ts';
@@ -23,7 +24,10 @@ a statement. It may not read one of the names that n8n forbids, such as \`caller
 Code is the body of an async function, so it may use \`await\`. Code that runs once has to return something, and code
 that runs for each item may not use \`$input.all()\` or \`$input.first()\`. In Python the rule finds
 only a bracket or a string that is left open, and a block without its colon. Disabled nodes, and settings that the
-editor hides, are not checked. Under \`team\`, a spare node is a note.`,
+editor hides, are not checked. Under \`team\`, a spare node is a note.
+
+A template's placeholder, such as \`{{ YOUR API KEY }}\` or \`<your id>\`, is a warning, like any setting that is left
+to whoever imports it.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: row("={{ $json.id + '-candidate }}"), good: row("={{ $json.id + '-candidate' }}") },
   check: (workflow, context) => sparedUnderTeam(problemsIn(workflow), context),
@@ -38,7 +42,7 @@ function* problemsIn(workflow: Workflow): Iterable<Problem> {
     if (refused) yield refused;
     for (const site of codeOf(node)) {
       const error = syntaxErrorOf(site.script);
-      if (error && !isTemplate(site)) yield inCode(site, error);
+      if (error && !isTemplate(site)) yield unfilled(site, error) ?? inCode(site, error);
     }
   }
 }
@@ -46,13 +50,31 @@ function* problemsIn(workflow: Workflow): Iterable<Problem> {
 /** The first of each field, since one stray brace or quote can spoil every expression after it. */
 function* invalidExpressions(node: WorkflowNode): Iterable<Problem> {
   let reported: Site['keys'] | undefined;
+  let blanked: Site['keys'] | undefined;
   for (const site of expressionsOf(node)) {
     if (site.keys === reported) continue;
     const error = syntaxErrorOf(site.script);
     if (!error || !isInUse(site)) continue;
-    reported = site.keys;
-    yield inExpression(site, error);
+    // A placeholder spoils no other expression, and must not hide an error in one.
+    const blank = unfilled(site, error);
+    if (blank && site.keys === blanked) continue;
+    if (blank) blanked = site.keys;
+    else reported = site.keys;
+    yield blank ?? inExpression(site, error);
   }
+}
+
+function unfilled(site: Site, error: SyntaxFault): Problem | undefined {
+  const span = placeholderAt(site.script, error);
+  if (!span) return undefined;
+  const isExpression = site.script.language === 'expression';
+  return {
+    node: site.node,
+    ...locationOf(site, span),
+    severity: 'warning',
+    message: `"${site.node.name}" has a placeholder, and stops the run until that is filled in`,
+    fix: `open the node and type your own value in place of it and its brackets${isExpression ? `; ${IF_TEXT}` : ', in quotes if it is text'}`,
+  };
 }
 
 function forbiddenRead({ node, settings }: Visit): Problem | undefined {

@@ -1,15 +1,19 @@
 import { flowOf } from '../../analysis/flow/flow.ts';
 import { evaluationsOf, type Visit } from '../../analysis/flow/visit.ts';
+import { fieldsMissingOnRoute } from '../../analysis/joins.ts';
+import { lacksSessionId } from '../../analysis/memories.ts';
 import {
+  bodyReaderOf,
   byCause,
   lastHolderOf,
   missingFieldsAt,
   objectInTextAt,
   type Missing,
 } from '../../analysis/missing-fields.ts';
+import { triggersOf } from '../../analysis/upstream.ts';
 import { likelyMeant } from '../../common/likely.ts';
 import { mainInputs } from '../../export/graph.ts';
-import { parameterPath } from '../../export/workflow.ts';
+import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
 import { isInCatalog } from '../../nodes/catalog/catalog.ts';
 import { topLevel } from '../../nodes/catalog/parameters.ts';
 import { isSubNode } from '../../nodes/ports.ts';
@@ -35,8 +39,14 @@ The fields are known after Edit Fields, chains, agents, output parsers, forms, S
 some triggers, nodes that send a message, and most JavaScript. They stay known through nodes that pass items on. A read
 with a fallback, or one that only tests for presence, is fine.
 
-The rule also finds a read that skips \`.item\` or \`.json\`, a variable that nothing defines, a file name that the input
-does not have, a read of \`$parameter\` that names no setting, and an object that becomes \`[object Object]\` in a text.
+The rule also finds:
+
+- a node where routes meet, when the items of one route have none of the fields that it reads
+- a read of the body of a webhook that takes only GET, unless the workflow reads the query too
+- a memory that looks for a \`sessionId\` where there is none
+- a read that skips \`.item\` or \`.json\`, or of a \`$parameter\` that names no setting
+- a variable that nothing defines, and a file name that the input does not have
+- an object that becomes \`[object Object]\` in a text or in a request's JSON
 
 Under \`team\` a missing field is reported at one of the nodes that read it, a branch if there is one, together with the
 other fields that this node misses.`,
@@ -50,6 +60,9 @@ other fields that this node misses.`,
     const fields = (preset === 'team' ? byCause(missing) : missing.map((one) => [one])).map(toProblem);
     return [
       ...fields,
+      ...visits.flatMap(missingOnRoute),
+      ...triggersOf(workflow).flatMap(missingBody),
+      ...visits.flatMap(missingSessionId),
       ...visits.flatMap(missingFile),
       ...visits.flatMap(missingParameter),
       ...visits.flatMap(undeclaredNames),
@@ -111,6 +124,49 @@ function fixFor({ holder, path, nodeName, site }: Missing): string {
   const elsewhere = "read it from the node that has it, with $('Name').item.json";
   if (known.length === 0) return `no fields arrive here: add it with Edit Fields, or ${elsewhere}`;
   return `use a field that is there (${listed(known)}), or ${elsewhere}`;
+}
+
+function missingOnRoute(visit: Visit): Problem[] {
+  const found = fieldsMissingOnRoute(visit);
+  if (!found) return [];
+  const { route, missing } = found;
+  const { site, span } = missing[0]!;
+  const fields = listed([...new Set(missing.map(({ path }) => path.join('.')))]);
+  return [
+    {
+      node: visit.node,
+      ...locationOf(site, span),
+      route: [route],
+      message: `"${visit.node.name}" reads ${fields}, which the items that come from "${route.from.name}" do not have`,
+      fix: `read it from a node that every route passes, with $('Name').item.json, or add it after "${route.from.name}" with Edit Fields`,
+    },
+  ];
+}
+
+function missingBody(webhook: WorkflowNode): Problem[] {
+  const reader = bodyReaderOf(webhook);
+  if (!reader) return [];
+  return [
+    {
+      node: webhook,
+      path: parameterPath(webhook, 'httpMethod'),
+      message: `"${reader.name}" reads the body of a call to "${webhook.name}", which refuses a POST and takes a GET, where few callers can send one`,
+      fix: 'set HTTP Method to POST, or read query in place of body',
+    },
+  ];
+}
+
+function missingSessionId(visit: Visit): Problem[] {
+  if (!lacksSessionId(visit)) return [];
+  const { node } = visit;
+  return [
+    {
+      node,
+      path: parameterPath(node, 'sessionIdType'),
+      message: `"${node.name}" reads sessionId, which its input does not have, so it stops the run`,
+      fix: "set Session ID to Define below, and set Key to what tells one conversation from another, such as the chat's id",
+    },
+  ];
 }
 
 function missingFile({ node, arrival: { files } }: Visit): Problem[] {

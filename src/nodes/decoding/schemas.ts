@@ -22,12 +22,21 @@ export function checked(source: Source, form: Form = 'parsed'): Value['taints'] 
   return [changed(taintFrom(source, form), { check: 'passed' })];
 }
 
+/** The setting in which a parser or an extractor has its schema. */
+export function schemaSetting(node: WorkflowNode): string {
+  const kind = parameter(node, 'schemaType');
+  if (kind === 'fromJson') return 'jsonSchemaExample';
+  if (kind === 'fromAttributes') return 'attributes';
+  return kind ? 'inputSchema' : 'jsonSchema';
+}
+
 /** What a parser or an extractor lets through. n8n drops the keys that its schema does not name. */
 export function schemaValue(node: WorkflowNode, source: Source): Value {
-  const json = (name: string): Json | undefined => tryParse(fixedText(node.parameters[name]) ?? '');
-  const kind = parameter(node, 'schemaType');
-  if (kind === 'fromJson') return fromExample(json('jsonSchemaExample'), source);
-  if (kind !== 'fromAttributes') return fromSchema(json(kind ? 'inputSchema' : 'jsonSchema'), source);
+  const key = schemaSetting(node);
+  if (key !== 'attributes') {
+    const json = tryParse(fixedText(node.parameters[key]) ?? '');
+    return key === 'jsonSchemaExample' ? fromExample(json, source) : fromSchema(json, source);
+  }
   const attributes = objectsIn(valueAt(node.parameters, ['attributes', 'attributes'])).map(
     ([{ name, type }]) => [fixedText(name), { type }] as const,
   );

@@ -11,13 +11,14 @@ import {
   UNKNOWN,
   type Value,
 } from '../../script/values/value.ts';
+import { isBuiltInText } from '../catalog/description.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { ai, own, PASSES_ON } from '../decoding/decoder.ts';
 import { mentionsSchema } from '../decoding/model-requests.ts';
 import { secondCalls } from '../decoding/repeats.ts';
-import { checked, schemaValue } from '../decoding/schemas.ts';
+import { checked, schemaSetting, schemaValue } from '../decoding/schemas.ts';
 import { sourceOf, taintsFrom } from '../decoding/sources.ts';
-import type { Description, Model } from '../description.ts';
+import type { Description, Model, Unfilled } from '../description.ts';
 
 /** What all chains and agents share. `setting` holds the prompt, unless that is taken from a chat. */
 export function asking(node: WorkflowNode, setting: string, gives: Model['gives'] = 'text'): Model {
@@ -65,6 +66,16 @@ export function parsedReply(node: WorkflowNode): Value | undefined {
   const value = schemaValue(parser, source);
   // n8n wraps a reply in `output`, and in some versions unwraps a schema that has that key itself.
   return value.fields?.has('output') ? unknown(checked(source)) : value;
+}
+
+function exampleSchema(node: WorkflowNode): Unfilled | undefined {
+  const key = schemaSetting(node);
+  if (!isBuiltInText(parameter(node, key) ?? '')) return undefined;
+  return {
+    key,
+    problem: "still has n8n's example as its schema, so the model has to answer with a state and its cities",
+    remedy: 'open the node and replace the example with the fields that the reply should have',
+  };
 }
 
 /** In JSON mode a chain parses the reply. Undefined where that depends on the run. */
@@ -143,6 +154,7 @@ export default [
   ...ai('informationExtractor', (node) => ({
     model: { ...asking(node, 'text'), hasSchema: true },
     output: own(object([['output', schemaValue(node, sourceOf(node, 'reply').field('output'))]])),
+    unfilled: exampleSchema(node),
   })),
   ...ai('textClassifier', (node) => ({
     ...PASSES_ON,
@@ -169,5 +181,6 @@ export default [
   }),
   ...ai('guardrails', guardrails),
   // Their calls are among those of the node that they serve.
-  ...ai('modelSelector outputParserAutofixing outputParserStructured', () => ({ model: undefined })),
+  ...ai('modelSelector outputParserAutofixing', () => ({ model: undefined })),
+  ...ai('outputParserStructured', (node) => ({ model: undefined, unfilled: exampleSchema(node) })),
 ];

@@ -27,6 +27,7 @@ function mailbox(receiptFields: string): Decoder {
 export default [
   ...core('gmailTrigger microsoftOutlookTrigger emailReadImap', (node) => ({
     trigger: { kind: 'mail' },
+    count: 'several',
     output: own(
       receivedMessage(node, 'date internalDate historyId sizeEstimate labelIds labels receivedDateTime'),
     ),

@@ -9,10 +9,10 @@ const PUBLIC_APPS = `acuitySchedulingTrigger calTrigger calendlyTrigger eventbri
   koBoToolboxTrigger shopifyTrigger webflowTrigger wooCommerceTrigger workableTrigger zendeskTrigger`;
 
 export default [
-  ...core('rssFeedRead rssFeedReadTrigger', (node, { trigger }) => ({
+  ...core('rssFeedRead rssFeedReadTrigger', (node) => ({
     output: own(openObject(taintsFrom(node, 'outsider'))),
     uses: { url: 'address', feedUrl: 'address' },
-    count: trigger ? 'one' : 'several',
+    count: 'several',
   })),
   ...core('typeformTrigger jotFormTrigger surveyMonkeyTrigger wufooTrigger formstackTrigger', (node) => ({
     output: own(openObject(taintsFrom(node, 'outsider'))),

@@ -50,6 +50,7 @@ export default [
     return { ...rows, ...writtenRow(node, usual), ...withoutKeys(node, 'insert', 'Upsert') };
   }),
   ...core('googleSheets', (node, usual) => ({
+    count: valueAt(node.parameters, ['options', 'returnFirstMatch']) ? 'same' : usual.count,
     ...writtenRow(node, usual, [], node.version >= 4 ? object([['row_number', UNKNOWN]]) : undefined),
     ...withoutKeys(node, 'append', 'Append or Update Row'),
   })),

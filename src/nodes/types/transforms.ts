@@ -39,6 +39,9 @@ export default [
   ),
   ...core('convertToFile', () => ({ output: own(EMPTY_OBJECT) })),
   ...core('renameKeys', renameKeys),
+  ...core('readWriteFile', ({ parameters }) =>
+    /^[^*?[{]*$/.test(fixedText(parameters.fileSelector) ?? '*') ? { count: 'same' } : undefined,
+  ),
   ...core('extractFromFile spreadsheetFile readPDF', (node) => ({
     uses: parameter(node, 'operation') === 'toFile' ? undefined : { binaryPropertyName: 'file' },
     count: ['csv', 'xls', 'xlsx', 'ods', 'fromFile'].includes(parameter(node, 'operation') as string)

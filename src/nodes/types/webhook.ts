@@ -41,6 +41,7 @@ export default [
         openUnless: withoutLogin(node, 'Header Auth'),
         returnsLastItem: node.parameters.responseMode === 'lastNode',
         needsResponder: node.parameters.responseMode === 'responseNode',
+        takesOnlyGet: [methods].flat().every((method) => method === 'GET' || method === 'HEAD'),
       },
       output: own(request(node)),
       outputLabels: Array.isArray(methods)

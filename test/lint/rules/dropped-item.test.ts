@@ -128,6 +128,9 @@ test('a Loop Over Items needs a way back', () => {
   expect(lostAfter(Split, 'splitInBatches', 'Next:1 > Step > Next')).toEqual([]);
 });
 
+const rows = () => ({ type: 'dataTable', parameters: { operation: 'get' } });
+const firstMatch = { type: 'googleSheets', parameters: { options: { returnFirstMatch: true } } };
+const readFiles = (fileSelector) => ({ type: 'readWriteFile', parameters: { fileSelector } });
 const First = script('return { id: $json.id };');
 
 test.each([
@@ -141,7 +144,11 @@ test.each([
     First,
     0,
   ],
-  ['a search', { type: 'dataTable', parameters: { operation: 'get' } }, First, 0],
+  ['a search', rows(), script('return { id: $json.id };'), 1],
+  ['a search, of which it picks the first', rows(), script('return $input.first();'), 0],
+  ['a sheet that gives its first match', firstMatch, script('return { id: $json.id };'), 0],
+  ['one file', readFiles('/data/a.json'), script('return { id: $json.id };'), 0],
+  ['a pattern of files', readFiles('/data/*.json'), script('return { id: $json.id };'), 1],
   ['a split, for each item', Split, script('return { id: $json.id };', 'runOnceForEachItem'), 0],
   ['a split, with all items read too', Split, script('return { id: $json.id, n: $input.all().length };'), 0],
 ])('code that reads one item after %s', (_, Source, Next, count) => {
@@ -173,6 +180,7 @@ const classifier = (options = {}) => ({
     options,
   },
 });
+const Paid = branch('={{ $json.body.paid }}');
 const DIRECT = ['Hook > Step > Answer'];
 
 test.each([
@@ -198,11 +206,67 @@ test.each([
   ['a search after the response', { Step: search() }, ['Hook > Answer > Step'], []],
   ['a search beside the response', { Step: search() }, ['Hook > Answer', 'Hook > Step'], []],
   ['a search beside another way there', { Step: search() }, [...DIRECT, 'Hook > Answer'], []],
+  ['an If with an open branch', { Step: Paid }, DIRECT, ['Step']],
+  ['a branch that only saves', { Step: Paid, Keep: 'noOp' }, [...DIRECT, 'Step:1 > Keep'], ['Step']],
+  ['a Filter', { Step: { ...Paid, type: 'filter' } }, DIRECT, ['Step']],
+  ['a Switch without a fallback', { Step: sortBy('={{ $json.body.do }}', ['add']) }, DIRECT, ['Step']],
+  ['an open Other branch', { Step: classifier({ fallback: 'other' }) }, DIRECT, ['Step']],
+  [
+    'an open error output',
+    { Step: { type: 'httpRequest', onError: 'continueErrorOutput' } },
+    DIRECT,
+    ['Step'],
+  ],
+  ['an If that answers both ways', { Step: Paid }, [...DIRECT, 'Step:1 > Answer'], []],
+  ['a branch that stops the run', { Step: Paid, Stop: 'stopAndError' }, [...DIRECT, 'Step:1 > Stop'], []],
+  [
+    'an If that tells two triggers apart',
+    { Step: Paid, Daily: 'scheduleTrigger' },
+    [...DIRECT, 'Daily > Step'],
+    [],
+  ],
+  ['an If after the response', { Step: Paid }, ['Hook > Answer > Step'], []],
   ['a webhook that answers at once', { Hook: 'webhook', Step: search() }, DIRECT, []],
 ])('a response, with %s', (_, nodes, routes, expected) => {
   const findings = findingsOf('dropped-item', {
     nodes: { Hook, Answer: 'respondToWebhook', ...nodes },
     routes,
   });
+  expect(findings.map(({ node }) => node)).toEqual(expected);
+});
+
+const Pick = script('return $input.first();');
+const Fetch = { type: 'httpRequest', parameters: { url: '=https://example.com/{{ $json.id }}' } };
+
+test.each([
+  ['a mailbox', { Start: 'gmailTrigger' }, 'Start > Pick', ['Pick']],
+  ['a trigger that polls', { Start: 'googleDriveTrigger' }, 'Start > Pick', ['Pick']],
+  ['a trigger that is called for each event', { Start: 'githubTrigger' }, 'Start > Pick', []],
+  [
+    'a request for each row',
+    { Start: 'manualTrigger', Rows: rows(), Fetch },
+    'Start > Rows > Fetch > Pick',
+    ['Pick'],
+  ],
+  [
+    'a request for a row that was looked up',
+    { Start: 'webhook', Rows: search(), Fetch },
+    'Start > Rows > Fetch > Pick',
+    [],
+  ],
+  [
+    'a node that executes once',
+    { Start: 'gmailTrigger', Fetch: { ...Fetch, executeOnce: true } },
+    'Start > Fetch > Pick',
+    [],
+  ],
+  [
+    'code that has lost the others',
+    { Start: 'gmailTrigger', Parse: script('return JSON.parse($json.text);') },
+    'Start > Parse > Pick',
+    ['Parse'],
+  ],
+])('code that picks the first item after %s', (_, nodes, route, expected) => {
+  const findings = findingsOf('dropped-item', { nodes: { Pick, ...nodes }, routes: [route] });
   expect(findings.map(({ node }) => node)).toEqual(expected);
 });

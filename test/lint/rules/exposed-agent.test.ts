@@ -52,3 +52,30 @@ test.each([
 ])('%s', (_, nodes, severities) => {
   expect(found(nodes).map(({ severity }) => severity)).toEqual(severities);
 });
+
+const keyed = (sessionKey) => ({
+  type: 'memoryBufferWindow',
+  parameters: { sessionIdType: 'customKey', sessionKey },
+});
+const ownBot = { type: 'telegramTrigger', parameters: { additionalFields: { chatIds: '7' } } };
+
+test.each([
+  ['a fixed key', 'telegramTrigger', keyed('chat'), ['warning']],
+  ["the workflow's id", 'telegramTrigger', keyed('={{ $workflow.id }}'), ['warning']],
+  [
+    "the first version's default",
+    'telegramTrigger',
+    { type: 'memoryBufferWindow', typeVersion: 1 },
+    ['warning'],
+  ],
+  ["the chat's id", 'telegramTrigger', keyed('=chat-{{ $json.message.chat.id }}'), []],
+  ["the execution's id", 'telegramTrigger', keyed('={{ $execution.id }}'), []],
+  ['a fixed key, and a bot for one chat', ownBot, keyed('chat'), []],
+  ['a fixed key, and a schedule', 'scheduleTrigger', keyed('chat'), []],
+])('a memory with %s', (_, Start, Memory, severities) => {
+  const findings = findingsOf('exposed-agent', {
+    nodes: { Start, Ask: agent(), Memory },
+    routes: ['Start > Ask', 'Memory > Ask'],
+  });
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});

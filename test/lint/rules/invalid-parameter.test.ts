@@ -81,3 +81,25 @@ test.each([
   });
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });
+
+test.each([
+  ['outputParserStructured', {}, "n8n's example"],
+  ['outputParserStructured', { schemaType: 'manual' }, "n8n's example"],
+  ['informationExtractor', { text: 'a', schemaType: 'fromJson' }, "n8n's example"],
+  ['memoryPostgresChat', { sessionIdType: 'customKey' }, 'has no Key'],
+])('warns of %s that is left at %j', (type, parameters, words) => {
+  expect(found(type, parameters)).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining(words) },
+  ]);
+});
+
+test.each([
+  [{ jsonSchemaExample: '{ "kind": "a" }' }, 1.3],
+  [{ jsonSchema: '{ "type": "object" }' }, 1.1],
+])('accepts a parser with %j', (parameters, typeVersion) => {
+  expect(found('outputParserStructured', parameters, { typeVersion })).toEqual([]);
+});
+
+test('says whose operations it lists, where no resource was chosen', () => {
+  expect(found('googleDrive', { operation: 'search' })[0].fix).toContain('for the resource file');
+});

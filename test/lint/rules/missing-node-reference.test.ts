@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
-import { code, editFields } from '../../support/nodes.ts';
+import { branch, code, editFields } from '../../support/nodes.ts';
 
 const others = { Start: 'manualTrigger', Before: 'noOp', Beside: 'noOp', After: 'noOp', Hook: 'webhook' };
 const routes = ['Start > Before > Reader > After', 'Start > Beside'];
@@ -76,4 +76,29 @@ test('finds a read ahead in a node that is fed twice', () => {
     routes: [...routes, 'Beside > Reader'],
   };
   expect(findingsOf('missing-node-reference', sketch)).toHaveLength(1);
+});
+
+test.each([
+  ['.item of a node on one of them', "$('Large').item.json.id", ['warning']],
+  ['.item of a node on each', "$('Large').item.json.id + $('Small').item.json.id", ['warning']],
+  ['.item of a node before both', "$('Hook').item.json.id", []],
+  ['.first() of a node that may have run', "$('Large').first().json.id", []],
+  ['a read behind a test', "$json.isLarge ? $('Large').item.json.id : 0", []],
+])('where two routes meet, %s', (_, source, severities) => {
+  const nodes = { Hook: 'webhook', Large: 'noOp', Small: 'noOp', Reader: reads(source) };
+  const findings = findingsOf('missing-node-reference', {
+    nodes,
+    routes: ['Hook > Large > Reader', 'Hook > Small > Reader'],
+  });
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+});
+
+test.each([
+  ['a second trigger', 'chatTrigger', 'noOp', 1],
+  ['a second trigger that is disabled', { type: 'chatTrigger', disabled: true }, 'noOp', 0],
+  ['a second trigger, and an If in between', 'chatTrigger', branch('={{ $json.update_id }}', 'exists'), 0],
+])('a read of the trigger, with %s', (_, Chat, Step, count) => {
+  const nodes = { Bot: 'telegramTrigger', Chat, Step, Reader: reads("$('Bot').first().json.message") };
+  const routes = ['Bot > Step > Reader', 'Chat > Step'];
+  expect(findingsOf('missing-node-reference', { nodes, routes })).toHaveLength(count);
 });

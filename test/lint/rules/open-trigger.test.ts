@@ -118,3 +118,11 @@ test('a test that may go either way closes nothing that both ways reach', () => 
   expect(found('webhook', nodes, ['Start > Test > Ask'])).toEqual([]);
   expect(found('webhook', nodes, ['Start > Test > Ask', 'Test:1 > Ask'])).toEqual(['warning']);
 });
+
+test.each([
+  ['one document that the owner picked', 'faq', 'warning'],
+  ['any document that the model names', "={{ $fromAI('id') }}", 'error'],
+])('a bot whose agent reads %s', (_, documentURL, severity) => {
+  const Read = typed('googleDocsTool', { operation: 'get', documentURL });
+  expect(found('telegramTrigger', { Ask: agent(), Read }, ['Start > Ask', 'Read > Ask'])).toEqual([severity]);
+});

@@ -84,3 +84,18 @@ test.each([
 });
 
 test('finds a Code node without code', () => expect(found('code')).toHaveLength(1));
+
+test.each([
+  [editFields({ x: '={{ YOUR API KEY }}' }), ['warning']],
+  [editFields({ x: '={{ <sheet id> }} and {{{SHEET}}}' }), ['warning']],
+  [editFields({ x: '={{ YOUR API KEY }} and {{ $json.first name }}' }), ['warning', 'error']],
+  [code('return { isMine: $json.id === <<Your ID>> };'), ['warning']],
+  [code('return { id: {{YOUR_ID}} };'), ['warning']],
+  [code('return { id: {{ $json.id }} };'), ['error']],
+  [code('return { page: <p>Hello</p> };'), ['error']],
+])('tells a placeholder from a mistake (%#)', (node, severities) => {
+  const findings = found(node);
+  expect(findings.map(({ severity }) => severity)).toEqual(severities);
+  for (const { severity, message } of findings)
+    expect(message.includes('placeholder')).toBe(severity === 'warning');
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
-import { afterModel, branch, chain, code, editFields, sendMail } from '../../support/nodes.ts';
+import { afterModel, agent, branch, chain, code, editFields, sendMail } from '../../support/nodes.ts';
 import { reportedInLab, swap } from './lab-edits.ts';
 
 const found = (nodes, routes) =>
@@ -232,4 +232,74 @@ test.each([
 ])('an object in %s', (text, count) => {
   const nodes = { Start: 'manualTrigger', Set: editFields({ total: '1' }), Use: editFields({ text }) };
   expect(findingsOf('unknown-field', { nodes, routes: ['Start > Set > Use'] })).toHaveLength(count);
+});
+
+const jsonText = '={ "order": {{ $json }} }';
+
+test.each([
+  ['a prompt', chain('=Sum up: {{ $json }}'), 1],
+  [
+    'a JSON body',
+    { type: 'httpRequest', parameters: { sendBody: true, specifyBody: 'json', jsonBody: jsonText } },
+    1,
+  ],
+  ['the JSON of Edit Fields', { type: 'set', parameters: { mode: 'raw', jsonOutput: jsonText } }, 0],
+  ['a text with a date', editFields({ a: '=On {{ new Date() }}, {{ new Error("no") }} in {{ /a/ }}' }), 0],
+])('a row of unknown shape in %s', (_, Use, count) => {
+  const nodes = { Start: 'manualTrigger', Rows: 'googleSheets', Use };
+  expect(findingsOf('unknown-field', { nodes, routes: ['Start > Rows > Use'] })).toHaveLength(count);
+});
+
+const meeting = {
+  Start: { type: 'webhook', parameters: { httpMethod: 'POST' } },
+  Order: editFields({ total: '={{ $json.body.total }}' }),
+  'Large?': branch('={{ $json.total }}', 'gt', 100),
+  Tell: sendMail('A large order'),
+};
+const MEETING = ['Start > Order > Large? > Tell > Meet', 'Large?:1 > Meet'];
+const Log = editFields({ a: '={{ $json.total }}' });
+
+test.each([
+  ['a read', { Meet: Log }, [], ['Meet']],
+  ['a read in code', { Meet: code('return { a: $json.total };') }, [], ['Meet']],
+  ['a read one step on', { Meet: 'noOp', Log }, ['Meet > Log'], ['Log']],
+  ['a fallback', { Meet: editFields({ a: '={{ $json.total ?? 0 }}' }) }, [], []],
+  [
+    'a read behind a test',
+    { Meet: editFields({ a: "={{ $('Tell').isExecuted ? 0 : $json.total }}" }) },
+    [],
+    [],
+  ],
+  ['a field for each route', { Meet: editFields({ a: '={{ $json.total }}{{ $json.threadId }}' }) }, [], []],
+  ['a branch on the field', { Meet: branch('={{ $json.total }}', 'gt', 0), Log }, ['Meet > Log'], []],
+  ['a Merge', { Meet: 'merge', Log }, ['Meet > Log'], []],
+])('where a receipt and the item meet: %s', (_, nodes, routes, expected) => {
+  const findings = findingsOf('unknown-field', {
+    nodes: { ...meeting, ...nodes },
+    routes: [...MEETING, ...routes],
+  });
+  expect(findings.map(({ node }) => node)).toEqual(expected);
+  for (const { message } of findings)
+    expect(message).toContain('reads total, which the items that come from "Tell"');
+});
+
+test.each([
+  [{}, '$json.body.id', 1],
+  [{ multipleMethods: true, httpMethod: ['GET', 'HEAD'] }, '$json.body.id', 1],
+  [{ multipleMethods: true }, '$json.body.id', 0],
+  [{ httpMethod: 'POST' }, '$json.body.id', 0],
+  [{}, '$json.body.id ?? $json.query.id', 0],
+  [{}, 'JSON.stringify($json)', 0],
+])('a webhook with %j, and a read of %s', (parameters, read, count) => {
+  const nodes = { Start: { type: 'webhook', parameters }, Use: editFields({ a: `={{ ${read} }}` }) };
+  expect(findingsOf('unknown-field', { nodes, routes: ['Start > Use'] })).toHaveLength(count);
+});
+
+test.each([
+  ['a bot', { type: 'telegramTrigger', parameters: { updates: ['message'] } }, 1],
+  ['a chat', 'chatTrigger', 0],
+  ['a field of that name', editFields({ sessionId: '7' }), 0],
+])('a memory that takes its session from %s', (_, Start, count) => {
+  const nodes = { Start, Ask: agent('Hello'), Memory: 'memoryBufferWindow' };
+  expect(findingsOf('unknown-field', { nodes, routes: ['Start > Ask', 'Memory > Ask'] })).toHaveLength(count);
 });
