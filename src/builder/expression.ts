@@ -1,7 +1,15 @@
 import { UserError } from '../common/user-error.ts';
-import { defer, giving, refuse, type Question } from './guard/deferred.ts';
-import { access, literal } from './javascript.ts';
-import type { FieldType, Shape } from './shape.ts';
+import {
+  defer,
+  deferredOf,
+  giving,
+  refusal,
+  refuse,
+  type Deferred,
+  type Question,
+} from './guard/deferred.ts';
+import { access, literal, usesOf } from './javascript.ts';
+import { typeOf, type FieldType, type Shape } from './shape.ts';
 import type { Described, Untyped } from './types.ts';
 
 export type Literal = string | number | boolean | null;
@@ -40,7 +48,7 @@ export function isBuiltExpression(value: unknown): value is Expression {
 
 /** A list, or an object in `{ }`. */
 export function isData(value: unknown): value is Readonly<Record<string, unknown>> {
-  return Array.isArray(value) || (kindOf(value) === 'Object' && !isBuiltExpression(value));
+  return Array.isArray(value) || (kindOf(value) === 'Object' && !deferredOf(value));
 }
 
 /** Such as `Date` or `Promise`. Unlike a prototype, it is the same in a test runner's context. */
@@ -56,16 +64,38 @@ export function expression<Type>(
   const [first] = parts;
   const name =
     parts.length === 1 && typeof first === 'object' && 'code' in first ? first.code : 'an expression';
-  const description = { name, settled };
-  const built = {
-    [CONTENT]: { parts, shape },
-    [Symbol.toPrimitive]: () => refuse('a conversion', description),
-    [Symbol.iterator]: () => refuse('a loop', description),
+  return standIn({ parts, shape }, { name, settled });
+}
+
+/** What a template holds in place of a value. It refuses each use that a proxy can notice, but for those in `allowed`. */
+export function standIn<Type>(
+  content: Content,
+  given: Deferred,
+  { field, ...allowed }: ProxyHandler<object> & { readonly field?: (key: string) => unknown } = {},
+): Expression<Type> {
+  const mayBeList = [undefined, 'array'].includes(typeOf(content.shape));
+  const description = mayBeList ? given : { ...given, settled: [...given.settled, 'list' as const] };
+  const refusing = (use: string) => (): never => refuse(use, description);
+  const members: Record<PropertyKey, unknown> = {
+    [CONTENT]: content,
+    [Symbol.toPrimitive]: refusing('a conversion'),
+    [Symbol.iterator]: refusing('a loop'),
   };
-  return defer(
-    Object.defineProperty(built, 'toJSON', { value: built[Symbol.toPrimitive], configurable: true }),
-    description,
-  );
+  const proxy = new Proxy(members, {
+    get(_, key) {
+      if (typeof key === 'symbol') return members[key];
+      if (key === 'toJSON') refuse('JSON.stringify()', description);
+      // `await` asks for `then`.
+      return field ? field(key) : key === 'then' ? undefined : refuse('a property', description);
+    },
+    has: refusing('in'),
+    set: refusing('a change'),
+    deleteProperty: refusing('a change'),
+    ownKeys: refusing('a copy'),
+    getOwnPropertyDescriptor: refusing('Object.hasOwn()'),
+    ...allowed,
+  });
+  return defer(proxy, description) as Expression<Type>;
 }
 
 export function contentOf(value: unknown): Content {
@@ -82,7 +112,17 @@ export function contentOf(value: unknown): Content {
 
 export function wordsFor(value: unknown): string {
   if (typeof value === 'number' || value == null) return String(value);
-  return `a JavaScript ${typeof value === 'object' ? kindOf(value) : typeof value}`;
+  return (
+    deferredOf(value)?.name ?? `a JavaScript ${typeof value === 'object' ? kindOf(value) : typeof value}`
+  );
+}
+
+/** A replacer for JSON.stringify(), which would drop a function, and turn NaN or a Map into something else. */
+export function refusingLosses(key: string, value: unknown): unknown {
+  const isKept =
+    value == null || isData(value) || ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
+  if (isKept) return value;
+  throw new UserError(`"${key}" is ${wordsFor(value)}, which JSON cannot hold`);
 }
 
 /** The value as a node's parameter holds it. Text becomes an expression only where it has to. */
@@ -153,7 +193,22 @@ export function js(
   const code = String.raw({ raw }, ...values.map(operand));
   if (code.includes('}}'))
     throw new UserError('n8n ends an expression at "}}": put a space between the braces');
+  checkOperands(raw, values);
   return expression([{ code, compound: true }], 'unknown');
+}
+
+const OPERAND = '$operand';
+
+/** Inside quotes, a field would reach n8n as the text of its own path. A number or boolean is the same anywhere. */
+function checkOperands(raw: readonly string[], values: readonly unknown[]): void {
+  const marked = values.map((value) =>
+    typeof value === 'string' || isBuiltExpression(value) ? OPERAND : value,
+  );
+  const count = marked.filter((value) => value === OPERAND).length;
+  if (count > 0 && (usesOf(OPERAND, String.raw({ raw }, ...marked)) ?? count) < count)
+    throw refusal(
+      "js`…` takes a value only as an operand, and not inside quotes or a pattern, or after a dot. Write js`'Hi ' + ${item.a}`, or js`${item.a}[${item.key}]`",
+    );
 }
 
 /** A list of values, as JavaScript for n8n to run. */
@@ -186,5 +241,6 @@ export const cast = {
   object: castTo('object'),
 };
 
-for (const make of [js, expr, ...Object.values(cast)]) giving({ name: 'an expression', settled: [] }, make);
-for (const make of [text, concat]) giving({ name: 'a text', settled: ['presence'] }, make);
+for (const make of [js, expr, ...Object.values(cast)])
+  giving({ name: 'an expression', settled: ['list'] }, make);
+for (const make of [text, concat]) giving({ name: 'a text', settled: ['presence', 'list'] }, make);

@@ -1,6 +1,8 @@
+import { parse } from 'meriyah';
 import { unicodeEscape } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { FORBIDDEN_NAMES } from '../script/forbidden-names.ts';
+import { walk } from '../script/tree.ts';
 
 const ESCAPES: Record<string, string> = { "'": "\\'", '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
@@ -26,6 +28,21 @@ export function checkReadable(field: string): void {
     throw new UserError(
       `n8n stops the run when an expression reads a field named "${field}": give the field another name, in a Code node if it comes from outside`,
     );
+}
+
+/** How often code uses a name as a variable. Undefined if it is no expression, which lint reports. */
+export function usesOf(name: string, code: string): number | undefined {
+  try {
+    let uses = 0;
+    walk(parse(`(${code}\n)`), ({ tree, parent, key }) => {
+      const isAfterDot =
+        key === 'property' && parent?.tree.type === 'MemberExpression' && !parent.tree.computed;
+      if (tree.type === 'Identifier' && tree.name === name && !isAfterDot) uses++;
+    });
+    return uses;
+  } catch {
+    return undefined;
+  }
 }
 
 /** What follows an object to read one of its keys: `.a`, `[0]` or `['a b']`. */

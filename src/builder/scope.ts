@@ -1,15 +1,7 @@
 import type { Json, JsonObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
-import {
-  CONTENT,
-  expression,
-  isBuiltExpression,
-  isData,
-  toParameter,
-  wordsFor,
-  type Expression,
-} from './expression.ts';
-import { defer, refusal, refuse, rethrowingRefusals, type Deferred } from './guard/deferred.ts';
+import { isBuiltExpression, isData, standIn, toParameter, wordsFor, type Expression } from './expression.ts';
+import { refusal, refuse, rethrowingRefusals, type Deferred } from './guard/deferred.ts';
 import { checkReader, ITEM } from './guard/source.ts';
 import { access, checkReadable, literal } from './javascript.ts';
 import { fieldOf, requireField, type Shape } from './shape.ts';
@@ -65,8 +57,6 @@ function pathTo(path: Path): Expression {
     : { name: code, settled: [], optional: () => pathTo({ ...path, isOptional: true }) };
 
   function field(key: string): Expression {
-    // JSON.stringify() asks for this key.
-    if (key === 'toJSON') refuse('JSON.stringify()', description);
     if (
       typeof shape === 'string' &&
       !fieldOf(shape, key) &&
@@ -74,6 +64,8 @@ function pathTo(path: Path): Expression {
     )
       refuse('a method', description);
     checkReadable(key);
+    if (code.endsWith('.item.json.item') && key === 'json' && shape === 'unknown')
+      throw refusal(`$() gives the item's fields themselves: leave out .item.json, as in $('Name').field`);
     const step = access(key);
     return pathTo({
       code: code + step,
@@ -82,11 +74,8 @@ function pathTo(path: Path): Expression {
     });
   }
 
-  const proxy = new Proxy(expression([{ code, optionalCode }], shape), {
-    get: (target, key) => (typeof key === 'symbol' ? target[key as typeof CONTENT] : field(key)),
-    has: () => refuse('in', description),
-    set: () => refuse('a change', description),
-    deleteProperty: () => refuse('a change', description),
+  return standIn({ parts: [{ code, optionalCode }], shape }, description, {
+    field,
     // The fields are listed, so that `...item` copies them.
     ownKeys() {
       if (typeof shape === 'object') return Object.keys(shape);
@@ -99,7 +88,6 @@ function pathTo(path: Path): Expression {
       return Object.hasOwn(shape, key) ? { enumerable: true, configurable: true } : undefined;
     },
   });
-  return defer(proxy, description);
 }
 
 /** Writes parameters as JSON, with each function and expression in them worked out. */

@@ -2,12 +2,15 @@
 import { isObject } from '../common/json.ts';
 import { UserError } from '../common/user-error.ts';
 import { reach } from '../export/graph.ts';
+import { deferredOf } from './guard/deferred.ts';
+import { noteCaller } from './guard/packages.ts';
 import type { Trail } from './step.ts';
 
 /** Only while a template runs: its calls that no workflow holds yet, by their serial numbers. */
 let unused: Map<number, Trail> | undefined;
 
 export function noteMade(trail: Trail): void {
+  noteCaller();
   // A sub-node that is attached to nothing would do nothing.
   const matters = trail.step ? !trail.step.isSubNode : trail.links.length > 0;
   if (matters) unused?.set(trail.serial, trail);
@@ -36,12 +39,14 @@ export async function refusingStrays<Result>(
 }
 
 function trailsIn(values: readonly unknown[]): Trail[] {
-  const all = reach(values, (value) => (isFlow(value) ? [] : membersOf(value)));
+  const all = reach(values, (value) => (isFlow(value) || deferredOf(value) ? [] : membersOf(value)));
   return [...all].filter(isFlow).map(({ trail }) => trail);
 }
 
 function isFlow(value: unknown): value is { trail: Trail } {
-  return isObject(value) && Object.hasOwn(value, 'trail') && Object.hasOwn(value, 'ends');
+  return (
+    isObject(value) && !deferredOf(value) && Object.hasOwn(value, 'trail') && Object.hasOwn(value, 'ends')
+  );
 }
 
 /** The insides of any other class are its own business, and its getters may do anything. */

@@ -3,6 +3,7 @@ import { UserError } from '../common/user-error.ts';
 import type { ConnectionsJson } from '../export/connections.ts';
 import { toWorkflow } from '../export/workflow.ts';
 import { sortTargets, toConnections } from './connections.ts';
+import { refusingLosses } from './expression.ts';
 import { placeNodes } from './layout.ts';
 import { checkKeys } from './options.ts';
 import { reference, type Referred } from './references.ts';
@@ -70,7 +71,10 @@ export function workflow(
   for (const [node, position] of placeNodes(graph)) node.json.position = [...position];
   // Through JSON, so that keys without a value are gone.
   return JSON.parse(
-    JSON.stringify({ name, nodes, connections, settings, pinData, ...untypedKeys, active: false }),
+    JSON.stringify(
+      { name, nodes, connections, settings, pinData, ...untypedKeys, active: false },
+      refusingLosses,
+    ),
   ) as BuiltWorkflow;
 }
 

@@ -93,11 +93,26 @@ const SETTINGS = [
   'untypedSettings',
 ];
 
+/** With those of the short forms that take no function or expression. */
+const SETTING_TYPES: Readonly<Record<string, string>> = {
+  ...TAB_SETTINGS,
+  batchSize: 'number',
+  eachItem: 'boolean',
+  ignoreCase: 'boolean',
+  includeOtherFields: 'boolean',
+  looseTypeValidation: 'boolean',
+  mayEndEarly: 'boolean',
+  otherwise: 'boolean',
+};
+
 /** n8n takes a setting of the wrong form for its default, so a slip would show only when it matters. */
 function checkSettings({ definition: { options = [], version, versions }, settings }: Step): void {
   checkKeys(settings, [...options, ...(versions ? ['version'] : []), ...SETTINGS], 'it has no setting');
-  const mistyped = TAB_KEYS.find((key) => !['undefined', TAB_SETTINGS[key]].includes(typeof settings[key]));
-  if (mistyped) throw new UserError(`its setting "${mistyped}" must be a ${TAB_SETTINGS[mistyped]}`);
+  for (const [key, value] of Object.entries(settings)) {
+    const type = SETTING_TYPES[key];
+    if (type && !['undefined', type].includes(typeof value))
+      throw new UserError(`its setting "${key}" must be a ${type}`);
+  }
   if (settings.onError !== undefined && !ON_ERROR.includes(settings.onError))
     throw new UserError(`its onError must be a branch, or one of ${ON_ERROR.join(', ')}`);
   if (versions && !versions.includes(version!))

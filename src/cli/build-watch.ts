@@ -9,7 +9,7 @@ const IMPORTABLE = /\.(?:[cm]?[jt]s|json)$/;
  * Builds now and after each save of a file among the templates, or of a module or config in the project. Each build is a
  * process of its own, so that it reads every file afresh and a template that crashes ends only that build.
  */
-export function watchBuilds(templates: readonly string[], out: string): Promise<never> {
+export function watchBuilds(templates: readonly string[], out = 'workflows'): Promise<never> {
   const isIn = (path: string, folder: string): boolean => (path + sep).startsWith(resolve(folder) + sep);
   const isExport = (path: string): boolean => path.endsWith('.json') && isIn(path, out);
   const isSource = (path: string): boolean =>

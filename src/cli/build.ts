@@ -22,7 +22,7 @@ import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
 
 export interface BuildOptions {
-  readonly out: string;
+  readonly out?: string;
   readonly check?: boolean;
   readonly force?: boolean;
   readonly lint: boolean;
@@ -90,7 +90,7 @@ async function finish(
     return exitWith(EXIT.rejected);
   }
   const isUpToDate = isCurrent(output, text);
-  if (!isUpToDate) checkReplaceable(output, read, session.force || session.check);
+  if (!isUpToDate) checkReplaceable({ path, output }, read, session.force || session.check);
   if (session.check && !isUpToDate) {
     print(`${printable(`${output} is stale: run \`flowlatch build\` to make it from ${path}`)}\n`);
     return exitWith(EXIT.rejected);

@@ -13,7 +13,7 @@ import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, print, tell } from './output.ts';
 
 export interface ImportOptions {
-  readonly out: string;
+  readonly out?: string;
   readonly force?: boolean;
 }
 
@@ -24,7 +24,7 @@ interface Session extends ImportOptions {
 
 export async function importFiles(paths: readonly string[], options: ImportOptions): Promise<void> {
   const session: Session = { ...options, sources: new Map() };
-  for (const file of findSources(paths, /\.json$/i, { home: 'workflows', out: options.out }))
+  for (const file of findSources(paths, /\.json$/i, { from: 'workflows', to: 'templates', out: options.out }))
     await importFile(file, session).catch((error: unknown) =>
       fail(error instanceof UserError ? error.message : `cannot read ${file.path}: ${causeOf(error)}`),
     );

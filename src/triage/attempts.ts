@@ -1,4 +1,5 @@
 import type { Branch, Chain } from '../builder/chain.ts';
+import { js } from '../builder/expression.ts';
 import type { Flow } from '../builder/flow.ts';
 import { TEXT_VERSION } from '../builder/nodes/llm.ts';
 import type { Ran, Untyped } from '../builder/types.ts';
@@ -30,12 +31,15 @@ export function askTwice<Extra>(
   { from, carry, valid, invalid, failed }: Attempts<Extra>,
 ): Flow {
   const version = model.givesJson ? TEXT_VERSION : undefined;
+  // In JSON mode, n8n puts a list in `data`, and a number, a boolean or null in `response`.
+  const replyIn = (item: Untyped): Untyped =>
+    model.givesJson ? js`${item.text} ?? JSON.stringify($json.data ?? $json.response?.text)` : item.text;
   return (items as AnyChain)
     .llm(NODES.model1, { model, version, prompt: (_, $) => first($(from)), onError: failed })
     .set(NODES.normalise1, (item, $) => ({
       ...carry($(from)),
-      raw: item.text,
-      raw_attempt_1: item.text,
+      raw: replyIn(item),
+      raw_attempt_1: replyIn(item),
       attempt_count: 1,
     }))
     .validate(NODES.validate1, contract)
@@ -56,8 +60,8 @@ export function askTwice<Extra>(
         ...carry($(NODES.validate1)),
         raw_attempt_1: $(NODES.validate1).raw,
         reason_attempt_1: $(NODES.validate1).reason,
-        raw: item.text,
-        raw_attempt_2: item.text,
+        raw: replyIn(item),
+        raw_attempt_2: replyIn(item),
         attempt_count: 2,
       }))
       .validate(NODES.validate2, contract)

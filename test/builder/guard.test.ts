@@ -12,7 +12,7 @@ import { flowlatch, folderWith } from '../support/cli.ts';
 const template = (
   value: string,
   imports = '',
-) => `import { allOf, concat, is, js, manual, text, workflow } from 'flowlatch';
+) => `import { allOf, cast, concat, env, is, js, manual, text, workflow } from 'flowlatch';
 ${imports}
 const items = manual().code('In', 'return [];');
 export default workflow('W', items.set('Out', (i: any, $: any) => ({
@@ -21,6 +21,11 @@ export default workflow('W', items.set('Out', (i: any, $: any) => ({
 `;
 
 const inside = (statements: string) => `(() => { ${statements} })()`;
+
+function valueIn(cwd: string, name: string) {
+  const { nodes } = JSON.parse(readFileSync(join(cwd, `workflows/${name}.json`), 'utf8'));
+  return nodes[2].parameters.assignments.assignments[0].value;
+}
 
 const MISUSES = [
   "i.vip ? 'gold' : 'basic'",
@@ -74,6 +79,33 @@ const MISUSES = [
   inside("try { return JSON.parse(i.raw); } catch { return 'none'; }"),
   "((name = 'none') => name)(i.name)",
   "(function ({ name = 'none' }) { return name; })(i)",
+  inside("try { throw { v: i.a }; } catch ({ v = 'none' }) { return v; }"),
+  inside("const all = {}; ({ a: all.a = 'none' } = i); return all.a;"),
+  inside("const all = { a: i.a }; all['A'.toLowerCase()] ??= 'none'; return all.a;"),
+  "i.kind === 'function'",
+  "['a']?.slice().includes(i.kind)",
+  "['a'].concat(i.tags).length",
+  '[i.tags].flat().length',
+  "['tags'].flatMap((key) => i[key]).length",
+  'Array(i.count).length',
+  'Array.from([i.vip], Boolean)[0]',
+  'Boolean.call(null, i.vip)',
+  'Reflect.apply(Boolean, null, [i.vip])',
+  'Object.prototype.toString.call(i.a)',
+  "new Map([[i.kind, 1]]).has('a')",
+  "new Map().set(i.kind, 1).has('a')",
+  'text`${i.name}`.length ?? 0',
+  "cast.array(i.tags)[0] ?? 'none'",
+  'Object.keys({ ...js`${i.body}` }).length',
+  "'a' in cast.object(i.body)",
+  '`${is.number.gt(i.a, 1)}`',
+  "js`'Hi ${i.name}'`",
+  'js`${i.body}.${i.key}`',
+  "env('shop') === 'Main'",
+  "env('shop').toUpperCase()",
+  "require('zod').z.string().safeParse(i.name).success",
+  "require('zod').z.object({}).safeParse({ body: { a: i.a } }).success",
+  "require('node:querystring').stringify({ q: i.name })",
 ];
 
 describe('build', () => {
@@ -88,22 +120,78 @@ describe('build', () => {
   });
 
   test.each([
-    [
-      'tier.ts',
-      "type Tier = string;\n\nexport const tier = (vip: unknown): Tier => (vip ? 'gold' : 'basic');",
-      'tier.ts:3',
-    ],
-    ['tier.mjs', "export const tier = (vip) => (vip ? 'gold' : 'basic');", 'a.ts:5'],
-    [
-      'tier.cjs',
-      "const pick = (vip) => (vip ? 'gold' : 'basic');\nexports.tier = (vip) => pick(vip);",
-      'a.ts:5',
-    ],
-  ])('refuses a helper in %s', (name, helper, place) => {
-    const source = template('tier(i.vip)', `import { tier } from '../lib/${name}';`);
-    const cwd = folderWith({ 'templates/a.ts': source, [`lib/${name}`]: helper });
+    ['tier.ts', 'type Tier = string;\nexport const tier = (vip: unknown): Tier =>'],
+    ['tier.mjs', '\nexport const tier = (vip) =>'],
+    ['tier.js', '\nexport const tier = (vip) =>'],
+    ['tier.cjs', '\nexports.tier = (vip) =>'],
+  ])('refuses a helper in %s, at its own line', (name, start) => {
+    const cwd = folderWith({
+      'templates/a.ts': template('tier(i.vip)', `import { tier } from '../lib/${name}';`),
+      [`lib/${name}`]: `${start} (same(vip) ? 'gold' : 'basic');\nconst same = (value) => value;`,
+    });
     const { code, stderr } = flowlatch(['build'], { cwd });
-    expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`${place}: node "Out".*js\``))]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`${name}:2: node "Out".*js\``))]);
+  });
+
+  const HELPERS = `const same = (value) => value;
+const tier = (vip) => (same(vip) ? 'gold' : 'basic');
+const helpers = {
+  tier,
+  bound: tier.bind(null),
+  inside: (outer) => tier(outer.inner.vip),
+  called: (give) => tier(give()),
+  tag: (_, vip) => tier(vip),
+  fields: (item) => ({ v: tier(item.vip) }),
+  first: (...values) => values.slice(0, 1)[0],
+};`;
+  const PACKAGES = {
+    'node_modules/old/index.js': `${HELPERS}\nmodule.exports = helpers;`,
+    'node_modules/new/package.json': '{ "type": "module", "exports": { "import": "./index.js" } }',
+    'node_modules/new/index.js': `${HELPERS}\nexport default helpers;`,
+  };
+
+  test.each(['old', 'new'])('follows a field into the package %s', (name) => {
+    const using = (value: string) => template(value, `import h from '${name}';`);
+    const misuses = [
+      'h.tier(i.vip)',
+      'h.bound(i.vip)',
+      'h.inside({ inner: { vip: i.vip } })',
+      inside('const { vip } = i; return h.called(() => vip);'),
+      'h.tag`${i.vip}`',
+      '[i.vip].map(h.tier)[0]',
+    ];
+    const cwd = folderWith({
+      ...PACKAGES,
+      ...Object.fromEntries(misuses.map((value, at) => [`templates/t${at}.ts`, using(value)])),
+      'templates/whole.ts': using('1').replace(/\(i: any[^]*/, 'h.fields));'),
+      'templates/sound.ts': using('h.first(i.a, i.b)'),
+    });
+    const { stdout, stderr } = flowlatch(['build', '--no-lint'], { cwd });
+    expect(misuses.filter((_, at) => !new RegExp(`t${at}\\.ts:5\\b.*\`\\? :\``).test(stderr))).toEqual([]);
+    expect(stderr).toContain('whole.ts:4');
+    expect(stdout).toMatch(/^Built \S*sound\.json from \S*\n$/);
+    expect(valueIn(cwd, 'sound')).toBe('={{ $json.a }}');
+  });
+
+  test('runs a template once if its packages meet no field', () => {
+    const source = template('h.tier(true)', "import h from 'old'; console.log('ran');");
+    const cwd = folderWith({ ...PACKAGES, 'templates/a.ts': source });
+    expect(flowlatch(['build', '--no-lint'], { cwd }).stdout.match(/ran/g)).toHaveLength(1);
+    expect(valueIn(cwd, 'a')).toBe('gold');
+  });
+
+  test('runs JavaScript files as Node does', () => {
+    const imports =
+      "import old from './old.cjs'; import typed from './typed.cjs'; import * as late from './late.mjs';";
+    const cwd = folderWith({
+      'templates/a.ts': template('[old.eight, typed.default, (late.add(), late.count)].join()', imports),
+      'templates/old.cjs': "#!/usr/bin/env node\nthis.eight = require('./sloppy.cjs').eight\nreturn",
+      'templates/sloppy.cjs': "require('./old.cjs')\nwith (exports) { exports.eight = undeclared = 010 }",
+      'templates/typed.cjs': "exports.__esModule = true; exports.default = 'inner';",
+      'templates/late.mjs': 'export let count = await 1; export const add = () => count++;',
+    });
+    expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toBe('');
+    expect(valueIn(cwd, 'a')).toBe('8,inner,2');
   });
 
   test("leaves alone the DSL's own functions, which are handed expressions", () => {
@@ -127,17 +215,18 @@ export default workflow('W', manual().llm('Ask', { model, prompt: given, system:
       'i.a?.b': '={{ $json.a.b }}',
       "js`${i.a?.b.c?.[0]} ?? 'none'`": "={{ $json.a?.b.c?.[0] ?? 'none' }}",
       'typeof undeclared': 'undefined',
+      '[text`a${i.a}`].concat(text`${i.b}`).flat().at(-1)': '={{ $json.b }}',
+      "new Map().set('a', i.a).get('a')": '={{ $json.a }}',
+      '((a, b) => concat(a, b)).bind(null, i.a).call(null, i.b)': '={{ $json.a + $json.b }}',
+      "Function.prototype.bind.apply(Function.prototype.call, [/a/.test])(/a/, 'a')": true,
+      'js`"${3}px" + ${i.a}`': '={{ "3px" + $json.a }}',
+      "`For ${env('shop')} `.trim()": 'For __env.shop__',
       'String((a, b = 1) => (a ? a.f(b) : !b))': '(a, b = 1) => a ? a.f(b) : !b',
     };
     const sources = Object.keys(values).map((value, at) => [`templates/t${at}.ts`, template(value)]);
     const cwd = folderWith(Object.fromEntries(sources));
     expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toBe('');
-    const built = sources.map((_, at) =>
-      JSON.parse(readFileSync(join(cwd, `workflows/t${at}.json`), 'utf8')),
-    );
-    expect(built.map(({ nodes }) => nodes[2].parameters.assignments.assignments[0].value)).toEqual(
-      Object.values(values),
-    );
+    expect(sources.map((_, at) => valueIn(cwd, `t${at}`))).toEqual(Object.values(values));
   });
 });
 
@@ -147,9 +236,16 @@ test.each([
   'class A { #x = 1; #f() { return this.#x; } g() { return this.#f(); } } class B extends A { constructor() { super(); } g() { return super.g() + 1; } } new B().g()',
   'const o = {}; o.a ??= 1; o.a &&= 2; const { a = 5, b = a } = o, c = b; let d; [d = 4] = []; [a, b, c, d].join()',
   'let s = ""; for (const [k = "d"] of [[], ["e"]]) s += k; (0, 1) ? s : new Date',
+  'const o = { t(_, n) { return this.m + n; }, m: 1 }; let s; try { throw {}; } catch ({ e = 2 }) { s = o.t`${0, e}`; } s',
   'const f = (a = 1) => ({ a }); const g = function (b = 2) {}; [f.name, f().a, g(), f((1, 2),).a].join()',
 ])('instrumented code does the same, and can be restored: %s', (code) => {
-  const __flowlatchGuards = { ask: (value) => value, optional: (value) => value, call: (...all) => all[2] };
+  const __flowlatchGuards = {
+    ask: (value) => value,
+    optional: (value) => value,
+    hold: (it) => it && { it },
+    tagged: (_, value) => value,
+    call: (...all) => all[2],
+  };
   expect(runInNewContext(instrument(code), { __flowlatchGuards })).toBe(runInNewContext(code));
   expect(withoutGuards(instrument(code))).toBe(code);
 });
@@ -192,6 +288,8 @@ describe('without build', () => {
 
   test('leaves alone what is decided during the build', () => {
     const greeting = (name, mark = '!') => text`Hi ${name}${mark || '.'}`;
+    const bound = greeting.bind(null);
+    expect(built((i) => ({ a: bound(i.name), b: greeting.call(null, i.name) }))).not.toThrow();
     expect(built((i) => ({ a: process.pid ? i.a : i.b, b: greeting(i.name) }))).not.toThrow();
   });
 });

@@ -136,7 +136,7 @@ test.each(Object.entries(MISTAKES))('build refuses %s', (_, mistake) => {
   const { code, stdout, stderr } = flowlatch(['build'], { cwd });
   expect(stdout + stderr).toMatch(mistake[3]);
   expect(stdout + stderr).not.toContain(openAiKey().slice(10));
-  expect(stderr).toContain('error: templates/scores.ts: ');
+  expect(stderr).toMatch(/error: templates\/scores\.ts(?::\d+)?: /);
   expect(code).not.toBe(0);
   expect(existsSync(join(cwd, 'workflows'))).toBe(false);
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { flowlatch, folderWith } from '../support/cli.ts';
@@ -241,6 +241,32 @@ test('a template has one export, however it is named', () => {
   expect(flowlatch(['import', 'workflows/team/child.json', '--force'], { cwd }).stdout).toContain(
     join('templates/team/child.ts'),
   );
+});
+
+test('a template has the same export from any folder of its project, and through a link', () => {
+  const root = folderWith({ 'shop/templates/team/child.ts': template(), 'shop/test/a.txt': '' });
+  symlinkSync(join(root, 'shop'), join(root, 'link'), 'junction');
+  flowlatch(['build'], { cwd: join(root, 'shop') });
+  for (const [folder, ...way] of [
+    ['shop/templates/team', 'child.ts'],
+    ['shop/templates', '.'],
+    ['shop/test', '../templates/team/child.ts'],
+    ['shop', join(root, 'link/templates/team/child.ts')],
+    ['.', 'shop/templates/team/child.ts', '--out', 'shop/workflows'],
+  ])
+    expect(flowlatch(['build', ...way], { cwd: join(root, folder) }).stdout).toContain(
+      `${join('workflows/team/child.json')} is up to date`,
+    );
+});
+
+test("does not replace another template's export, however alike the two are", () => {
+  const cwd = folderWith({
+    'templates/a.ts': template(),
+    'other/a.ts': template().replace('Größe', 'Other'),
+  });
+  flowlatch(['build'], { cwd });
+  expect(flowlatch(['build', 'other/a.ts'], { cwd }).stderr).toContain(`export of ${join('templates/a.ts')}`);
+  expect(JSON.parse(read(cwd, 'workflows/a.json')).name).toBe('Größe');
 });
 
 const theirs = {

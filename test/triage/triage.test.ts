@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { chatModel, contract, text, triage } from '../../src/index.ts';
+import { chatModel, contract, subNode, text, triage } from '../../src/index.ts';
 import { lint } from '../../src/lint/lint.ts';
 import { run } from '../../src/run/index.ts';
 import company from '../../templates/company.ts';
@@ -86,6 +86,20 @@ test.each(JSON_MODELS)(
     }
   },
 );
+
+test.each(['[{"team":"billing"}]', '7'])('in JSON mode, the review row keeps the reply %s', async (reply) => {
+  const { rows } = await run(triage({ ...own, model: JSON_MODELS[1] }), { replies: [reply] });
+  expect(rows.Doubts).toMatchObject([{ raw_attempt_1: reply, raw_attempt_2: reply }]);
+});
+
+test.each([
+  chatModel('OpenAi', 'gpt-4.1-mini', {
+    options: { extraBody: '{"response_format":{"type":"json_object"}}' },
+  }),
+  subNode('Computed', 'lmChatOllama@1', { options: () => ({ format: 'json' }) }),
+])('$name may be in JSON mode, so its chain is of the version that gives text', (model) => {
+  expect(nodeNamed(triage({ ...own, model }), 'Model Attempt 1').typeVersion).toBe(1.5);
+});
 
 test('a prompt of your own may not look at a field', () => {
   const first = ({ source }) => text`Sort ${source.profile === 'ticket' ? 'this ticket' : 'this'}`;

@@ -1,8 +1,9 @@
 // A field or a condition has no value until n8n runs. JavaScript sees an object in its place, and would take it for true.
 import { UserError } from '../../common/user-error.ts';
+import { noteCaller } from './packages.ts';
 
-/** What JavaScript can ask about a value: whether it is null or undefined, whether it counts as true, or anything else. */
-export type Question = 'presence' | 'truth' | 'value';
+/** What JavaScript can ask about a value: whether it is null or undefined, whether it counts as true, whether it is a list, or anything else. */
+export type Question = 'presence' | 'truth' | 'list' | 'value';
 
 export interface Deferred {
   /** What to call it in an error. */
@@ -19,6 +20,7 @@ export interface Deferred {
 const deferred = new WeakMap<object, Deferred>();
 
 export function defer<Value extends object>(value: Value, description: Deferred): Value {
+  noteCaller();
   deferred.set(value, description);
   return value;
 }
@@ -66,14 +68,22 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   typeof: 'typeof ${item.a}',
   in: "'b' in ${item.a}",
   'a method': '${item.a}.trim()',
+  'a property': '${item.a}.length',
+  'a copy': 'Object.assign({}, ${item.a}, { b: 1 })',
   'a loop': '${item.a}.map((entry) => entry.b)',
   'a conversion': '${item.a} + 1',
 };
 
+/** An error whose stack, or its cause's, has the line of the template that is at fault. */
 export class Refusal extends UserError {}
 
 /** The refusals since `rethrowingRefusals` began. */
 let refusals: Refusal[] | undefined;
+
+/** Whether a function that is handed fields, such as one of `(item, $)`, is running. */
+export function isInReader(): boolean {
+  return refusals !== undefined;
+}
 
 export function refusal(message: string): Refusal {
   const made = new Refusal(message);
@@ -104,8 +114,12 @@ export function rethrowingRefusals<Result>(run: () => Result): Result {
   const own: Refusal[] = (refusals = []);
   try {
     const result = run();
+    // An async function is refused for its result, and its rejection must not end the process first.
+    if (result instanceof Promise) result.catch(() => {});
     if (own[0]) throw own[0];
     return result;
+  } catch (cause) {
+    throw own[0] ?? (cause instanceof Error ? new Refusal(cause.message, { cause }) : cause);
   } finally {
     refusals = outer;
   }

@@ -1,17 +1,29 @@
 // What instrumented code calls. Each guard hands its value on, unless JavaScript is about to misread a field.
-import { COMPARING, TESTING } from './built-ins.ts';
-import { ask, deferredOf, refuse, type Question } from './deferred.ts';
+import { reach } from '../../export/graph.ts';
+import { VALUE_PLACEHOLDER } from '../../export/placeholders.ts';
+import { OF_ENTRIES, OF_RESULTS, questionOfArgument } from './built-ins.ts';
+import { ask, deferredOf, isInReader, isOwn, refusal, refuse, type Question } from './deferred.ts';
+import { kindOf, noteBound, textOf } from './function-text.ts';
 import { GUARDS, withoutGuards } from './instrument.ts';
-import { checkSource, describeValue } from './source.ts';
+import { noteUnguardedUse } from './packages.ts';
 
 type Callable = (...values: unknown[]) => unknown;
+
+// oxlint-disable-next-line typescript/unbound-method -- they are compared, or called on a function
+const { apply, bind, call } = Function.prototype;
 
 const guards = {
   /** The subject of a call, from its evaluation until its arguments begin. */
   held: undefined as unknown,
 
+  hold(subject: unknown): { it: unknown } | undefined {
+    guards.held = subject;
+    return subject == null ? undefined : { it: subject };
+  },
+
   ask(value: unknown, question: Question, use: string): unknown {
     ask(value, question, use);
+    if (question === 'value' && use !== 'typeof') checkEnvironmentValue(value, `\`${use}\``);
     return value;
   },
 
@@ -21,36 +33,94 @@ const guards = {
   call(subject: unknown, key: PropertyKey | undefined, values: unknown[]): unknown[] {
     const description = deferredOf(subject);
     if (description) refuse('a method', description);
-    if (!values.some(describeValue) && !Array.isArray(subject) && subject !== Set) return values;
+    checkEnvironmentValue(subject, 'a method');
     const callee = key === undefined ? subject : (subject as Record<PropertyKey, unknown>)[key];
-    if (typeof callee !== 'function') return values;
-    checkCall(callee as Callable, subject, values);
-    if (!Array.isArray(subject) || typeof values[0] !== 'function' || !takesCallback(callee)) return values;
-    return values.with(0, guarded(values[0] as Callable, callee as Callable));
+    return checkedArguments(callee, subject, values);
   },
+
+  /** Gives a value on its way into a template literal with this tag. */
+  tagged: (tag: unknown, value: unknown): unknown => checkedArguments(tag, undefined, [value])[0],
 };
 
-function takesCallback(callee: unknown): boolean {
-  return TESTING.has(callee) || callee === Array.prototype.map || callee === Array.prototype.flatMap;
+function checkedArguments(callee: unknown, subject: unknown, values: unknown[]): unknown[] {
+  if (typeof callee !== 'function' || isOwn(callee)) return values;
+  const [first, second] = values;
+  if (callee === call || callee === Function.prototype.bind)
+    return [...values.slice(0, 1), ...checkedArguments(subject, first, values.slice(1))];
+  if (callee === apply && Array.isArray(second)) return [first, checkedArguments(subject, first, second)];
+  if (callee === Reflect.apply) return [first, ...checkedArguments(apply, first, values.slice(1))];
+  const kind = kindOf(callee);
+  if (kind === 'guarded') return values;
+  return kind === 'built-in'
+    ? forBuiltIn(callee as Callable, subject, values)
+    : forUnguarded(callee as Callable, values);
 }
 
-function checkCall(callee: Callable, subject: unknown, values: readonly unknown[]): void {
-  // `filter(Boolean)` is how optional conditions are left out of a list.
-  if (callee === Boolean && !deferredOf(values[0])?.isCondition) ask(values[0], 'truth', 'Boolean()');
-  else if (COMPARING.has(callee)) {
-    const entries = callee === (Set as unknown) ? values[0] : subject;
-    for (const value of [values[0], ...(Array.isArray(entries) ? entries : [])])
-      ask(value, 'value', `${callee.name}()`);
-  } else if (values.some(describeValue)) checkSource(callee, values.map(describeValue));
-}
-
-function guarded(callback: Callable, method: Callable): Callable {
-  return function (this: unknown, ...values) {
-    checkCall(callback, undefined, values);
-    const result = callback.apply(this, values);
-    if (TESTING.has(method) && !deferredOf(result)?.isCondition) ask(result, 'truth', `${method.name}()`);
-    return result;
+function forBuiltIn(callee: Callable, subject: unknown, values: unknown[]): unknown[] {
+  const askOf = (value: unknown, question: Question | undefined): void => {
+    // `filter(Boolean)` is how optional conditions are left out of a list.
+    if (question && !(question === 'truth' && deferredOf(value)?.isCondition))
+      ask(value, question, `${callee.name}()`);
   };
+  values.forEach((value, index) => askOf(value, questionOfArgument(callee, index)));
+  for (const value of [subject, ...keysGiven(callee, values[0])]) askOf(value, 'value');
+  if (OF_ENTRIES.has(callee) && Array.isArray(subject))
+    for (const entry of subject) askOf(entry, OF_ENTRIES.get(callee));
+  const callback = OF_RESULTS.has(callee) ? values.findIndex((value) => typeof value === 'function') : -1;
+  if (callback < 0) return values;
+  return values.with(
+    callback,
+    watched(values[callback], (result) => askOf(result, OF_RESULTS.get(callee))),
+  );
+}
+
+/** What a new Set or Map compares. */
+function keysGiven(callee: unknown, entries: unknown): unknown[] {
+  if (!Array.isArray(entries)) return [];
+  return callee === Set ? entries : callee === Map ? entries.map((entry: unknown[]) => entry[0]) : [];
+}
+
+/** There is no telling what such a function does with a field. */
+function forUnguarded(callee: Callable, values: unknown[]): unknown[] {
+  const check = (...given: unknown[]): void => {
+    // Elsewhere a template may hand a package large data, over and over.
+    const inside = isInReader() ? [...reach(given, membersOf)] : given;
+    const description = inside.map(deferredOf).find(Boolean);
+    if (!description) return;
+    noteUnguardedUse();
+    refuse(callee.name ? `${callee.name}()` : 'a function', description);
+  };
+  check(...values);
+  return isInReader() ? values.map((value) => watched(value, check)) : values;
+}
+
+/** It runs no getter, which may do anything. */
+function membersOf(value: unknown): unknown[] {
+  if (typeof value !== 'object' || !value || deferredOf(value) || ArrayBuffer.isView(value)) return [];
+  if (Array.isArray(value) || value instanceof Map || value instanceof Set) return [...value.values()];
+  return Object.values(Object.getOwnPropertyDescriptors(value)).map((property): unknown => property.value);
+}
+
+/** A callback, with a check of what goes in and what comes out. Any other value stays as it is. */
+function watched(value: unknown, checkResult: (result: unknown) => void): unknown {
+  if (typeof value !== 'function') return value;
+  return new Proxy(value as Callable, {
+    apply(callback, subject, given: unknown[]) {
+      const result = callback.apply(subject, checkedArguments(callback, undefined, given));
+      checkResult(result);
+      return result;
+    },
+  });
+}
+
+const ENVIRONMENT_VALUE = new RegExp(`^${VALUE_PLACEHOLDER.source}$`);
+
+function checkEnvironmentValue(value: unknown, use: string): void {
+  const name = typeof value === 'string' && ENVIRONMENT_VALUE.exec(value)?.[1];
+  if (name && !name.includes('__'))
+    throw refusal(
+      `env('${name}') has no value until \`push\` fills it in, so ${use} cannot work on it during the build. Give the result a value of its own in the config, or write it in js\`…\``,
+    );
 }
 
 /** Lets instrumented code run in this process. */
@@ -60,9 +130,12 @@ export function installGuards(): void {
   // A refusal's line comes from its stack, where the template can be far down.
   Error.stackTraceLimit = 100;
   // A template may put the text of one of its functions in a Code node.
-  // oxlint-disable-next-line typescript/unbound-method -- it is called on each function below
-  const { toString } = Function.prototype;
   Function.prototype.toString = function (this: Callable): string {
-    return withoutGuards(toString.call(this));
+    return withoutGuards(textOf(this));
+  };
+  Function.prototype.bind = function (this: Callable, ...values: [unknown]): Callable {
+    const bound = bind.apply(this, values) as Callable;
+    noteBound(bound, this);
+    return bound;
   };
 }

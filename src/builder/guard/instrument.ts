@@ -17,15 +17,21 @@ interface Wrap {
 /** Each insertion begins with a comment that gives its length, so that it can be taken out again. */
 const MARK = /\/\*guard (\d+)\*\//;
 
+export function hasGuards(functionText: string): boolean {
+  return MARK.test(functionText);
+}
+
 export function instrument(code: string): string {
   const wraps: Wrap[] = [];
-  walk(parse(code, { module: true, next: true, ranges: true }), (place) => {
+  walk(parse(code, { webcompat: true, next: true, ranges: true }), (place) => {
     const asked = isTestForFunction(place.parent?.tree) ? [] : questionsIn(place.tree);
     wraps.push(
       ...asked.flatMap((one) => aroundOperand(one, place.tree, code)),
-      ...aroundDefaults(place),
+      ...aroundDefaults(place, code),
       ...aroundCall(place.tree, code),
+      ...aroundTagged(place.tree, code),
       ...aroundOptional(place.tree),
+      ...markOf(place.tree),
     );
   });
   // Outer wraps were found first. At one offset, all close before any opens, and the inner ones close first.
@@ -59,7 +65,9 @@ function aroundOperand({ operand, question, use }: Asked, owner: ESTree.Node, co
   const [before, after] = [`${GUARDS}.ask((`, `), '${question}', '${use}')`];
   if (owner.type === 'AssignmentExpression') {
     const target = repeatable(operand, code);
-    return target ? [{ ...spanOf(owner), before: `(${before}${target}${after}, `, after: ')' }] : [];
+    // A target that cannot be evaluated twice is checked by what the assignment gives.
+    if (!target) return [{ ...spanOf(owner), before, after }];
+    return [{ ...spanOf(owner), before: `(${before}${target}${after}, `, after: ')' }];
   }
   // `typeof` alone may be given a name that is not declared.
   if (use === 'typeof' && operand.type === 'Identifier')
@@ -85,10 +93,11 @@ function repeatable(tree: ESTree.Node, code: string): string | undefined {
 }
 
 /** A default value is passed over for a field, so its variable is checked once it is bound. */
-function aroundDefaults({ tree, parent }: Place): Wrap[] {
+function aroundDefaults({ tree, parent }: Place, code: string): Wrap[] {
   const checks = patternsOf(tree)
     .flatMap(defaultedIn)
-    .map(({ name }) => `${GUARDS}.ask(${name}, 'presence', 'a default value')`)
+    .flatMap((target) => repeatable(target, code) ?? [])
+    .map((target) => `${GUARDS}.ask(${target}, 'presence', 'a default value')`)
     .join(', ');
   if (!checks) return [];
   if (tree.type === 'AssignmentExpression')
@@ -108,6 +117,7 @@ function patternsOf(tree: ESTree.Node): readonly ESTree.Node[] {
   if ('params' in tree) return tree.params;
   if (tree.type === 'VariableDeclarator') return [tree.id];
   if (tree.type === 'AssignmentExpression') return [tree.left];
+  if (tree.type === 'CatchClause') return tree.param ? [tree.param] : [];
   if (tree.type !== 'ForOfStatement') return [];
   return tree.left.type === 'VariableDeclaration' ? tree.left.declarations.map(({ id }) => id) : [tree.left];
 }
@@ -129,21 +139,37 @@ function aroundCall(tree: ESTree.Node, code: string): Wrap[] {
       ? repeatable(callee.property, code)
       : nameOf(callee.property);
   const repeated = repeatable(subject, code);
-  if (!key || (!repeated && !canBeHeld(subject))) return [];
+  if (!key || subject.type === 'Super') return [];
   const before = `...${GUARDS}.call(${repeated ?? `${GUARDS}.held`}, ${key}, [`;
   const list = { start: OPENING.lastIndex, end: tree.end! - 1, before, after: '])' };
-  return repeated ? [list] : [{ ...spanOf(subject), before: `(${GUARDS}.held = (`, after: '))' }, list];
+  if (repeated) return [list];
+  // Brackets around a part of `a?.b.c` end its short circuit, so a `?.` after them takes it up again.
+  const holding = isInOptionalChain(subject)
+    ? { before: `${GUARDS}.hold((`, after: '))?.it' }
+    : { before: `(${GUARDS}.held = (`, after: '))' };
+  return [{ ...spanOf(subject), ...holding }, list];
 }
 
 function nameOf(property: ESTree.Node): string | undefined {
   return property.type === 'Identifier' ? `'${property.name}'` : undefined;
 }
 
-/** Brackets around a part of `a?.b.c` would end its short circuit, and `super` is no value. */
-function canBeHeld(tree: ESTree.Node): boolean {
-  if (tree.type === 'MemberExpression') return !tree.optional && canBeHeld(tree.object);
-  if (tree.type === 'CallExpression') return !tree.optional && canBeHeld(tree.callee as ESTree.Node);
-  return tree.type !== 'Super';
+function isInOptionalChain(tree: ESTree.Node): boolean {
+  if (tree.type === 'MemberExpression') return tree.optional || isInOptionalChain(tree.object);
+  return tree.type === 'CallExpression' && (tree.optional || isInOptionalChain(tree.callee as ESTree.Node));
+}
+
+function aroundTagged(tree: ESTree.Node, code: string): Wrap[] {
+  if (tree.type !== 'TaggedTemplateExpression') return [];
+  // A tag that cannot be evaluated twice goes unchecked.
+  const before = `${GUARDS}.tagged(${repeatable(tree.tag, code)}, (`;
+  return tree.quasi.expressions.map((value) => ({ ...spanOf(value), before, after: '))' }));
+}
+
+/** An empty insertion, by which even a function that needs no guard is known to have been looked at. */
+function markOf(tree: ESTree.Node): Wrap[] {
+  const body = 'params' in tree ? tree.body : tree.type === 'ClassBody' && tree;
+  return body ? [{ start: body.start!, end: body.start!, before: '', after: '' }] : [];
 }
 
 function aroundOptional(tree: ESTree.Node): Wrap[] {

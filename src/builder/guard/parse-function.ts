@@ -1,7 +1,7 @@
 import { analyze, type Variable } from 'eslint-scope';
 import { parse, type ESTree } from 'meriyah';
 import { walk } from '../../script/tree.ts';
-import { GUARDS } from './instrument.ts';
+import { kindOf, textOf } from './function-text.ts';
 import { defaultedIn, isTestForFunction, questionsIn, type Asked } from './questions.ts';
 
 export type FunctionTree =
@@ -20,16 +20,12 @@ export interface ParsedFunction {
   readonly variables: ReadonlyMap<unknown, Variable | null>;
 }
 
-/** Taken before guards.ts replaces it, so that it shows whether a function is instrumented. */
-// oxlint-disable-next-line typescript/unbound-method -- it is called on each function below
-const { toString } = Function.prototype;
-
 const parsed = new Map<string, ParsedFunction | undefined>();
 
 /** Undefined for a function that guards itself, that looks at nothing, or that has no text, as a built-in has none. */
 export function parseFunction(callee: object): ParsedFunction | undefined {
-  const text = toString.call(callee);
-  if (text.includes(GUARDS)) return undefined;
+  if (kindOf(callee) !== 'unguarded') return undefined;
+  const text = textOf(callee);
   if (!parsed.has(text)) {
     const asFunction = `(${text})`;
     parsed.set(text, parseExpression(treeOf(asFunction) ? asFunction : `({${text}})`));

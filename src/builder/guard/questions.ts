@@ -56,19 +56,21 @@ function isNullish(tree: ESTree.Node): boolean {
 export function isTestForFunction(tree: ESTree.Node | undefined): boolean {
   return (
     tree?.type === 'BinaryExpression' &&
+    [tree.left, tree.right].some((side) => side.type === 'UnaryExpression') &&
     [tree.left, tree.right].some((side) => side.type === 'Literal' && side.value === 'function')
   );
 }
 
-/** The variables of a pattern that have a default value. `= {}` gives none to those inside it. */
-export function defaultedIn(pattern: ESTree.Node): ESTree.Identifier[] {
-  const found: ESTree.Identifier[] = [];
+/** The targets of a pattern that have a default value. `= {}` gives none to those inside it. */
+export function defaultedIn(pattern: ESTree.Node): ESTree.Node[] {
+  const found: ESTree.Node[] = [];
   const defaulted = new Set<ESTree.Node>();
   walk(pattern, ({ tree, parent, key }) => {
-    if (key === 'right' || key === 'key' || tree.type === 'MemberExpression') return false;
+    if (key === 'right' || key === 'key') return false;
     if (parent && (defaulted.has(parent.tree) || givesDefault(parent.tree))) defaulted.add(tree);
-    if (tree.type === 'Identifier' && defaulted.has(tree)) found.push(tree);
-    return true;
+    const isTarget = tree.type === 'Identifier' || tree.type === 'MemberExpression';
+    if (isTarget && defaulted.has(tree)) found.push(tree);
+    return !isTarget;
   });
   return found;
 }

@@ -1,18 +1,20 @@
-// Code that `build` did not instrument, such as a template in a test runner or a helper from a package, is read instead.
+// Code that `build` did not instrument, such as a template in a test runner, is read instead.
 import type { Variable } from 'eslint-scope';
 import type { ESTree } from 'meriyah';
 import { isObject, own } from '../../common/json.ts';
 import { keyOf } from '../../script/tree.ts';
-import { COMPARING, TESTING } from './built-ins.ts';
+import { OF_ENTRIES, OF_RESULTS, questionOfArgument } from './built-ins.ts';
 import { variableOf } from './closure.ts';
-import { deferredOf, isOwn, refuse, resultOf, type Deferred } from './deferred.ts';
+import { deferredOf, isOwn, refuse, resultOf, type Deferred, type Question } from './deferred.ts';
+import { kindOf } from './function-text.ts';
 import { isFunction, parseFunction, type FunctionTree, type ParsedFunction } from './parse-function.ts';
 import type { Asked } from './questions.ts';
 
 /** Stands for the `$` of `(item, $)`, whose calls give items. */
-const EARLIER: Deferred = { name: '$', settled: ['presence', 'truth', 'value'] };
-export const ITEM: Deferred = { name: 'the item', settled: ['presence', 'truth'] };
-const FIELD: Deferred = { name: 'a field', settled: [] };
+const EARLIER: Deferred = { name: '$', settled: ['presence', 'truth', 'list', 'value'] };
+export const ITEM: Deferred = { name: 'the item', settled: EARLIER.settled };
+/** Its shape may well show that it is no list. */
+const FIELD: Deferred = { name: 'a field', settled: ['list'] };
 
 function holding(members: Deferred['members'] = {}): Deferred | undefined {
   return Object.values(members).some(Boolean)
@@ -102,16 +104,17 @@ class Reading {
     const inner = this.#innerFunction(tree);
     if (inner) return this.#enter(inner, values);
     const helper = this.#valueOf(tree);
-    if (typeof helper !== 'function') return;
-    const use = `${helper.name}()`;
-    const askEach = (trees: readonly Tree[], question: Asked['question']): void =>
-      trees.forEach((operand) => operand && this.#ask({ operand, question, use }));
-    if (helper === Boolean) askEach(operands.slice(0, 1), 'truth');
-    else if (COMPARING.has(helper)) askEach([operands[0], ...entries], 'value');
-    else if (TESTING.has(helper) && this.#valueOf(operands[0]) === Boolean) askEach(entries, 'truth');
-    else if (list.length > 0)
-      for (const entry of entries) this.#enter(this.#innerFunction(operands[0]), [this.#describe(entry)]);
-    else checkSource(helper, values, this.#callers);
+    // A bound function has no text, and is no built-in either.
+    if (typeof helper !== 'function' || helper.name.startsWith('bound ')) return;
+    if (kindOf(helper) !== 'built-in') return checkSource(helper, values, this.#callers);
+    const askOf = (operand: ESTree.Node, question: Question | undefined): void =>
+      question && this.#ask({ operand, question, use: `${helper.name}()` });
+    operands.forEach((operand, index) => askOf(operand, questionOfArgument(helper, index)));
+    const isTested = OF_RESULTS.get(helper) === 'truth' && this.#valueOf(operands[0]) === Boolean;
+    for (const entry of entries) {
+      askOf(entry, isTested ? 'truth' : OF_ENTRIES.get(helper));
+      this.#enter(this.#innerFunction(operands[0]), [this.#describe(entry)]);
+    }
   }
 
   #enter(inner: FunctionTree | undefined, values: Arguments): void {
@@ -169,7 +172,7 @@ class Reading {
         const result = resultOf(this.#valueOf(tree.tag));
         const isFilledText =
           result?.settled.includes('presence') && tree.quasi.quasis.some(({ value }) => value.raw);
-        return isFilledText ? { ...result!, settled: ['presence', 'truth'] } : result;
+        return isFilledText ? { ...result!, settled: [...result!.settled, 'truth'] } : result;
       }
       default:
         return this.#describeVariable(this.#parsed.variables.get(tree));

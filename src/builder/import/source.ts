@@ -12,13 +12,12 @@ export class Source {
   }
 }
 
-const SOURCE: unique symbol = Symbol('source');
+const spellings = new WeakMap<object, Source>();
 
-/** A value of the DSL that knows how it is written, so that what is checked is what is printed. */
-export type Spelt<Value extends object> = Value & { readonly [SOURCE]: Source };
-
-export function spelt<Value extends object>(value: Value, source: Source): Spelt<Value> {
-  return { ...value, [SOURCE]: source };
+/** Notes how a value of the DSL is written, so that what is checked is what is printed. */
+export function spelt<Value extends object>(value: Value, source: Source): Value {
+  spellings.set(value, source);
+  return value;
 }
 
 export function named(name: string): Source {
@@ -56,7 +55,7 @@ export function toSource(value: unknown): Source {
   if (typeof value === 'string')
     return new Source(value.includes('\n') ? `\`${templateText(value)}\`` : quoted(value));
   if (typeof value !== 'object' || value === null) return new Source(String(value));
-  if (SOURCE in value) return value[SOURCE] as Source;
+  if (spellings.has(value)) return spellings.get(value)!;
   if (Array.isArray(value)) return code`[${listed(value)}]`;
   const entries = Object.entries(value).filter(([, member]) => member !== undefined);
   const keys = entries.map(([key], at) => `${at > 0 ? ', ' : ''}${propertyKey(key, quoted)}: `);

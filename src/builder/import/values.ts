@@ -8,7 +8,7 @@ import { concat, contentOf, expr, expression, text, toParameter, type Expression
 import { access, literal } from '../javascript.ts';
 import { reference } from '../references.ts';
 import { fieldOf, SAMPLED, type FieldType, type Shape } from '../shape.ts';
-import { code, listed, named, reader, Source, spelt, templateText, woven, type Spelt } from './source.ts';
+import { code, listed, named, reader, Source, spelt, templateText, woven } from './source.ts';
 
 /** The items that a node's functions can read, as the compiler will see them. */
 export interface Sight {
@@ -18,7 +18,7 @@ export interface Sight {
 
 export const BLIND: Sight = { input: undefined, earlier: () => undefined };
 
-type Written = Spelt<Expression<string>>;
+type Written = Expression<string>;
 
 /**
  * A parameter's value in the DSL. An expression becomes paths and text only if they type-check as `wanted` and build
@@ -98,6 +98,7 @@ function pathOf(javaScript: string, sight: Sight): Written | undefined {
   const node = read.reference.name;
   const keys = read.keys.map(({ key }) => key);
   if (!keys.every(isPathKey)) return undefined;
+  if (node !== undefined && keys[0] === 'item' && keys[1] === 'json') return undefined;
   const item = node === undefined ? sight.input : sight.earlier(node);
   const shape = keys.reduce((outer, key) => outer && fieldOf(outer, key), item);
   // A build takes any field of such an item for text.

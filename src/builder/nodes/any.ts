@@ -1,4 +1,6 @@
 import { UserError } from '../../common/user-error.ts';
+import { isData, wordsFor } from '../expression.ts';
+import { refusal } from '../guard/deferred.ts';
 import { withDerived } from '../parameters/derived.ts';
 import { misfitsOf } from '../parameters/fit.ts';
 import type { CredentialTypes, Loose, NodeOutputs, NodeTypes } from '../parameters/nodes.generated.ts';
@@ -61,7 +63,16 @@ type CredentialTypeOf<Type> = [Type] extends [`${infer Name}@${string}`]
     : string
   : string;
 
+/** A function in their place would count as an object with none. */
+export function checkParameters(given: unknown): void {
+  if (!isData(given))
+    throw refusal(
+      `a node's parameters are an object, as in { name: (item) => item.name }, and not ${wordsFor(given)}`,
+    );
+}
+
 export function anyNode(key: string | UntypedType, given: object = {}, shape: Shape = 'unknown'): Definition {
+  checkParameters(given);
   const resolved = typeof key === 'string' ? resolveKey(key) : undefined;
   return {
     ...(typeof key === 'string' ? { type: resolved?.type ?? key, version: resolved?.known.version } : key),

@@ -7,7 +7,7 @@ import { literal } from '../javascript.ts';
 import { resourceThatAsks, SEND_AND_WAIT } from '../parameters/schema.ts';
 import { resolveKey } from '../parameters/type-key.ts';
 import type { Definition } from '../step.ts';
-import { anyNode, type ParametersOf } from './any.ts';
+import { anyNode, checkParameters, type ParametersOf } from './any.ts';
 import { codeNode } from './code.ts';
 import { allOf, is, type Test } from './conditions.ts';
 
@@ -32,6 +32,7 @@ export function questionNode(
   loop: string,
   hours: number,
 ): Definition {
+  checkParameters(given ?? {});
   const known = resolveKey(key)?.known;
   const asking = known && resourceThatAsks(known);
   if (!asking)

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
 import { contentOf, isBuiltExpression, toParameter, type Expression, type Value } from '../expression.ts';
-import { defer, giving, type Deferred } from '../guard/deferred.ts';
+import { defer, deferredOf, giving, refuse, type Deferred } from '../guard/deferred.ts';
 import type { Scope } from '../scope.ts';
 import { typeOf } from '../shape.ts';
 
@@ -77,7 +77,15 @@ type Menu = {
     Record<Operators[Type]['two'][number], (left: Left<Type>, right: Value<Operands[Type][1]>) => Comparison>;
 };
 
-const CONDITION: Deferred = { name: 'a condition', settled: ['presence'], isCondition: true };
+const CONDITION: Deferred = { name: 'a condition', settled: ['presence', 'list'], isCondition: true };
+
+function condition<Given extends object>(given: Given): Given {
+  const convert = (): never => refuse('a conversion', CONDITION);
+  return defer(
+    Object.defineProperties(given, { [Symbol.toPrimitive]: { value: convert }, toJSON: { value: convert } }),
+    CONDITION,
+  );
+}
 
 /** A condition as the editor offers it: `is.number.lt(item.confidence, 0.85)`. */
 export const is = Object.fromEntries(
@@ -86,18 +94,18 @@ export const is = Object.fromEntries(
     Object.fromEntries(
       [...one, ...two].map((operation) => [
         operation,
-        giving(CONDITION, (...operands: unknown[]) => defer({ type, operation, operands }, CONDITION)),
+        giving(CONDITION, (...operands: unknown[]) => condition({ type, operation, operands })),
       ]),
     ),
   ]),
 ) as unknown as Menu;
 
 export function allOf(...tests: Combination['tests']): Combination {
-  return defer({ combinator: 'and', tests }, CONDITION);
+  return condition({ combinator: 'and', tests });
 }
 
 export function anyOf(...tests: Combination['tests']): Combination {
-  return defer({ combinator: 'or', tests }, CONDITION);
+  return condition({ combinator: 'or', tests });
 }
 
 for (const join of [allOf, anyOf]) giving(CONDITION, join);
@@ -143,6 +151,10 @@ export function toFilter(
 function toComparison(test: Comparison | Expression<boolean>): Comparison {
   if (!isBuiltExpression(test)) {
     if (test?.operands) return test;
+    if (deferredOf(test))
+      throw new UserError(
+        'n8n joins all the conditions of a node in one way, so allOf() and anyOf() cannot be nested: use two nodes, or write the inner test in js`…`',
+      );
     throw new UserError(
       "JavaScript's own comparisons run at build time, not in n8n: write one such as is.string.equals(item.category, 'x')",
     );

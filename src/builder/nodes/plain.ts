@@ -1,8 +1,9 @@
 import { unicodeEscape } from '../../common/json.ts';
 import { STICKY_NOTE } from '../../export/workflow.ts';
+import { refusingLosses } from '../expression.ts';
 import type { Shape } from '../shape.ts';
 import type { Definition } from '../step.ts';
-import { anyNode } from './any.ts';
+import { anyNode, checkParameters } from './any.ts';
 
 /** No Operation, for routes to meet at. */
 export function noOpNode(): Definition {
@@ -12,7 +13,7 @@ export function noOpNode(): Definition {
 /** Edit Fields in JSON mode, which gives this one item. */
 export function fixedItemNode(item: object): Definition {
   // Two braces in a text would look like an expression that was never switched on.
-  const jsonOutput = JSON.stringify(item, null, 2).replace(/\{(?=\{)/g, unicodeEscape);
+  const jsonOutput = JSON.stringify(item, refusingLosses, 2).replace(/\{(?=\{)/g, unicodeEscape);
   return anyNode('set@3.4', { mode: 'raw', jsonOutput });
 }
 
@@ -31,6 +32,7 @@ export function pauseNode(seconds: number): Definition {
 }
 
 export function mergeNode(version: number, inputs: number, parameters: object, shape?: Shape): Definition {
+  checkParameters(parameters);
   return anyNode(`merge@${version}`, { numberInputs: inputs > 2 ? inputs : undefined, ...parameters }, shape);
 }
 

@@ -41,6 +41,9 @@ export interface SetOptions<Others extends boolean = boolean> extends Versioned<
   readonly includeOtherFields?: Others;
 }
 
+/** By default, n8n takes `a.b` for the field `b` inside `a`, and drops a field with one of these two names. */
+const NO_PLAIN_PATH = /[.[]|^(?:constructor|prototype)$/;
+
 export function setNode(
   given: unknown,
   { version = SET_VERSIONS[0], includeOtherFields }: SetOptions,
@@ -58,8 +61,7 @@ export function setNode(
         value: toParameter(value),
         type: typeOf(shape),
       }));
-      // By default, n8n takes `a.b` for the field `b` inside `a`.
-      const options = fields.some(({ name }) => /[.[]/.test(name)) ? { dotNotation: false } : {};
+      const options = fields.some(({ name }) => NO_PLAIN_PATH.test(name)) ? { dotNotation: false } : {};
       const own = Object.fromEntries(fields.map(({ name, shape }) => [name, shape]));
       return {
         parameters: { assignments: { assignments }, includeOtherFields, options },
@@ -70,6 +72,7 @@ export function setNode(
 }
 
 function toField(name: string, given: unknown): { name: string; value: unknown; shape: Shape } {
+  if (name === '__proto__') throw new UserError('n8n drops a field named "__proto__": rename it');
   const value = isData(given)
     ? expression([jsonText(given)], Array.isArray(given) ? 'array' : 'object')
     : given;

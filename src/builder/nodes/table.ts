@@ -11,6 +11,7 @@ import {
   type Literal,
   type Value,
 } from '../expression.ts';
+import { checkKeys } from '../options.ts';
 import { readFields, type Scope } from '../scope.ts';
 import type { Versioned } from '../settings.ts';
 import { typeOf, type Fields, type Shape } from '../shape.ts';
@@ -120,11 +121,14 @@ function onlyTests(operation: RowOperation['operation']): boolean {
 
 function checkColumns({ name, columns }: Table): void {
   const reserved = Object.keys(SYSTEM_COLUMNS).map((column) => column.toLowerCase());
-  for (const [column, type] of Object.entries(columns)) {
+  const lowerCase = Object.keys(columns).map((column) => column.toLowerCase());
+  for (const [at, [column, type]] of Object.entries(columns).entries()) {
     const fault = (what: string): UserError => new UserError(`the column "${column}" of "${name}" ${what}`);
     if (!/^[A-Za-z]\w{0,62}$/.test(column))
       throw fault('must start with a letter, and have at most 63 letters, digits and underscores');
     if (reserved.includes(column.toLowerCase())) throw fault('is one that n8n adds itself: rename it');
+    if (lowerCase.indexOf(column.toLowerCase()) < at)
+      throw fault('differs from another only in case, which n8n refuses: rename it');
     if (!COLUMN_TYPES.includes(type)) throw fault(`must be one of ${COLUMN_TYPES.join(', ')}`);
   }
 }
@@ -181,6 +185,7 @@ function toFilters(
     const isNegated = isData(wanted);
     if (isNegated && onlyTests(operation))
       throw new UserError(`n8n's ${operation} would read \`not\` as "equals": use get, and test its result`);
+    if (isNegated) checkKeys(wanted, ['not'], `its test of "${keyName}" has no key`);
     const values = isNegated ? [(wanted as { not: unknown }).not].flat() : [wanted];
     const condition = isNegated ? 'neq' : undefined;
     return values.map((value) => ({ keyName, condition, keyValue: toCell(table, keyName, value) }));

@@ -39,8 +39,9 @@ function lineIn(stack: string, file: string): string | undefined {
 
 /** The innermost line of the user's own files that misused a field. */
 function refusedAt(error: unknown, files: readonly string[]): { file: string; line: string } | undefined {
-  if (!(error instanceof Refusal)) return error instanceof Error ? refusedAt(error.cause, files) : undefined;
-  const frames = (error.stack ?? '').split('\n');
+  if (!(error instanceof Error)) return undefined;
+  if (!(error instanceof Refusal)) return refusedAt(error.cause, files);
+  const frames = ((error.cause instanceof Error ? error.cause : error).stack ?? '').split('\n');
   return frames.flatMap((frame) =>
     files.flatMap((file) => {
       const line = lineIn(frame, file);

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { createJiti, JitiOptions, ModuleCache } from 'jiti';
+import type { createJiti, Jiti, JitiOptions, ModuleCache } from 'jiti';
 import type * as Zod from 'zod';
 import { UserError } from '../../common/user-error.ts';
 import { decode } from '../../export/read.ts';
@@ -10,7 +10,9 @@ import { MISREAD } from '../../project/encoding.ts';
 import { markOwn } from '../guard/deferred.ts';
 import { installGuards } from '../guard/guards.ts';
 import { instrument } from '../guard/instrument.ts';
+import { guardingPackagesIfNeeded } from '../guard/packages.ts';
 import { refusingStrays } from '../strays.ts';
+import { IMPORTERS, importersFor, isInPackage, namespaceOf, withImporters, type Run } from './importers.ts';
 
 const ownRequire = createRequire(import.meta.url);
 
@@ -40,45 +42,55 @@ export class LoadError extends Error {
 export function loaderFor(api: object = ownRequire('flowlatch') as object, sourceOf?: SourceOf): Load {
   markOwn(api);
   const project = resolve('package.json');
+  let run: Run;
   const virtualModules = {
     flowlatch: api,
     get zod(): unknown {
       return zodFor(createRequire(project));
     },
+    [IMPORTERS]: (own: Jiti) => importersFor(own, run),
   };
   // Each template runs its helpers afresh, so that it builds the same alone as after any other.
   const options = { virtualModules, interopDefault: false, moduleCache: false };
   const jiti = instrumentingJiti(project, options, sourceOf);
-  return async (path) => {
+
+  async function runTemplate(path: string, source: string, guardsPackages: boolean): Promise<unknown> {
     const modules: ModuleCache = {};
-    const source = decode(readFileSync(path));
-    // The template itself may be UTF-16. jiti reads the modules after it, and only as UTF-8.
-    if (source.includes('\uFFFD')) checkEncoding(path);
-    const checkImports = (): void => Object.keys(modules).slice(1).forEach(checkEncoding);
+    run = { modules, guardsPackages };
+    const ownFiles = (): string[] =>
+      Object.keys(modules).filter((file, at) => at === 0 || !isInPackage(file));
+    const filename = resolve(path);
     const exports = await refusingStrays(
-      async () => jiti.evalModule(source, { filename: resolve(path), async: true, cache: modules }),
+      async () => jiti.evalModule(source, { filename, async: true, cache: modules, forceTranspile: true }),
       () => Object.values(modules).map((module): unknown => module.exports),
     )
       .catch((error: unknown) => {
-        const running = Object.values(modules).findLast(({ loaded }) => !loaded);
-        throw new LoadError(running?.filename ?? path, error, Object.keys(modules));
+        const running = ownFiles().findLast((file) => !modules[file]!.loaded);
+        throw new LoadError(running ?? path, error, ownFiles());
       })
-      .finally(checkImports);
-    return (exports as { default?: unknown }).default;
+      .finally(() => ownFiles().slice(1).forEach(checkEncoding));
+    return namespaceOf(path, exports).default;
+  }
+
+  return async (path) => {
+    const source = decode(readFileSync(path));
+    // The template itself may be UTF-16. jiti reads the modules after it, and only as UTF-8.
+    if (source.includes('\uFFFD')) checkEncoding(path);
+    return guardingPackagesIfNeeded((guardsPackages) => runTemplate(path, source, guardsPackages));
   };
 }
 
-function instrumentingJiti(
-  project: string,
-  options: JitiOptions,
-  sourceOf?: SourceOf,
-): ReturnType<typeof createJiti> {
+function instrumentingJiti(project: string, options: JitiOptions, sourceOf?: SourceOf): Jiti {
   installGuards();
   const create = ownRequire('jiti') as typeof createJiti;
   const plain = create(project, { ...options, fsCache: false });
-  const transform: NonNullable<JitiOptions['transform']> = (file) => ({
-    code: instrument(plain.transform(file)),
-  });
+  const transform: NonNullable<JitiOptions['transform']> = (file) => {
+    // CommonJS need not keep the rules of strict mode.
+    const babel = file.ts
+      ? {}
+      : { sourceType: 'unambiguous', parserOpts: { allowReturnOutsideFunction: true } };
+    return { code: `return ${instrument(withImporters(plain.transform({ ...file, babel }), file.async))}` };
+  };
   if (sourceOf) {
     // jiti's cache goes by the text on disk.
     const results = new Map<string, ReturnType<typeof transform>>();

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { isObject, type JsonObject } from '../../common/json.ts';
 import { UserError } from '../../common/user-error.ts';
 import { findFiles, readText, type FoundFile } from '../../project/files.ts';
+import { leadsOut, pathFrom, realFolder } from '../../project/folders.ts';
 import type { Load } from './load.ts';
 
 export interface Template {
@@ -16,12 +17,14 @@ export interface Template {
 const SOURCE = /(?<!\.(?:d|test|spec))\.[cm]?ts$/;
 
 /** The templates at these paths. */
-export function findTemplates(paths: readonly string[], out: string): Template[] {
-  return findSources(paths, SOURCE, { home: 'templates', out }).map(({ path, inFolder, folder }) => ({
-    path,
-    inFolder,
-    output: join(folder, `${parse(path).name}.json`),
-  }));
+export function findTemplates(paths: readonly string[], out?: string): Template[] {
+  return findSources(paths, SOURCE, { from: 'templates', to: 'workflows', out }).map(
+    ({ path, inFolder, folder }) => ({
+      path,
+      inFolder,
+      output: join(folder, `${parse(path).name}.json`),
+    }),
+  );
 }
 
 export interface FoundSource extends FoundFile {
@@ -30,9 +33,11 @@ export interface FoundSource extends FoundFile {
 }
 
 interface Folders {
-  /** Where such files usually are. One in there keeps its place below it, however it is named on the command line. */
-  readonly home: string;
-  readonly out: string;
+  /** Where a project has such files. One in there keeps its place below it, however and from wherever it is named. */
+  readonly from: string;
+  /** Where a project has what is made from them. */
+  readonly to: string;
+  readonly out: string | undefined;
 }
 
 /** What `build` and `import` work on: each file once, however many of the paths lead to it. */
@@ -48,12 +53,24 @@ export function findSources(paths: readonly string[], wanted: RegExp, folders: F
 }
 
 /** `given` is the folder that was named, or else the file's own. */
-function folderFor(path: string, given: string, { home, out }: Folders): string {
-  const place = relative(home, dirname(path));
-  const isInHome = place.split(sep)[0] !== '..' && !isAbsolute(place);
+function folderFor(path: string, given: string, folders: Folders): string {
+  const project = projectOf(path, folders);
+  const isOurs = project !== undefined && !leadsOut(relative(project, '.'));
+  const { out = isOurs ? relative('.', join(project, folders.to)) : folders.to } = folders;
+  const placeOf = (folder: string): string =>
+    relative(realFolder(join(project!, folders.from)), realFolder(folder));
   // As in `build templates/team --out workflows/team`.
-  const isSpeltOut = resolve(out).endsWith(sep + relative(home, given));
-  return join(out, isInHome && !isSpeltOut ? place : relative(given, dirname(path)));
+  if (!project || resolve(out).endsWith(sep + placeOf(given)))
+    return join(out, relative(given, dirname(path)));
+  return join(out, placeOf(dirname(path)));
+}
+
+/** The working folder if its `from` holds the file. Or else the nearest that does, and that has a `to` as well. */
+function projectOf(path: string, { from, to }: Folders): string | undefined {
+  if (!leadsOut(pathFrom(from, path))) return '.';
+  for (let folder = realFolder(dirname(path)); folder !== dirname(folder); folder = dirname(folder))
+    if (basename(folder) === from && existsSync(join(folder, '..', to))) return dirname(folder);
+  return undefined;
 }
 
 /** The text of a template's export, or undefined for a helper. */

@@ -5,7 +5,7 @@ import { presetOption } from '../preset-option.ts';
 export default new Command('build')
   .description('turn templates into exports that n8n can import')
   .argument('[path...]', 'templates, or folders of them', ['templates'])
-  .option('--out <dir>', 'where the exports go', 'workflows')
+  .option('--out <dir>', "where the exports go (default: the project's workflows folder)")
   .option('--check', 'write nothing, and fail if an export is missing or stale')
   .option('--watch', 'build again after each save')
   .option('--force', 'replace a workflow that is no earlier build of its template')

@@ -4,7 +4,7 @@ import type { ImportOptions } from '../import.ts';
 export default new Command('import')
   .description('write exports as templates in TypeScript')
   .argument('<file...>', 'exports, folders of them, or - for stdin')
-  .option('--out <dir>', 'where the templates go', 'templates')
+  .option('--out <dir>', "where the templates go (default: the project's templates folder)")
   .option('--force', 'replace templates that already exist')
   .addHelpText('after', '\nExample:\n  flowlatch import Downloads/triage.json --out templates')
   .action(async (paths: string[], options: ImportOptions) => {

@@ -2,6 +2,7 @@
 import { add, Chain } from '../../builder/chain.ts';
 import { cast, fieldAt, js, type Expression } from '../../builder/expression.ts';
 import { withDefaults } from '../../builder/flow.ts';
+import { rethrowingRefusals } from '../../builder/guard/deferred.ts';
 import { allOf, is } from '../../builder/nodes/conditions.ts';
 import { noOpNode } from '../../builder/nodes/plain.ts';
 import type { Table } from '../../builder/nodes/table.ts';
@@ -49,7 +50,7 @@ export function onQueue<Key extends keyof Operations>(
 ): Chain {
   const operation = queues.store[key] as Operations['list'] | undefined;
   if (!operation) return findAndWrite(chain, queues, call as Arguments<'update'>);
-  const added = operation(chain, { ...call, table: queues[call.queue] });
+  const added = rethrowingRefusals(() => operation(chain, { ...call, table: queues[call.queue] }));
   if (!(added instanceof Chain) || added === chain)
     throw new UserError(`triage()'s \`queues.${key}\` must add a node, and return the chain`);
   return new Chain(withDefaults(added, { ...GO_ON, executeOnce: true }));

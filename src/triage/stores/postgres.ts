@@ -1,5 +1,6 @@
 import { add, type Chain } from '../../builder/chain.ts';
 import type { Value } from '../../builder/expression.ts';
+import { markOwn } from '../../builder/guard/deferred.ts';
 import { postgresLogin, queryNode } from '../../builder/nodes/postgres.ts';
 import type { Table } from '../../builder/nodes/table.ts';
 import { checkKeys } from '../../builder/options.ts';
@@ -18,7 +19,7 @@ export function postgres(options: PostgresOptions = {}): Store {
   checkKeys(options, ['credential'], 'postgres() has no option');
   const run = (chain: Chain, name: string, query: string, values: readonly Value[] = []): Chain =>
     add(chain, name, queryNode(query, values), postgresLogin(options.credential));
-  return {
+  const store: Store = {
     find: (chain, { name, table, id }) =>
       run(chain, name, `SELECT * FROM ${nameOf(table)} WHERE item_id = $1`, [id]),
     write: (chain, { name, table, row }) =>
@@ -40,6 +41,8 @@ export function postgres(options: PostgresOptions = {}): Store {
     tableName: (name) => name.toLowerCase().replaceAll(' ', '_'),
     setup: (tables) => `Run this in Postgres:\n\n\`\`\`sql\n${tables.map(createTable).join('\n')}\n\`\`\``,
   };
+  markOwn(store);
+  return store;
 }
 
 /** In quotes, since a field can be named `order` or `from`. */

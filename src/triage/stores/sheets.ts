@@ -1,5 +1,6 @@
 import { add, type Chain } from '../../builder/chain.ts';
 import { js } from '../../builder/expression.ts';
+import { markOwn } from '../../builder/guard/deferred.ts';
 import { is } from '../../builder/nodes/conditions.ts';
 import {
   clearRowNode,
@@ -36,7 +37,7 @@ export function googleSheets(options: SheetsOptions): Store {
       ...settings,
       ...GO_ON,
     });
-  return {
+  const store: Store = {
     find,
     write: (chain, { name, table, row }) =>
       add(chain, name, upsertRowNode(sheetOf(table), 'item_id', row), settings),
@@ -60,4 +61,6 @@ export function googleSheets(options: SheetsOptions): Store {
         .join('\n\n'),
     secondsPerItem,
   };
+  markOwn(store);
+  return store;
 }
