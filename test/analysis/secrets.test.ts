@@ -274,3 +274,20 @@ describe('a key that is written as several strings', () => {
     ).toEqual([]);
   });
 });
+
+describe("under a node's credentials", () => {
+  const using = (credentials) => ({ nodes: { Model: { type: 'lmChatOpenAi', credentials } } });
+
+  test.each([
+    [{ openAiApi: { apiKey: token } }, token],
+    [{ openAiApi: { id: '1', name: 'Team', data: { apiKey: token } } }, token],
+    [{ httpBasicAuth: { user: 'desk', password } }, password],
+  ])('a key that is written in place of a name is found', (credentials, secret) => {
+    expect(valuesIn(using(credentials))).toEqual([secret]);
+  });
+
+  test.each([{ openAiApi: { id: opaque(16), name: `Key ${opaque(20)}` } }, { openAiApi: 'Team_2024_x9Kq' }])(
+    'an id or a name is no secret',
+    (credentials) => expect(valuesIn(using(credentials))).toEqual([]),
+  );
+});

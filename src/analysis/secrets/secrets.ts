@@ -69,14 +69,18 @@ function secretsOutside({ json, workflows }: ExportDocument): Secret[] {
 export function secretsInJson(json: Json): Secret[] {
   return candidatesIn(json).flatMap(({ text, path, holder, name, isKey }) => {
     const inner = !isKey && jsonInside(text, path.at(-1), holder);
-    // Under a node's `credentials` stand the names of stored credentials.
-    const named = path[0] === 'nodes' && path[2] === 'credentials' ? null : kindOfName(name);
+    const named = namesCredential(path) ? null : kindOfName(name);
     const hits = inner
       ? hitsInPacked(text, inner)
       : secretsInText(text, isKey ? named && 'ambiguous' : named);
     const secrets = hits.map((hit) => toSecret(text, hit, path));
     return isKey ? secrets.map(({ kind, value }) => ({ kind, value, path })) : secrets;
   });
+}
+
+/** Old exports name a stored credential by a plain string, under a type such as `openAiApi`. */
+function namesCredential(path: JsonPath): boolean {
+  return path.length === 4 && path[0] === 'nodes' && path[2] === 'credentials';
 }
 
 function toSecret(text: string, { kind, start, end, maskEnd = end }: Hit, path: JsonPath): Secret {
