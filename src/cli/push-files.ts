@@ -1,9 +1,6 @@
 import { resolve } from 'node:path';
 import { maskFor, type Mask } from '../analysis/secrets/mask.ts';
 import { secretsInJson } from '../analysis/secrets/secrets.ts';
-import { loaderFor } from '../builder/templates/load.ts';
-import { stalenessOf } from '../builder/templates/staleness.ts';
-import { templateOf } from '../builder/templates/usual-folders.ts';
 import { UserError } from '../common/user-error.ts';
 import { readExport, type Export } from '../export/read.ts';
 import { abilitiesOf } from '../instance/abilities.ts';
@@ -18,7 +15,6 @@ import type { Preset } from '../lint/rule.ts';
 import { checkEncoding } from '../project/encoding.ts';
 import { withValues, type Environment } from '../project/environments.ts';
 import { findFiles, readInput, readWorkflow } from '../project/files.ts';
-import { isInProject } from '../project/folders.ts';
 import { optionsAmong } from '../project/given.ts';
 import { LinkedExports, type ExportFile } from '../project/linked-exports.ts';
 import { readSettings } from '../project/settings.ts';
@@ -27,6 +23,7 @@ import { printable } from '../report/terminal.ts';
 import { warnOfIdleSettings } from './idle-settings.ts';
 import { sheltered } from './interrupts.ts';
 import { EXIT, exitWith, paint, print, tell } from './output.ts';
+import { stalenessAt } from './push-staleness.ts';
 
 export interface PushOptions extends Permissions, TargetChoice {
   readonly dryRun?: boolean;
@@ -39,8 +36,6 @@ interface File extends ExportFile {
   readonly read: Export;
   readonly mask: Mask;
 }
-
-const ADVICE_TO_BUILD = 'run `flowlatch build` first, or add --allow-stale to push the export as it is';
 
 /** Every file is checked, first alone and then against the instance, before anything is written. */
 export async function pushFiles(paths: readonly string[], options: PushOptions): Promise<void> {
@@ -118,8 +113,8 @@ async function passes(
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   print(fileText({ ...result, path, findings }, paint));
 
-  const staleness = allowStale ? undefined : await stalenessAt(path);
-  const errors = staleness ? [`${staleness}: ${ADVICE_TO_BUILD}`] : [];
+  const staleness = allowStale ? undefined : await stalenessAt({ path, workflow });
+  const errors = staleness ? [staleness] : [];
   if (
     environment.values &&
     secretsInJson(withValues(workflow.json, environment)).length > secretsInJson(workflow.json).length
@@ -129,17 +124,6 @@ async function passes(
     );
   for (const error of errors) print(`${paint('red', 'error')}: ${printable(error)}\n`);
   return errors.length === 0 && !findings.some(isError);
-}
-
-/** An export from elsewhere, such as a download, can come with a stranger's template. */
-async function stalenessAt(path: string): Promise<string | undefined> {
-  const template = templateOf(path);
-  if (!template) return undefined;
-  if (isInProject(template.path)) return stalenessOf(template, loaderFor());
-  tell(
-    `warning: ${path} is not compared with ${template.path}, since push runs only this project's templates`,
-  );
-  return undefined;
 }
 
 async function examine(

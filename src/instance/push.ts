@@ -10,6 +10,7 @@ import { referenceAdvice } from './references.ts';
 import { differingSettings, settingsAdvice } from './settings.ts';
 import { planTables, prepareTable, tableStep, type TablePlan } from './tables.ts';
 import { setTags, tagsOf } from './tags.ts';
+import { taskRunnerAdvice } from './task-runners.ts';
 import { has, keysLeftOut, toUpload } from './upload.ts';
 import { createEmptyWorkflow, replaceWorkflow, type StoredWorkflow } from './workflows.ts';
 
@@ -108,7 +109,7 @@ async function tag({ api, tags }: Plan, id: string, onDone: (step: string) => vo
 function adviceFor({ abilities, workflow }: Plan, saved: Workflow): string[] {
   const lostPins = has(workflow, 'pinData') && !abilities.workflowKeys.has('pinData');
   return [
-    ...(abilities.hasTables ? [] : manualTableAdvice(workflow, saved)),
+    ...(abilities.hasTables ? [] : [...manualTableAdvice(workflow, saved), ...taskRunnerAdvice(workflow)]),
     ...credentialAdvice(saved),
     ...settingsAdvice(workflow, saved, abilities.settingsKeys),
     ...(lostPins

@@ -256,6 +256,23 @@ test('takes a current export in a fresh checkout, and refuses a stale one, whate
   expect(n8n.workflows).toEqual([]);
 });
 
+test('refuses a stale export in a folder of another name, and takes a namesake', async () => {
+  const { cwd, push } = await setUp({ ...PROJECT, 'other/a.json': lab });
+  const built = ['out/team/a.json', '--dry-run'];
+  flowlatch(['build', '--out', 'out'], { cwd });
+  expect(await push(built)).toMatchObject({ code: 0 });
+  const template = PROJECT['templates/team/a.ts'].replace(
+    'manual())',
+    "manual(), { settings: { timezone: 'UTC' } })",
+  );
+  writeFileSync(join(cwd, 'templates/team/a.ts'), template);
+  expect(await push(built)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('is not what templates/team/a.ts builds'),
+  });
+  expect(await push(['other/a.json', '--dry-run'])).toMatchObject({ code: 0 });
+});
+
 test('runs no template with --allow-stale, nor one of another project', async () => {
   const { cwd, push } = await setUp({ ...PROJECT, [EXPORT]: lab });
   const elsewhere = folderWith();

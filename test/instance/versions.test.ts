@@ -59,6 +59,21 @@ test('without an API for tables, keeps the one chosen in the editor until the fi
   expect(node('Write Human Review').parameters.dataTableId.value).toBe('');
 });
 
+test.each([
+  ['1.123', 'Validate Attempt 1', true],
+  ['1.123', 'Attempt 1 Valid?', true],
+  ['1.123', 'Normalise Attempt 1', false],
+  ['2.34', 'Validate Attempt 1', false],
+] as const)('on n8n %s, a read of "%s" asks for task runners: %s', async (version, read, isAsked) => {
+  const file = lab.replaceAll("$('Validate Attempt 1')", `$('${read}')`);
+  const { push } = await setUp(
+    { 'lab.json': file, 'flowlatch.config.json': '{"rules":{"unknown-field":"off"}}' },
+    version,
+  );
+  const { code, stdout } = await push();
+  expect([code, /to do: .*N8N_RUNNERS_ENABLED/.test(stdout)]).toEqual([0, isAsked]);
+});
+
 test('says that pinned nodes will run where the API takes no pins', async () => {
   const pinData = { 'Model Attempt 1': [{ json: { text: 'Prose.' } }] };
   const { push } = await setUp({ 'lab.json': labWith((json) => (json.pinData = pinData)) }, '1.123');

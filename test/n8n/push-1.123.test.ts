@@ -51,7 +51,7 @@ test.runIf(isOld)('a table chosen in the editor is kept, and gets its row', asyn
   await n8n.api('PUT', `/workflows/${ids[0]}`, { name, nodes, connections, settings });
   expect(await push(cwd, 'lab.json')).toMatchObject({
     code: 0,
-    stdout: expect.not.stringContaining('to do'),
+    stdout: expect.not.stringContaining('is chosen in'),
   });
 
   n8n.model.play(['Prose.']);
@@ -95,3 +95,23 @@ test.runIf(isOld)(
     await n8n.api('POST', `/workflows/${id}/deactivate`, {});
   },
 );
+
+test.runIf(isOld)('an environment gets its prefix, and an edit made there is pulled', async () => {
+  const environments = { dev: { url: n8n.url, keyVariable: 'N8N_API_KEY', prefix: 'dev' } };
+  const cwd = folderWith({
+    'lab.json': read('lab.json'),
+    'flowlatch.config.json': JSON.stringify({ environments }),
+  });
+  const { ids, stdout } = await push(cwd, 'lab.json', '--env', 'dev');
+  expect(stdout).toContain('N8N_RUNNERS_ENABLED');
+  const { name, nodes, connections, settings } = await stored(ids[0]!);
+  expect(name).toMatch(/^\[dev\] /);
+
+  nodeNamed({ nodes }, 'Candidate Row').notes = 'Edited';
+  await n8n.api('PUT', `/workflows/${ids[0]}`, { name, nodes, connections, settings });
+  await flowlatchAsync(['pull', 'lab.json', '--env', 'dev'], { cwd, env: { N8N_API_KEY: n8n.apiKey } });
+  const expected = JSON.parse(read('lab.json'));
+  nodeNamed(expected, 'Candidate Row').notes = 'Edited';
+  expect(JSON.parse(readFileSync(join(cwd, 'lab.json'), 'utf8'))).toEqual(expected);
+  expect(await push(cwd, 'lab.json', '--env', 'dev')).toMatchObject({ code: 0, ids });
+});
