@@ -28,13 +28,15 @@ const MOST_ROUTES = 12;
 const joinBefore = fact((reader: WorkflowNode): Join | undefined => {
   const between: WorkflowNode[] = [];
   for (let node = reader; between.length < MOST_STEPS_BACK; between.push(node)) {
-    // The items that these bring together are meant to differ.
-    const { merge, batches } = behaviourOf(node);
     const inputs = mainInputs(node);
-    if (merge || batches || inputs.length === 0) return undefined;
-    if (inputs.length > 1) return { routes: inputs.slice(0, MOST_ROUTES), between };
+    if (inputs.length === 0) return undefined;
+    if (inputs.length > 1) {
+      // The items that these bring together are meant to differ.
+      const { merge, batches } = behaviourOf(node);
+      if (merge || batches || between.some(maySort)) return undefined;
+      return { routes: inputs.slice(0, MOST_ROUTES), between };
+    }
     node = inputs[0]!.from;
-    if (maySort(node)) return undefined;
   }
   return undefined;
 });
@@ -68,9 +70,9 @@ export interface MissingOnRoute {
  * some of it there may be written for both, and a branch may be there to tell the routes apart.
  */
 export function fieldsMissingOnRoute(visit: Visit): MissingOnRoute | undefined {
+  if (visit.branching || visit.settings.length + visit.code.length === 0) return undefined;
   const join = joinBefore(visit.node);
-  if (!join || visit.branching || join.between.some((node) => behaviourOf(node).output.kind !== 'same'))
-    return undefined;
+  if (!join || join.between.some((node) => behaviourOf(node).output.kind !== 'same')) return undefined;
   const readers = evaluationsOf(visit).filter(({ trace }) =>
     trace.references.some(({ name }) => name === undefined),
   );

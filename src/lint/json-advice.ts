@@ -35,6 +35,7 @@ export const REWORDINGS: readonly Rewording[] = [
   ['turn off Auto-Fix Format', 'set "autoFix": false'],
   ['lower the limit on iterations in Options', 'lower "options.maxIterations"'],
   ['choose Python as its language again', 'set "language": "pythonNative"'],
+  ['set its Mode to Append', 'set "mode": "append"'],
   ['set HTTP Method to POST', 'set "httpMethod": "POST"'],
   ['set Session ID to Define below', 'set "sessionIdType": "customKey"'],
   ['set Key to', 'set "sessionKey" to'],

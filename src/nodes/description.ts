@@ -137,6 +137,8 @@ export interface Batches {
 export interface Merge {
   /** It makes one item from one of each input, and so waits for all of them. */
   readonly pairs: boolean;
+  /** It puts out nothing when one of its inputs gets no item. */
+  readonly needsEveryInput: boolean;
   /** The only input whose fields it keeps. */
   readonly keptInput?: number;
 }

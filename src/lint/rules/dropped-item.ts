@@ -1,6 +1,7 @@
 import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/dropped-items.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
+import { starvedBy } from '../../analysis/starved-merges.ts';
 import { routeWhere } from '../../analysis/taint.ts';
 import { stopsBeforeResponse, type Stop } from '../../analysis/unanswered.ts';
 import { isUpstream, triggersOf } from '../../analysis/upstream.ts';
@@ -40,6 +41,9 @@ With or without a model, it finds nodes that get several items and go on with on
 
 A search for something that an earlier node gave is taken to find one row. Code may also pick \`.first()\` straight from a search.
 
+It finds a Merge that combines or chooses between inputs which belong to different triggers, or to different outputs of
+one branch.
+
 It also finds callers who get no answer:
 
 - a chat that is set to answer through Chat nodes, and has none to send the reply
@@ -57,6 +61,7 @@ It also finds callers who get no answer:
       if (visit.node.disabled) continue;
       yield* atDeadEnd(visit, flow);
       yield* unsentReply(visit.node);
+      yield* starvedMerge(visit.node);
     }
     yield* allButFirst(flow);
     yield* emptyResponses(workflow, flow);
@@ -72,6 +77,21 @@ function* unsentReply(node: WorkflowNode): Iterable<Problem> {
     path: parameterPath(node, 'options', 'responseMode'),
     message: `"${node.name}" answers only through Chat nodes, and none follows it, so the reply is never shown`,
     fix: 'end each branch with a Chat node that sends the reply',
+  };
+}
+
+function* starvedMerge(node: WorkflowNode): Iterable<Problem> {
+  const cause = starvedBy(node);
+  if (!cause) return;
+  const apart =
+    cause === 'triggers'
+      ? 'they belong to different triggers'
+      : `"${cause.name}" sends an item to only one of them`;
+  yield {
+    node,
+    path: parameterPath(node, 'mode'),
+    message: `"${node.name}" needs items at all of its inputs, and ${apart}, so the item is lost there`,
+    fix: 'set its Mode to Append, or delete it and connect each route straight to the next node',
   };
 }
 

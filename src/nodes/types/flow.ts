@@ -4,6 +4,7 @@ import type { WorkflowNode } from '../../export/workflow.ts';
 import { NOTHING, openObject } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { core, own, PASSES_ON, SAME, UNKNOWN_OUTPUT } from '../decoding/decoder.ts';
+import { fixedText } from '../decoding/field-paths.ts';
 import { canTimeOut } from '../decoding/questions.ts';
 import { taintsFrom } from '../decoding/sources.ts';
 import type { Description } from '../description.ts';
@@ -42,5 +43,14 @@ function merge(node: WorkflowNode): Partial<Description> {
     mode === 'combineBySql' || mode === 'wait' || output === 'empty' || !!valueAt(options, ['clashHandling']);
   const chosenInput = output === 'input2' ? 1 : toNumber(useDataOfInput) - 1;
   const keptInput = chooses ? chosenInput : undefined;
-  return { output: changesFields ? UNKNOWN_OUTPUT : SAME, files: 'same', merge: { pairs, keptInput } };
+  // These pass on the one input that has items. Version 1 has other modes.
+  const passesOne =
+    fixedText(parameter(node, 'joinMode'))?.startsWith('enrich') ||
+    parameter(node, 'combinationMode') === 'multiplex';
+  const needsEveryInput = pairs && !passesOne && node.version >= 2 && (chooses || mode === 'combine');
+  return {
+    output: changesFields ? UNKNOWN_OUTPUT : SAME,
+    files: 'same',
+    merge: { pairs, needsEveryInput, keptInput },
+  };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { findingsOf } from '../../support/lint.ts';
+import { fromSketch } from '../../../src/nodes/sketch.ts';
+import { findingsIn, findingsOf } from '../../support/lint.ts';
 import {
   afterModel,
   batches,
@@ -269,4 +270,25 @@ test.each([
 ])('code that picks the first item after %s', (_, nodes, route, expected) => {
   const findings = findingsOf('dropped-item', { nodes: { Pick, ...nodes }, routes: [route] });
   expect(findings.map(({ node }) => node)).toEqual(expected);
+});
+
+const BY_POSITION = { mode: 'combine', combineBy: 'combineByPosition' };
+const EITHER = ['Start > Paid > A > Join', 'Paid:1 > B'];
+
+test.each([
+  ['the two outputs of an If', BY_POSITION, EITHER, 1],
+  ['two triggers', { mode: 'chooseBranch' }, ['Start > A > Join', 'Daily > B'], 1],
+  ['two parallel branches', BY_POSITION, ['Start > Paid > A > Join', 'Paid > B'], 0],
+  ['an If that sorts a list', BY_POSITION, ['Start > Split > Paid > A > Join', 'Paid:1 > B'], 0],
+  ['an If, appended', {}, EITHER, 0],
+  ['an If, with unpaired items kept', { ...BY_POSITION, options: { includeUnpaired: true } }, EITHER, 0],
+  ['an If, to enrich one input', { mode: 'combine', joinMode: 'enrichInput1' }, EITHER, 0],
+])('a Merge of %s', (_, parameters, routes, count) => {
+  const nodes = { Start: 'webhook', Daily: 'scheduleTrigger', Split, Paid, A: 'noOp', B: 'noOp' };
+  const json = fromSketch({
+    nodes: { ...nodes, Join: { type: 'merge', parameters } },
+    routes: [...routes, 'B > Join'],
+  });
+  json.connections.B.main[0][0].index = 1;
+  expect(findingsIn('dropped-item', JSON.stringify(json))).toHaveLength(count);
 });
