@@ -121,10 +121,22 @@ function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Sear
   const before = search.found.length;
   for (const key of WRAPPERS) if (own(json, key)) findWorkflows(json[key], [...path, key], search);
   // The template library lists node types beside the workflow, under the same `nodes` key.
-  if ((search.found.length > before && !json.connections) || !hasOutline(json)) return search;
+  if ((search.found.length > before && !json.connections) || !hasOutline(json))
+    return json.workflowData ? search : findUnderOtherKeys(json, path, search);
   const damage = damageOf(json);
   if (damage) search.damaged ??= damage;
   else search.found.splice(before, 0, [json, path]);
+  return search;
+}
+
+/** A script of the user's own can put workflows under any key. There only n8n's nodes show that a graph is one. */
+function findUnderOtherKeys(json: JsonObject, path: JsonPath, search: Search): Search {
+  for (const [key, value] of Object.entries(json)) {
+    if (typeof value !== 'object' || WRAPPERS.includes(key)) continue;
+    const { found, credentials } = findWorkflows(value, [...path, key]);
+    if (credentials === 'decrypted') search.credentials = credentials;
+    for (const one of found) if (looksLikeWorkflow(JSON.stringify(one[0].nodes))) search.found.push(one);
+  }
   return search;
 }
 

@@ -29,6 +29,9 @@ function lintBeside(name: string, content: string | Uint8Array, ...args: string[
 test.each([
   ['double.json', JSON.stringify(acting), ''],
   ['items.json', `[{ "json": ${acting} }]`, ''],
+  ['by-name.json', `{ "Orders": ${acting} }`, ''],
+  ['some-wrapped.json', `[${after('noOp')}, { "result": { "body": ${acting} } }]`, ''],
+  ['beside-a-list.json', `{ "workflows": [${after('noOp')}], "main": ${acting} }`, ''],
   ['all.ndjson', `${line}\n${line}\n`, ''],
   ['pasted.txt', acting, ''],
   ['a.zip', zip('in/A.JSON', acting), '/in/A.JSON'],
@@ -54,6 +57,7 @@ const credentials = JSON.stringify([{ name: 'A', type: 'openAiApi', data: { apiK
 test.each([
   ['credentials.json', credentials, 'decrypted credentials'],
   ['credentials.txt', credentials, 'decrypted credentials'],
+  ['backup.json', `{ "credentials": ${credentials} }`, 'decrypted credentials'],
   ['row.json', JSON.stringify({ backup: acting }), 'seems to hold a workflow'],
   ['mixed.json', `[${after('noOp')}, ${JSON.stringify(acting)}]`, 'seems to hold a workflow'],
   ['answer.txt', `Here you are:\n${acting}`, 'chat answer'],
@@ -75,6 +79,7 @@ test.each([
   ['notes.txt', 'Ask about n8n-nodes-base.slack.'],
   ['log.ndjson', '{"a":1}\n{"a":'],
   ['chart.json', '{"name":"Sales","type":"bar","data":{"labels":[]}}'],
+  ['graph.json', '{"graph":{"nodes":[{"type":"box"},7],"connections":{}}}'],
   ['photos.zip', zip('a.png', 'x')],
 ])('passes over %s, also for a hook', (name, content) => {
   expect(lintBeside(name, content)).toMatchObject({ code: 0, file: undefined, notices: [] });
