@@ -122,7 +122,7 @@ function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Sear
   for (const key of WRAPPERS) if (own(json, key)) findWorkflows(json[key], [...path, key], search);
   // The template library lists node types beside the workflow, under the same `nodes` key.
   if ((search.found.length > before && !json.connections) || !hasOutline(json))
-    return json.workflowData ? search : findUnderOtherKeys(json, path, search);
+    return findUnderOtherKeys(json, path, search);
   const damage = damageOf(json);
   if (damage) search.damaged ??= damage;
   else search.found.splice(before, 0, [json, path]);
@@ -131,6 +131,8 @@ function findWorkflows(json: Json | undefined, path: JsonPath = [], search: Sear
 
 /** A script of the user's own can put workflows under any key. There only n8n's nodes show that a graph is one. */
 function findUnderOtherKeys(json: JsonObject, path: JsonPath, search: Search): Search {
+  // The rest of an execution is what the run handled.
+  if (json.workflowData) return search;
   for (const [key, value] of Object.entries(json)) {
     if (typeof value !== 'object' || WRAPPERS.includes(key)) continue;
     const { found, credentials } = findWorkflows(value, [...path, key]);
