@@ -17,7 +17,7 @@ export interface Attempts<Extra> {
   readonly carry: (item: Untyped) => SourceFields;
   readonly valid: Branch<Passed & Extra>;
   readonly invalid: Branch<FailedTwice & Extra>;
-  /** For a call that fails. Without it, the run stops. */
+  /** For a call that fails. Without it, the run stops, unless the model is in JSON mode. */
   readonly failed?: Branch;
 }
 
@@ -31,11 +31,15 @@ export function askTwice<Extra>(
   { from, carry, valid, invalid, failed }: Attempts<Extra>,
 ): Flow {
   const version = model.givesJson ? TEXT_VERSION : undefined;
-  // In JSON mode, n8n puts a list in `data`, and a number, a boolean or null in `response`.
+  // In JSON mode, n8n fails the call for a reply that is no JSON. That too must be asked again, and reach a person.
+  const onError = failed ?? (model.givesJson ? 'continueRegularOutput' : undefined);
+  // It puts a list in `data`, and a number, a boolean or null in `response`.
   const replyIn = (item: Untyped): Untyped =>
-    model.givesJson ? js`${item.text} ?? JSON.stringify($json.data ?? $json.response?.text)` : item.text;
+    model.givesJson
+      ? js`${item.text} ?? $json.error ?? JSON.stringify($json.data ?? $json.response?.text)`
+      : item.text;
   return (items as AnyChain)
-    .llm(NODES.model1, { model, version, prompt: (_, $) => first($(from)), onError: failed })
+    .llm(NODES.model1, { model, version, prompt: (_, $) => first($(from)), onError })
     .set(NODES.normalise1, (item, $) => ({
       ...carry($(from)),
       raw: replyIn(item),
@@ -54,7 +58,7 @@ export function askTwice<Extra>(
           const { reason, raw } = $(NODES.validate1);
           return retry({ reason, reply: raw, first: first($(from)) });
         },
-        onError: failed,
+        onError,
       })
       .set(NODES.normalise2, (item, $) => ({
         ...carry($(NODES.validate1)),

@@ -45,6 +45,9 @@ test.each([{ input }, { batch: [input] }])(
       Sorted: [],
       Doubts: [{ raw_attempt_2: '{"a":1}' }],
     });
+    expect(await rowsAfter(['[1]', '7'], items)).toMatchObject({
+      Doubts: [{ raw_attempt_1: '[1]', raw_attempt_2: '7' }],
+    });
   },
 );
 
@@ -55,5 +58,7 @@ test.each([valid.slice(0, -2), 'Prose.'])(
       Sorted: [],
       Doubts: [{ reason_code: 'invalid_reply' }],
     });
+    expect(await rowsAfter([reply], { input })).toMatchObject({ Sorted: [], Doubts: [{ attempt_count: 2 }] });
+    expect(await rowsAfter([reply, valid], { input })).toMatchObject({ Sorted: [{ attempt_count: 2 }] });
   },
 );

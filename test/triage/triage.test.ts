@@ -92,6 +92,15 @@ test.each(['[{"team":"billing"}]', '7'])('in JSON mode, the review row keeps the
   expect(rows.Doubts).toMatchObject([{ raw_attempt_1: reply, raw_attempt_2: reply }]);
 });
 
+test('in JSON mode, prose is asked for again, and then goes to a person', async () => {
+  const built = triage({ ...own, model: JSON_MODELS[0] });
+  const { status, rows } = await run(built, { replies: ['Prose.'] });
+  expect([status, rows.Doubts]).toMatchObject([
+    'success',
+    [{ attempt_count: 2, raw_attempt_2: expect.stringContaining('Prose.') }],
+  ]);
+});
+
 test.each([
   chatModel('OpenAi', 'gpt-4.1-mini', {
     options: { extraBody: '{"response_format":{"type":"json_object"}}' },
