@@ -1,4 +1,5 @@
 // Runs the built command, and saves the bytecode of all that it came to compile, for src/cli/code-cache.ts.
+// The scripts run in the order of their names, and this one must be the last.
 import { spawnSync } from 'node:child_process';
 import { RULES } from '../../src/lint/rules/index.generated.ts';
 import { fromSketch } from '../../src/nodes/sketch.ts';

@@ -16,3 +16,7 @@ test('an edit of the same length is run, and not the saved bytecode', () => {
   const { stdout } = spawnSync(process.execPath, [join(dist, 'cli.cjs'), '--help'], { encoding: 'utf8' });
   expect(stdout).toContain(after);
 });
+
+test('the warm-up gets as far as running a template', () => {
+  expect(existsSync(join(ROOT, 'dist/zod.cjs.v8'))).toBe(true);
+});

@@ -1,4 +1,5 @@
-import { analyze, type Variable } from 'eslint-scope';
+import { createRequire } from 'node:module';
+import type * as Scopes from 'eslint-scope';
 import { parse, type ESTree } from 'meriyah';
 import { walk } from '../../script/tree.ts';
 import { kindOf, textOf } from './function-text.ts';
@@ -17,7 +18,7 @@ export interface ParsedFunction {
   readonly asked: readonly Asked[];
   readonly calls: readonly ESTree.CallExpression[];
   /** By identifier. Null for a name from outside the function. */
-  readonly variables: ReadonlyMap<unknown, Variable | null>;
+  readonly variables: ReadonlyMap<unknown, Scopes.Variable | null>;
 }
 
 const parsed = new Map<string, ParsedFunction | undefined>();
@@ -56,6 +57,8 @@ function parseExpression(code: string): ParsedFunction | undefined {
       asked.push({ operand, question: 'presence', use: 'a default value' });
   });
   if (!root || asked.length + calls.length === 0) return undefined;
+  // Most builds read no function.
+  const { analyze } = createRequire(import.meta.url)('eslint-scope') as typeof Scopes;
   const { scopes } = analyze(program as never, { ecmaVersion: 2022, sourceType: 'module' });
   const references = scopes.flatMap((scope) => scope.references);
   return {
