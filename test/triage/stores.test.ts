@@ -145,9 +145,10 @@ describe.each([
   });
 });
 
-test('a text that is too long for a cell is cut, and the batch goes on', async () => {
+test('a text that is too long for a cell is cut and says so, and the batch goes on', async () => {
   const { rows } = await started(spreadsheet()).run([mail('A', 'a'.repeat(50_001)), mail('B')], model());
   expect(rows[CANDIDATES].map(({ source_text }) => source_text.length)).toEqual([50_000, 18]);
+  expect(rows[CANDIDATES][0].source_text).toMatch(/a \[cut off\]$/);
 });
 
 test('Data Tables take other fields and a digest too', async () => {

@@ -11,6 +11,7 @@ export interface Sheet {
 
 /** Google refuses a write with a longer cell. */
 const LONGEST_CELL = 50_000;
+const CUT = ' [cut off]';
 
 function sheetNode({ document, name }: Sheet, parameters: object): Definition {
   return anyNode('googleSheets@4.7', {
@@ -31,7 +32,7 @@ export function readRowsNode(sheet: Sheet, match?: { column: string; value: Valu
 export function upsertRowNode(sheet: Sheet, key: string, row: Readonly<Record<string, Value>>): Definition {
   const cells = Object.entries(row).map(([column, value]) => [
     column,
-    js`typeof ${value} === 'string' ? ${value}.slice(0, ${LONGEST_CELL}) : ${value}`,
+    js`typeof ${value} === 'string' && ${value}.length > ${LONGEST_CELL} ? ${value}.slice(0, ${LONGEST_CELL - CUT.length}) + ${CUT} : ${value}`,
   ]);
   return sheetNode(sheet, {
     operation: 'appendOrUpdate',
