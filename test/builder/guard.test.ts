@@ -141,6 +141,7 @@ const helpers = {
   inside: (outer) => tier(outer.inner.vip),
   called: (give) => tier(give()),
   tag: (_, vip) => tier(vip),
+  held() { return tier(this.vip); },
   fields: (item) => ({ v: tier(item.vip) }),
   first: (...values) => values.slice(0, 1)[0],
 };`;
@@ -158,6 +159,7 @@ const helpers = {
       'h.inside({ inner: { vip: i.vip } })',
       inside('const { vip } = i; return h.called(() => vip);'),
       'h.tag`${i.vip}`',
+      inside('h.vip = i.vip; return h.held();'),
       '[i.vip].map(h.tier)[0]',
     ];
     const cwd = folderWith({

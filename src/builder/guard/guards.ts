@@ -16,6 +16,7 @@ const guards = {
   /** The subject of a call, from its evaluation until its arguments begin. */
   held: undefined as unknown,
 
+  /** Holds a subject inside an optional chain. The call goes on from `?.it`. */
   hold(subject: unknown): { it: unknown } | undefined {
     guards.held = subject;
     return subject == null ? undefined : { it: subject };
@@ -53,14 +54,14 @@ function checkedArguments(callee: unknown, subject: unknown, values: unknown[]):
   if (kind === 'guarded') return values;
   return kind === 'built-in'
     ? forBuiltIn(callee as Callable, subject, values)
-    : forUnguarded(callee as Callable, values);
+    : forUnguarded(callee as Callable, subject, values);
 }
 
 function forBuiltIn(callee: Callable, subject: unknown, values: unknown[]): unknown[] {
   const askOf = (value: unknown, question: Question | undefined): void => {
     // `filter(Boolean)` is how optional conditions are left out of a list.
     if (question && !(question === 'truth' && deferredOf(value)?.isCondition))
-      ask(value, question, `${callee.name}()`);
+      ask(value, question, useOf(callee));
   };
   values.forEach((value, index) => askOf(value, questionOfArgument(callee, index)));
   for (const value of [subject, ...keysGiven(callee, values[0])]) askOf(value, 'value');
@@ -81,17 +82,23 @@ function keysGiven(callee: unknown, entries: unknown): unknown[] {
 }
 
 /** There is no telling what such a function does with a field. */
-function forUnguarded(callee: Callable, values: unknown[]): unknown[] {
+function forUnguarded(callee: Callable, subject: unknown, values: unknown[]): unknown[] {
   const check = (...given: unknown[]): void => {
     // Elsewhere a template may hand a package large data, over and over.
     const inside = isInReader() ? [...reach(given, membersOf)] : given;
     const description = inside.map(deferredOf).find(Boolean);
     if (!description) return;
     noteUnguardedUse();
-    refuse(callee.name ? `${callee.name}()` : 'a function', description);
+    refuse(useOf(callee), description);
   };
   check(...values);
-  return isInReader() ? values.map((value) => watched(value, check)) : values;
+  if (!isInReader()) return values;
+  check(membersOf(subject).find(deferredOf));
+  return values.map((value) => watched(value, check));
+}
+
+function useOf({ name }: Callable): string {
+  return name ? `${name}()` : 'a function';
 }
 
 /** It runs no getter, which may do anything. */
