@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { LIMITS, MOST_BYTES } from '../export/limits.ts';
 import { entryAt, isFolder, type Entry, type File } from './entry.ts';
-import { causeOf, isArchive, isPassedOver } from './files.ts';
+import { causeOf, isArchive, isPassedOver, isToolFolder } from './files.ts';
 import { isZip, unzip } from './zip.ts';
 
 /** A file in an archive, or why it or the archive cannot be read. Its path goes on from the archive's. */
@@ -34,7 +34,7 @@ export async function* membersOf(path: string): AsyncGenerator<Member> {
       }
       if ((left.entries -= inner.length) < 0) throw new Error(TOO_MANY);
       for (const one of inner.sort((a, b) => (a.path < b.path ? -1 : 1)))
-        if (!(isFolder(one) && isPassedOver(one.name))) yield* walk(one, depth);
+        if (!(isFolder(one) && isToolFolder(one.name))) yield* walk(one, depth);
     } catch (error) {
       if (isOverLimit()) throw error;
       yield { path: entry.path, error: causeOf(error) };
@@ -68,7 +68,7 @@ async function unpackPackage(file: File, left: { bytes: number }): Promise<File[
   // nanotar reads the whole of a view's buffer, which Node shares between small views.
   const files = parseTar(new Uint8Array(tar), { filter }).flatMap(({ name, size, data = [] }) => {
     const steps = name.split('/').filter((step) => !/^\.{0,2}$/.test(step));
-    if (steps.length === 0 || steps.slice(0, -1).some(isPassedOver)) return [];
+    if (steps.length === 0 || steps.slice(0, -1).some(isToolFolder)) return [];
     const path = [file.path, ...steps].join('/');
     return { name: steps.at(-1)!, path, size, read: async () => Buffer.from(data) };
   });

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { MOST_BYTES } from '../export/limits.ts';
 import { looksLikeWorkflow } from '../export/parse.ts';
 import { decode, readExport, workflowsIn } from '../export/read.ts';
-import { isArchive, isPassedOver } from './files.ts';
+import { findFiles, isArchive, isPassedOver } from './files.ts';
 
 /**
  * What to do with a file that was found, and not named: check it, open it as an archive, or say that it may hold a
@@ -14,11 +14,11 @@ export type FileKind = 'export' | 'archive' | 'unchecked' | undefined;
 const TEXT_FILE = /\.(?:ndjson|jsonl|txt)$/i;
 const OTHER_ARCHIVE = /\.(?:tar|tgz|gz|bz2|xz|7z|rar)$/i;
 
-/** Templates, whose exports are what is checked, and the package that `init` puts in a project. */
-const OURS = /\.[cm]?ts$|(?:^|[\\/])flowlatch[^\\/]*\.(?:tgz|html)$/;
+/** The offline page, and the package that `init` puts in a project. */
+const OURS = /(?:^|[\\/])flowlatch[^\\/]*\.(?:tgz|html)$/;
 
-/** A workflow's first node is this near to the start of a file. */
-const SNIFFED_BYTES = 2 ** 18;
+/** A saved web page can be this large. A larger file is data of another kind. */
+const SNIFFED_BYTES = 2 ** 24;
 
 /** `start` gives at most so many of the file's first bytes. A usual `.json` file is not read here. */
 export function kindOf(path: string, start = (most: number) => startOfFile(path, most)): FileKind {
@@ -30,12 +30,33 @@ export function kindOf(path: string, start = (most: number) => startOfFile(path,
   const isText = !isHidden && TEXT_FILE.test(path);
   try {
     if (isText) return concernsN8n(decode(start(MOST_BYTES))) ? 'export' : undefined;
-    return looksLikeWorkflow(decode(start(SNIFFED_BYTES))) ? 'unchecked' : undefined;
+    const isBinary = decode(start(2 ** 12)).includes('\0');
+    return kindOfOther(path, decode(start(isBinary ? 2 ** 18 : SNIFFED_BYTES)));
   } catch {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return isText ? 'export' : undefined;
+    if (isHidden) return holdsExports(path) ? 'unchecked' : undefined;
     // A folder that cannot be listed may hold anything, and reading it gives the error that says so.
-    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-    return isFolder || isText ? 'export' : undefined;
+    return 'export';
   }
+}
+
+function kindOfOther(path: string, text: string): FileKind {
+  // A template's export is what is checked.
+  if (/\.[cm]?ts$/.test(path) && /['"]flowlatch['"]/.test(text)) return undefined;
+  // A page can hold one as part of an address, with %22 for each quote.
+  if (looksLikeWorkflow(text.replaceAll(/%(?:22|3A|20)/g, ' '))) return 'unchecked';
+  // Such as decrypted credentials, which are an error under any name.
+  return /^\s*[[{]/.test(text) && concernsN8n(text) ? 'export' : undefined;
+}
+
+function holdsExports(folder: string): boolean {
+  return [...findFiles([folder], /\.json$/i)].some(({ path }) => {
+    try {
+      return concernsN8n(decode(startOfFile(path, SNIFFED_BYTES)));
+    } catch {
+      return false;
+    }
+  });
 }
 
 function concernsN8n(text: string): boolean {

@@ -121,9 +121,14 @@ export interface FoundFile {
   readonly inFolder: boolean;
 }
 
-/** Hidden files and folders, and those that tools make. */
+/** The folders that tools make. */
+export function isToolFolder(name: string): boolean {
+  return ['.git', 'node_modules', '__MACOSX'].includes(name);
+}
+
+/** Those, and hidden files and folders. */
 export function isPassedOver(name: string): boolean {
-  return /^\.|^node_modules$|^__MACOSX$/.test(name);
+  return name.startsWith('.') || isToolFolder(name);
 }
 
 /** A zip, or a package that n8n exported. */
@@ -131,11 +136,14 @@ export function isArchive(path: string): boolean {
   return /\.(?:zip|n8np)$/i.test(path);
 }
 
-/** The named files, and the files in the named folders whose names match. A path that cannot be listed is kept. */
+/**
+ * The named files, and the files in the named folders whose names match. A path that cannot be listed is kept.
+ * `withHidden` gives hidden files too, and hidden folders as a whole.
+ */
 export function* findFiles(
   paths: readonly string[],
   wanted: RegExp,
-  withHiddenFiles = false,
+  withHidden = false,
   inFolder = false,
   seen = new Set<string>(),
 ): Generator<FoundFile> {
@@ -156,11 +164,14 @@ export function* findFiles(
     if (seen.has(real)) continue;
     seen.add(real);
     for (const entry of entries
-      .filter((one) => !isPassedOver(one.name) || (withHiddenFiles && one.isFile()))
+      .filter(
+        (one) => !isPassedOver(one.name) || (withHidden && !isToolFolder(one.name) && !one.isSymbolicLink()),
+      )
       .sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const inner = join(path, entry.name);
-      if (entry.isDirectory() || entry.isSymbolicLink())
-        yield* findFiles([inner], wanted, withHiddenFiles, true, seen);
+      if (entry.isDirectory() && isPassedOver(entry.name)) yield { path: inner, inFolder: true };
+      else if (entry.isDirectory() || entry.isSymbolicLink())
+        yield* findFiles([inner], wanted, withHidden, true, seen);
       else if (entry.isFile() && wanted.test(entry.name)) yield { path: inner, inFolder: true };
     }
   }

@@ -36,6 +36,7 @@ test.each([
   ['pasted.txt', acting, ''],
   ['a.zip', zip('in/A.JSON', acting), '/in/A.JSON'],
   ['b.zip', zip('a.zip', zip('a.txt', acting)), '/a.zip/a.txt'],
+  ['c.zip', zip('.n8n/a.json', acting), '/.n8n/a.json'],
   ['a.n8np', n8np, '/workflows/a/workflow.json'],
 ])('checks %s, in a folder and by name', (name, content, inside) => {
   const expected = { code: 1, file: { path: name + inside } };
@@ -58,6 +59,8 @@ test.each([
   ['credentials.json', credentials, 'decrypted credentials'],
   ['credentials.txt', credentials, 'decrypted credentials'],
   ['backup.json', `{ "credentials": ${credentials} }`, 'decrypted credentials'],
+  ['credentials.json.bak', credentials, 'decrypted credentials'],
+  ['.credentials.json', credentials, 'decrypted credentials'],
   ['row.json', JSON.stringify({ backup: acting }), 'seems to hold a workflow'],
   ['mixed.json', `[${after('noOp')}, ${JSON.stringify(acting)}]`, 'seems to hold a workflow'],
   ['answer.txt', `Here you are:\n${acting}`, 'chat answer'],
@@ -76,10 +79,24 @@ test.each(['README.md', 'a.json.bak', '.a.json', 'a.7z'])('names %s as not check
 });
 
 test.each([
+  ['.n8n', '.n8n/backup/a.json', acting],
+  ['.backup', '.backup/credentials.json', credentials],
+  ['page.html', 'page.html', `${'<p>Text</p>'.repeat(30_000)}${acting}`],
+  ['demo.html', 'demo.html', `<n8n-demo workflow="${encodeURIComponent(line)}">`],
+  ['flow.ts', 'flow.ts', `export const flow = ${acting};`],
+])('names %s, for what is in it', (named, name, content) => {
+  expect(lintBeside(name, content).notices).toEqual([
+    expect.stringContaining(`${named} may hold a workflow`),
+  ]);
+});
+
+test.each([
   ['notes.txt', 'Ask about n8n-nodes-base.slack.'],
   ['log.ndjson', '{"a":1}\n{"a":'],
   ['chart.json', '{"name":"Sales","type":"bar","data":{"labels":[]}}'],
   ['graph.json', '{"graph":{"nodes":[{"type":"box"},7],"connections":{}}}'],
+  ['.vscode/settings.json', '{}'],
+  ['template.ts', `import { node } from 'flowlatch';\nnode(${line});`],
   ['photos.zip', zip('a.png', 'x')],
 ])('passes over %s, also for a hook', (name, content) => {
   expect(lintBeside(name, content)).toMatchObject({ code: 0, file: undefined, notices: [] });
