@@ -1,6 +1,6 @@
 import { fact } from '../common/fact.ts';
 import { isObject, valueAt, type Json, type JsonObject } from '../common/json.ts';
-import type { WorkflowNode } from '../export/workflow.ts';
+import type { Workflow, WorkflowNode } from '../export/workflow.ts';
 import { defaultOf, type Parameter } from '../nodes/catalog/description.ts';
 import { declarationIn, levelInside, topLevel, type Level } from '../nodes/catalog/parameters.ts';
 
@@ -28,3 +28,6 @@ function fillOne(level: Level, declaration: Parameter, written: Json | undefined
     isObject(values) ? fill(levelInside(level, declaration, values), declaration.type !== 'group') : values;
   return Array.isArray(value) ? value.map(inside) : inside(value);
 }
+
+export const hasCombinedBinaryMode = ({ json }: Workflow): boolean =>
+  valueAt(json, ['settings', 'binaryMode']) === 'combined';

@@ -57,7 +57,7 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
     (error: unknown) => endingFor(error instanceof RangeError ? overflow(error) : error, run.at.name),
   );
   const { route, calls, sent, tables, response } = run;
-  const warnings = [...run.warnings, ...tables.assumptions()];
+  const warnings = [...run.warnings, ...tables.warnings()];
   return {
     ...ending,
     ...(warnings.length > 0 && { warnings }),

@@ -1,5 +1,6 @@
 import { maxTries, onError } from '../export/workflow.ts';
 import { outputsOf } from '../nodes/ports.ts';
+import { hasCombinedBinaryMode } from './defaults.ts';
 import { executorOf } from './executors.ts';
 import { ancestorOf, linkedInputs, linksOf, withInferredLinks } from './pairing.ts';
 import type { Item, Ports, Run, Task, Turn } from './state.ts';
@@ -20,9 +21,17 @@ export function* takeStep(run: Run, { node, inputs: received, sources }: Task): 
     if (continues) return [inputs[0]!];
     throw outputs;
   }
+  refuseCombinedFiles(run, outputs);
   const linked = withInferredLinks(outputs, inputs);
   if (linked[0]?.length || node.json.alwaysOutputData !== true) return linked;
   return [[{ json: {}, pairedItem: inputs.flat().flatMap(linksOf) }], ...linked.slice(1)];
+}
+
+/** n8n moves each file into its store, and leaves only a reference to it under `_files`. */
+function refuseCombinedFiles({ workflow }: Run, outputs: Ports): void {
+  if (!hasCombinedBinaryMode(workflow)) return;
+  if (outputs.flat().some(({ binary = {} }) => Object.keys(binary).length > 0))
+    throw new Unsupported('a file under Binary Mode: Combined');
 }
 
 /** A replay goes on with the saved output of a node that cannot be run. */

@@ -148,7 +148,7 @@ export interface RunResult {
     /** For a node that lacks an answer, an entry of `answers` to fill in. */
     readonly entry?: Readonly<Record<string, readonly Answer[]>>;
   };
-  /** Where n8n may do otherwise: a node that is not set up, or columns of a table that the run had to assume. */
+  /** Where n8n may do otherwise, as for a node that is not set up, or for columns that the run had to assume. */
   readonly warnings?: readonly string[];
   readonly route: readonly Step[];
   readonly modelCalls: number;

@@ -131,6 +131,13 @@ test.each([
   ['helpers', code('try { await this.helpers.httpRequest({}) } catch {} return {}', CONTINUE)],
   ['readUInt8', code('Buffer.from([1]).readUInt8(0)')],
   ['setInterval', code('try { setInterval(() => {}) } catch {} return {}')],
+  ['RegExp.$1', code('/(a)/.test("a"); return { a: RegExp.$1 }')],
+  ['a Duration or an Interval as the value of an expression', set({ a: '={{ $now.diff($today) }}' })],
+  ['a BigInt as the value of an expression', set({ a: '={{ 10n }}' })],
+  [
+    'a sort of 64 or more entries, of which some compare as NaN',
+    code('return { a: Array.from({ length: 70 }, (_, at) => (at % 5 ? -at : NaN)).sort((a, b) => a - b) }'),
+  ],
   ['Intl.Segmenter', code('try { new Intl.Segmenter() } catch {} return {}')],
   ["$('…') as a value", set({ a: "={{ $('Start') }}" })],
   ['$secrets', set({ a: '={{ $secrets.vault.key }}' })],

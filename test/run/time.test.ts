@@ -117,3 +117,9 @@ test.each([
 ])('with the settings %o, a run that waits is %s', async (settings, status) => {
   expect((await run(withSettings(WAITING, settings))).status).toBe(status);
 });
+
+test('a file under Binary Mode: Combined is unsupported', async () => {
+  const input = [{ $binary: { data: { data: 'SGk=', mimeType: 'text/plain' } } }];
+  const { unsupported } = await run(withSettings(flow({}), { binaryMode: 'combined' }), { input });
+  expect(unsupported).toEqual({ node: 'Start', feature: 'a file under Binary Mode: Combined' });
+});

@@ -5,6 +5,7 @@ import { expressionScript, type Script } from '../../script/script.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
 import { COST } from '../meter.ts';
 import type { Turn } from '../state.ts';
+import { NodeError } from '../stops.ts';
 import { compileExpression, type PlainPath } from './compile.ts';
 import { readsFor } from './reads.ts';
 import { NamedNode, variablesFor } from './variables.ts';
@@ -33,12 +34,13 @@ export function evaluate(value: Json | undefined, turn: Turn, itemIndex: number)
 
 /** Fills in an expression that is meant to give JSON: there an object is written as JSON, and nothing as `undefined`. */
 export function evaluateAsJson(value: `=${string}`, turn: Turn, itemIndex: number): string {
-  const spelled = (part: string | Script): string => {
-    const result = typeof part === 'string' ? part : valueOf(part, turn, itemIndex, 'value');
-    return typeof result === 'object' ? JSON.stringify(result) : String(result);
-  };
+  const spelled = (part: string | Script): string =>
+    typeof part === 'string' ? part : spelledOut(valueOf(part, turn, itemIndex, 'json'));
   return templateOf(turn, value).map(spelled).join('');
 }
+
+const spelledOut = (value: Json | undefined): string =>
+  typeof value === 'object' ? JSON.stringify(value) : String(value);
 
 /** As `evaluate`, but a Luxon date comes as its ISO text and its zone. */
 export function evaluateAsDate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
@@ -56,6 +58,8 @@ function templateOf({ run }: Turn, value: string): Template {
 }
 
 function parseTemplate(text: string): Template {
+  if (/\.\s*constructor/.test(text))
+    throw new NodeError('n8n lets no expression hold ".constructor", not even in its text');
   const parts: (string | Script)[] = [];
   let done = 0;
   for (const { start, end } of segmentsOf(text)) {
@@ -72,7 +76,7 @@ function valueOf(
   script: Script,
   turn: Turn,
   itemIndex: number,
-  form: 'value' | 'text' | 'date',
+  form: 'value' | 'text' | 'date' | 'json',
 ): Json | undefined {
   turn.run.meter.charge(COST.expression);
   const { terms, source } = compileExpression(script);

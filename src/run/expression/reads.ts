@@ -3,7 +3,7 @@ import { valueAt, type JsonObject } from '../../common/json.ts';
 import { hostsOf, mainInputs } from '../../export/graph.ts';
 import type { WorkflowNode } from '../../export/workflow.ts';
 import { describe } from '../../nodes/describe.ts';
-import { settingsOf } from '../defaults.ts';
+import { hasCombinedBinaryMode, settingsOf } from '../defaults.ts';
 import { ancestorOf } from '../pairing.ts';
 import type { Item, Loop, Turn } from '../state.ts';
 import { NodeError, Unsupported } from '../stops.ts';
@@ -40,7 +40,7 @@ export function readsFor(turn: Turn): Reads {
     context: (name) => contextOf(run.loops.get(name)),
     local: (name) => valueAt(turn.locals, [name]),
     fromModel: (key) => valueAt(turn.toolInput ?? items[0]?.json, [key]),
-    hasBareItems: () => valueAt(run.workflow.json, ['settings', 'binaryMode']) === 'combined',
+    hasBareItems: () => hasCombinedBinaryMode(run.workflow),
     surroundings: () => ({
       runIndex: run.history.get(node.name)?.length ?? 0,
       prevNode: {

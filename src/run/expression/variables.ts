@@ -59,7 +59,14 @@ function allAsGiven(reads: Reads, items: readonly (Item | undefined)[]): unknown
  */
 export function variablesFor(reads: Reads, itemIndex: number, isCode = false): Variables {
   const inputs: (Item | undefined)[] = [];
-  const input = (index: number): Item | undefined => (inputs[index] ??= reads.input(index));
+  // `$json` stays the same object when Code gives the item another `json`.
+  let json: JsonObject | undefined;
+  const input = (index: number): Item | undefined => {
+    const found = (inputs[index] ??= reads.input(index));
+    if (index === itemIndex) json ??= found?.json;
+    return found;
+  };
+  const fields = (): unknown => input(itemIndex) && json;
   const called = (index: number): Item | undefined => (isCode ? input(index) : reads.input(index));
   const listed = (): (Item | undefined)[] =>
     Array.from({ length: reads.inputCount() }, (_, index) => called(index));
@@ -76,8 +83,8 @@ export function variablesFor(reads: Reads, itemIndex: number, isCode = false): V
     );
 
   return {
-    $json: () => input(itemIndex)?.json,
-    $data: () => input(itemIndex)?.json,
+    $json: fields,
+    $data: fields,
     $: () => (name?: string) => new NamedNode(reads, name || reads.surroundings().prevNode.name!, itemIndex),
     $input: () => ({
       get item() {

@@ -6,12 +6,9 @@ import { asText, entries, group, setting, settingsOf } from '../settings.ts';
 import type { Execute, Executors, Item, Turn } from '../state.ts';
 import { modelled, NodeError, Unsupported } from '../stops.ts';
 import { matcher } from '../tables/conditions.ts';
-import { withoutSystemColumns, type Table } from '../tables/table.ts';
+import { Refusal, withoutSystemColumns, type Table } from '../tables/table.ts';
 import type { Row } from '../types.ts';
 import { guarded } from './each-item.ts';
-
-/** An error that the node raises itself, before the table sees the row. */
-class Refusal extends NodeError {}
 
 type Operation = (turn: Turn, table: Table, index: number) => JsonObject[];
 
@@ -85,8 +82,7 @@ function cellsFor(turn: Turn, table: Table, index: number): Row {
   const isAutomatic = setting(turn, 'columns.mappingMode') === 'autoMapInputData';
   const values = isAutomatic ? withoutSystemColumns(turn.items[index]!.json) : mappedValues(turn, index);
   for (const [column, value] of Object.entries(values)) {
-    if (value instanceof Date) values[column] = value.toJSON();
-    else if (typeof value === 'object' && value !== null)
+    if (typeof value === 'object' && value !== null && !(value instanceof Date))
       throw new Refusal(
         `the column "${column}" cannot hold ${Array.isArray(value) ? 'a list' : 'an object'}`,
       );

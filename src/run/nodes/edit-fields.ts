@@ -1,6 +1,7 @@
 import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { isExpression } from '../../script/segments.ts';
 import { BASE } from '../../export/workflow.ts';
+import { hasCombinedBinaryMode } from '../defaults.ts';
 import { evaluate, evaluateAsJson } from '../expression/evaluate.ts';
 import { converted, repairedJson } from '../field-types.ts';
 import { fieldOf, removeField, setField } from '../fields.ts';
@@ -67,7 +68,7 @@ function filesOf(turn: Turn, item: Item, index: number, assigned: JsonObject[]):
   const kept = keeps ? item.binary : undefined;
   const added = assigned.filter(({ type }) => type === 'binary');
   if (added.length === 0) return kept;
-  if (valueAt(turn.run.workflow.json, ['settings', 'binaryMode']) === 'combined')
+  if (hasCombinedBinaryMode(turn.run.workflow))
     throw new Unsupported('a binary field under Binary Mode: Combined');
   const files = added.map(
     ({ name, value }) => [asText(name), isObject(value) ? value : fileOf(item, asText(value))] as const,

@@ -4,12 +4,12 @@ import { readsFor } from '../expression/reads.ts';
 import type { Reads } from '../expression/variables.ts';
 import { installedFile, isBuiltin } from '../installed.ts';
 import { jsonErrorOf } from '../json-error.ts';
-import { COST, type Meter } from '../meter.ts';
 import { textHelper } from '../n8n-logic.ts';
 import type { Turn } from '../state.ts';
 import { LimitError, modelled, tooDeep } from '../stops.ts';
-import { parseOnServer, SERVER, ServerDate, timeZoneOf } from '../time-zone.ts';
+import { parseOnServer, ServerDate, timeZoneOf } from '../time-zone.ts';
 import { HELPERS, NODE_GLOBALS } from './guest.generated.ts';
+import { intl } from './intl.ts';
 import type { Host, Library, Numbered } from './protocol.ts';
 import { inV8Words, type Place } from '../expression/wording.ts';
 
@@ -80,48 +80,3 @@ const LIBRARIES: Record<Library, () => string> = {
   jmespath: () => installedFile('jmespath').toString(),
   text: () => installedFile('text').toString(),
 };
-
-type Formatter = Record<string, (...values: unknown[]) => unknown>;
-type Format = (locale: string[], options: object) => object;
-
-const FORMATS: Record<string, Format> = {
-  DateTimeFormat: (locale, options) => new Intl.DateTimeFormat(locale, options),
-  NumberFormat: (locale, options) => new Intl.NumberFormat(locale, options),
-  Collator: (locale, options) => new Intl.Collator(locale, options),
-  Date: (locale, options) => ({
-    toLocaleString: (time: number) => new Date(time).toLocaleString(locale, options),
-    toLocaleDateString: (time: number) => new Date(time).toLocaleDateString(locale, options),
-    toLocaleTimeString: (time: number) => new Date(time).toLocaleTimeString(locale, options),
-  }),
-};
-
-const METHODS = /^(?:format|formatToParts|resolvedOptions|compare|toLocale(?:Date|Time)?String)$/;
-
-/** Each formatter takes a tenth of a millisecond to make, and Luxon asks one again and again. */
-let latest: { key: string; formatter: Formatter; meter?: Meter } | undefined;
-
-function intl(
-  meter: Meter,
-  format: string,
-  method: string,
-  locale: unknown,
-  options: unknown,
-  values: unknown[],
-): unknown {
-  const key = JSON.stringify([format, locale, options]);
-  const isKept = latest?.key === key && latest.meter === meter;
-  // Date's own methods make a formatter each time.
-  if (!isKept || format === 'Date') meter.charge(COST.formatter);
-  if (latest?.key !== key) {
-    const locales = [locale ?? [], SERVER.locale].flat() as string[];
-    const formatter = modelled(
-      FORMATS,
-      format,
-      'Intl',
-    )(locales, { timeZone: SERVER.zone, ...(options as object) });
-    latest = { key, formatter: formatter as Formatter };
-  }
-  latest.meter = meter;
-  const isOfNow = format === 'DateTimeFormat' && values[0] == null;
-  return METHODS.test(method) ? latest.formatter[method]!(...(isOfNow ? [meter.now()] : values)) : undefined;
-}

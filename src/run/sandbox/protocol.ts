@@ -47,10 +47,10 @@ export interface Host extends Reads {
 export type Library = 'helpers' | 'node' | 'jmespath' | 'text';
 
 /**
- * What the host asks of the sandbox. The first three are expressions: `date` gives a Luxon date as its ISO text and
- * its zone. Then come Code in its two modes, Function and Function Item.
+ * What the host asks of the sandbox. The first four are expressions: `date` gives a Luxon date as its ISO text and
+ * its zone, and `json` gives an object as JSON text. Then come Code in its two modes, Function and Function Item.
  */
-export type Job = 'value' | 'text' | 'date' | 'eachItem' | 'allItems' | 'function' | 'functionItem';
+export type Job = 'value' | 'text' | 'date' | 'json' | 'eachItem' | 'allItems' | 'function' | 'functionItem';
 
 export interface Answer {
   readonly value?: unknown;

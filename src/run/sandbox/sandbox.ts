@@ -64,7 +64,7 @@ export class Sandbox {
       throw new NodeError(line ? `${error.message} [line ${line}]` : error.message);
     }
     if (!special) return value as Json;
-    return special.kind === 'date' ? (new ServerDate(special.text) as unknown as Json) : Number(special.text);
+    return special.kind === 'date' ? (new ServerDate(Number(special.text)) as unknown as Json) : Number(special.text);
   }
 
   /** Whether a regular expression matches. */

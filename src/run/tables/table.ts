@@ -10,6 +10,9 @@ const COLUMN_NAME = /^[a-z]\w*$/i;
 
 export const ISO_DATE = /^\s*\d{4}-\d\d-\d\d(?!\d)/;
 
+/** An error that the node raises itself, before the table sees the row. */
+export class Refusal extends NodeError {}
+
 /**
  * One Data Table. A row is replaced and never changed, since items hold it. A table whose columns nothing lists is taken
  * to have those that are used, each with the type of its values. Where the values leave that open, the run is unsupported.
@@ -21,6 +24,7 @@ export class Table {
   readonly #meter: Meter;
   /** Each column that is used and that nothing lists, with its first value. */
   readonly #samples = new Map<string, Cell>();
+  readonly #doubts = new Set<string>();
   #empty: Row;
   #lastId = 0;
 
@@ -49,12 +53,16 @@ export class Table {
     return type === 'number' || type === 'boolean' ? type : 'string';
   }
 
-  assumption(): string | undefined {
-    if (this.#samples.size === 0) return undefined;
+  warnings(): string[] {
+    return [...this.#assumption(), ...this.#doubts];
+  }
+
+  #assumption(): string[] {
+    if (this.#samples.size === 0) return [];
     const columns = [...this.#samples].map(([name, cell]) =>
       cell === null ? name : `${name} (${typeof cell})`,
     );
-    return `no node lists the columns of the table "${this.name}", so the run assumed ${columns.join(', ')}: give the table's "columns" to catch a wrong name or type`;
+    return [`no node lists the columns of the table "${this.name}", so the run assumed ${columns.join(', ')}: give the table's "columns" to catch a wrong name or type`];
   }
 
   #couldHave(column: string): boolean {
@@ -93,13 +101,24 @@ export class Table {
   cell(column: string, value: Json | undefined): Cell {
     const type = this.typeOf(column)!;
     if (value == null) return null;
-    // SQLite, n8n's default database, keeps a boolean as a number.
-    if (type === 'string') return String(typeof value === 'boolean' ? Number(value) : (value as string));
+    const isUnwritable = typeof value === 'number' && !Number.isFinite(value);
+    if (type === 'string' && !isUnwritable) return this.#asText(column, value);
     const cell = attempt(() => converted(column, value, type === 'date' ? 'dateTime' : type));
-    if (!(cell instanceof NodeError)) return cell as Cell;
+    if (!(cell instanceof NodeError || isUnwritable)) return cell as Cell;
     throw new NodeError(
-      `${JSON.stringify(value)} does not fit the ${type} column "${column}" of "${this.name}"`,
+      `${isUnwritable ? value : JSON.stringify(value)} does not fit the ${type} column "${column}" of "${this.name}"`,
     );
+  }
+
+  /** As SQLite, n8n's default database, writes it. */
+  #asText(column: string, value: NonNullable<Json>): string {
+    if (value instanceof Date) return (value.toJSON() ?? '').replace('T', ' ').slice(0, -1);
+    if (typeof value === 'object') throw new Unsupported('a list or an object in a Data Table condition');
+    if (typeof value === 'number' && !isSpelledAlike(value))
+      this.#doubts.add(
+        `n8n may write other digits for a very long or very small number in the text column "${column}" of "${this.name}": round it, or make it text first`,
+      );
+    return String(typeof value === 'boolean' ? Number(value) : value);
   }
 
   insert(cells: Row): Row {
@@ -121,6 +140,12 @@ export class Table {
     this.rows = this.rows.filter((row) => !matches(row));
     return deleted;
   }
+}
+
+/** SQLite and JavaScript agree on up to 15 digits, without an exponent. */
+function isSpelledAlike(number: number): boolean {
+  const size = Math.abs(number);
+  return size === 0 || (size >= 1e-4 && size < 1e15 && Number(size.toPrecision(15)) === size);
 }
 
 function emptyRow(columns: readonly string[]): Row {

@@ -99,8 +99,8 @@ export class Tables {
     );
   }
 
-  assumptions(): string[] {
-    return [...this.#byName.values()].flatMap((table) => table.assumption() ?? []);
+  warnings(): string[] {
+    return [...this.#byName.values()].flatMap((table) => table.warnings());
   }
 
   #add(name: string, columns: Columns): Table {

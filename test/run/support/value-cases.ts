@@ -1,5 +1,5 @@
 // Dates, helpers, shared items and workflow settings, in which n8n differs from what plain JavaScript suggests.
-import { code, codeForEach, conditions, flow, insert, node, ONE, set, table, when } from './nodes.ts';
+import { code, codeForEach, conditions, CONTINUE, flow, insert, node, ONE, set, table, when } from './nodes.ts';
 
 const withSettings = (workflow, settings) => ({
   ...workflow,
@@ -19,16 +19,60 @@ const changing = (call) =>
 const DAYS = {
   items: [{ day: '2024-03-04T10:00:00' }, { day: '2024-07-04' }, { day: 'March 4, 2024 10:00' }],
 };
-const finding = (condition) =>
+const finding = (condition, settings = {}) =>
   flow(
     {
       A: insert({ text: 'a' }),
-      B: table('get', { where: [condition] }, { alwaysOutputData: true }),
+      B: table('get', { where: [condition] }, { alwaysOutputData: true, ...settings }),
     },
     ONE,
   );
 
+const sortOf = (length, comparison) =>
+  `Array.from({ length: ${length} }, (_, at) => ({ at, key: at * 7 % 3 })).sort((a, b) => ${comparison}).map(({ at }) => at).join()`;
+
 export const VALUE_CASES = {
+  ...Object.fromEntries(
+    ['a.key > b.key ? 1 : -1', 'a.key < b.key ? -1 : 1', 'a.key > b.key', '-1', 'b.key - a.key'].map((comparison) => [
+      `a sort by ${comparison}`,
+      expressions(sortOf(9, comparison), sortOf(70, comparison)),
+    ]),
+  ),
+  'a sort with gaps': flow(
+    { A: code('return { list: [{}, { a: 1 }, undefined, { a: 0 }, {}, { a: -1 }].toSorted((x, y) => x.a - y.a) }') },
+    ONE,
+  ),
+  'dates that are invalid': expressions(
+    'new Date("x")',
+    'new Date("x").toLocaleDateString()',
+    'DateTime.fromISO("x")',
+    'new Date(0).toLocaleString("en", { timeZone: "Nowhere" })',
+  ),
+  'an invalid date in a row': flow({ A: insert({ at: '={{ DateTime.fromISO("x") }}' }) }, ONE),
+  'dates in words, and weeks': expressions(
+    'DateTime.fromMillis(0).setLocale("de").toRelative({ base: DateTime.fromMillis(1e9) })',
+    'DateTime.fromISO("2024-03-03").startOf("week", { useLocaleWeeks: true })',
+    'DateTime.fromISO("2021-01-02").localWeekNumber',
+    'Duration.fromObject({ days: 1, hours: 2 }).toHuman()',
+  ),
+  'numbers and letters by locale': expressions('(0 / 0).toLocaleString()', '"i".toLocaleUpperCase("tr")', '"I".toLocaleLowerCase()'),
+  ...Object.fromEntries(
+    ['"{{ DateTime.fromMillis(0) }}"', '{{ DateTime.fromMillis(0) }}'].map((value) => [
+      `JSON Output with ${value}`,
+      flow({ A: node('set', { mode: 'raw', jsonOutput: `={ "at": ${value} }` }, { typeVersion: 3.4 }) }, ONE),
+    ]),
+  ),
+  'what n8n takes away from expressions': expressions('escape("a b")', 'eval("1")', '[console.log(1)].length'),
+  'the word constructor in an expression': flow({ A: set({ a: '=Use this.constructor' }) }, ONE),
+  'code that gives its item other fields': flow({ A: codeForEach('$input.item.json = {}; return { n: $json.n }') }),
+  'a JavaScript date in a text column': flow({ A: insert({ text: '={{ new Date(0) }}' }) }, ONE),
+  'NaN in a text column': flow({ A: insert({ text: '={{ 0 / 0 }}' }) }, ONE),
+  'Infinity in a number column': flow({ A: insert({ n: '={{ 1 / 0 }}' }) }, ONE),
+  'a filter for a number inside text': finding(['text', 'like', '={{ 1 }}']),
+  'a filter for text inside a date': finding(['at', 'like', '2024']),
+  'a filter on an unknown column, which goes on': finding(['nothing', 'eq', '1'], CONTINUE),
+  'a filter for an invalid date, which goes on': finding(['at', 'eq', 'x'], CONTINUE),
+  'a filter for true in a number': flow({ A: insert({ n: '={{ 1 }}' }), B: table('get', { where: [['n', 'isTrue']] }) }, ONE),
   'dates without a zone in a row': inTokyo(flow({ A: insert({ at: '={{ $json.day }}' }) }, DAYS)),
   'dates without a zone in the default zone': flow({ A: insert({ at: '={{ $json.day }}' }) }, DAYS),
   'dates without a zone in a condition': inTokyo(

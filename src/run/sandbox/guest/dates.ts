@@ -18,6 +18,20 @@ export function isDateTime(value: unknown): value is Luxon.DateTime {
   return loaded?.DateTime.isDateTime(value) ?? false;
 }
 
+export function isSpan(value: unknown): boolean {
+  return !!loaded && (loaded.Duration.isDuration(value) || loaded.Interval.isInterval(value));
+}
+
+/** For `stringify`. n8n gives a node an invalid date as the text `Invalid DateTime`, and not as null. */
+export function datesAsText(): ((this: Record<string, unknown>, key: string, json: unknown) => unknown) | undefined {
+  return (
+    loaded &&
+    function (key, json) {
+      return json === null && isDateTime(this[key]) ? 'Invalid DateTime' : json;
+    }
+  );
+}
+
 export const DATE_VARIABLES = {
   $now: (): unknown => luxon().DateTime.now(),
   $today: (): unknown => luxon().DateTime.now().startOf('day'),

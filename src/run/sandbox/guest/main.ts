@@ -4,11 +4,13 @@ import { RUN_VARIABLES } from '../../expression/run-variables.ts';
 import { variablesFor, type Variables } from '../../expression/variables.ts';
 import type { Answer, Job } from '../protocol.ts';
 import { forgetSeed } from './clock.ts';
-import { DATE_VARIABLES, isDateTime } from './dates.ts';
+import { DATE_VARIABLES, datesAsText, isDateTime, isSpan } from './dates.ts';
+import './intl.ts';
 import { jmespath, library } from './libraries.ts';
 import { allowedKey, helpers, method } from './members.ts';
 import type * as Node from './node-globals.ts';
 import { sharingItems } from './shared-items.ts';
+import './sort.ts';
 import { fireNextTimer, forgetTimers, TIMER_GLOBALS } from './timers.ts';
 import { CHECKS, reword } from './v8.ts';
 import { ExpressionError, globals, host, parse, stringify } from './wall.ts';
@@ -63,10 +65,10 @@ const IN_FUNCTIONS: Variables = {
   getWorkflowStaticData: () => staticDataOf,
 };
 
-/** Function and Function Item work on a copy of their input, so their changes do not show in `$json`. */
 /** What Function or Function Item was given, as opposed to what its code makes. */
 let handedIn = new Set<unknown>();
 
+/** Function and Function Item work on a copy of their input, so their changes do not show in `$json`. */
 function copyOfItems(): unknown {
   const items = Array.from({ length: host.inputCount() }, (_, index) => ({ ...host.input(index), index }));
   handedIn = new Set(items);
@@ -111,6 +113,11 @@ function define(name: string, configurable: boolean): void {
   });
 }
 
+/** n8n puts an empty object in the place of each of these in an expression. */
+const EMPTIED = new Set(
+  'escape unescape eval Function Promise Proxy Reflect Buffer require fetch setTimeout globalThis'.split(' '),
+);
+
 const ignore = (): void => {};
 Object.defineProperties(globals, {
   console: { value: { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore } },
@@ -122,8 +129,8 @@ Object.defineProperties(globals, {
     value: new Proxy(
       {},
       {
-        has: (_, name) => !(name in globals),
-        get: (_, name) => (typeof name === 'string' ? helpers().FUNCTIONS[name] : undefined),
+        has: (_, name) => !(name in globals) || EMPTIED.has(name as string) || name === 'console',
+        get: (_, name) => typeof name !== 'string' ? undefined : EMPTIED.has(name) ? {} : helpers().FUNCTIONS[name],
       },
     ),
   },
@@ -171,7 +178,8 @@ function evaluate(compiled: () => Body, job: Job): string {
   try {
     const value = compiled().call(undefined);
     if (job === 'date' && isDateTime(value)) return stringify({ value: [value.toISO(), value.zoneName] });
-    return stringify(job === 'text' ? { value: asText(value) } : asValue(value));
+    if (job === 'json') return stringify({ value: typeof value === 'object' ? stringify(value) : String(value as string) });
+    return job === 'text' ? stringify({ value: asText(value) }) : stringify(asValue(value), datesAsText());
   } catch (error) {
     reword(error);
     // n8n lets an expression that trips over a missing value come to nothing.
@@ -185,7 +193,9 @@ function asText(value: unknown): string {
 
 function asValue(value: unknown): Answer {
   if (typeof value === 'function') throw new ExpressionError('this is a function, please add ()');
-  if (value instanceof Date) return { special: { kind: 'date', text: value.toJSON() } };
+  if (typeof value === 'bigint') host.unsupported('a BigInt as the value of an expression');
+  if (isSpan(value)) host.unsupported('a Duration or an Interval as the value of an expression');
+  if (value instanceof Date) return { special: { kind: 'date', text: `${value.getTime()}` } };
   if (typeof value === 'number' && !Number.isFinite(value))
     return { special: { kind: 'number', text: `${value}` } };
   return { value };

@@ -1,5 +1,5 @@
 // Makes QuickJS answer as V8 does where a workflow can tell the difference.
-import { ExpressionError, globals, host, parse } from './wall.ts';
+import { ExpressionError, host, parse } from './wall.ts';
 
 JSON.parse = (text: unknown, reviver) => {
   const source = String(text);
@@ -35,41 +35,9 @@ export const CHECKS = {
   },
 };
 
-const plain = (value: unknown): unknown => (value instanceof Date ? value.getTime() : value);
+/** What V8 has and QuickJS lacks. */
+const refuse = (owner: object, label: string, name: string): unknown =>
+  Object.defineProperty(owner, name, { get: () => host.unsupported(`${label}.${name}`) });
 
-function formatter(format: string): unknown {
-  return function (locale: unknown, options: unknown) {
-    const method =
-      (name: string) =>
-      (...values: unknown[]) =>
-        host.intl(format, name, locale, options, values.map(plain));
-    return Object.fromEntries(
-      ['format', 'formatToParts', 'resolvedOptions', 'compare'].map((name) => [name, method(name)]),
-    );
-  };
-}
-
-function notModelled(format: string): unknown {
-  return function () {
-    host.unsupported(`Intl.${format}`);
-  };
-}
-
-globals.Intl = Object.fromEntries([
-  ...['DateTimeFormat', 'NumberFormat', 'Collator'].map((name) => [name, formatter(name)]),
-  ...['DisplayNames', 'ListFormat', 'PluralRules', 'Segmenter'].map((name) => [name, notModelled(name)]),
-]);
-
-for (const method of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const) {
-  Date.prototype[method] = function (this: Date, locale?: unknown, options?: unknown) {
-    return host.intl('Date', method, locale, options, [this.getTime()]) as string;
-  };
-}
-
-Number.prototype.toLocaleString = function (this: number, locale?: unknown, options?: unknown) {
-  return host.intl('NumberFormat', 'format', locale, options, [this]) as string;
-};
-
-String.prototype.localeCompare = function (this: string, other: string, locale?: unknown, options?: unknown) {
-  return host.intl('Collator', 'compare', locale, options, [String(this), String(other)]) as number;
-};
+refuse(Array, 'Array', 'fromAsync');
+for (const group of '123456789') refuse(RegExp, 'RegExp', `$${group}`);
