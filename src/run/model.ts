@@ -1,7 +1,7 @@
 import { UserError } from '../common/user-error.ts';
 import { setField } from './fields.ts';
 import { statusMessage } from './n8n-logic.ts';
-import type { Execute, Item, Turn } from './state.ts';
+import type { Execute, Item, Ports, Turn } from './state.ts';
 import { ModelError } from './stops.ts';
 import type { ModelRequest, Reply, ToolCall } from './types.ts';
 import { finished, settled, type Work } from './work.ts';
@@ -20,7 +20,7 @@ export function* ask({ run, node }: Turn, question: Question): Work<Reply> {
     throw new UserError(
       `"${node.name}" calls a model, and no reply was given: give --replies a file with a list such as ["Some text"], or give run() \`replies\`, or pin the node`,
     );
-  run.calls.push(run.spend({ ...request, reply }));
+  run.calls.push(run.spend({ node: node.name, index: request.index, ...question, reply }));
   return reply;
 }
 
@@ -37,16 +37,18 @@ export function toolCallsIn(reply: Reply): readonly ToolCall[] {
 
 /** Runs a node as usual, and then puts a scripted reply in one field of each item. */
 export function standingIn(execute: Execute, field: string): Execute {
-  return function* (turn) {
-    const outputs: Item[][] = [];
-    for (const items of yield* finished(execute(turn))) {
-      outputs.push([]);
-      for (const item of items) {
-        const json = { ...item.json };
-        setField(json, field, textOf(yield* ask(turn, { prompt: '', messages: [] })).trim());
-        outputs.at(-1)!.push({ ...item, json });
-      }
+  return (turn) => withReplies(turn, execute, field);
+}
+
+function* withReplies(turn: Turn, execute: Execute, field: string): Work<Ports> {
+  const outputs: Item[][] = [];
+  for (const items of yield* finished(execute(turn))) {
+    outputs.push([]);
+    for (const item of items) {
+      const json = { ...item.json };
+      setField(json, field, textOf(yield* ask(turn, { prompt: '', messages: [] })).trim());
+      outputs.at(-1)!.push({ ...item, json });
     }
-    return outputs;
-  };
+  }
+  return outputs;
 }

@@ -51,11 +51,17 @@ export function checkedVariables(given: unknown, option: string): Record<string,
   return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, `${value as string}`]));
 }
 
-const ISO_DATE = /^\d{4}-\d\d-\d\d(?:(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+
+function momentOf(text: string): Date {
+  const [, day = '', time = '00:00', zone = 'Z'] = ISO_DATE.exec(text) ?? [];
+  // JavaScript reads 30 February as a day in March.
+  const exists = new Date(day).toJSON()?.startsWith(day);
+  return new Date(exists ? `${day}T${time}${zone}` : NaN);
+}
 
 export function checkedMoment(given: unknown): Date {
-  const [text, time, zone] = (typeof given === 'string' && ISO_DATE.exec(given)) || [];
-  const moment = given instanceof Date ? given : new Date(time && !zone ? `${text}Z` : (text ?? NaN));
+  const moment = given instanceof Date ? given : momentOf(String(given));
   if (!Number.isNaN(moment.getTime())) return moment;
   throw new UserError('now must be an ISO date, such as 2026-03-04T09:30:00Z');
 }

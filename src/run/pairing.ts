@@ -27,7 +27,9 @@ export function withInferredLinks(outputs: Ports, inputs: Ports): Ports {
   if (received !== 1 && sent !== 1 && sent !== received) return outputs;
   return outputs.map((items) =>
     items.map((item, at) =>
-      item.pairedItem === undefined ? { ...item, pairedItem: { item: received === 1 ? 0 : at } } : item,
+      item.pairedItem === undefined
+        ? { json: item.json, binary: item.binary, pairedItem: { item: received === 1 ? 0 : at } }
+        : item,
     ),
   );
 }

@@ -58,8 +58,10 @@ export async function runWorkflow(workflow: Workflow, options: RunnerOptions = {
   );
   const { route, calls, sent, tables, response } = run;
   const warnings = [...run.warnings, ...tables.warnings()];
+  const { status, ...cause } = ending;
   return {
-    ...ending,
+    status,
+    ...cause,
     ...(warnings.length > 0 && { warnings }),
     modelCalls: calls.length,
     rows: tables.rows(),
@@ -97,7 +99,6 @@ function workflowsFrom(workflow: Workflow, { workflows = [] }: RunnerOptions): W
 
 function newRun(shared: Shared, trigger: WorkflowNode, pins: Run['pins'], nesting: Nesting): Run {
   const run: Run = {
-    ...shared,
     workflow: trigger.workflow,
     sandbox: undefined!,
     pins,
@@ -111,6 +112,9 @@ function newRun(shared: Shared, trigger: WorkflowNode, pins: Run['pins'], nestin
     call: (workflow, items) => callWorkflow(run, shared, nesting, workflow, items),
     execute: (turn) => executorOf(turn.node, shared.options)(turn),
     isCalled: nesting.depth > 0,
+    lingering: undefined,
+    // Node 20 gives an object that starts with a spread a shape of its own, which slows every read of it.
+    ...shared,
   };
   return run;
 }

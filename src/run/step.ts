@@ -12,7 +12,16 @@ export function* takeStep(run: Run, { node, inputs: received, sources }: Task): 
   const inputs = linkedInputs(received);
   const used = node.json.executeOnce === true ? inputs.map((items) => items.slice(0, 1)) : inputs;
   const continues = onError(node) !== 'stopWorkflow';
-  const turn: Turn = { run, node, sources, inputs: used, items: used[0]!, continues };
+  const turn: Turn = {
+    run,
+    node,
+    sources,
+    inputs: used,
+    items: used[0]!,
+    continues,
+    locals: undefined,
+    toolInput: undefined,
+  };
 
   const outputs = yield* computedOrSaved(turn);
   run.lingering = outputs instanceof NodeError ? outputs : undefined;

@@ -76,15 +76,20 @@ export function filledIn(template: Scenario, { place, cells }: Example): Filled 
       : (value ?? null);
   };
 
-  const fill = (value: Json, path: JsonPath): Json => {
-    if (Array.isArray(value)) return value.map((entry, at) => fill(entry, [...path, at]));
+  const path: (string | number)[] = [];
+  const fillAt = (key: string | number, value: Json): Json => {
+    path.push(key);
+    const filled = fill(value);
+    path.pop();
+    return filled;
+  };
+  const fill = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map((entry, at) => fillAt(at, entry));
     if (isObject(value))
-      return Object.fromEntries(
-        Object.entries(value).map(([key, entry]) => [key, fill(entry!, [...path, key])]),
-      );
-    if (typeof value !== 'string') return value;
+      return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, fillAt(key, entry!)]));
+    if (typeof value !== 'string' || !value.includes('<')) return value;
     const [, column, type] = (path[0] !== 'name' && WHOLE.exec(value)) || [];
-    if (column !== undefined) return cellFor(column, type, path);
+    if (column !== undefined) return cellFor(column, type, [...path]);
     // Other text in angle brackets is markup or an address.
     return value.replace(ANYWHERE, (text, name: string) =>
       Object.hasOwn(cells, name) ? textOf(cells[name]!) : text,
@@ -92,7 +97,7 @@ export function filledIn(template: Scenario, { place, cells }: Example): Filled 
   };
 
   const { examples: _, ...rest } = template;
-  const scenario = fill(rest as Json, []) as Scenario;
+  const scenario = fill(rest as Json) as Scenario;
   const name = scenario.name === template.name ? `${template.name} (${place})` : scenario.name;
   return { scenario: { ...scenario, name }, labels, mistakes };
 }

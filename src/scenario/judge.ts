@@ -169,9 +169,9 @@ const sentFailures: Check = ({ sent }, evidence) => {
             expected[part] === undefined
               ? []
               : compared(expected[part], calls[call]![part], {
-                  ...place,
                   path: ['sent', at, part],
                   what: `${part === 'input' ? 'input of ' : ''}call ${call + 1} of "${name}"`,
+                  ...place,
                 }),
           ),
         )
@@ -192,10 +192,10 @@ const rowFailures: Check = ({ rows = {} }, evidence) =>
     const writer = writers.find((name) => evidence.steps.has(name)) ?? writers[0];
     const place = writer === undefined ? { node: null } : parting(writer, evidence);
     return compared(expected, own(evidence.result.rows, table) ?? [], {
-      ...place,
       path: ['rows', table],
       what: `table "${table}"`,
       entry: 'row',
+      ...place,
     });
   });
 

@@ -141,8 +141,8 @@ export function optionsOf(setup: Setup, workflows: readonly Workflow[], model?: 
     replies: model && !isScripted ? model : replies?.length ? replies : noReply,
   };
   return {
-    ...checkedOptions(given as RunnerOptions),
     keepPin: (node) => !answers?.[node.name] && (pins === true || isTrigger(node)),
+    ...checkedOptions(given as RunnerOptions),
   };
 }
 

@@ -60,7 +60,7 @@ function inText(text: string, key: string, found: Visitor): void {
   for (const { detail, part } of parts) found(detail, part);
   if (parts.length > 0) return;
   for (const detail of detailsIn({ [key]: text }))
-    for (const part of detail === 'name' ? (text.match(/\p{L}{2,}/gu) ?? []) : [text]) found(detail, part);
+    for (const part of detail === 'name' ? (text.match(/\p{Lu}\p{L}+/gu) ?? []) : [text]) found(detail, part);
 }
 
 /** What `written` holds stays as it is: the workflow is in git already, and may compare with it. */
@@ -77,6 +77,9 @@ export function standInsFor(data: Json, written: string): StandIns {
       domain && written.includes(domain) ? invented.replace('example.com', domain) : invented,
     );
   });
+  // As in a link.
+  for (const [real, invented] of standIns)
+    if (real.includes('@')) standIns.set(real.replace('@', '%40'), invented.replace('@', '%40'));
   const pattern = wholeWords([...standIns.keys()]);
   const inWords = (text: string): string => text.replace(pattern, (real) => standIns.get(real) ?? real);
   const replace = (value: Json | undefined): Json | undefined => {

@@ -105,7 +105,7 @@ describe('isolation', () => {
     expect(seen).toEqual({ mark: null, left: 'undefined', parsed: 5 });
   });
 
-  test('a workflow that QuickJS cannot clean up after does not fail the next', async () => {
+  test('a workflow that throws a huge error does not fail the next', async () => {
     await run(flow({ A: code('throw new Error("x".repeat(5e6))') }));
     expect(await gives('return { a: 1 }')).toEqual({ a: 1 });
   });
@@ -147,4 +147,17 @@ test.each([
     status: 'unsupported',
     unsupported: { node: 'A', feature: expect.stringContaining(feature) },
   });
+});
+
+test('a workflow that fills the memory leaves nothing to the next', async () => {
+  const filling = code(
+    'Object.prototype.kept = Array.from({ length: 300_000 }, (_, at) => ({ at })); return {}',
+  );
+  const looking = code(
+    'return { kept: typeof {}.kept, list: Array.from({ length: 300_000 }, String).length }',
+  );
+  for (let round = 0; round < 3; round++) {
+    expect((await run(flow({ A: filling }, ONE))).status).toBe('success');
+    expect(lastItem(await run(flow({ A: looking }, ONE)))).toEqual({ kept: 'undefined', list: 300_000 });
+  }
 });

@@ -123,3 +123,12 @@ test('a file under Binary Mode: Combined is unsupported', async () => {
   const { unsupported } = await run(withSettings(flow({}), { binaryMode: 'combined' }), { input });
   expect(unsupported).toEqual({ node: 'Start', feature: 'a file under Binary Mode: Combined' });
 });
+
+test('now is read as people write it, and refused on a day that does not exist', async () => {
+  const at = async (now) =>
+    (await run(flow({ A: set({ at: '={{ new Date().toJSON() }}' }) }, ONE), { now })).route.at(-1)
+      .outputs[0][0].at;
+  for (const now of ['2026-03-04 09:30', '2026-03-04T10:30:00+0100'])
+    expect(await at(now)).toBe('2026-03-04T09:30:00.000Z');
+  await expect(at('2026-02-30')).rejects.toThrow('now must be an ISO date');
+});

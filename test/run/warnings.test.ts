@@ -63,7 +63,8 @@ test('a run says which columns it assumed', async () => {
 });
 
 test('a run says where the digits of a number in a text column may differ', async () => {
-  const writing = (number) => run(flow({ A: table('insert', { values: { text: `={{ ${number} }}` } }) }, ONE));
+  const writing = (number) =>
+    run(flow({ A: table('insert', { values: { text: `={{ ${number} }}` } }) }, ONE));
   expect((await writing('1 / 3')).warnings).toEqual([expect.stringContaining('other digits')]);
   expect((await writing('1709547630.5')).warnings).toBeUndefined();
 });

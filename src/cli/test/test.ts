@@ -9,6 +9,7 @@ import { testText } from '../../report/test-text.ts';
 import { changesSince, savedResult } from '../../scenario/changes.ts';
 import { summaryOf, warningsOf, type Summary } from '../../scenario/report.ts';
 import { sheltered } from '../interrupts.ts';
+import { restrainOptimiser } from '../lint/optimiser.ts';
 import { paint, print, tell } from '../output.ts';
 import { scenarioFilesIn, type Reader } from './load.ts';
 import { LiveModel, type ModelSettings } from './model.ts';
@@ -47,6 +48,7 @@ export async function test(
   };
   const live = model === undefined ? undefined : new LiveModel({ ...options, model }, notify);
 
+  restrainOptimiser();
   const ran = await runFiles(files, { reader, progress, workflow, only, live });
   const report = { ...ran, since: saved && changesSince(saved, ran.files) };
   const summary = summaryOf(report);

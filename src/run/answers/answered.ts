@@ -56,7 +56,7 @@ export function* callForEach(turn: Turn, call: (at: number) => Work<Given>): Wor
     if (given instanceof NodeError && !turn.continues) throw given;
     (given instanceof NodeError ? [[{ error: given.message }]] : given).forEach((items, output) => {
       outputs[output] ??= [];
-      for (const json of items) outputs[output].push({ ...itemOf(json), pairedItem: { item } });
+      for (const json of items) outputs[output].push({ pairedItem: { item }, ...itemOf(json) });
     });
   }
   return outputs;

@@ -8,7 +8,8 @@ import type { Turn } from '../state.ts';
 import { NodeError } from '../stops.ts';
 import { compileExpression, type PlainPath } from './compile.ts';
 import { readsFor } from './reads.ts';
-import { NamedNode, variablesFor } from './variables.ts';
+import { fromModel } from './run-variables.ts';
+import { NamedNode, variablesFor, type Variables } from './variables.ts';
 
 /** Text and code by turns. */
 type Template = readonly (string | Script)[];
@@ -101,10 +102,12 @@ function plainValueOf(terms: readonly (PlainPath | string)[], turn: Turn, itemIn
 
 /** Gives up, for the sandbox to take over, at anything but own data and n8n's own functions. */
 function follow({ variable, steps }: PlainPath, turn: Turn, itemIndex: number): Found {
-  const variables = variablesFor(readsFor(turn), itemIndex);
+  const reads = readsFor(turn);
+  const variables: Variables =
+    variable === '$fromAI' ? { $fromAI: () => fromModel(reads) } : variablesFor(reads, itemIndex);
   if (!Object.hasOwn(variables, variable) || variable === '$node') return undefined;
   let value = variables[variable]!();
-  let isData = variable === '$json';
+  let isData = variable === '$json' || variable === '$fromAI';
   for (const step of steps) {
     if (Array.isArray(step)) {
       if (typeof value !== 'function') return undefined;

@@ -1,4 +1,4 @@
-// The `$` names that keep nothing between uses, so that one table serves every item. Only the sandbox reads them.
+// The `$` names that keep nothing between uses, so that one table serves every item.
 import { parametersOf, withoutContent, type Reads } from './variables.ts';
 
 const EXECUTION = {
@@ -14,8 +14,10 @@ function blockedEnvironment(reads: Reads): object {
   return new Proxy({}, { get: () => reads.fail(message) });
 }
 
-const fromModel = (reads: Reads) => (key: string, _description?: string, _type?: string, usual?: unknown) =>
-  reads.fromModel(key) ?? usual;
+export const fromModel =
+  (reads: Reads) =>
+  (key: string, _description?: string, _type?: string, usual?: unknown): unknown =>
+    reads.fromModel(key) ?? usual;
 
 export const RUN_VARIABLES: Record<string, (reads: Reads, itemIndex: number) => unknown> = {
   $response: (reads) => reads.local('$response'),

@@ -7,7 +7,7 @@ import { textOf, toolCallsIn } from '../model.ts';
 import { askAttached, inBatches, promptOf } from '../models/chat.ts';
 import { parsed, type Parser } from '../models/parsers.ts';
 import { asText, setting, settingsOf } from '../settings.ts';
-import type { Execute, Executors, Turn } from '../state.ts';
+import type { Execute, Executors, Ports, Turn } from '../state.ts';
 import { NodeError } from '../stops.ts';
 import type { ModelRequest, ToolUse } from '../types.ts';
 import type { Work } from '../work.ts';
@@ -18,22 +18,21 @@ import { toolsOf, useTool } from './tools.ts';
 const FINAL_TOOL = 'format_final_json_response';
 
 const agent: Execute = (turn) =>
-  inBatches(turn, setting(turn, 'options.batching.batchSize'), function* (at) {
-    const prompt = promptOf(turn, at, 'text');
-    const memory = memoryOf(turn, at);
-    const toolUses: ToolUse[] = [];
-    const result = yield* converse(turn, at, { prompt, messages: memory?.recent ?? [] }, toolUses);
-    memory?.all.push(
-      { role: 'user', text: prompt },
-      { role: 'assistant', text: asText(result.output ?? '') },
-    );
-    const showsSteps = setting(turn, 'options.returnIntermediateSteps', at) === true;
-    const intermediateSteps = toolUses.map(({ tool, input, result: observation }) => ({
-      action: { tool, toolInput: input },
-      observation,
-    }));
-    return [[{ json: showsSteps ? { ...result, intermediateSteps } : result, pairedItem: { item: at } }]];
-  });
+  inBatches(turn, setting(turn, 'options.batching.batchSize'), (at) => workOn(turn, at));
+
+function* workOn(turn: Turn, at: number): Work<Ports> {
+  const prompt = promptOf(turn, at, 'text');
+  const memory = memoryOf(turn, at);
+  const toolUses: ToolUse[] = [];
+  const result = yield* converse(turn, at, { prompt, messages: memory?.recent ?? [] }, toolUses);
+  memory?.all.push({ role: 'user', text: prompt }, { role: 'assistant', text: asText(result.output ?? '') });
+  const showsSteps = setting(turn, 'options.returnIntermediateSteps', at) === true;
+  const intermediateSteps = toolUses.map(({ tool, input, result: observation }) => ({
+    action: { tool, toolInput: input },
+    observation,
+  }));
+  return [[{ json: showsSteps ? { ...result, intermediateSteps } : result, pairedItem: { item: at } }]];
+}
 
 function* converse(
   turn: Turn,

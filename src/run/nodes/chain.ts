@@ -5,9 +5,10 @@ import { textOf } from '../model.ts';
 import { askAttached, inBatches, modelsFor, promptOf } from '../models/chat.ts';
 import { parsed } from '../models/parsers.ts';
 import { asText, entries, setting, settingsOf } from '../settings.ts';
-import type { Execute, Executors, Turn } from '../state.ts';
+import type { Execute, Executors, Ports, Turn } from '../state.ts';
 import { NodeError } from '../stops.ts';
 import type { ModelRequest } from '../types.ts';
+import type { Work } from '../work.ts';
 import { attachedParser } from './output-parsers.ts';
 
 const DEFAULT_BATCH = 5;
@@ -16,21 +17,24 @@ const DEFAULT_BATCH = 5;
 const chain: Execute = (turn) => {
   const { node } = turn;
   const size = node.version < 1.7 ? 1 : (setting(turn, 'batching.batchSize') ?? DEFAULT_BATCH);
-  return inBatches(turn, size, function* (at) {
-    const isJson = wantsJson(node);
-    const parser = attachedParser(turn, at);
-    const format = parser?.format ?? (isJson ? { type: 'json' } : undefined);
-    const question = {
-      prompt: promptOf(turn, at, 'prompt'),
-      messages: messagesOf(turn, at),
-      ...(format && { format }),
-    };
-    const text = textOf(yield* askAttached(turn, question));
-    const reply = parser ? yield* parsed(parser, text) : isJson ? fromJsonMode(text) : text;
-    const results = parser && Array.isArray(reply) ? reply : [reply];
-    return [results.map((result) => ({ json: formatted(result, !!parser || node.version >= 1.6) }))];
-  });
+  return inBatches(turn, size, (at) => askAbout(turn, at));
 };
+
+function* askAbout(turn: Turn, at: number): Work<Ports> {
+  const { node } = turn;
+  const isJson = wantsJson(node);
+  const parser = attachedParser(turn, at);
+  const format = parser?.format ?? (isJson ? { type: 'json' } : undefined);
+  const question = {
+    prompt: promptOf(turn, at, 'prompt'),
+    messages: messagesOf(turn, at),
+    ...(format && { format }),
+  };
+  const text = textOf(yield* askAttached(turn, question));
+  const reply = parser ? yield* parsed(parser, text) : isJson ? fromJsonMode(text) : text;
+  const results = parser && Array.isArray(reply) ? reply : [reply];
+  return [results.map((result) => ({ json: formatted(result, !!parser || node.version >= 1.6) }))];
+}
 
 const ROLES = new Map<unknown, string>([
   ['SystemMessagePromptTemplate', 'system'],

@@ -34,13 +34,14 @@ class FailedRequest extends NodeError {
   }
 }
 
-const httpRequest: Execute = (turn) =>
-  callForEach(turn, function* (at) {
-    const given = yield* attempted(() => request(turn, at));
-    if (!(given instanceof NodeError)) return given;
-    if (given instanceof FailedRequest && turn.continues) return [[given.fields]];
-    throw given;
-  });
+const httpRequest: Execute = (turn) => callForEach(turn, (at) => call(turn, at));
+
+function* call(turn: Turn, at: number): Work<Given> {
+  const given = yield* attempted(() => request(turn, at));
+  if (!(given instanceof NodeError)) return given;
+  if (given instanceof FailedRequest && turn.continues) return [[given.fields]];
+  throw given;
+}
 
 function* request(turn: Turn, at: number): Work<Given> {
   const parameters = checked(parametersOf(turn, at, unpaged(turn.node)), turn.node);

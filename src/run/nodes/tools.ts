@@ -119,15 +119,10 @@ export function* useTool(
     if (isStrict) throw new NodeError(result);
     return { tool: name, input, result };
   }
-  const outputs = yield* attempted(function* () {
-    const refusal = reviewer && (yield* refusalBy(reviewer, tool, toolInput, input.hitlParameters));
-    return (
-      refusal ??
-      (yield* finished(
-        turn.run.execute({ ...turn, toolInput: isMcpClient(tool) ? { tool: name, ...input } : toolInput }),
-      ))
-    );
-  });
+  const refusal =
+    reviewer && (yield* attempted(() => refusalBy(reviewer, tool, toolInput, input.hitlParameters)));
+  const called = { ...turn, toolInput: isMcpClient(tool) ? { tool: name, ...input } : toolInput };
+  const outputs = refusal ?? (yield* attempted(() => turn.run.execute(called)));
   return {
     tool: name,
     input,

@@ -20,6 +20,8 @@ export interface Engine {
   /** The units of work that QuickJS may still do. */
   readonly fuel: { value: bigint };
   isFull: boolean;
+  /** Gives a function that puts all of QuickJS back as it is now. */
+  readonly save: () => () => void;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -40,10 +42,30 @@ function keepInUtc(imports: WebAssembly.Imports, memory: WebAssembly.Memory): vo
           new DataView(memory.buffer).setInt32(tm + TM_GMTOFF, 0);
 }
 
+interface Heap {
+  readonly _malloc: (bytes: number) => number;
+  readonly _free: (address: number) => void;
+}
+
+/** Larger than any gap in a new heap, so that a block of this size starts where the heap ends. */
+const BLOCK = 256 * 1024;
+
+/** Between calls, QuickJS has all of its state in the memory up to the end of its heap. */
+function saved(memory: WebAssembly.Memory, { _malloc, _free }: Heap): () => void {
+  const last = _malloc(BLOCK);
+  _free(last);
+  const copy = new Uint8Array(memory.buffer).slice(0, last + 2 * BLOCK);
+  return () => new Uint8Array(memory.buffer).set(copy);
+}
+
 export async function loadEngine(): Promise<Engine> {
   const wasmMemory = new WebAssembly.Memory(MEMORY);
   let fuel!: Engine['fuel'];
+  let heap!: Heap;
   const emscriptenModule = {
+    onRuntimeInitialized(this: Heap): void {
+      heap = { _malloc: this._malloc, _free: this._free };
+    },
     // An abort is also thrown, and dealt with there.
     printErr: (): void => {},
     instantiateWasm(imports, onSuccess) {
@@ -56,7 +78,7 @@ export async function loadEngine(): Promise<Engine> {
     },
   } as EmscriptenModuleLoaderOptions;
   const quickjs = await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory, emscriptenModule }));
-  const engine = { quickjs, fuel, isFull: false };
+  const engine = { quickjs, fuel, isFull: false, save: () => saved(wasmMemory, heap) };
   // Code can catch a failed allocation, so the failure is noted here, out of its reach.
   wasmMemory.grow = (pages) => {
     engine.isFull = true;

@@ -31,7 +31,8 @@ function weekOf(locale: Intl.Locale & { weekInfo?: object; getWeekInfo?: () => o
   return { ...(locale.getWeekInfo?.() ?? locale.weekInfo), minimalDays: undefined };
 }
 
-const METHODS = /^(?:format(?:ToParts|Range)?|resolvedOptions|compare|select|of|getWeekInfo|toLocale[A-Za-z]+)$/;
+const METHODS =
+  /^(?:format(?:ToParts|Range)?|resolvedOptions|compare|select|of|getWeekInfo|toLocale[A-Za-z]+)$/;
 
 /** Each formatter takes a tenth of a millisecond to make, and Luxon asks one again and again. */
 let latest: { key: string; formatter: Formatter; meter?: Meter } | undefined;

@@ -18,15 +18,17 @@ let engine: Engine | undefined;
 let loading: Promise<Engine> | undefined;
 let current: Sandbox | undefined;
 
-/** Gives `work` the workflow's own sandbox. Another workflow's is destroyed first, so the two share nothing. */
+/** Starting the guest takes longer than most runs, so each workflow gets a copy of the first start. */
+const started = new WeakMap<Engine, { readonly guest: Guest; readonly restore: () => void }>();
+
+/** Gives `work` the workflow's own sandbox. It takes the place of another workflow's, so the two share nothing. */
 export async function withSandbox<T>(workflow: Workflow, work: (sandbox: Sandbox) => T): Promise<T> {
-  if (current?.workflow !== workflow) current?.close();
   while (!engine)
     await (loading ??= loadEngine()
       .then((loaded) => (engine = loaded))
       .finally(() => (loading = undefined)));
-  if (current && current.workflow !== workflow) return withSandbox(workflow, work);
-  return work((current ??= new Sandbox(workflow, engine)));
+  if (current?.workflow !== workflow) current = new Sandbox(workflow, engine);
+  return work(current);
 }
 
 interface Guest {
@@ -64,7 +66,9 @@ export class Sandbox {
       throw new NodeError(line ? `${error.message} [line ${line}]` : error.message);
     }
     if (!special) return value as Json;
-    return special.kind === 'date' ? (new ServerDate(Number(special.text)) as unknown as Json) : Number(special.text);
+    return special.kind === 'date'
+      ? (new ServerDate(Number(special.text)) as unknown as Json)
+      : Number(special.text);
   }
 
   /** Whether a regular expression matches. */
@@ -80,19 +84,6 @@ export class Sandbox {
   abandon(): void {
     current = undefined;
     if (this.#host) engine = undefined;
-  }
-
-  close(): void {
-    current = undefined;
-    if (!this.#guest) return;
-    const { context, ...functions } = this.#guest;
-    try {
-      for (const handle of [...Object.values(functions), ...this.#compiled.values()]) handle.dispose();
-      context.dispose();
-    } catch {
-      // QuickJS aborts if it finds a leak of its own, as after some failed allocations. The next run loads it anew.
-      engine = undefined;
-    }
   }
 
   #perform(source: string, turn: Turn, itemIndex: number, job: Job): Answer {
@@ -153,11 +144,20 @@ export class Sandbox {
   }
 
   #open(): Guest {
-    const context = this.#engine.quickjs.newContext();
+    const earlier = started.get(this.#engine);
+    earlier?.restore();
+    if (earlier) return earlier.guest;
+    const guest = Sandbox.#start(this.#engine);
+    started.set(this.#engine, { guest, restore: this.#engine.save() });
+    return guest;
+  }
+
+  static #start(loaded: Engine): Guest {
+    const context = loaded.quickjs.newContext();
     context.runtime.setMaxStackSize(STACK_BYTES);
-    context.runtime.setInterruptHandler(() => this.#engine.isFull || this.#stop !== undefined);
+    context.runtime.setInterruptHandler(() => loaded.isFull || current!.#stop !== undefined);
     context
-      .newFunction('host', (request) => this.#reply(context, request))
+      .newFunction('host', (request) => current!.#reply(context, request))
       .consume((host) => context.setProp(context.global, '$$host', host));
     return context
       .unwrapResult(context.evalCode(`(() => {${GUEST}; return guest})()`, 'guest'))

@@ -51,7 +51,10 @@ function wantedIn(table: Table, column: string, value: Json | undefined): Cell {
   if (table.typeOf(column) !== 'date' || (typeof value !== 'string' && value !== undefined))
     return table.cell(column, value);
   const date = dateOnServer(value).toJSON() as string | null;
-  if (date === null) throw new (value === undefined ? NodeError : Refusal)(`the condition on "${column}" has no valid date to compare with`);
+  if (date === null)
+    throw new (value === undefined ? NodeError : Refusal)(
+      `the condition on "${column}" has no valid date to compare with`,
+    );
   return date;
 }
 

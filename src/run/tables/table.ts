@@ -62,7 +62,9 @@ export class Table {
     const columns = [...this.#samples].map(([name, cell]) =>
       cell === null ? name : `${name} (${typeof cell})`,
     );
-    return [`no node lists the columns of the table "${this.name}", so the run assumed ${columns.join(', ')}: give the table's "columns" to catch a wrong name or type`];
+    return [
+      `no node lists the columns of the table "${this.name}", so the run assumed ${columns.join(', ')}: give the table's "columns" to catch a wrong name or type`,
+    ];
   }
 
   #couldHave(column: string): boolean {
@@ -123,7 +125,7 @@ export class Table {
 
   insert(cells: Row): Row {
     const now = new Date(this.#meter.now()).toISOString();
-    const row = { ...this.#empty, ...cells, id: ++this.#lastId, createdAt: now, updatedAt: now };
+    const row = Object.assign({}, this.#empty, cells, { id: ++this.#lastId, createdAt: now, updatedAt: now });
     this.rows.push(row);
     return row;
   }

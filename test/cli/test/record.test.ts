@@ -109,7 +109,15 @@ const PERSON = {
 
 test("people's details get the same stand-in everywhere, and the scenario still passes", () => {
   const text = `Hi,\nGreta here (${PERSON.email}), call +46 70 819 44 28`;
-  const ticket = { body: { id: PERSON.email, text, ...PERSON, product: { name: 'Kettle' } } };
+  const ticket = {
+    body: {
+      id: PERSON.email,
+      text,
+      link: `/a?to=${encodeURIComponent(PERSON.email)}`,
+      ...PERSON,
+      product: { name: 'Kettle' },
+    },
+  };
   const cwd = folderWith(execution({ ticket }));
   const { stdout, stderr } = flowlatch(RECORD, { cwd });
   expect(stdout).not.toMatch(/Greta|lindqvist|nordpost|819|BUKB|1984/i);

@@ -1,5 +1,17 @@
 // Dates, helpers, shared items and workflow settings, in which n8n differs from what plain JavaScript suggests.
-import { code, codeForEach, conditions, CONTINUE, flow, insert, node, ONE, set, table, when } from './nodes.ts';
+import {
+  code,
+  codeForEach,
+  conditions,
+  CONTINUE,
+  flow,
+  insert,
+  node,
+  ONE,
+  set,
+  table,
+  when,
+} from './nodes.ts';
 
 const withSettings = (workflow, settings) => ({
   ...workflow,
@@ -33,13 +45,16 @@ const sortOf = (length, comparison) =>
 
 export const VALUE_CASES = {
   ...Object.fromEntries(
-    ['a.key > b.key ? 1 : -1', 'a.key < b.key ? -1 : 1', 'a.key > b.key', '-1', 'b.key - a.key'].map((comparison) => [
-      `a sort by ${comparison}`,
-      expressions(sortOf(9, comparison), sortOf(70, comparison)),
-    ]),
+    ['a.key > b.key ? 1 : -1', 'a.key < b.key ? -1 : 1', 'a.key > b.key', '-1', 'b.key - a.key'].map(
+      (comparison) => [`a sort by ${comparison}`, expressions(sortOf(9, comparison), sortOf(70, comparison))],
+    ),
   ),
   'a sort with gaps': flow(
-    { A: code('return { list: [{}, { a: 1 }, undefined, { a: 0 }, {}, { a: -1 }].toSorted((x, y) => x.a - y.a) }') },
+    {
+      A: code(
+        'return { list: [{}, { a: 1 }, undefined, { a: 0 }, {}, { a: -1 }].toSorted((x, y) => x.a - y.a) }',
+      ),
+    },
     ONE,
   ),
   'dates that are invalid': expressions(
@@ -55,16 +70,27 @@ export const VALUE_CASES = {
     'DateTime.fromISO("2021-01-02").localWeekNumber',
     'Duration.fromObject({ days: 1, hours: 2 }).toHuman()',
   ),
-  'numbers and letters by locale': expressions('(0 / 0).toLocaleString()', '"i".toLocaleUpperCase("tr")', '"I".toLocaleLowerCase()'),
+  'numbers and letters by locale': expressions(
+    '(0 / 0).toLocaleString()',
+    '"i".toLocaleUpperCase("tr")',
+    '"I".toLocaleLowerCase()',
+  ),
   ...Object.fromEntries(
     ['"{{ DateTime.fromMillis(0) }}"', '{{ DateTime.fromMillis(0) }}'].map((value) => [
       `JSON Output with ${value}`,
       flow({ A: node('set', { mode: 'raw', jsonOutput: `={ "at": ${value} }` }, { typeVersion: 3.4 }) }, ONE),
     ]),
   ),
-  'what n8n takes away from expressions': expressions('escape("a b")', 'eval("1")', '[console.log(1)].length'),
+  'what n8n takes away from expressions': expressions(
+    'escape("a b")',
+    'eval("1")',
+    '[console.log(1)].length',
+  ),
+  'code that prints a table': flow({ A: code('console.table([1]); return { done: true }') }, ONE),
   'the word constructor in an expression': flow({ A: set({ a: '=Use this.constructor' }) }, ONE),
-  'code that gives its item other fields': flow({ A: codeForEach('$input.item.json = {}; return { n: $json.n }') }),
+  'code that gives its item other fields': flow({
+    A: codeForEach('$input.item.json = {}; return { n: $json.n }'),
+  }),
   'a JavaScript date in a text column': flow({ A: insert({ text: '={{ new Date(0) }}' }) }, ONE),
   'NaN in a text column': flow({ A: insert({ text: '={{ 0 / 0 }}' }) }, ONE),
   'Infinity in a number column': flow({ A: insert({ n: '={{ 1 / 0 }}' }) }, ONE),
@@ -72,7 +98,10 @@ export const VALUE_CASES = {
   'a filter for text inside a date': finding(['at', 'like', '2024']),
   'a filter on an unknown column, which goes on': finding(['nothing', 'eq', '1'], CONTINUE),
   'a filter for an invalid date, which goes on': finding(['at', 'eq', 'x'], CONTINUE),
-  'a filter for true in a number': flow({ A: insert({ n: '={{ 1 }}' }), B: table('get', { where: [['n', 'isTrue']] }) }, ONE),
+  'a filter for true in a number': flow(
+    { A: insert({ n: '={{ 1 }}' }), B: table('get', { where: [['n', 'isTrue']] }) },
+    ONE,
+  ),
   'dates without a zone in a row': inTokyo(flow({ A: insert({ at: '={{ $json.day }}' }) }, DAYS)),
   'dates without a zone in the default zone': flow({ A: insert({ at: '={{ $json.day }}' }) }, DAYS),
   'dates without a zone in a condition': inTokyo(

@@ -23,7 +23,8 @@ export function isSpan(value: unknown): boolean {
 }
 
 /** For `stringify`. n8n gives a node an invalid date as the text `Invalid DateTime`, and not as null. */
-export function datesAsText(): ((this: Record<string, unknown>, key: string, json: unknown) => unknown) | undefined {
+export function datesAsText():
+  ((this: Record<string, unknown>, key: string, json: unknown) => unknown) | undefined {
   return (
     loaded &&
     function (key, json) {

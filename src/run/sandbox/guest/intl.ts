@@ -20,7 +20,8 @@ const METHODS = ['format', 'formatToParts', 'formatRange', 'resolvedOptions', 'c
 function formatter(format: string): unknown {
   return function (locale: unknown, options: unknown) {
     const made: Record<string, unknown> = {};
-    for (const name of METHODS) made[name] = (...values: unknown[]) => ask(format, name, locale, options, values);
+    for (const name of METHODS)
+      made[name] = (...values: unknown[]) => ask(format, name, locale, options, values);
     return made;
   };
 }
@@ -38,7 +39,8 @@ Object.assign(Locale.prototype as object, { getWeekInfo: undefined });
 const FORMATS = 'DateTimeFormat NumberFormat Collator RelativeTimeFormat ListFormat PluralRules DisplayNames';
 const NOT_MODELLED = 'Segmenter DurationFormat getCanonicalLocales supportedValuesOf';
 
-const intl: Record<string, unknown> = (globals.Intl = { Locale });
+const intl: Record<string, unknown> = { Locale };
+Object.defineProperty(globals, 'Intl', { value: intl, writable: true });
 for (const name of FORMATS.split(' ')) intl[name] = formatter(name);
 for (const name of NOT_MODELLED.split(' '))
   intl[name] = function () {

@@ -33,6 +33,7 @@ const { exec } = RegExp.prototype;
 let variables: Variables = {};
 let itemIndex = 0;
 let staticData = new Map<string, JsonObject>();
+let ownModule: object | undefined;
 let answer: string | undefined;
 
 function staticDataOf(scope: string): JsonObject {
@@ -49,7 +50,8 @@ const LASTING: Variables = {
   ...constant({ $jmespath: jmespath, $jmesPath: jmespath }),
 };
 const IN_SCRIPTS: Variables = {
-  ...constant(TIMER_GLOBALS),
+  ...constant({ ...TIMER_GLOBALS, global: globals }),
+  module: () => (ownModule ??= { exports: {} }),
   ...fromNode('Buffer', 'require', 'helpers'),
   ...refusing('setInterval clearInterval'),
 };
@@ -120,7 +122,7 @@ const EMPTIED = new Set(
 
 const ignore = (): void => {};
 Object.defineProperties(globals, {
-  console: { value: { log: ignore, info: ignore, warn: ignore, error: ignore, debug: ignore } },
+  console: { value: new Proxy({}, { get: () => ignore }) },
   $$method: { value: method },
   $$key: { value: allowedKey },
   $$v8: { value: CHECKS },
@@ -130,7 +132,8 @@ Object.defineProperties(globals, {
       {},
       {
         has: (_, name) => !(name in globals) || EMPTIED.has(name as string) || name === 'console',
-        get: (_, name) => typeof name !== 'string' ? undefined : EMPTIED.has(name) ? {} : helpers().FUNCTIONS[name],
+        get: (_, name) =>
+          typeof name !== 'string' ? undefined : EMPTIED.has(name) ? {} : helpers().FUNCTIONS[name],
       },
     ),
   },
@@ -144,12 +147,13 @@ export function start(compiled: () => Body, order: string): string | undefined {
   const isCode = job in CODE_VARIABLES;
   // In n8n, a variable that code assigns without declaring it lasts for that node's items only.
   const isFresh = !isCode || index === '0' || job === 'functionItem';
-  if (isFresh) for (const name of Object.keys(globals)) if (name !== 'Intl') delete globals[name];
+  const leftOver = isFresh ? Object.keys(globals) : [];
+  for (const name of leftOver) delete globals[name];
   itemIndex = Number(index);
   variables = variablesFor(isCode ? sharingItems() : host, itemIndex, isCode);
   answer = undefined;
   forgetSeed();
-  if (isFresh || offered !== CODE_VARIABLES[job]) offer(CODE_VARIABLES[job]);
+  if (leftOver.length > 0 || offered !== CODE_VARIABLES[job]) offer(CODE_VARIABLES[job]);
   if (!isCode) return evaluate(compiled, job);
   void runCode(compiled, job).then((outcome) => (answer = outcome));
   return undefined;
@@ -178,7 +182,8 @@ function evaluate(compiled: () => Body, job: Job): string {
   try {
     const value = compiled().call(undefined);
     if (job === 'date' && isDateTime(value)) return stringify({ value: [value.toISO(), value.zoneName] });
-    if (job === 'json') return stringify({ value: typeof value === 'object' ? stringify(value) : String(value as string) });
+    if (job === 'json')
+      return stringify({ value: typeof value === 'object' ? stringify(value) : String(value as string) });
     return job === 'text' ? stringify({ value: asText(value) }) : stringify(asValue(value), datesAsText());
   } catch (error) {
     reword(error);
@@ -203,7 +208,7 @@ function asValue(value: unknown): Answer {
 
 async function runCode(compiled: () => Body, job: Job): Promise<string> {
   forgetTimers();
-  Object.assign(globals, { global: globals, module: { exports: {} } });
+  ownModule = undefined;
   staticData = new Map();
   try {
     const value = await compiled().call(globals);
