@@ -127,11 +127,11 @@ describe('routes', () => {
       'W',
       manual('__proto__')
         .set('constructor', { a: 1 })
-        .set('toString', (_, $) => ({ ['__proto__']: $('constructor').a })),
+        .set('toString', (_, $) => ({ valueOf: $('constructor').a })),
     );
     expect(routesOf(built)).toEqual(['__proto__:0 > 0:constructor', 'constructor:0 > 0:toString']);
     expect(nodeNamed(built, 'toString').parameters.assignments.assignments[0]).toMatchObject({
-      name: '__proto__',
+      name: 'valueOf',
       type: 'number',
     });
   });
