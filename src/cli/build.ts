@@ -1,3 +1,4 @@
+import { statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { maskFor } from '../analysis/secrets/mask.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
@@ -96,6 +97,9 @@ async function finish(
     return exitWith(EXIT.rejected);
   }
   if (!isUpToDate) await sheltered(() => writeWhole(output, text));
+  // Where `push` may not run a template, it goes by the dates.
+  else if (!session.check && statSync(path).mtimeMs > statSync(output).mtimeMs)
+    utimesSync(output, new Date(), new Date());
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
 }

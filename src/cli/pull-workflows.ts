@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { maskOfSecretsIn } from '../analysis/secrets/mask.ts';
 import { failureOf } from '../builder/templates/failures.ts';
+import { areVersions, namesakesOf } from '../builder/templates/namesakes.ts';
 import { exportOf, templateOf } from '../builder/templates/usual-folders.ts';
 import type { Template } from '../builder/templates/templates.ts';
 import { refusalOf, UserError } from '../common/user-error.ts';
@@ -211,15 +212,21 @@ async function localSide(path: string): Promise<{ file?: Workflow; template?: Te
   const template = templateOf(path);
   if (template && !isInProject(template.path))
     throw new UserError(`pull runs only this project's templates, and ${template.path} is none`);
-  const built =
-    template &&
-    (await builtFrom(template).catch((error: unknown) => {
-      const { place, message } = failureOf(template.path, error);
-      throw new UserError(`${place}: ${message}`);
-    }));
+  const built = template && (await buildOrRefuse(template));
   if (built) return { file: built, template };
   if (!existsSync(path)) return {};
   const { bytes, workflow } = await readWorkflow(path);
   checkEncoding(path, bytes);
+  for (const namesake of template ? [] : namesakesOf(path)) {
+    const file = await buildOrRefuse(namesake);
+    if (file && areVersions(file, workflow)) return { file, template: namesake };
+  }
   return { file: workflow };
+}
+
+function buildOrRefuse(template: Template): Promise<Workflow | undefined> {
+  return builtFrom(template).catch((error: unknown) => {
+    const { place, message } = failureOf(template.path, error);
+    throw new UserError(`${place}: ${message}`);
+  });
 }

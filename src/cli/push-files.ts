@@ -105,7 +105,7 @@ async function openAll(paths: readonly string[]): Promise<File[]> {
 async function passes(
   { path, read, workflow }: File,
   environment: Environment,
-  { allowStale }: PushOptions,
+  { allowStale, trust }: PushOptions,
   lintOptions: LintOptions,
 ): Promise<boolean> {
   const result = lintExport(read, lintOptions);
@@ -113,7 +113,7 @@ async function passes(
   const findings = result.findings.filter(({ severity }) => severity !== 'info');
   print(fileText({ ...result, path, findings }, paint));
 
-  const staleness = allowStale ? undefined : await stalenessAt({ path, workflow });
+  const staleness = allowStale ? undefined : await stalenessAt({ path, workflow }, trust);
   const errors = staleness ? [staleness] : [];
   if (
     environment.values &&

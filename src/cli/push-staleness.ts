@@ -1,39 +1,54 @@
 // Whether an export that is to be pushed is behind its template.
-import { existsSync } from 'node:fs';
-import { dirname, join, parse, relative, resolve } from 'node:path';
+import { statSync } from 'node:fs';
 import { loaderFor } from '../builder/templates/load.ts';
+import { areVersions, namesakesOf } from '../builder/templates/namesakes.ts';
 import { stalenessOf } from '../builder/templates/staleness.ts';
-import { buildTemplate, findTemplates, type Template } from '../builder/templates/templates.ts';
-import { templateOf } from '../builder/templates/usual-folders.ts';
+import { buildTemplate, type Template } from '../builder/templates/templates.ts';
+import { templateOf, templatesFolderOf } from '../builder/templates/usual-folders.ts';
 import type { JsonObject } from '../common/json.ts';
 import { fingerprint } from '../compare/essence.ts';
 import { toWorkflow, type Workflow } from '../export/workflow.ts';
 import { isInProject } from '../project/folders.ts';
 import type { ExportFile } from '../project/linked-exports.ts';
+import { isTrusted } from '../project/trust.ts';
 import { tell } from './output.ts';
 
 const OR_ALLOW = 'or add --allow-stale to push the export as it is';
 
-/** Why it may be stale, and what to do. An export from elsewhere, such as a download, can come with a stranger's template. */
-export async function stalenessAt({ path, workflow }: ExportFile): Promise<string | undefined> {
+/** Why it may be stale, and what to do. A downloaded folder can bring a stranger's template, so that one is not run. */
+export async function stalenessAt(
+  { path, workflow }: ExportFile,
+  trust = false,
+): Promise<string | undefined> {
   const usual = templateOf(path);
-  if (usual && !isInProject(usual.path)) {
-    tell(
-      `warning: ${path} is not compared with ${usual.path}, since push runs only this project's templates`,
-    );
-    return undefined;
-  }
-  const template = usual ?? (await changedTemplateOf(path, workflow));
+  const candidates = usual ? [usual] : namesakesOf(path);
+  const untrusted = candidates.find(
+    (one) => !isInProject(one.path) || !(trust || isTrusted(templatesFolderOf(one))),
+  );
+  if (untrusted) return stalenessByDate(untrusted);
+  const template = usual ?? (await changedAmong(candidates, workflow));
   const staleness = template && (await stalenessOf(template, loaderFor()));
   return (
     staleness && `${staleness}: run \`flowlatch build\`${usual ? '' : ' with its --out'} first, ${OR_ALLOW}`
   );
 }
 
+function stalenessByDate({ path, output }: Template): string | undefined {
+  if (statSync(path).mtimeMs > statSync(output).mtimeMs)
+    return `${path} was saved after ${output}: run \`flowlatch build\` first, ${OR_ALLOW}`;
+  tell(
+    `warning: ${output} is not compared with what ${path} builds: if that template is yours, push from its project with --trust`,
+  );
+  return undefined;
+}
+
 /** For an export that `build --out` may have put elsewhere: a template that builds another version of it, or that fails. */
-async function changedTemplateOf(path: string, workflow: Workflow): Promise<Template | undefined> {
+async function changedAmong(
+  templates: readonly Template[],
+  workflow: Workflow,
+): Promise<Template | undefined> {
   let changed: Template | undefined;
-  for (const template of namesakesOf(path)) {
+  for (const template of templates) {
     try {
       const text = await buildTemplate(template, loaderFor());
       const built = text === undefined ? undefined : toWorkflow(JSON.parse(text) as JsonObject);
@@ -51,23 +66,4 @@ async function changedTemplateOf(path: string, workflow: Workflow): Promise<Temp
     }
   }
   return changed;
-}
-
-function areVersions(built: Workflow, { name, nodes }: Workflow): boolean {
-  return (
-    built.name === name ||
-    nodes.some((node) => node.json.id && node.json.id === built.byName.get(node.name)?.json.id)
-  );
-}
-
-/** The templates with the export's file name, in the project's nearest `templates` folder. */
-function namesakesOf(path: string): Template[] {
-  for (let inner = resolve(path); isInProject(inner) && inner !== dirname(inner); inner = dirname(inner)) {
-    const folder = relative('.', join(dirname(inner), 'templates'));
-    if (existsSync(folder) && isInProject(folder))
-      return findTemplates([folder], '.')
-        .filter((template) => parse(template.path).name === parse(path).name)
-        .map((template) => ({ ...template, output: path }));
-  }
-  return [];
 }

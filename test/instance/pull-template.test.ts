@@ -61,6 +61,16 @@ test.each([['\n'], ['\r\n']])(
   },
 );
 
+test('edits the template of an export that was built to another folder', async () => {
+  const { n8n, run, read } = await fakeProject({ [PATH]: SOURCE });
+  await run('build --out out');
+  await run('push out');
+  n8n.workflows[0].nodes.find(({ name }) => name === 'Second').parameters.maxItems = 9;
+  expect(await run('pull')).toMatchObject(saying(0, 'applied'));
+  expect(read(PATH)).toContain('maxItems: 9');
+  expect(await run('build --out out --check')).toMatchObject(saying(0));
+});
+
 test('follows a rename, and a new field in a prompt', async () => {
   const { n8n, run, read, at } = await pushed();
   Object.assign(n8n.workflows[0], JSON.parse(JSON.stringify(n8n.workflows[0]).replaceAll('Input', 'Review')));

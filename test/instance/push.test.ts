@@ -284,6 +284,33 @@ test('runs no template with --allow-stale, nor one of another project', async ()
   expect([cwd, elsewhere].filter((folder) => existsSync(join(folder, 'ran')))).toEqual([]);
 });
 
+test('runs no template of a downloaded folder, and goes by its date', async () => {
+  const { cwd, push } = await setUp({ ...PROJECT, [EXPORT]: lab, 'out/a.json': lab });
+  const untrusted = { FLOWLATCH_TRUST: '' };
+  const template = join(cwd, 'templates/team/a.ts');
+  utimesSync(template, 0, 0);
+  expect(await push([EXPORT, 'out/a.json', '--dry-run'], untrusted)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('is not compared'),
+  });
+  appendFileSync(template, '\n// A remark.');
+  utimesSync(join(cwd, EXPORT), 1, 1);
+  expect(await push([EXPORT], untrusted)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('was saved after'),
+  });
+  expect(existsSync(join(cwd, 'ran'))).toBe(false);
+  expect((await push([EXPORT, '--trust'], untrusted)).stdout).toContain('is not what');
+});
+
+test('takes an export by its date once build has found it up to date', async () => {
+  const { cwd, push } = await setUp(PROJECT);
+  flowlatch(['build'], { cwd });
+  utimesSync(join(cwd, EXPORT), 1, 1);
+  flowlatch(['build'], { cwd });
+  expect(await push([EXPORT], { FLOWLATCH_TRUST: '' })).toMatchObject({ code: 0 });
+});
+
 test('refuses letters that it would lose', async () => {
   const { n8n, cwd, push } = await setUp();
   writeFileSync(join(cwd, 'lab.json'), lab.replaceAll('Candidate Row', 'Prüfung'), 'latin1');

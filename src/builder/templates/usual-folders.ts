@@ -26,11 +26,12 @@ export function exportOf(path: string): string | undefined {
   return moved(path, 'templates', 'workflows')!.replace(/\.[cm]?ts$/, '.json');
 }
 
-/** All that are in the same `templates` folder. */
-export function siblingsOf({ path }: Template): Template[] {
+export function templatesFolderOf({ path }: Template): string {
   const steps = resolve(path).split(sep);
-  return findTemplates(
-    [relative('.', steps.slice(0, steps.lastIndexOf('templates') + 1).join(sep)) || '.'],
-    'workflows',
-  );
+  return steps.slice(0, steps.lastIndexOf('templates') + 1).join(sep);
+}
+
+/** All that are in the same `templates` folder. */
+export function siblingsOf(template: Template): Template[] {
+  return findTemplates([relative('.', templatesFolderOf(template)) || '.'], 'workflows');
 }
