@@ -51,7 +51,7 @@ function attachable(
     name,
     trail,
     provider: providerOf(definition),
-    givesJson: selectsJson || givesJson({ ...parameters, ...settings.untypedParameters }),
+    givesJson: selectsJson || givesJson(definition.type, { ...parameters, ...settings.untypedParameters }),
   };
 }
 

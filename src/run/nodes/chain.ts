@@ -1,5 +1,7 @@
-import { isObject, valueAt, type Json, type JsonObject } from '../../common/json.ts';
-import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
+import { isObject, type Json, type JsonObject } from '../../common/json.ts';
+import { LANGCHAIN } from '../../export/workflow.ts';
+import { jsonModeOf, type JsonMode } from '../../nodes/json-mode.ts';
+import { evaluate } from '../expression/evaluate.ts';
 import { jsonErrorOf } from '../json-error.ts';
 import { textOf } from '../model.ts';
 import { askAttached, inBatches, modelsFor, promptOf } from '../models/chat.ts';
@@ -22,16 +24,16 @@ const chain: Execute = (turn) => {
 
 function* askAbout(turn: Turn, at: number): Work<Ports> {
   const { node } = turn;
-  const isJson = wantsJson(node);
+  const mode = jsonModeAt(turn, at);
   const parser = attachedParser(turn, at);
-  const format = parser?.format ?? (isJson ? { type: 'json' } : undefined);
+  const format = parser?.format ?? (mode === 'asked' ? { type: 'json' } : undefined);
   const question = {
     prompt: promptOf(turn, at, 'prompt'),
     messages: messagesOf(turn, at),
     ...(format && { format }),
   };
   const text = textOf(yield* askAttached(turn, question));
-  const reply = parser ? yield* parsed(parser, text) : isJson ? fromJsonMode(text) : text;
+  const reply = parser ? yield* parsed(parser, text) : mode === 'off' ? text : fromJsonMode(text);
   const results = parser && Array.isArray(reply) ? reply : [reply];
   return [results.map((result) => ({ json: formatted(result, !!parser || node.version >= 1.6) }))];
 }
@@ -52,10 +54,12 @@ function messagesOf(turn: Turn, at: number): ModelRequest['messages'] {
 }
 
 /** With a fallback model, the chain does not see the first model's options. */
-function wantsJson(node: WorkflowNode): boolean {
-  const [model, fallback] = modelsFor(node);
-  const option = (name: string): Json | undefined => valueAt(settingsOf(model!), ['options', name]);
-  return !fallback && (option('responseFormat') === 'json_object' || option('format') === 'json');
+function jsonModeAt(turn: Turn, at: number): JsonMode {
+  const [model, fallback] = modelsFor(turn.node);
+  if (fallback) return 'off';
+  const settings = settingsOf(model!);
+  const mode = jsonModeOf(model!.type, settings);
+  return mode === 'unknown' ? jsonModeOf(model!.type, evaluate(settings, turn, at) as JsonObject) : mode;
 }
 
 function formatted(reply: Json, keepsObjects: boolean): JsonObject {

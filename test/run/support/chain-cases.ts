@@ -13,6 +13,15 @@ export const CHAIN_CASES = {
   'a chain takes the chat input': asking(['x'], { A: node('chainLlm') }, { items: [{ chatInput: 'Hi' }] }),
   'a chain has no chat input': asking(['x'], { A: node('chainLlm') }, ONE),
   'a prompt comes to nothing': asking(['x'], { A: chain('={{ $json.no }}') }, ONE),
+  ...Object.fromEntries(
+    Object.entries({
+      'in the extra body': { extraBody: '{ "response_format": { "type": "json_object" } }' },
+      'by an expression': { responseFormat: "={{ 'json_' + 'object' }}" },
+    }).map(([how, options]) => [
+      `JSON mode is set ${how}`,
+      asking(['{"a":1}'], { Model: model(options), A: chain('Give JSON') }, ONE),
+    ]),
+  ),
   'a chain over the Responses API': asking(['x'], { Model: model({}, 1.3), A: chain() }, ONE),
   'a whole batch is sent': asking([{ status: 401 }], { A: chain() }),
   'an older chain stops at once': asking([{ status: 401 }], { A: chain('x', { typeVersion: 1.6 }) }),
