@@ -9,9 +9,11 @@ import { declarationAt } from '../../nodes/catalog/parameters.ts';
 import { traceAlone } from '../../nodes/code.ts';
 import { describe } from '../../nodes/describe.ts';
 import { effectOf } from '../../nodes/effect.ts';
-import { bracedValuesOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
+import { bracedValuesOf, scriptsOf, sitesIn, type BracedValue, type Site } from '../../nodes/sites.ts';
+import { interpret } from '../../script/interpreter/interpret.ts';
 import { segmentsOf } from '../../script/segments.ts';
 import { syntaxErrorOf } from '../../script/soundness.ts';
+import { UNKNOWN, type Value } from '../../script/values/value.ts';
 import { orAccept } from '../accept.ts';
 import { settingField } from '../example-nodes.ts';
 import type { Problem, Rule } from '../rule.ts';
@@ -32,7 +34,7 @@ queries, the HTML node's template, a form's HTML and LDAP searches.
 
 \`--fix\` adds the \`=\` where every pair of braces in the field is a sound expression and the rest of the text
 stays as it is. It leaves for a person to decide a read of \`$env\` or \`$secrets\`, and any field that can change
-what is written or sent: one in or before a node that uses a table or an outside system, or in a sub-workflow.
+what is written or sent: one that can reach a table or an outside system, or is in a sub-workflow.
 
 Under \`team\`, a node is one finding however many of its fields are affected, and a spare node is a note.`,
   severity: { strict: 'error', team: 'error' },
@@ -165,8 +167,26 @@ const nodesAffectingWrites = fact((workflow: Workflow): ReadonlySet<WorkflowNode
   if (triggersOf(workflow).some((node) => describe(node).trigger?.kind === 'workflow'))
     return new Set(workflow.steps);
   const reaching = workflow.steps.filter((node) => !['none', 'model'].includes(effectOf(node).kind));
-  return reach(reaching, (node) => [...node.incoming.map(({ from }) => from), ...hostsOf(node)]);
+  return reach(reaching, (node) => [
+    ...node.incoming.map(({ from }) => from),
+    ...hostsOf(node),
+    ...nodesReadBy(node),
+  ]);
 });
+
+/** A node on another branch can be read by its name. A name that is computed, or is in Python, can be any. */
+function nodesReadBy(node: WorkflowNode): readonly WorkflowNode[] {
+  const { byName, steps } = node.workflow;
+  const names = new Set<string | undefined>();
+  const itemOf = (name: string | undefined): Value => {
+    names.add(name);
+    return UNKNOWN;
+  };
+  for (const { script } of scriptsOf(node))
+    if (script.language === 'python') names.add(undefined);
+    else interpret(script, { item: UNKNOWN, itemOf });
+  return names.has(undefined) ? steps : [...names].flatMap((name) => byName.get(name!) ?? []);
+}
 
 function isSafeToEnable(node: WorkflowNode, braced: BracedValue): boolean {
   const isSound = ({ script }: Site): boolean =>

@@ -47,6 +47,11 @@ test.each([
   ['in a write', { Save: column('{{ $json.phone }}') }, []],
   ['before a write', { Fields, Pass: 'noOp', Save: column('x') }, ['Fields > Pass > Save']],
   ['before a request', { Fields, Call: 'httpRequest' }, ['Fields > Call']],
+  ...["$('Fields')", "$(['Fie', $json.rest].join(''))"].map((read) => [
+    `on a branch that a write reads with ${read}`,
+    { Start: 'manualTrigger', Fields, Save: column(`={{ ${read}.first().json.phone }}`) },
+    ['Start > Fields', 'Start > Save'],
+  ]),
   ['in a sub-workflow', { Start: 'executeWorkflowTrigger', Fields }, ['Start > Fields']],
 ])('offers no repair %s', (_, nodes, routes) => {
   expect(
