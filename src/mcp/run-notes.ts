@@ -11,6 +11,7 @@ import type { Setup } from '../scenario/schema.ts';
 
 export function runNotes(result: RunResult, draft: Workflow, { answers }: Setup): string[] {
   return [
+    ...(result.warnings ?? []),
     ...unansweredCaller(result, draft),
     ...wantedSchema(result),
     ...unknownToolFields(result),

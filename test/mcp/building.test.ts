@@ -171,6 +171,12 @@ test('a run says when a list of items was taken for a list of answers', async ()
   expect(await call('run', { ...RUN, answers: { Fetch: [items] } })).not.toContain('Note:');
 });
 
+test("a run's warnings are among its notes", async () => {
+  const { call } = await dailySummary();
+  await call('update_node', { name: 'Fetch', parameters: { url: null } });
+  expect(await call('run', RUN)).toMatch(/^Note: .*"Fetch".*URL/m);
+});
+
 test('a path changes one part of a parameter, and keeps the rest', async () => {
   const { call, refused } = await dailySummary();
   const update = (parameters) => call('update_node', { name: 'Fetch', parameters });
