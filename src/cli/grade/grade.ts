@@ -73,7 +73,7 @@ async function gradeAll(
   const tally = new Tally();
   for (const [place, student] of students.entries()) {
     showProgress(`Grading ${place + 1} of ${students.length}`);
-    const judged = await inUtc(() => grade(student, uploadsIn(student.entries), terms));
+    const judged = await grade(student, uploadsIn(student.entries), terms);
     const graded = (await folder?.decided(student, judged)) ?? judged;
     showProgress('');
     tally.add(graded);
@@ -84,18 +84,6 @@ async function gradeAll(
   }
   const summary = { ...tally.summary(strays), ...folder?.account };
   for (const output of outputs) output.finish(summary);
-}
-
-/** Each run would otherwise switch the process to this zone and back. */
-async function inUtc<T>(work: () => Promise<T>): Promise<T> {
-  const { TZ } = process.env;
-  process.env.TZ = 'UTC';
-  try {
-    return await work();
-  } finally {
-    if (TZ === undefined) delete process.env.TZ;
-    else process.env.TZ = TZ;
-  }
 }
 
 /** One line that overwrites itself, and only for a person. */
