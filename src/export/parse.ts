@@ -59,14 +59,21 @@ const OTHER_FORMATS: [RegExp, string][] = [
   // The first bytes of PNG, JPEG, GIF, WebP and HEIC files, as UTF-8 reads them.
   [/^(?:\uFFFDPNG|\uFFFD{3}|GIF8[79]a|RIFF[^]{1,4}WEBP|[^]{0,4}ftyp)/, `it is a picture: ${DOWNLOAD}`],
   [/^%PDF-/, `it is a PDF: ${DOWNLOAD}`],
-  [/^(?:https?:\/\/\S+\s*$|\[InternetShortcut\])/, IS_A_LINK],
+  [/^(?:(?:\[[^\]\n]{0,200}\]\(|["<])?https?:\/\/\S+\s*$|\[InternetShortcut\])/, IS_A_LINK],
   [/^$/, 'it is empty'],
   [/^```/, 'it starts with a Markdown fence: delete the ``` lines around the JSON'],
   [/^\{\\rtf/, 'it was saved as rich text: save it again as plain text'],
-  [/^</, 'it is a web page or XML, not JSON: download the raw file'],
+  [/^<(?!think)/, 'it is a web page or XML, not JSON: download the raw file'],
   [/^PK/, 'it is a zip archive or an Office document, not JSON: unpack it, and give the export in it'],
   [/^[{[]\s*[“”]/, 'its quotes are curly, as a word processor saves them: download it from n8n again'],
+  [
+    /^[{[\s]+'/,
+    'its quotes are single, as Python prints them: write it with json.dump, or download it again',
+  ],
 ];
+
+/** Prose can open with a quotation or a Markdown link too. */
+const STARTS_AS_JSON = /^(?:[{/]|\[(?!\p{L}[^\]\n]{0,200}\])|"\s*[{[])/u;
 
 function explain(text: string, start: number, afterJson: boolean): Flaw {
   const rest = text.slice(start);
@@ -79,7 +86,7 @@ function explain(text: string, start: number, afterJson: boolean): Flaw {
       cause:
         'it is not text: if it is an n8n package or another archive, unpack it, and give the export in it',
     };
-  if (!/^[{["/]/.test(rest)) {
+  if (!STARTS_AS_JSON.test(rest)) {
     const opening = rest.search(/\{\s*"/);
     if (opening < 0) return { cause: `it is text, with no JSON in it: ${DOWNLOAD}` };
     return {

@@ -46,6 +46,14 @@ export function readExport(source: Uint8Array | string): Export {
     : readText(text);
 }
 
+/** A file of n8n's, as text, as bytes or as parsed JSON. */
+export type ExportSource = string | Uint8Array | object;
+
+export function readSource(source: ExportSource): Export {
+  const isWritten = typeof source === 'string' || ArrayBuffer.isView(source);
+  return readExport(isWritten ? (source as string | Uint8Array) : (JSON.stringify(source, null, 2) ?? ''));
+}
+
 function readText(text: string): Export {
   const tooMuch = excessOfText(text);
   if (tooMuch) return refused(tooMuch);
@@ -165,11 +173,14 @@ type Credentials = 'encrypted' | 'decrypted';
 function credentialsIn(json: JsonObject): Credentials | undefined {
   const { name, type, data } = json;
   if (typeof name !== 'string' || typeof type !== 'string') return undefined;
-  if (!isObject(data)) return typeof data === 'string' ? 'encrypted' : undefined;
+  const fields = typeof data === 'string' ? tryParse(data) : data;
+  if (!isObject(fields)) return typeof data === 'string' ? 'encrypted' : undefined;
   const isCredential =
     'isManaged' in json ||
     'nodesAccess' in json ||
     /[a-z\d](?:Api|Auth)$/.test(type) ||
-    Object.keys(data).some((key) => /(?:password|secret|token|[a-z]key|connectionString)$/i.test(key));
+    Object.keys(fields).some((key) =>
+      /(?:password|secret|token|tokenData|[a-z]key|connectionString)$/i.test(key),
+    );
   return isCredential ? 'decrypted' : undefined;
 }

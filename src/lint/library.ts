@@ -1,9 +1,10 @@
+import { readSource, type ExportSource } from '../export/read.ts';
 import type { Finding, LintResult } from './finding.ts';
-import { lint as lintSource, type LintOptions } from './lint.ts';
+import { lintExport, type LintOptions } from './lint.ts';
 
-/** Lints the bytes or text of one file. What it could not read is in `error`, and is an error among the findings too. */
-export function lint(source: Uint8Array | string, options: LintOptions = {}): LintResult {
-  const result = lintSource(source, options);
+/** Lints one file. What it could not read is in `error`, and is an error among the findings too. */
+export function lint(source: ExportSource, options: LintOptions = {}): LintResult {
+  const result = lintExport(readSource(source), options);
   if (!result.error) return result;
   const { line, column } = result.errorPosition ?? { line: 1, column: 1 };
   // A test that looks only at the findings must not pass on a file that was never checked.

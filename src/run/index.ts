@@ -1,7 +1,7 @@
 import { UserError } from '../common/user-error.ts';
-import { readExport, workflowsIn, type Export } from '../export/read.ts';
+import { readSource, workflowsIn, type Export, type ExportSource } from '../export/read.ts';
 import { checkedOptions } from './options.ts';
-import type { RunOptions, RunResult, ExportSource } from './types.ts';
+import type { RunOptions, RunResult } from './types.ts';
 
 export type {
   Answer,
@@ -41,8 +41,7 @@ export async function run(
 }
 
 function readAny(source: ExportSource, name: string): Export {
-  const isText = typeof source === 'string' || source instanceof Uint8Array;
-  const read = readExport(isText ? source : JSON.stringify(source));
+  const read = readSource(source);
   if (read.fault) throw new UserError(`cannot read ${name}: ${read.fault.cause}`);
   return read;
 }

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../common/json.ts';
+import type { ExportSource } from '../export/read.ts';
 import type { ColumnType } from '../nodes/tables.ts';
 
 /** A model's wish to use a tool, by the name that the model knows or by its node's name. */
@@ -94,9 +95,6 @@ export interface Limits {
   /** The size of all items, prompts and values that the run makes, in characters. */
   readonly output: number;
 }
-
-/** A file of n8n's, as text, as bytes or as parsed JSON. */
-export type ExportSource = string | Uint8Array | object;
 
 export interface RunOptions {
   /** A saved execution, whose input, replies and answers are used where none are given. */

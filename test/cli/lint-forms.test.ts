@@ -61,6 +61,13 @@ test.each([
   ['backup.json', `{ "credentials": ${credentials} }`, 'decrypted credentials'],
   ['credentials.json.bak', credentials, 'decrypted credentials'],
   ['.credentials.json', credentials, 'decrypted credentials'],
+  ...[JSON.stringify({ apiKey: openAiKey('a') }), { oauthTokenData: { access_token: openAiKey('a') } }].map(
+    (data) => [
+      'row-of-credentials.json',
+      JSON.stringify([{ name: 'A', type: 'gmailOAuth2', data }]),
+      'decrypted credentials',
+    ],
+  ),
   ['row.json', JSON.stringify({ backup: acting }), 'seems to hold a workflow'],
   ['mixed.json', `[${after('noOp')}, ${JSON.stringify(acting)}]`, 'seems to hold a workflow'],
   ['answer.txt', `Here you are:\n${acting}`, 'chat answer'],

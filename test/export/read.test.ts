@@ -79,6 +79,15 @@ test.each([
   ['a PNG', Buffer.from('89504e470d0a1a0a', 'hex'), 'a picture'],
   ['a JPEG', Buffer.from('ffd8ffe000104a464946', 'hex'), 'a picture'],
   ['a link', 'https://n8n.example.com/workflow/12\n', 'a link'],
+  ['an answer that opens with a quotation', `"Triage" is ready:\n${text}`, 'as a chat answer does'],
+  [
+    'an answer that opens with a link',
+    `[The docs](https://example.com) say:\n${text}`,
+    'as a chat answer does',
+  ],
+  ["a model's reasoning", `<think>Hm.</think>\n${text}`, 'as a chat answer does'],
+  ['a Markdown link', '[My workflow](https://n8n.example.com/workflow/12)', 'a link'],
+  ["Python's print", "{'nodes': [], 'connections': {}}", 'as Python prints them'],
   ['prose', 'See my e-mail.', 'no JSON in it'],
 ])('names %s in plain words', (_, source, words) => {
   expect(readExport(source).fault?.cause).toContain(words);

@@ -10,3 +10,12 @@ test.each(['', '{ "nodes": [', '{ "name": "a package" }'])(
     });
   },
 );
+
+test('parsed JSON gets the findings of its text', () => {
+  const workflow = {
+    nodes: [{ name: 'Call', type: 'n8n-nodes-base.httpRequest', parameters: {} }],
+    connections: {},
+  };
+  expect(lint(workflow)).toEqual(lint(JSON.stringify(workflow, null, 2)));
+  expect(lint(workflow).findings.map(({ rule }) => rule)).toContain('external-action');
+});

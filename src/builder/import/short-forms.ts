@@ -28,7 +28,9 @@ export function formOf(node: WorkflowNode, plan: Plan): Form | undefined {
 
 function mayGiveJson(chain: WorkflowNode): boolean {
   const models = reach([chain], (host) => subNodes(host, SLOTS.model));
-  return [...models].some(({ parameters }) => givesJson(parametersOf(parameters, BLIND) as object));
+  return [...models].some(({ type, parameters }) =>
+    givesJson(type, parametersOf(parameters, BLIND) as object),
+  );
 }
 
 /** `manual()` or `note()`. */

@@ -102,7 +102,7 @@ async function lintEach(
   for await (const input of lintInputs(paths, run, !!skipOtherJson)) {
     if ('unchecked' in input) {
       unchecked.push(
-        `${input.unchecked} may hold a workflow, and was not checked: save it as a .json file, and give that`,
+        `${input.unchecked} may hold a workflow, and was not checked: ${isFolder(input.unchecked) ? 'give it by name' : 'save it as a .json file, and give that'}`,
       );
       continue;
     }
@@ -125,6 +125,10 @@ async function lintEach(
     totals.workflows === 0 && !(skipOtherJson && (totals.skipped > 0 || paths.every(isFile)));
   if (totals.unreadable > 0 || foundNothing) exitWith(EXIT.trouble);
   return { totals, unchecked };
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function isFile(path: string): boolean {
