@@ -1,9 +1,9 @@
 // The ways in which a node loses items while the run succeeds.
 import { fact } from '../common/fact.ts';
 import { mainInputs } from '../export/graph.ts';
-import type { Workflow, WorkflowNode } from '../export/workflow.ts';
+import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
 import { fixedText } from '../nodes/decoding/field-paths.ts';
-import { describe } from '../nodes/describe.ts';
+import { behaviourOf, describe } from '../nodes/describe.ts';
 import type { Condition } from '../nodes/description.ts';
 import { errorOutput, isSubNode } from '../nodes/ports.ts';
 import { codeOf } from '../nodes/sites.ts';
@@ -41,6 +41,22 @@ function expectsSeveral({ node, arrival, code }: Visit, source: WorkflowNode): b
     arrival.item === search.state?.item &&
     code[0]!.trace.references.every(({ access }) => access !== 'current');
   return !picksFirst && settingsInUse(search).every(({ value }) => value.allTaints.length === 0);
+}
+
+/** Whether the author may count on a search to leave one row: a table can hold settings, and a filter can pick a name. */
+export function mayLeaveOneRow(source: WorkflowNode, route: readonly Connection[]): boolean {
+  const { output, trigger, findsKnown } = describe(source);
+  return output.kind === 'own' && !trigger && (!!findsKnown || route.some(picksByValue));
+}
+
+function picksByValue({ from, output }: Connection): boolean {
+  const { branches } = behaviourOf(from);
+  const rule = branches?.rules.find((one) => one.output === output);
+  return !!rule && isUnwired(from, branches!.otherwise) && rule.conditions.some(isMatch);
+}
+
+function isMatch({ test, isNegated }: Condition): boolean {
+  return (test === 'equals' || test === 'contains') && !isNegated;
 }
 
 function readsOnlyFirst({ node, code: [code] }: Visit): boolean {
@@ -100,8 +116,8 @@ function missesAChoice(node: WorkflowNode, operands: readonly Value[]): boolean 
   return !listsInCode(node.workflow).some((list) => list.every((choice) => words.includes(choice)));
 }
 
-function wordMatchedBy({ test, isNegated, right }: Condition): string | undefined {
-  return (test === 'equals' || test === 'contains') && !isNegated ? fixedText(right) : undefined;
+function wordMatchedBy(condition: Condition): string | undefined {
+  return isMatch(condition) ? fixedText(condition.right) : undefined;
 }
 
 /** The lists of words in the workflow's code, any of which may be the choices that a check allows. */

@@ -2,6 +2,7 @@
 import { hostsOf } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import { parameter } from '../nodes/catalog/parameters.ts';
+import { requiredCredentials } from '../nodes/credentials.ts';
 import { fixedText } from '../nodes/decoding/field-paths.ts';
 import { behaviourOf, describe } from '../nodes/describe.ts';
 import { lacks } from '../script/values/objects.ts';
@@ -21,8 +22,14 @@ export function sharedThrough(memory: WorkflowNode): WorkflowNode | undefined {
     (trigger) =>
       !trigger.disabled &&
       bringsStrangersText(trigger) &&
+      !isPublicFeed(trigger) &&
       unguardedFrom(trigger).reached.some((node) => agents.includes(node)),
   );
+}
+
+/** What can be read without a login is no one's secret, and a memory of it is often meant. */
+function isPublicFeed(trigger: WorkflowNode): boolean {
+  return describe(trigger).trigger!.kind === 'event' && requiredCredentials(trigger).length === 0;
 }
 
 function isFixed(memory: WorkflowNode, key: string): boolean {
@@ -38,5 +45,6 @@ function isFixed(memory: WorkflowNode, key: string): boolean {
 export function lacksSessionId({ node, arrival }: Visit): boolean {
   const { memory } = describe(node);
   if (!memory || memory.key || !lacks(arrival.item, 'sessionId')) return false;
+  if (hostsOf(node).every(({ disabled }) => disabled)) return false;
   return !triggersOf(node.workflow).some((trigger) => describe(trigger).trigger!.kind === 'chat');
 }

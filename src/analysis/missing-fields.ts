@@ -1,6 +1,5 @@
 // Reads of fields that the items do not have.
 import { groupBy } from '../common/group-by.ts';
-import { valueAt } from '../common/json.ts';
 import { mainInputs, nodesBefore } from '../export/graph.ts';
 import type { WorkflowNode } from '../export/workflow.ts';
 import { behaviourOf, describe } from '../nodes/describe.ts';
@@ -21,7 +20,7 @@ export interface Missing extends MissingField {
   readonly field: string;
 }
 
-/** Each missing field once. One that the node tests for anywhere, or has a fallback for, is left out. */
+/** Each missing field once. One that a script of the node tests for, or has a fallback for, is left out. */
 export function missingFieldsAt(visit: Visit): Missing[] {
   const { node } = visit;
   const byField = new Map<string, Missing | undefined>();
@@ -31,17 +30,11 @@ export function missingFieldsAt(visit: Visit): Missing[] {
       if (readsUnwiredInput || !isInUse(site)) continue;
       const field = one.path.join('.');
       const key = `${one.nodeName}\n${field}`;
-      if (one.isExpected || asksIfPresent(site)) byField.set(key, undefined);
+      if (one.isExpected) byField.set(key, undefined);
       else if (!byField.has(key)) byField.set(key, { ...one, site, field });
     }
   }
   return [...byField.values()].filter((missing) => missing !== undefined);
-}
-
-function asksIfPresent({ node, keys }: Site): boolean {
-  const setting = valueAt(node.parameters, keys);
-  const conditions = describe(node).branches?.rules.flatMap((rule) => rule.conditions) ?? [];
-  return conditions.some(({ left, test }) => left === setting && (test === 'exists' || test === 'filled'));
 }
 
 /** Groups the reads by node, so that each field that an item lacks is in one group: that of the node which ranks first. */

@@ -8,11 +8,14 @@ import { isStarted, isUpstream, shareTrigger } from './upstream.ts';
 
 /** What keeps the inputs of a Merge apart: that they belong to different triggers, or a node that picks one output. */
 export function starvedBy(merge: WorkflowNode): 'triggers' | WorkflowNode | undefined {
-  if (!behaviourOf(merge).merge?.needsEveryInput) return undefined;
+  const { needsEveryInput, matchesFields } = behaviourOf(merge).merge ?? {};
+  if (!needsEveryInput) return undefined;
   const inputs = [...groupBy(mainInputs(merge), ({ input }) => input).values()].flatMap(([only, other]) =>
     other || !isStarted(only!.from) ? [] : only!,
   );
   if (inputs.some(({ from }) => !shareTrigger(from, inputs[0]!.from))) return 'triggers';
+  // A request or a query can bring a list without our knowing.
+  if (matchesFields) return undefined;
   const outputOf = new Map<WorkflowNode, number>();
   for (const { from, output } of inputs.flatMap(onlyRouteTo)) {
     if ((outputOf.get(from) ?? output) !== output && picksOneOutput(from)) return from;
@@ -39,6 +42,7 @@ function picksOneOutput(node: WorkflowNode): boolean {
   return (
     !!(branches ?? judges) &&
     !takesEveryOutput &&
+    !node.json.alwaysOutputData &&
     !visitOf(node).arrival.severalFrom &&
     !isUpstream(node, node)
   );

@@ -21,6 +21,8 @@ export interface Stop {
 export function stopsBeforeResponse(start: WorkflowNode): Stop[] {
   const { trigger } = behaviourOf(start);
   if (trigger?.kind !== 'webhook' || !trigger.needsResponder) return [];
+  // A response without data is what a call that ends early gets too.
+  if (!start.workflow.steps.some((node) => hasContent(node) && isUpstream(start, node))) return [];
   return [...reach([start], onlyWaysToResponse)].flatMap((node) => {
     if (canGiveNothing(node)) return { trigger: start, node };
     // A branch that another trigger leads to may be there to tell the two apart.
@@ -28,6 +30,17 @@ export function stopsBeforeResponse(start: WorkflowNode): Stop[] {
     const output = isShared ? undefined : openOutputOf(node);
     return output === undefined ? [] : { trigger: start, node, output };
   });
+}
+
+function hasContent(node: WorkflowNode): boolean {
+  const { responds, respondsWithoutData } = behaviourOf(node);
+  return !!responds && !respondsWithoutData;
+}
+
+/** Whether a branch looks at nothing but what the caller sent, as one that sorts events or answers a handshake does. */
+export function isCallersChoice({ trigger, node }: Stop): boolean {
+  const taints = visitOf(node).branching?.operands.flatMap(({ allTaints }) => allTaints) ?? [];
+  return taints.length > 0 && taints.every(({ source }) => source.node === trigger);
 }
 
 /** An output that a call can take in place of the one to the response, and that leads to none. */

@@ -54,6 +54,7 @@ function description(
     subWorkflow: undefined,
     request: undefined,
     responds: undefined,
+    respondsWithoutData: undefined,
     insert: undefined,
     findsKnown: undefined,
     givesNothing: undefined,

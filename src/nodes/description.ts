@@ -36,6 +36,7 @@ export interface Description {
   readonly request?: Request;
   /** It answers whoever started the run. With `item`, the answer is the item that arrives. */
   readonly responds?: 'settings' | 'item';
+  readonly respondsWithoutData?: boolean;
   /** It adds rows to a store that has no unique keys. */
   readonly insert?: Insert;
   /** It looks at what is stored or was seen before, so that what follows may get only new items. */
@@ -43,7 +44,7 @@ export interface Description {
   /** When it puts out no item for one that arrives, and the run still succeeds. */
   readonly givesNothing?: 'nothing found' | 'no category';
   readonly memory?: Memory;
-  /** A setting that n8n does not require, and that the node is of no use without. */
+  /** A setting that n8n accepts, and that is still blank, an example or mistyped, so the node is of no use. */
   readonly unfilled?: Unfilled;
 }
 
@@ -139,6 +140,10 @@ export interface Merge {
   readonly pairs: boolean;
   /** It puts out nothing when one of its inputs gets no item. */
   readonly needsEveryInput: boolean;
+  /** It pairs the items whose fields match, which is of use only for lists. */
+  readonly matchesFields: boolean;
+  /** It puts out the items of one input after those of another. */
+  readonly appends: boolean;
   /** The only input whose fields it keeps. */
   readonly keptInput?: number;
 }
@@ -242,7 +247,7 @@ export interface Memory {
 }
 
 export interface Unfilled {
-  readonly key: string;
+  readonly keys: JsonPath;
   /** Completes a sentence that starts with the node's name. */
   readonly problem: string;
   readonly remedy: string;

@@ -4,7 +4,7 @@ import { valueAt, type JsonPath } from '../common/json.ts';
 import { nodesAfter, nodesBefore, reach, subNodes } from '../export/graph.ts';
 import { BASE, LANGCHAIN, type Workflow, type WorkflowNode } from '../export/workflow.ts';
 import { isExpression } from '../script/segments.ts';
-import { baseType } from './catalog/catalog.ts';
+import { baseType, knownType } from './catalog/catalog.ts';
 import { parameter } from './catalog/parameters.ts';
 import { isTrigger } from './triggers.ts';
 
@@ -30,13 +30,7 @@ const CHECKS = new Map<string, (node: WorkflowNode) => Mismatch | undefined>([
   [WEBHOOK, ofWebhook],
   [FORM_TRIGGER, ofFormTrigger],
   [CHAT_TRIGGER, ofChatTrigger],
-  [
-    RESPOND,
-    (node) =>
-      node.version < 1.1
-        ? undefined
-        : withoutTrigger(node, [WEBHOOK, FORM_TRIGGER, CHAT_TRIGGER, WAIT], 'a Webhook'),
-  ],
+  [RESPOND, (node) => withoutTrigger(node, [WEBHOOK, FORM_TRIGGER, CHAT_TRIGGER, WAIT], 'a Webhook')],
   [FORM, (node) => withoutTrigger(node, [FORM_TRIGGER], 'an n8n Form Trigger') ?? pageAfterEnding(node)],
   [CHAT, (node) => withoutTrigger(node, [CHAT_TRIGGER], 'a Chat Trigger')],
 ]);
@@ -181,9 +175,13 @@ function withoutTrigger(node: WorkflowNode, types: readonly string[], wanted: st
   if (!trigger) return undefined;
   // A chat node also finds a Chat Trigger that does not lead to it.
   if (types[0] === CHAT_TRIGGER && origins.get(CHAT_TRIGGER)!.size > 0) return undefined;
+  // Version 1 does not look for its trigger, and so can serve a community node.
+  const isMild = node.type === RESPOND && node.version < 1.1;
+  if (isMild && !knownType(trigger)) return undefined;
   return {
     keys: ['name'],
-    problem: `works only after ${wanted}, and the run starts at "${trigger.name}", so it fails`,
+    problem: `works only after ${wanted}, and the run starts at "${trigger.name}", so it ${isMild ? 'answers nobody' : 'fails'}`,
+    isMild,
     remedy: `start the workflow from ${wanted}, or delete "${node.name}"`,
   };
 }

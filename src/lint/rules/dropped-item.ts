@@ -1,9 +1,15 @@
-import { firstOnlyAt, lostAt, type FirstOnly, type Lost } from '../../analysis/dropped-items.ts';
+import {
+  firstOnlyAt,
+  lostAt,
+  mayLeaveOneRow,
+  type FirstOnly,
+  type Lost,
+} from '../../analysis/dropped-items.ts';
 import { flowOf } from '../../analysis/flow/flow.ts';
 import type { Flow, Visit } from '../../analysis/flow/visit.ts';
 import { starvedBy } from '../../analysis/starved-merges.ts';
 import { routeWhere } from '../../analysis/taint.ts';
-import { stopsBeforeResponse, type Stop } from '../../analysis/unanswered.ts';
+import { isCallersChoice, stopsBeforeResponse, type Stop } from '../../analysis/unanswered.ts';
 import { isUpstream, triggersOf } from '../../analysis/upstream.ts';
 import { nodesAfter, reach } from '../../export/graph.ts';
 import { parameterPath, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
@@ -40,16 +46,18 @@ With or without a model, it finds nodes that get several items and go on with on
 - code that runs once, and reads one item of a list that the workflow split up, a trigger polled or a search found
 
 A search for something that an earlier node gave is taken to find one row. Code may also pick \`.first()\` straight from a search.
+It is a note after a Data Table or a sheet, which may hold one row of settings, and after a filter for one value.
 
 It finds a Merge that combines or chooses between inputs which belong to different triggers, or to different outputs of
-one branch.
+one branch. One that matches fields is taken to get a list.
 
 It also finds callers who get no answer:
 
 - a chat that is set to answer through Chat nodes, and has none to send the reply
 - a Respond to Webhook that waits for a search of your own data for something that the caller or a model gave, or for a
   Text Classifier with no Other branch. When that node puts out no item, the caller gets an empty response with status 200.
-- a branch or an error output before a Respond to Webhook that leads to no response, with the same result`,
+- a branch or an error output before a Respond to Webhook that leads to no response, with the same result. A branch
+  on what the caller sent is a note, since it often sorts out the calls that need no answer.`,
   severity: { strict: 'warning', team: 'warning' },
   examples: {
     bad: { nodes, routes },
@@ -90,7 +98,7 @@ function* starvedMerge(node: WorkflowNode): Iterable<Problem> {
   yield {
     node,
     path: parameterPath(node, 'mode'),
-    message: `"${node.name}" needs items at all of its inputs, and ${apart}, so the item is lost there`,
+    message: `"${node.name}" needs items at all of its inputs, and ${apart}, so an item that comes alone is lost there`,
     fix: 'set its Mode to Append, or delete it and connect each route straight to the next node',
   };
 }
@@ -137,6 +145,7 @@ function* emptyResponses(workflow: Workflow, flow: Flow): Iterable<Problem> {
       node,
       path: [...node.path, 'name'],
       route: routeWhere(trigger, node, flow),
+      severity: isCallersChoice(stop) ? 'info' : undefined,
       message: `when "${node.name}" ${when}, no response follows, and the caller of "${trigger.name}" gets an empty one`,
       fix: `${remedy}; ${orAccept('dropped-item')}`,
     };
@@ -155,10 +164,12 @@ function* allButFirst(flow: Flow): Iterable<Problem> {
     if (earlier && isUpstream(earlier, node)) continue;
     lastLossOf.set(source, node);
     const { path, does, fix } = wordingOf(cause, visit);
+    const route = routeWhere(source, node, flow);
     yield {
       node,
       path,
-      route: routeWhere(source, node, flow),
+      route,
+      severity: cause === 'code' && mayLeaveOneRow(source, route ?? []) ? 'info' : undefined,
       message: `"${node.name}" ${does}, so ${othersFrom(source)} are lost`,
       fix,
     };

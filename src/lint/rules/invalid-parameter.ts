@@ -38,6 +38,7 @@ type and version, and shows the right form.
 | A fixed value that does not fit its column; a Data Table node without its condition | error |
 | An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
 | A parser or an extractor that still has n8n's example as its schema, or a memory without a key | warning |
+| An empty condition that decides a branch, a fixed e-mail recipient without an @, white space in the name of a header or round that of a query parameter, or pagination that cannot ask for a second page | warning |
 | A required setting that is empty, a credential of the wrong type, or a sheet's missing list of columns. A template leaves these to whoever imports it. | warning |
 
 In a node that no trigger leads to, all but the first are notes. A value behind a switch that is written as off is a leftover,
@@ -174,10 +175,10 @@ function notFilled(node: WorkflowNode, keys: JsonPath, labels: readonly string[]
   };
 }
 
-function leftUnfilled(node: WorkflowNode, { key, problem, remedy }: Unfilled): Problem {
+function leftUnfilled(node: WorkflowNode, { keys, problem, remedy }: Unfilled): Problem {
   return {
     node,
-    path: parameterPath(node, key),
+    path: parameterPath(node, ...keys),
     message: `"${node.name}" ${problem}`,
     fix: remedy,
     severity: 'warning',

@@ -29,8 +29,9 @@ The rule reads \`$('x')\`, \`$node["x"]\`, \`$node.x\`, \`$items("x")\`, \`$item
 node on a parallel branch may have run, so \`.first()\` and \`.all()\` of one are fine. So is any node that exists,
 behind \`isExecuted\` or in a \`try\`.
 
-Where routes meet, \`.item\` of a node that only one of them passes fails on the others, and so does any read of a node
-that belongs to another trigger. That is a warning, unless a branch or a test in the script comes in between.
+Where routes meet, \`.item\` of a node that only one of them passes is empty or fails on the others, and any read of a
+node that belongs to another trigger fails. The same goes for a Merge that appends the routes, chooses the other one, or
+has both at one input. That is a warning, unless a branch or a test in the script comes in between.
 
 Under \`team\`, each lost name is one finding, a warning where the script is ready for a failure, and a note if only
 spare nodes read it.`,
@@ -40,17 +41,20 @@ spare nodes read it.`,
     const isTeam = preset === 'team';
     // A lost name is reported once for each reader. Under `team` it is once in all, and `broken-connection` counts.
     const reported = new Set(isTeam ? workflow.looseConnections.flatMap(({ from, to }) => [from, to]) : []);
+    // A warning about one route must not hide an error about the same name.
+    const reportedOnRoute = new Set<string>();
     const flow = flowOf(workflow);
     const isNote = (node: WorkflowNode): boolean => isTeam && isSpare(node);
     const notes = new Map<string, Problem>();
     for (const node of workflow.steps) {
-      if (!isTeam) reported.clear();
+      if (!isTeam) for (const names of [reported, reportedOnRoute]) names.clear();
       let hasRouteFault = false;
       for (const { site, trace } of evaluationsOf(flow.get(node)!)) {
         for (const reference of trace.references) {
           const { name, span } = reference;
           const fault = name && !reported.has(name) && faultOf(site, name, reference);
-          if (!fault || (fault.route && hasRouteFault) || !isInUse(site)) continue;
+          if (!fault || (fault.route && (hasRouteFault || reportedOnRoute.has(name))) || !isInUse(site))
+            continue;
           // Two routes that each lack the other's node are one mistake.
           hasRouteFault ||= !!fault.route;
           const problem = { node, ...locationOf(site, span), ...fault };
@@ -58,8 +62,7 @@ spare nodes read it.`,
             if (!notes.has(name)) notes.set(name, { ...problem, severity: 'info' });
             continue;
           }
-          // A warning about one route must not hide an error about the same name.
-          if (!fault.route) reported.add(name);
+          (fault.route ? reportedOnRoute : reported).add(name);
           // A script that catches the error goes on without the node's data.
           yield isTeam && reference.isGuarded ? { ...problem, severity: 'warning' } : problem;
         }
@@ -113,8 +116,8 @@ function faultOnOneRoute(source: WorkflowNode, site: Site, reference: Reference)
     route && {
       route: [route],
       severity: 'warning',
-      message: `"${site.node.name}" reads from "${source.name}", and fails for the items that come by way of "${route.from.name}", which have not been there`,
-      fix: `read from a node that every route passes, or end each route with an Edit Fields that gives the value the same name; if both routes run at once, join them with a Merge`,
+      message: `"${site.node.name}" reads from "${source.name}", where the items that come by way of "${route.from.name}" have not been, so it gets nothing for them or stops the run`,
+      fix: `read from a node that every route passes, or end each route with an Edit Fields that gives the value the same name; if both routes run at once, lead each to its own input of a Merge that combines them`,
     }
   );
 }

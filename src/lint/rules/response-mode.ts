@@ -20,7 +20,8 @@ export default {
 - A Form Trigger from version 2.2 on takes no Respond to Webhook at all, and a Form Ending has to be the last page.
 - A Chat node needs a hosted Chat Trigger whose Response Mode is Using Response Nodes. As an approval tool it otherwise
   asks nobody, and the run succeeds.
-- Respond to Webhook, Form and Chat nodes fail after a trigger of another kind.`,
+- Respond to Webhook, Form and Chat nodes fail after a trigger of another kind. Version 1 of the first only answers
+  nobody, which is a warning.`,
   severity: { strict: 'error', team: 'error' },
   examples: { bad: answering('onReceived'), good: answering('responseNode') },
   *check({ steps, byName, looseConnections, malformedConnections }, { isOn }) {

@@ -1,5 +1,9 @@
+import { visitOf } from '../../analysis/flow/flow.ts';
+import { taintsInSettings } from '../../analysis/flow/settings.ts';
 import type { Visit } from '../../analysis/flow/visit.ts';
+import { rankOf } from '../../analysis/order.ts';
 import { taintFlows, type Sink } from '../../analysis/taint.ts';
+import { isUpstream } from '../../analysis/upstream.ts';
 import { fact } from '../../common/fact.ts';
 import { mainOutputs } from '../../export/graph.ts';
 import { onError, type Workflow, type WorkflowNode } from '../../export/workflow.ts';
@@ -18,6 +22,9 @@ export default {
 \`error\`, an expired key or a lost row shows up nowhere. The same goes for an error output that is connected
 just as the success output is.
 
+A request or an app's step counts too where a later one deletes or pays without its result, as when a backup fails and
+the original is deleted. A message that is not sent does not.
+
 A Data Table's error output does not help: when one row of several fails, the rest are not written, and all of them
 leave by the success output.`,
   severity: { strict: 'warning', team: 'warning' },
@@ -33,19 +40,38 @@ leave by the success output.`,
       if (node.disabled || onError(node) === 'stopWorkflow') continue;
       const isModel = callsModel(node);
       const isWrite = writesRows(node) || effectOf(node).kind === 'store';
-      if (!isModel && !isWrite) continue;
-      const fix = fixFor(node);
+      const harmful = isModel || isWrite ? undefined : lastingStepAfter(node);
+      const fix = (isModel || isWrite || harmful) && fixFor(node);
       if (!fix) continue;
       yield {
         node,
         path: [...node.path, node.json.onError ? 'onError' : 'continueOnFail'],
         route: mainOutputs(node).slice(0, 1),
-        message: `when the ${isModel ? 'model call' : 'write'} of "${node.name}" fails, the run carries on as if it had worked`,
+        message: harmful
+          ? `when "${node.name}" fails, "${harmful.name}" still ${effectOf(harmful).action === 'pay' ? 'pays' : 'deletes'}`
+          : `when the ${isModel ? 'model call' : 'write'} of "${node.name}" fails, the run carries on as if it had worked`,
         fix,
       };
     }
   },
 } satisfies Rule;
+
+const deletesAndPayments = fact(({ steps }: Workflow) =>
+  steps.filter((node) => !node.disabled && ['delete', 'pay'].includes(effectOf(node).action!)),
+);
+
+/** A later step that cannot be undone, and that reads only from before this one, so that a failure does not hold it up. */
+function lastingStepAfter(failing: WorkflowNode): WorkflowNode | undefined {
+  const { kind, action } = effectOf(failing);
+  // Tidying up is meant to go on after a lost message, or after something that was gone already.
+  if ((kind !== 'read' && kind !== 'act') || action === 'send' || action === 'delete') return undefined;
+  return deletesAndPayments(failing.workflow).find(
+    (later) =>
+      isUpstream(failing, later) &&
+      rankOf(failing) < rankOf(later) &&
+      taintsInSettings(visitOf(later).settings).every(({ source }) => rankOf(source.node) < rankOf(failing)),
+  );
+}
 
 const STOP = 'set On Error to Stop Workflow in its settings';
 

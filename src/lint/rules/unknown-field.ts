@@ -37,7 +37,8 @@ export default {
 
 The fields are known after Edit Fields, chains, agents, output parsers, forms, Send and Wait, a text response, Aggregate,
 some triggers, nodes that send a message, and most JavaScript. They stay known through nodes that pass items on. A read
-with a fallback, or one that only tests for presence, is fine.
+with a fallback, or one that a script tests for, is fine. A branch that asks whether such a field exists is reported,
+since every item takes the same output.
 
 The rule also finds:
 

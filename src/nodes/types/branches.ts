@@ -4,7 +4,8 @@ import type { WorkflowNode } from '../../export/workflow.ts';
 import { isExpression } from '../../script/segments.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { core, PASSES_ON } from '../decoding/decoder.ts';
-import { NOWHERE, type Branches, type Condition, type Description } from '../description.ts';
+import { fixedText } from '../decoding/field-paths.ts';
+import { NOWHERE, type Branches, type Condition, type Description, type Unfilled } from '../description.ts';
 
 export default [
   ...core('if', (node) => twoWays(node, 1)),
@@ -20,12 +21,22 @@ function twoWays({ parameters }: WorkflowNode, otherwise: number): Partial<Descr
     parameters.combineOperation ??
     parameters.combineConditions;
   const needsAll = combinator !== 'or' && combinator !== 'any' && combinator !== 'OR';
+  const rules = [{ output: 0, conditions: conditionsIn(parameters.conditions), needsAll }];
+  return { ...PASSES_ON, branches: { rules, otherwise }, unfilled: emptyTest(rules, 'conditions') };
+}
+
+/** The editor starts each condition as a comparison of nothing with nothing, which always holds. */
+function emptyTest(rules: Branches['rules'], key: string): Unfilled | undefined {
+  const isEmpty = ({ left, right }: Condition): boolean => fixedText(left) === '' && !right;
+  const alwaysHolds = (one: Condition): boolean => isEmpty(one) && one.test === 'equals' && !one.isNegated;
+  const isDecided = rules.some(
+    ({ conditions, needsAll }) => conditions.every(isEmpty) || (!needsAll && conditions.some(alwaysHolds)),
+  );
+  if (!isDecided) return undefined;
   return {
-    ...PASSES_ON,
-    branches: {
-      rules: [{ output: 0, conditions: conditionsIn(parameters.conditions), needsAll }],
-      otherwise,
-    },
+    keys: [key],
+    problem: 'has an empty condition, so its test comes out the same for every item',
+    remedy: 'open the node and fill the condition in, or delete it',
   };
 }
 
@@ -67,6 +78,7 @@ function byRules({ parameters, version }: WorkflowNode): Partial<Description> {
   return {
     ...PASSES_ON,
     branches: { rules, otherwise: fallbackOutput(fallback, rules.length) },
+    unfilled: emptyTest(rules, 'rules'),
     outputLabels: version < 2 || rules.length === 0 ? undefined : labels,
     takesEveryOutput: !!valueAt(parameters, ['options', 'allMatchingOutputs']) && !areDisjoint(rules),
   };

@@ -72,7 +72,7 @@ function exampleSchema(node: WorkflowNode): Unfilled | undefined {
   const key = schemaSetting(node);
   if (!isBuiltInText(parameter(node, key) ?? '')) return undefined;
   return {
-    key,
+    keys: [key],
     problem: "still has n8n's example as its schema, so the model has to answer with a state and its cities",
     remedy: 'open the node and replace the example with the fields that the reply should have',
   };

@@ -43,14 +43,16 @@ function merge(node: WorkflowNode): Partial<Description> {
     mode === 'combineBySql' || mode === 'wait' || output === 'empty' || !!valueAt(options, ['clashHandling']);
   const chosenInput = output === 'input2' ? 1 : toNumber(useDataOfInput) - 1;
   const keptInput = chooses ? chosenInput : undefined;
+  const joinMode = fixedText(parameter(node, 'joinMode'));
   // These pass on the one input that has items. Version 1 has other modes.
   const passesOne =
-    fixedText(parameter(node, 'joinMode'))?.startsWith('enrich') ||
-    parameter(node, 'combinationMode') === 'multiplex';
+    joinMode?.startsWith('enrich') ||
+    parameter(node, 'combinationMode') === 'mergeByPosition' ||
+    (chooses && valueAt(node.workflow.json, ['settings', 'executionOrder']) === 'v0');
   const needsEveryInput = pairs && !passesOne && node.version >= 2 && (chooses || mode === 'combine');
   return {
     output: changesFields ? UNKNOWN_OUTPUT : SAME,
     files: 'same',
-    merge: { pairs, needsEveryInput, keptInput },
+    merge: { pairs, needsEveryInput, matchesFields: !!joinMode, appends: mode === 'append', keptInput },
   };
 }

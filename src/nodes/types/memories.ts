@@ -8,7 +8,7 @@ const MEMORIES = `memoryBufferWindow memoryMongoDbChat memoryMotorhead memoryPos
   memoryZep`;
 
 const NO_KEY: Unfilled = {
-  key: 'sessionKey',
+  keys: ['sessionKey'],
   problem: 'has no Key, so it stops the run',
   remedy: "open the node and set Key to what tells one conversation from another, such as the chat's id",
 };

@@ -1,13 +1,14 @@
 // The nodes that go wherever their own settings say.
-import { objectsIn, valueAt, type Json } from '../../common/json.ts';
+import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../../common/json.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
+import { isExpression } from '../../script/segments.ts';
 import { object, text } from '../../script/values/value.ts';
 import { parameter } from '../catalog/parameters.ts';
 import { ai, core, own, ownFields, type Decoder } from '../decoding/decoder.ts';
 import { fixedCount, fixedText } from '../decoding/field-paths.ts';
 import { askedOfModel, keysIn, mentionsSchema } from '../decoding/model-requests.ts';
 import { taintsFrom } from '../decoding/sources.ts';
-import type { Description, Repeat } from '../description.ts';
+import type { Description, Repeat, Unfilled } from '../description.ts';
 import type { Action } from '../operations/table.ts';
 import { providerReply } from './providers.ts';
 
@@ -28,6 +29,7 @@ function request(node: WorkflowNode, usual: Description, does: string): Partial<
   return {
     effect: { ...usual.effect, does, action: ACTIONS.get(method) ?? 'other' },
     request: { method },
+    unfilled: spacedName(node) ?? stuckPagination(node),
     uses: /json/.test(fixedText(rawContentType) ?? '') ? { ...USES, body: 'json' } : USES,
     model: gives && { gives, questions: 1, repeats: pages(node), hasSchema },
     ...(gives === 'text' ? { output: own(providerReply(node, hasSchema)) } : response(node)),
@@ -52,11 +54,62 @@ function modelCallOf({ parameters }: WorkflowNode, method: string | undefined): 
   return askedOfModel({ address: url, keys: new Set([...named, ...written]), credential });
 }
 
+/** n8n trims the name of a header, and sends that of a query parameter as it is. */
+const SPACED_NAMES = [
+  [
+    'queryParameters',
+    /^\s+\S|\S\s+$/,
+    'round the name of a query parameter, so the service gets another name',
+  ],
+  ['headerParameters', /\S\s+\S/, 'in the name of a header, so it stops the run'],
+] as const;
+
+function spacedName(node: WorkflowNode): Unfilled | undefined {
+  for (const [key, pattern, harm] of SPACED_NAMES) {
+    for (const [{ name }, at] of objectsIn(valueAt(node.parameters, [key, 'parameters']))) {
+      const text = fixedText(name);
+      if (!text || !pattern.test(text) || text.includes('{{') || !parameter(node, key)) continue;
+      return {
+        keys: [key, 'parameters', at, 'name'],
+        problem: `has white space ${harm}`,
+        remedy: 'delete the white space',
+      };
+    }
+  }
+  return undefined;
+}
+
+const PAGINATION = ['options', 'pagination', 'pagination'];
+
+function paginationOf({ parameters }: WorkflowNode): JsonObject | undefined {
+  const settings = valueAt(parameters, PAGINATION);
+  return isObject(settings) && settings.paginationMode !== 'off' ? settings : undefined;
+}
+
+function stuckPagination(node: WorkflowNode): Unfilled | undefined {
+  const settings = paginationOf(node);
+  const lack = settings && lackIn(settings);
+  if (!lack) return undefined;
+  return {
+    keys: PAGINATION,
+    problem: `has pagination without ${lack}, so it never gets a second page`,
+    remedy: 'open the node and fill that in under Options, or remove Pagination',
+  };
+}
+
+function lackIn(settings: JsonObject): string | undefined {
+  const { paginationMode, nextURL, paginationCompleteWhen, completeExpression } = settings;
+  if (paginationCompleteWhen === 'other' && !completeExpression) return 'a Complete Expression';
+  if (paginationMode === 'responseContainsNextURL') return nextURL ? undefined : 'a Next URL';
+  const updated = objectsIn(valueAt(settings, ['parameters', 'parameters']));
+  const isFilled = updated.length > 0 && updated.every(([{ name, value }]) => name && (value ?? '') !== '');
+  return isFilled || isExpression(paginationMode) ? undefined : "a parameter's name and value";
+}
+
 function pages(node: WorkflowNode): Repeat[] {
-  const keys = ['options', 'pagination', 'pagination'];
-  const option = (name: string): Json | undefined => valueAt(node.parameters, [...keys, name]);
-  if (!valueAt(node.parameters, keys) || option('paginationMode') === 'off') return [];
-  const times = option('limitPagesFetched') ? fixedCount(option('maxRequests') ?? 100) : Infinity;
+  const settings = paginationOf(node);
+  if (!settings) return [];
+  const times = settings.limitPagesFetched ? fixedCount(settings.maxRequests ?? 100) : Infinity;
   return [
     {
       cause: 'pages',

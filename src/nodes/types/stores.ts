@@ -43,7 +43,7 @@ export default [
     if (operation === 'rowExists' || operation === 'rowNotExists') return { ...PASSES_ON, findsKnown: true };
     const rows = {
       output: { kind: 'own', value: openObject(taintsFrom(node, 'fetched')) },
-      count: operation === 'get' ? 'several' : 'same',
+      count: operation === 'get' && parameter(node, 'limit') !== 1 ? 'several' : 'same',
       files: [],
       givesNothing: operation === 'get' ? 'nothing found' : undefined,
     } as const;

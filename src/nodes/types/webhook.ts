@@ -53,6 +53,7 @@ export default [
     ...(node.parameters.enableResponseOutput ? undefined : PASSES_ON),
     effect: { ...effect, does: "sends a response to the webhook's caller" },
     responds: /Incoming/.test(String(parameter(node, 'respondWith') as string)) ? 'item' : 'settings',
+    respondsWithoutData: parameter(node, 'respondWith') === 'noData',
     takesEveryOutput: true,
   })),
   ...ai('mcpTrigger', (node) => ({

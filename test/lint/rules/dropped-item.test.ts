@@ -292,3 +292,55 @@ test.each([
   json.connections.B.main[0][0].index = 1;
   expect(findingsIn('dropped-item', JSON.stringify(json))).toHaveLength(count);
 });
+
+const severitiesOf = (nodes, routes) =>
+  findingsOf('dropped-item', { nodes, routes }).map(({ severity }) => severity);
+const merging = (parameters, typeVersion = 3.2) => ({
+  type: 'merge',
+  typeVersion,
+  parameters: { mode: 'combine', ...parameters },
+});
+
+test.each([
+  ['version 2 by position', { Join: merging({ combinationMode: 'mergeByPosition' }, 2.1) }, []],
+  ['version 2 of all pairs', { Join: merging({ combinationMode: 'multiplex' }, 2.1) }, ['warning']],
+  ['matching fields', { Join: merging({ fieldsToMatchString: 'id' }) }, []],
+  [
+    'an If that always puts out data',
+    { Join: merging(BY_POSITION), Paid: { ...Paid, alwaysOutputData: true } },
+    [],
+  ],
+])('a Merge after an If: %s', (_, nodes, expected) => {
+  const routes = ['Start > Fetch > Paid > Join', 'Paid:1 > 1:Join'];
+  expect(severitiesOf({ Start: 'webhook', Fetch, Paid, ...nodes }, routes)).toEqual(expected);
+});
+
+const Products = { type: 'shopify', parameters: { resource: 'product', operation: 'getAll' } };
+const only = (operation) => ({ ...branch('={{ $json.title }}', operation, 'Mug'), type: 'filter' });
+
+test.each([
+  ["an app's list", { Source: Products }, ['warning']],
+  ['a filter that leaves some out', { Source: Products, Step: only('notEquals') }, ['warning']],
+  ['a filter for one value', { Source: Products, Step: only('equals') }, ['info']],
+  ['a table, which may hold settings', { Source: rows() }, ['info']],
+  ['one row of a table', { Source: { type: 'dataTable', parameters: { operation: 'get', limit: 1 } } }, []],
+  [
+    'a poll for one mail',
+    { Start: { type: 'gmailTrigger', parameters: { maxResults: 1 } }, Source: 'noOp' },
+    [],
+  ],
+])('the severity of picking the first item after %s', (_, nodes, expected) => {
+  const all = { Start: 'manualTrigger', Step: 'noOp', Fetch, Pick, ...nodes };
+  expect(severitiesOf(all, ['Start > Source > Step > Fetch > Pick'])).toEqual(expected);
+});
+
+const noData = { type: 'respondToWebhook', parameters: { respondWith: 'noData' } };
+
+test.each([
+  ['what the workflow found', '$json.ok', 'respondToWebhook', ['warning']],
+  ['what the caller sent', "$('Hook').item.json.body.paid", 'respondToWebhook', ['info']],
+  ['anything, before a response without data', '$json.ok', noData, []],
+])('an open branch on %s', (_, source, Answer, expected) => {
+  const nodes = { Hook, Fetch, Step: branch(`={{ ${source} }}`), Answer };
+  expect(severitiesOf(nodes, ['Hook > Fetch > Step > Answer'])).toEqual(expected);
+});

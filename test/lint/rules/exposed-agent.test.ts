@@ -79,3 +79,11 @@ test.each([
   });
   expect(findings.map(({ severity }) => severity)).toEqual(severities);
 });
+
+test.each([
+  ['a public feed', 'rssFeedReadTrigger', 0],
+  ['a mailbox', 'gmailTrigger', 1],
+])('one memory for all that comes from %s', (_, Start, count) => {
+  const nodes = { Start, Ask: agent(), Memory: keyed('all') };
+  expect(findingsOf('exposed-agent', { nodes, routes: ['Start > Ask', 'Memory > Ask'] })).toHaveLength(count);
+});

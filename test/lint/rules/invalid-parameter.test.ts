@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../support/lint.ts';
+import { condition, ifNode, sendMail, sortBy } from '../../support/nodes.ts';
 
 const found = (type, parameters, rest = {}) =>
   findingsOf('invalid-parameter', { nodes: { Node: { type, parameters, ...rest } } });
@@ -102,4 +103,60 @@ test.each([
 
 test('says whose operations it lists, where no resource was chosen', () => {
   expect(found('googleDrive', { operation: 'search' })[0].fix).toContain('for the resource file');
+});
+
+const EMPTY = condition('', 'equals');
+const FILLED = condition('={{ $json.kind }}', 'equals', 'a');
+const requesting = (parameters) => ({
+  type: 'httpRequest',
+  parameters: { url: 'https://example.com', ...parameters },
+});
+const named = (name) => ({ parameters: [{ name, value: '2' }] });
+const paging = (pagination) => requesting({ options: { pagination: { pagination } } });
+const smtp = (toEmail) => ({ type: 'emailSend', parameters: { fromEmail: 'desk@example.com', toEmail } });
+
+test.each([
+  ['no condition', { type: 'if', parameters: {} }, 'empty condition'],
+  ['an empty condition', ifNode(EMPTY), 'empty condition'],
+  ['an empty condition or another', ifNode([FILLED, EMPTY], 'or'), 'empty condition'],
+  ['an empty condition and another', ifNode([FILLED, EMPTY]), undefined],
+  ['a field on the right only', ifNode(condition('', 'equals', '={{ $json.kind }}')), undefined],
+  ['an empty rule', sortBy('', ['']), 'empty condition'],
+  ['a placeholder for a Gmail recipient', sendMail('Hi', { sendTo: '=YOUR EMAIL' }), 'no e-mail address'],
+  ['a placeholder for an SMTP recipient', smtp('your-email'), 'no e-mail address'],
+  ['a name and an address', smtp('"Doe, Jo" <jo@example.com>'), undefined],
+  ['a computed recipient', smtp('={{ $json.to }}'), undefined],
+  [
+    'a space before a query name',
+    requesting({ sendQuery: true, queryParameters: named(' page') }),
+    'white space',
+  ],
+  [
+    'a space inside a query name',
+    requesting({ sendQuery: true, queryParameters: named('first name') }),
+    undefined,
+  ],
+  ['a query that is off', requesting({ sendQuery: false, queryParameters: named(' page') }), undefined],
+  [
+    'a space inside a header name',
+    requesting({ sendHeaders: true, headerParameters: named('api key') }),
+    'white space',
+  ],
+  [
+    'a space after a header name',
+    requesting({ sendHeaders: true, headerParameters: named('key ') }),
+    undefined,
+  ],
+  ['pages without a parameter', paging({}), 'second page'],
+  ['pages without a next URL', paging({ paginationMode: 'responseContainsNextURL' }), 'Next URL'],
+  [
+    'pages without an end',
+    paging({ parameters: named('page'), paginationCompleteWhen: 'other' }),
+    'Complete Expression',
+  ],
+  ['pages with a parameter', paging({ parameters: named('page') }), undefined],
+  ['pages that are off', paging({ paginationMode: 'off' }), undefined],
+])('a node with %s', (_, { type, parameters }, message) => {
+  const findings = found(type, parameters).map((one) => [one.severity, one.message.includes(message)]);
+  expect(findings).toEqual(message ? [['warning', true]] : []);
 });

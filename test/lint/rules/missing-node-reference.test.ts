@@ -102,3 +102,31 @@ test.each([
   const routes = ['Bot > Step > Reader', 'Chat > Step'];
   expect(findingsOf('missing-node-reference', { nodes, routes })).toHaveLength(count);
 });
+
+const merge = (parameters) => ({ type: 'merge', parameters });
+const COMBINE = merge({ mode: 'combine', combineBy: 'combineAll' });
+const LARGE = "$('Large').item.json.id";
+
+test.each([
+  ['appends', merge({}), '1:Join', reads(LARGE), 1],
+  ['appends, read with .first()', merge({}), '1:Join', reads("$('Large').first().json.id"), 0],
+  ['appends, read for the first item only', merge({}), '1:Join', code(`return { id: ${LARGE} };`), 0],
+  ['combines', COMBINE, '1:Join', reads(LARGE), 0],
+  ['has both at one input', COMBINE, 'Join', reads(LARGE), 1],
+  ['chooses that route', merge({ mode: 'chooseBranch' }), '1:Join', reads(LARGE), 0],
+  ['chooses the other', merge({ mode: 'chooseBranch', useDataOfInput: 2 }), '1:Join', reads(LARGE), 1],
+])('a node on one route to a Merge that %s', (_, Join, input, Reader, count) => {
+  const nodes = { Hook: 'webhook', Large: 'noOp', Small: 'noOp', Join, Reader };
+  const routes = ['Hook > Large > Join > Reader', `Hook > Small > ${input}`];
+  expect(findingsOf('missing-node-reference', { nodes, routes })).toHaveLength(count);
+});
+
+test.each([
+  ['team', 1],
+  ['strict', 2],
+])('two readers of a trigger that one route lacks, under %s', (preset, count) => {
+  const read = reads("$('Bot').item.json.message");
+  const nodes = { Bot: 'telegramTrigger', Chat: 'chatTrigger', One: read, Two: read };
+  const routes = ['Bot > One > Two', 'Chat > One'];
+  expect(findingsOf('missing-node-reference', { nodes, routes }, { preset })).toHaveLength(count);
+});

@@ -41,3 +41,10 @@ test.each([
   [[chat(WITH_NODES), 'chat']],
   [['noOp', RESPOND]],
 ])('passes %j', (steps) => expect(found(...steps)).toEqual([]));
+
+test.each([
+  ['scheduleTrigger', ['warning']],
+  ['n8n-nodes-other.callTrigger', []],
+])('version 1 of Respond to Webhook after %s', (trigger, expected) => {
+  expect(found(trigger, { type: RESPOND, typeVersion: 1 }).map(({ severity }) => severity)).toEqual(expected);
+});

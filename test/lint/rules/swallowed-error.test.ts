@@ -67,3 +67,37 @@ test.each([
 ])('goes by what code does, and not by its words: %s', (source, nodes) => {
   expect(found({ Ask, Work: code(source), Save }, ['Ask > Work > Save'])).toEqual(nodes);
 });
+
+const request = (method, url = 'https://example.com/1') => ({
+  type: 'httpRequest',
+  parameters: { method, url },
+});
+const goingOn = (node) => ({ ...node, onError: 'continueRegularOutput' });
+const Step = goingOn(request('PUT'));
+const Delete = request('DELETE');
+
+test.each([
+  ['a backup', { Step, Delete }, ['Step > Delete'], ['Step']],
+  [
+    'a backup that is tested',
+    { Step, Delete, Failed: branch('={{ $json.error }}', 'exists') },
+    ['Step > Failed', 'Failed:1 > Delete'],
+    [],
+  ],
+  [
+    'a step whose result it needs',
+    { Step, Delete: request('DELETE', '=https://example.com/{{ $json.id }}') },
+    ['Step > Delete'],
+    [],
+  ],
+  [
+    'a step that leads to its id',
+    { Step, Find: request('GET'), Delete: request('DELETE', '=https://example.com/{{ $json.id }}') },
+    ['Step > Find > Delete'],
+    [],
+  ],
+  ['a message', { Step: goingOn({ type: 'gmail' }), Delete }, ['Step > Delete'], []],
+  ['another deletion', { Step: goingOn(Delete), Delete }, ['Step > Delete'], []],
+])('a deletion after %s that continues on error', (_, nodes, routes, expected) => {
+  expect(found(nodes, ['Ask > Step', ...routes])).toEqual(expected);
+});

@@ -10,11 +10,12 @@ test.each([
   ['a misspelt field', { Row: editFields({ a: '={{ $json.txet }}' }) }, ['Ask > Row'], 'Row'],
   ['a field of plain text', { Row: editFields({ a: '={{ $json.text.kind }}' }) }, ['Ask > Row'], 'Row'],
   ['a reference in code', { Row: code("return { a: $('Ask').first().json.output }") }, ['Ask > Row'], 'Row'],
+  ['a branch on whether it exists', { Has: branch('={{ $json.output }}', 'exists') }, ['Ask > Has'], 'Has'],
 ])('finds %s', (_, nodes, routes, node) => expect(found(nodes, routes)).toEqual([node]));
 
 test.each([
   ['a fallback', { Row: editFields({ a: '={{ $json.output ?? $json.text }}' }) }, ['Ask > Row']],
-  ['a test for presence', { Has: branch('={{ $json.output }}', 'exists') }, ['Ask > Has']],
+  ['a test in a script', { Has: branch('={{ !!$json.output }}') }, ['Ask > Has']],
   ['the length of a text', { Row: editFields({ a: '={{ $json.text.length }}' }) }, ['Ask > Row']],
 ])('accepts %s', (_, nodes, routes) => expect(found(nodes, routes)).toEqual([]));
 
@@ -303,3 +304,30 @@ test.each([
   const nodes = { Start, Ask: agent('Hello'), Memory: 'memoryBufferWindow' };
   expect(findingsOf('unknown-field', { nodes, routes: ['Start > Ask', 'Memory > Ask'] })).toHaveLength(count);
 });
+
+const writing = (field) => chain(`=Write {{ $('Start').item.json.body }}. {{ $json.${field} }}`);
+const Again = branch('={{ $runIndex }}', 'lt', 2);
+
+test.each([
+  [
+    'feedback that only a later turn has',
+    { Ask: writing('feedback'), Again, Note: editFields({ feedback: 'Shorter' }) },
+    ['Ask > Again > Note > Ask'],
+    [],
+  ],
+  ['a field that only the first turn has', { Ask: writing('body'), Again }, ['Ask > Again > Ask'], ['Ask']],
+  [
+    'an error that only failed items have',
+    { Ask: { ...chain(), onError: 'continueErrorOutput' }, Log: editFields({ a: '={{ $json.error }}' }) },
+    ['Ask > Log', 'Ask:1 > Log'],
+    [],
+  ],
+  ['a manual trigger for trying it out', { Try: 'manualTrigger' }, ['Try > Ask'], []],
+  ['a schedule beside the webhook', { Daily: 'scheduleTrigger' }, ['Daily > Ask'], ['Ask']],
+  [
+    'the memory of a disabled agent',
+    { Ask: { ...agent(), disabled: true }, Memory: 'memoryBufferWindow' },
+    ['Memory > Ask'],
+    [],
+  ],
+])('a read with %s', (_, nodes, routes, expected) => expect(found(nodes, routes)).toEqual(expected));
