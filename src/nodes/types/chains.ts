@@ -1,5 +1,5 @@
 // Basic LLM Chain, and the chains that do one job.
-import { forEachString, isObject, objectsIn, valueAt, type Json } from '../../common/json.ts';
+import { forEachString, isObject, objectsIn, valueAt } from '../../common/json.ts';
 import { activeSubNodes } from '../../export/graph.ts';
 import { LANGCHAIN, type WorkflowNode } from '../../export/workflow.ts';
 import {
@@ -19,6 +19,7 @@ import { secondCalls } from '../decoding/repeats.ts';
 import { checked, schemaSetting, schemaValue } from '../decoding/schemas.ts';
 import { sourceOf, taintsFrom } from '../decoding/sources.ts';
 import type { Description, Model, Unfilled } from '../description.ts';
+import { jsonModeOf } from '../json-mode.ts';
 
 /** What all chains and agents share. `setting` holds the prompt, unless that is taken from a chat. */
 export function asking(node: WorkflowNode, setting: string, gives: Model['gives'] = 'text'): Model {
@@ -81,14 +82,10 @@ function exampleSchema(node: WorkflowNode): Unfilled | undefined {
 /** In JSON mode a chain parses the reply. Undefined where that depends on the run. */
 export function repliesInJson(node: WorkflowNode): boolean | undefined {
   const [model, fallback] = activeSubNodes(node, 'ai_languageModel');
-  const option = (name: string): Json | undefined => valueAt(model?.parameters, ['options', name]);
-  if (!fallback && (option('responseFormat') === 'json_object' || option('format') === 'json')) return true;
-  const isUnsure =
-    fallback ||
-    model?.type === `${LANGCHAIN}modelSelector` ||
-    option('textFormat') ||
-    option('responseFormat');
-  return isUnsure && option('responseFormat') !== 'text' ? undefined : false;
+  if (!model) return false;
+  const mode = jsonModeOf(model.type, model.parameters);
+  if (fallback || mode === 'unknown' || model.type === `${LANGCHAIN}modelSelector`) return undefined;
+  return mode !== 'off' || (valueAt(model.parameters, ['options', 'textFormat']) ? undefined : false);
 }
 
 function chainReply(node: WorkflowNode): Value {
