@@ -1,6 +1,7 @@
-import { statSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { maskFor } from '../analysis/secrets/mask.ts';
+import { newerSource } from '../builder/templates/dates.ts';
 import { failureOf, failureTexts, type Failure } from '../builder/templates/failures.ts';
 import { loaderFor, type Load } from '../builder/templates/load.ts';
 import { checkReplaceable } from '../builder/templates/replace.ts';
@@ -98,8 +99,7 @@ async function finish(
   }
   if (!isUpToDate) await sheltered(() => writeWhole(output, text));
   // Where `push` may not run a template, it goes by the dates.
-  else if (!session.check && statSync(path).mtimeMs > statSync(output).mtimeMs)
-    utimesSync(output, new Date(), new Date());
+  else if (!session.check && newerSource({ path, output })) utimesSync(output, new Date(), new Date());
   print(`${printable(isUpToDate ? `${output} is up to date` : `Built ${output} from ${path}`)}\n`);
   if (!session.check) for (const table of tableTexts(read)) session.tables.add(table);
 }

@@ -1,5 +1,5 @@
 // Whether an export that is to be pushed is behind its template.
-import { statSync } from 'node:fs';
+import { newerSource } from '../builder/templates/dates.ts';
 import { loaderFor } from '../builder/templates/load.ts';
 import { areVersions, namesakesOf } from '../builder/templates/namesakes.ts';
 import { stalenessOf } from '../builder/templates/staleness.ts';
@@ -34,10 +34,10 @@ export async function stalenessAt(
 }
 
 function stalenessByDate({ path, output }: Template): string | undefined {
-  if (statSync(path).mtimeMs > statSync(output).mtimeMs)
-    return `${path} was saved after ${output}: run \`flowlatch build\` first, ${OR_ALLOW}`;
+  const newer = newerSource({ path, output });
+  if (newer) return `${newer} was saved after ${output}: run \`flowlatch build\` first, ${OR_ALLOW}`;
   tell(
-    `warning: ${output} is not compared with what ${path} builds: if that template is yours, push from its project with --trust`,
+    `warning: ${output} is compared with ${path} only by their dates: if that template is yours, push from its project with --trust`,
   );
   return undefined;
 }

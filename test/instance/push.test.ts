@@ -279,7 +279,7 @@ test('runs no template with --allow-stale, nor one of another project', async ()
   expect(await push([EXPORT, '--allow-stale'])).toMatchObject({ code: 0 });
   expect(await push([join(cwd, EXPORT)], {}, elsewhere)).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('is not compared'),
+    stderr: expect.stringContaining('only by their dates'),
   });
   expect([cwd, elsewhere].filter((folder) => existsSync(join(folder, 'ran')))).toEqual([]);
 });
@@ -291,13 +291,12 @@ test('runs no template of a downloaded folder, and goes by its date', async () =
   utimesSync(template, 0, 0);
   expect(await push([EXPORT, 'out/a.json', '--dry-run'], untrusted)).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('is not compared'),
+    stderr: expect.stringContaining('only by their dates'),
   });
-  appendFileSync(template, '\n// A remark.');
-  utimesSync(join(cwd, EXPORT), 1, 1);
+  utimesSync(join(cwd, 'templates/shared/name.txt'), new Date(), Date.now() / 1000 + 60);
   expect(await push([EXPORT], untrusted)).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('was saved after'),
+    stdout: expect.stringContaining('name.txt was saved after'),
   });
   expect(existsSync(join(cwd, 'ran'))).toBe(false);
   expect((await push([EXPORT, '--trust'], untrusted)).stdout).toContain('is not what');
