@@ -81,11 +81,10 @@ export async function recordBaseline(paths: string[], flags: LintFlags): Promise
   tell(totalsText(totals));
   if (totals.workflows === 0) return;
   await sheltered(() => writeBaseline(baseline));
-  tell(`Wrote ${path}. Commit it, and only new findings will be reported.`);
-  if (!flags.trust && !isTrusted(path))
-    tell(
-      `note: this copy of flowlatch is not the project's own, so it hides errors only with --trust or --baseline ${path}`,
-    );
+  const howTo = isTrusted(path)
+    ? 'only new findings will be reported'
+    : `lint with --trust or --baseline ${path} to see only new findings, since this copy of flowlatch is not the project's own`;
+  tell(`Wrote ${path}. Commit it, and ${howTo}.`);
   if (secrets > 0)
     tell(`warning: it hides ${count(secrets, 'leaked credential')}, which you still need to revoke`);
 }
