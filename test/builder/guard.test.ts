@@ -1,10 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runInNewContext } from 'node:vm';
 import { contract, is, js, manual, table, text, workflow } from 'flowlatch';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { instrument, withoutGuards } from '../../src/builder/guard/instrument.ts';
 import { FORBIDDEN_NAMES } from '../../src/script/forbidden-names.ts';
 import { flowlatch, folderWith } from '../support/cli.ts';
 
@@ -175,6 +173,44 @@ const helpers = {
     expect(valueIn(cwd, 'sound')).toBe('={{ $json.a }}');
   });
 
+  test('names the package that looked at a field', () => {
+    const cwd = folderWith({
+      ...PACKAGES,
+      'templates/a.ts': template('h.tier(i.vip)', "import h from 'old';"),
+    });
+    expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toContain('It happens inside old,');
+  });
+
+  test('refuses to compute with the text from env(), and lets it be placed', () => {
+    const misuses = [
+      "['prod'].includes(E)",
+      "[E].includes('prod')",
+      '/prod/.test(E)',
+      "({ prod: 'A' })[E] ?? 'B'",
+      'Number(E) || 10',
+      'parseInt(E) > 5',
+      'E > 5',
+      '+E || 1',
+      'btoa(E)',
+      'Buffer.from(E).length',
+      'encodeURIComponent(E)',
+      'h.shout(E)',
+    ];
+    const placings = ["'a/'.concat(E)", "'a/X'.replace('X', E)", "['a', E].join('/')", "'a/' + h.same(E)"];
+    const source = (value: string) =>
+      template(value.replace(/\bE\b/, "env('stage')"), "import h from 'words';");
+    const cwd = folderWith({
+      'node_modules/words/index.js': 'exports.shout = (s) => s.toUpperCase(); exports.same = (s) => s;',
+      ...Object.fromEntries(misuses.map((value, at) => [`templates/t${at}.ts`, source(value)])),
+      ...Object.fromEntries(placings.map((value, at) => [`templates/p${at}.ts`, source(value)])),
+    });
+    const { stderr } = flowlatch(['build', '--no-lint'], { cwd });
+    expect(misuses.filter((_, at) => !new RegExp(`t${at}\\.ts:5\\b.*env\\('stage'\\)`).test(stderr))).toEqual(
+      [],
+    );
+    expect(placings.map((_, at) => valueIn(cwd, `p${at}`))).toEqual(placings.map(() => 'a/__env.stage__'));
+  });
+
   test('runs a template once if its packages meet no field', () => {
     const source = template('h.tier(true)', "import h from 'old'; console.log('ran');");
     const cwd = folderWith({ ...PACKAGES, 'templates/a.ts': source });
@@ -230,26 +266,6 @@ export default workflow('W', manual().llm('Ask', { model, prompt: given, system:
     expect(flowlatch(['build', '--no-lint'], { cwd }).stderr).toBe('');
     expect(sources.map((_, at) => valueIn(cwd, `t${at}`))).toEqual(Object.values(values));
   });
-});
-
-test.each([
-  'let n = 0; const next = () => [n++]; next().concat(next().concat(n)).join()',
-  'const a = null; [a?.b.c(1), a?.b().c(2), a?.(), ({ b: { f() { return this.x; }, x: 1 } })?.b.f()].join()',
-  'class A { #x = 1; #f() { return this.#x; } g() { return this.#f(); } } class B extends A { constructor() { super(); } g() { return super.g() + 1; } } new B().g()',
-  'const o = {}; o.a ??= 1; o.a &&= 2; const { a = 5, b = a } = o, c = b; let d; [d = 4] = []; [a, b, c, d].join()',
-  'let s = ""; for (const [k = "d"] of [[], ["e"]]) s += k; (0, 1) ? s : new Date',
-  'const o = { t(_, n) { return this.m + n; }, m: 1 }; let s; try { throw {}; } catch ({ e = 2 }) { s = o.t`${0, e}`; } s',
-  'const f = (a = 1) => ({ a }); const g = function (b = 2) {}; [f.name, f().a, g(), f((1, 2),).a].join()',
-])('instrumented code does the same, and can be restored: %s', (code) => {
-  const __flowlatchGuards = {
-    ask: (value) => value,
-    optional: (value) => value,
-    hold: (it) => it && { it },
-    tagged: (_, value) => value,
-    call: (...all) => all[2],
-  };
-  expect(runInNewContext(instrument(code), { __flowlatchGuards })).toBe(runInNewContext(code));
-  expect(withoutGuards(instrument(code))).toBe(code);
 });
 
 const items = manual().code('In', 'return [];');

@@ -43,6 +43,12 @@ export function questionOfArgument(callee: unknown, index: number): Question | u
   return isStored || CARRYING.has(callee) ? undefined : (OF_ARGUMENTS.get(callee) ?? 'value');
 }
 
+/** Whether a built-in only puts its argument at this index into a longer text. */
+export function placesText(callee: unknown, index: number): boolean {
+  const isReplacement = index === 1 && methods(String.prototype, 'replace', 'replaceAll').includes(callee);
+  return isReplacement || callee === String.raw || methods(String.prototype, 'concat').includes(callee);
+}
+
 /** What a method asks about the entries of its list. */
 export const OF_ENTRIES: ReadonlyMap<unknown, Question> = new Map([
   ...asking('value', ...methods(Array.prototype, 'includes', 'indexOf', 'lastIndexOf')),

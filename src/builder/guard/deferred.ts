@@ -92,6 +92,10 @@ export function refusal(message: string): Refusal {
 }
 
 /** `use` is an operator, or words such as "a loop". */
+export function useText(use: string): string {
+  return use.includes('a ') ? use : `\`${use}\``;
+}
+
 export function refuse(use: string, { name, isCondition }: Deferred): never {
   const example = `js\`${EXAMPLES[use] ?? "${item.a} === 'x' ? 'yes' : 'no'"}\``;
   const forText = use === 'a conversion' ? ', or put it in text`…`' : '';
@@ -99,7 +103,7 @@ export function refuse(use: string, { name, isCondition }: Deferred): never {
     ? `Join conditions with allOf() or anyOf(), or write the test in js\`…\`, as in ${example}`
     : `Write it in js\`…\`, as in ${example}${forText}`;
   throw refusal(
-    `${name} has no value until n8n runs the workflow, so ${use.includes('a ') ? use : `\`${use}\``} cannot work on it during the build. ${advice}`,
+    `${name} has no value until n8n runs the workflow, so ${useText(use)} cannot work on it during the build. ${advice}`,
   );
 }
 

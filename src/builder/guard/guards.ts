@@ -1,8 +1,8 @@
 // What instrumented code calls. Each guard hands its value on, unless JavaScript is about to misread a field.
 import { reach } from '../../export/graph.ts';
-import { VALUE_PLACEHOLDER } from '../../export/placeholders.ts';
-import { OF_ENTRIES, OF_RESULTS, questionOfArgument } from './built-ins.ts';
-import { ask, deferredOf, isInReader, isOwn, refusal, refuse, type Question } from './deferred.ts';
+import { OF_ENTRIES, OF_RESULTS, placesText, questionOfArgument } from './built-ins.ts';
+import { ask, deferredOf, isInReader, isOwn, refuse, type Question } from './deferred.ts';
+import { checkEnvironmentValue, environmentName } from './environment-values.ts';
 import { kindOf, noteBound, textOf } from './function-text.ts';
 import { GUARDS, withoutGuards } from './instrument.ts';
 import { noteUnguardedUse } from './packages.ts';
@@ -23,8 +23,7 @@ const guards = {
   },
 
   ask(value: unknown, question: Question, use: string): unknown {
-    ask(value, question, use);
-    if (question === 'value' && use !== 'typeof') checkEnvironmentValue(value, `\`${use}\``);
+    askAbout(value, question, use);
     return value;
   },
 
@@ -42,6 +41,16 @@ const guards = {
   /** Gives a value on its way into a template literal with this tag. */
   tagged: (tag: unknown, value: unknown): unknown => checkedArguments(tag, undefined, [value])[0],
 };
+
+function askAbout(value: unknown, question: Question, use: string): void {
+  ask(value, question, use);
+  if (question === 'value' && use !== 'typeof') checkEnvironmentValue(value, use);
+}
+
+/** A quick test, for long lists of plain data. */
+function mayBeUnknown(value: unknown): boolean {
+  return typeof value === 'object' || typeof value === 'function' || environmentName(value) !== undefined;
+}
 
 function checkedArguments(callee: unknown, subject: unknown, values: unknown[]): unknown[] {
   if (typeof callee !== 'function' || isOwn(callee)) return values;
@@ -61,12 +70,14 @@ function forBuiltIn(callee: Callable, subject: unknown, values: unknown[]): unkn
   const askOf = (value: unknown, question: Question | undefined): void => {
     // `filter(Boolean)` is how optional conditions are left out of a list.
     if (question && !(question === 'truth' && deferredOf(value)?.isCondition))
-      ask(value, question, useOf(callee));
+      askAbout(value, question, useOf(callee));
   };
-  values.forEach((value, index) => askOf(value, questionOfArgument(callee, index)));
+  for (const [index, value] of values.entries())
+    if (typeof value !== 'string' || !placesText(callee, index))
+      askOf(value, questionOfArgument(callee, index));
   for (const value of [subject, ...keysGiven(callee, values[0])]) askOf(value, 'value');
   if (OF_ENTRIES.has(callee) && Array.isArray(subject))
-    for (const entry of subject) askOf(entry, OF_ENTRIES.get(callee));
+    for (const entry of subject.filter(mayBeUnknown)) askOf(entry, OF_ENTRIES.get(callee));
   const callback = OF_RESULTS.has(callee) ? values.findIndex((value) => typeof value === 'function') : -1;
   if (callback < 0) return values;
   return values.with(
@@ -92,6 +103,10 @@ function forUnguarded(callee: Callable, subject: unknown, values: unknown[]): un
     refuse(useOf(callee), description);
   };
   check(...values);
+  for (const value of values.filter(environmentName)) {
+    noteUnguardedUse();
+    checkEnvironmentValue(value, useOf(callee));
+  }
   if (!isInReader()) return values;
   check(membersOf(subject).find(deferredOf));
   return values.map((value) => watched(value, check));
@@ -118,16 +133,6 @@ function watched(value: unknown, checkResult: (result: unknown) => void): unknow
       return result;
     },
   });
-}
-
-const ENVIRONMENT_VALUE = new RegExp(`^${VALUE_PLACEHOLDER.source}$`);
-
-function checkEnvironmentValue(value: unknown, use: string): void {
-  const name = typeof value === 'string' && ENVIRONMENT_VALUE.exec(value)?.[1];
-  if (name && !name.includes('__'))
-    throw refusal(
-      `env('${name}') has no value until \`push\` fills it in, so ${use} cannot work on it during the build. Give the result a value of its own in the config, or write it in js\`…\``,
-    );
 }
 
 /** Lets instrumented code run in this process. */

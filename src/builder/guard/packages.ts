@@ -13,11 +13,17 @@ export function noteUnguardedUse(): void {
   run.metField = true;
 }
 
-const PACKAGE_FRAME = /node_modules[\\/](?!flowlatch[\\/]|jiti[\\/]|.*node_modules)/;
+const PACKAGE_FRAME =
+  /node_modules[\\/](?!flowlatch[\\/]|jiti[\\/]|.*node_modules)((?:@[^\\/]+[\\/])?[^\\/]+)/;
+
+/** The first of a template's packages that some lines of a stack trace are in. */
+export function packageIn(stack: string): string | undefined {
+  return PACKAGE_FRAME.exec(stack)?.[1];
+}
 
 /** For the DSL to call as it makes a field or a node, which may be at the request of a package. */
 export function noteCaller(): void {
-  if (run.hasPackage) run.metField ||= PACKAGE_FRAME.test(new Error().stack!);
+  if (run.hasPackage) run.metField ||= packageIn(new Error().stack!) !== undefined;
 }
 
 export async function guardingPackagesIfNeeded<Result>(

@@ -1,4 +1,4 @@
-// The places where JavaScript looks at a value without telling it. A proxy notices every other use by itself.
+// The places where JavaScript looks at a value without telling it. A field's proxy notices every other use by itself.
 import type { ESTree } from 'meriyah';
 import { walk } from '../../script/tree.ts';
 import type { Question } from './deferred.ts';
@@ -33,17 +33,25 @@ export function questionsIn(tree: ESTree.Node): Asked[] {
     }
     case 'UnaryExpression':
       if (tree.operator === '!') return [{ operand: tree.argument, question: 'truth', use: '!' }];
-      return tree.operator === 'typeof' ? [{ operand: tree.argument, question: 'value', use: 'typeof' }] : [];
+      if (tree.operator === 'typeof') return [{ operand: tree.argument, question: 'value', use: 'typeof' }];
+      return '+-~'.includes(tree.operator) ? converted(tree.argument) : [];
+    case 'MemberExpression':
+      return tree.computed ? converted(tree.property) : [];
     case 'BinaryExpression': {
       const { left, right, operator: use } = tree;
       if (use === 'instanceof') return [{ operand: left, question: 'value', use }];
-      if (!EQUALITY.includes(use)) return [];
+      if (!EQUALITY.includes(use)) return use === '+' || use === 'in' ? [] : converted(left, right);
       const question = [left, right].some(isNullish) ? 'presence' : 'value';
       return [left, right].map((operand) => ({ operand, question, use }));
     }
     default:
       return [];
   }
+}
+
+/** The text from `env()` is no proxy, so nothing else would notice that it becomes a number or a key. */
+function converted(...operands: ESTree.Node[]): Asked[] {
+  return operands.map((operand) => ({ operand, question: 'value', use: 'a conversion' }));
 }
 
 function isNullish(tree: ESTree.Node): boolean {

@@ -3,6 +3,7 @@ import { maskOfSecretsIn } from '../../analysis/secrets/mask.ts';
 import { groupBy } from '../../common/group-by.ts';
 import { UserError } from '../../common/user-error.ts';
 import { Refusal } from '../guard/deferred.ts';
+import { packageIn } from '../guard/packages.ts';
 import { LoadError } from './load.ts';
 
 export interface Failure {
@@ -29,23 +30,33 @@ export function failureOf(template: string, thrown: unknown): Failure {
     template,
     isImported: resolve(file) !== resolve(template),
     place: [relative('.', file), line].filter(Boolean).join(':'),
-    message: maskOfSecretsIn(message)(message.split('\nRequire stack:')[0]!.trim()),
+    message:
+      maskOfSecretsIn(message)(message.split('\nRequire stack:')[0]!.trim()) + noteOn(refused?.inPackage),
   };
+}
+
+function noteOn(inPackage: string | undefined): string {
+  return inPackage
+    ? `\n  It happens inside ${inPackage}, which looks at what it is given. To only pass fields on, write them out, as in { a: item.a }.`
+    : '';
 }
 
 function lineIn(stack: string, file: string): string | undefined {
   return stack.split(`${resolve(file)}:`)[1]?.match(/^\d+/)?.[0];
 }
 
-/** The innermost line of the user's own files that misused a field. */
-function refusedAt(error: unknown, files: readonly string[]): { file: string; line: string } | undefined {
+/** The innermost line of the user's own files that misused a field, and the package that it did so through. */
+function refusedAt(
+  error: unknown,
+  files: readonly string[],
+): { file: string; line: string; inPackage?: string } | undefined {
   if (!(error instanceof Error)) return undefined;
   if (!(error instanceof Refusal)) return refusedAt(error.cause, files);
   const frames = ((error.cause instanceof Error ? error.cause : error).stack ?? '').split('\n');
-  return frames.flatMap((frame) =>
+  return frames.flatMap((frame, depth) =>
     files.flatMap((file) => {
       const line = lineIn(frame, file);
-      return line ? { file, line } : [];
+      return line ? { file, line, inPackage: packageIn(frames.slice(0, depth).join('\n')) } : [];
     }),
   )[0];
 }
