@@ -125,6 +125,8 @@ export interface Condition {
     'true' | 'exists' | 'filled' | 'equals' | 'less' | 'greater' | 'contains' | 'regex' | 'other';
   readonly isNegated: boolean;
   readonly right: Json | undefined;
+  /** The type that the left side must have, where n8n converts nothing. */
+  readonly strictType?: 'string' | 'number' | 'boolean' | 'array' | 'object';
 }
 
 export interface Batches {

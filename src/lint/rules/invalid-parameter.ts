@@ -1,3 +1,5 @@
+import { visitOf } from '../../analysis/flow/flow.ts';
+import { wrongTypeAt } from '../../analysis/wrong-types.ts';
 import type { JsonPath } from '../../common/json.ts';
 import { likelyMeant } from '../../common/likely.ts';
 import { parameterPath, type WorkflowNode } from '../../export/workflow.ts';
@@ -11,6 +13,8 @@ import { unusedCredential } from '../../nodes/credential-types.ts';
 import { fixedText } from '../../nodes/decoding/field-paths.ts';
 import { describe } from '../../nodes/describe.ts';
 import type { Unfilled } from '../../nodes/description.ts';
+import { isInUse, locationOf, scriptsOf } from '../../nodes/sites.ts';
+import { wrongDateToken } from '../../script/date-formats.ts';
 import { quoted } from '../quoted.ts';
 import type { Problem, Rule } from '../rule.ts';
 import { noteIfSpare } from '../spare.ts';
@@ -39,10 +43,11 @@ type and version, and shows the right form.
 | An unknown plain option, which an older n8n may have had, or an unlisted choice in one that goes to a service | warning |
 | A parser or an extractor that still has n8n's example as its schema, or a memory without a key | warning |
 | An empty condition that decides a branch, a fixed e-mail recipient without an @, white space in the name of a header or round that of a query parameter, or pagination that cannot ask for a second page | warning |
+| A strict condition whose value has another type, or a date format with tokens that Luxon reads otherwise, such as \`YYYY\` | warning |
 | A required setting that is empty, a credential of the wrong type, or a sheet's missing list of columns. A template leaves these to whoever imports it. | warning |
 
 In a node that no trigger leads to, all but the first are notes. A value behind a switch that is written as off is a leftover,
-and no finding. The rule also leaves alone expressions, lists that n8n fetches from a service, names of models,
+and no finding. The rule also leaves alone what an expression may come to, lists that n8n fetches from a service, names of models,
 community nodes, and versions that are newer than flowlatch's catalog.`,
   severity: { strict: 'error', team: 'error' },
   examples: {
@@ -66,6 +71,8 @@ function problemsWhenRun(node: WorkflowNode, issues: readonly ParameterIssue[]):
   const problems = inSettings.length > 0 ? inSettings : obstaclesOf(node).map((one) => blocked(node, one));
   const { unfilled } = describe(node);
   if (unfilled && problems.length === 0) problems.push(leftUnfilled(node, unfilled));
+  if (problems.length === 0) problems.push(...wrongType(node));
+  problems.push(...wrongDateFormat(node));
   const credential = unusedCredential(node);
   return credential ? [...problems, wrongCredential(node, credential)] : problems;
 }
@@ -183,6 +190,41 @@ function leftUnfilled(node: WorkflowNode, { keys, problem, remedy }: Unfilled): 
     fix: remedy,
     severity: 'warning',
   };
+}
+
+function wrongType(node: WorkflowNode): Problem[] {
+  const found = describe(node).branches && wrongTypeAt(visitOf(node));
+  if (!found) return [];
+  const { left, strictType } = found.condition;
+  const { keys } = visitOf(node).settings.find(({ braced }) => braced.value === left)!.braced;
+  return [
+    {
+      node,
+      path: parameterPath(node, ...keys),
+      message: `"${node.name}" tests a value of the type ${found.kind} with a comparison for the type ${strictType}, so it stops the run`,
+      fix: `choose a comparison for the type ${found.kind}`,
+      severity: 'warning',
+    },
+  ];
+}
+
+/** One mistake is often made in each of a node's formats. */
+function wrongDateFormat(node: WorkflowNode): Problem[] {
+  for (const site of scriptsOf(node)) {
+    const found = wrongDateToken(site.script);
+    if (!found || !isInUse(site)) continue;
+    const message = `"${node.name}" formats a date with ${found.token}, for which n8n writes ${found.gives}`;
+    return [
+      {
+        node,
+        ...locationOf(site, found.span),
+        message,
+        fix: `write the format as ${found.meant}`,
+        severity: 'warning',
+      },
+    ];
+  }
+  return [];
 }
 
 const MOST_LISTED = 12;

@@ -21,7 +21,7 @@ function twoWays({ parameters }: WorkflowNode, otherwise: number): Partial<Descr
     parameters.combineOperation ??
     parameters.combineConditions;
   const needsAll = combinator !== 'or' && combinator !== 'any' && combinator !== 'OR';
-  const rules = [{ output: 0, conditions: conditionsIn(parameters.conditions), needsAll }];
+  const rules = [{ output: 0, conditions: conditionsIn(parameters.conditions, parameters), needsAll }];
   return { ...PASSES_ON, branches: { rules, otherwise }, unfilled: emptyTest(rules, 'conditions') };
 }
 
@@ -67,7 +67,7 @@ function byRules({ parameters, version }: WorkflowNode): Partial<Description> {
     conditions:
       version < 3
         ? [olderCondition({ ...rule, value1: parameters.value1 }, parameters.dataType ?? 'number')]
-        : conditionsIn(rule.conditions),
+        : conditionsIn(rule.conditions, parameters),
     needsAll: valueAt(rule, ['conditions', 'combinator']) !== 'or',
   }));
   const fallback = valueAt(parameters, ['options', 'fallbackOutput']) ?? parameters.fallbackOutput;
@@ -122,13 +122,20 @@ function condition(left: Json | undefined, operation: unknown, right: Json | und
   return { left, test, isNegated, right };
 }
 
-function conditionsIn(settings: Json | undefined): Condition[] {
+/** A date is converted even in a strict condition. */
+const STRICT_TYPES = ['string', 'number', 'boolean', 'array', 'object'] as const;
+
+function conditionsIn(settings: Json | undefined, parameters: JsonObject): Condition[] {
   if (!isObject(settings)) return [];
+  const isLoose = parameters.looseTypeValidation ?? valueAt(parameters, ['options', 'looseTypeValidation']);
+  const isStrict = !isLoose && valueAt(settings, ['options', 'typeValidation']) === 'strict';
+  const newerCondition = ({ leftValue, operator, rightValue }: JsonObject): Condition => ({
+    strictType: STRICT_TYPES.find((type) => isStrict && type === valueAt(operator, ['type'])),
+    ...condition(leftValue, valueAt(operator, ['operation']), rightValue),
+  });
   return Object.entries(settings).flatMap(([group, list]) =>
     objectsIn(list).map(([entry]) =>
-      group === 'conditions'
-        ? condition(entry.leftValue, valueAt(entry, ['operator', 'operation']), entry.rightValue)
-        : olderCondition(entry, group),
+      group === 'conditions' ? newerCondition(entry) : olderCondition(entry, group),
     ),
   );
 }
