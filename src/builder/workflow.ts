@@ -67,7 +67,9 @@ export function workflow(
   const connections = toConnections(steps, links, toWorkflow({ nodes }));
   for (const [from, { order }] of canvas) if (order) sortTargets(connections, from, order);
   const graph = toWorkflow({ nodes, connections });
-  graph.nodes.forEach((node, at) => steps[at]!.definition.check?.(node));
+  // A node with the editor's id was imported, and is built back as it was.
+  for (const [at, node] of graph.nodes.entries())
+    if (!canvas.get(node.name)?.id) steps[at]!.definition.check?.(node);
   for (const [node, position] of placeNodes(graph)) node.json.position = [...position];
   // Through JSON, so that keys without a value are gone.
   return JSON.parse(

@@ -18,6 +18,12 @@ test.each([
   expect(looping(body, { mayEndEarly: true })).not.toThrow();
 });
 
+test('builds an imported loop as it was', () => {
+  const route = items.loop('Loop', (batch) => batch.filter('Lost', (item) => item.keep));
+  const { nodes } = workflow('W', route, { canvas: { Loop: { at: [0, 0], id: 'from-the-editor' } } });
+  expect(nodes.find(({ name }) => name === 'Loop')).toMatchObject({ id: 'from-the-editor' });
+});
+
 test.each([
   (batch) => batch.rows('Find', seen, lookUp, { alwaysOutputData: true }),
   (batch) => batch.if('Keep?', (item) => item.keep, { true: back, false: back }),
