@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { maskOfSecretsIn } from '../analysis/secrets/mask.ts';
+import { builtFrom } from '../builder/templates/built.ts';
 import { failureOf } from '../builder/templates/failures.ts';
 import { areVersions, namesakesOf } from '../builder/templates/namesakes.ts';
 import { exportOf, templateOf } from '../builder/templates/usual-folders.ts';
@@ -11,7 +12,6 @@ import { bindingsFor } from '../instance/links.ts';
 import {
   adopt,
   blankEntry,
-  builtFrom,
   pullIntoFile,
   pullIntoTemplate,
   pullNewFile,

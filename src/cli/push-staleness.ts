@@ -1,13 +1,13 @@
 // Whether an export that is to be pushed is behind its template.
+import { builtFrom } from '../builder/templates/built.ts';
 import { newerSource } from '../builder/templates/dates.ts';
 import { loaderFor } from '../builder/templates/load.ts';
 import { areVersions, namesakesOf } from '../builder/templates/namesakes.ts';
 import { stalenessOf } from '../builder/templates/staleness.ts';
-import { buildTemplate, type Template } from '../builder/templates/templates.ts';
+import type { Template } from '../builder/templates/templates.ts';
 import { templateOf, templatesFolderOf } from '../builder/templates/usual-folders.ts';
-import type { JsonObject } from '../common/json.ts';
 import { fingerprint } from '../compare/essence.ts';
-import { toWorkflow, type Workflow } from '../export/workflow.ts';
+import type { Workflow } from '../export/workflow.ts';
 import { isInProject } from '../project/folders.ts';
 import type { ExportFile } from '../project/linked-exports.ts';
 import { isTrusted } from '../project/trust.ts';
@@ -50,8 +50,7 @@ async function changedAmong(
   let changed: Template | undefined;
   for (const template of templates) {
     try {
-      const text = await buildTemplate(template, loaderFor());
-      const built = text === undefined ? undefined : toWorkflow(JSON.parse(text) as JsonObject);
+      const built = await builtFrom(template);
       if (!built || !areVersions(built, workflow)) continue;
       // The download that a template was imported from has more keys, and is not stale for that.
       if (

@@ -1,8 +1,6 @@
 // What a pull of one workflow would write. Nothing here writes.
 import { secretsIn, secretsInJson } from '../../analysis/secrets/secrets.ts';
-import { loaderFor } from '../../builder/templates/load.ts';
-import { buildTemplate, exportText, isCurrent, type Template } from '../../builder/templates/templates.ts';
-import type { JsonObject } from '../../common/json.ts';
+import { exportText, isCurrent, type Template } from '../../builder/templates/templates.ts';
 import { UserError } from '../../common/user-error.ts';
 import { editsBetween, editText, withEdits, type Edit } from '../../compare/edits.ts';
 import { VALUE_PLACEHOLDER } from '../../export/placeholders.ts';
@@ -125,12 +123,6 @@ export async function pullIntoTemplate(
     applied: edited.applied,
     left: [...left, ...edited.unplaced.map(({ edit, reason }) => `${editText(edit)}: ${reason}`)],
   };
-}
-
-/** Undefined for a helper, which has no default export. */
-export async function builtFrom(template: Template): Promise<Workflow | undefined> {
-  const text = await buildTemplate(template, loaderFor());
-  return text === undefined ? undefined : toWorkflow(JSON.parse(text) as JsonObject);
 }
 
 /** Takes n8n's version as the last common one, so that the next push replaces it with the file. */
