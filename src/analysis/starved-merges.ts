@@ -2,7 +2,7 @@
 import { groupBy } from '../common/group-by.ts';
 import { mainInputs } from '../export/graph.ts';
 import type { Connection, WorkflowNode } from '../export/workflow.ts';
-import { behaviourOf } from '../nodes/describe.ts';
+import { behaviourOf, isBranching } from '../nodes/describe.ts';
 import { visitOf } from './flow/flow.ts';
 import { isStarted, isUpstream, shareTrigger } from './upstream.ts';
 
@@ -38,10 +38,10 @@ function onlyRouteTo(last: Connection): Connection[] {
 
 /** Several items, or the turns of a loop, can take an output each. */
 function picksOneOutput(node: WorkflowNode): boolean {
-  const { branches, judges, takesEveryOutput } = behaviourOf(node);
+  const behaviour = behaviourOf(node);
   return (
-    !!(branches ?? judges) &&
-    !takesEveryOutput &&
+    isBranching(behaviour) &&
+    !behaviour.takesEveryOutput &&
     !node.json.alwaysOutputData &&
     !visitOf(node).arrival.severalFrom &&
     !isUpstream(node, node)

@@ -6,7 +6,7 @@ import { fact } from '../common/fact.ts';
 import { groupBy } from '../common/group-by.ts';
 import { flowOrder, mainInputs, mainOutputs, subNodes } from '../export/graph.ts';
 import type { Connection, Workflow, WorkflowNode } from '../export/workflow.ts';
-import { behaviourOf } from '../nodes/describe.ts';
+import { behaviourOf, isBranching } from '../nodes/describe.ts';
 import { effectOf } from '../nodes/effect.ts';
 import { isSubNode, liveOutputs, outputLabel } from '../nodes/ports.ts';
 import { isTrigger } from '../nodes/triggers.ts';
@@ -124,10 +124,11 @@ function* lostApprovals(matching: Matching): Generator<Loss> {
 }
 
 function* lostBranches(matching: Matching): Generator<Loss> {
-  const branches = matching.before.steps.filter(isBranching).flatMap((old) =>
+  const branching = matching.before.steps.filter((node) => isBranching(behaviourOf(node)));
+  const branches = branching.flatMap((old) =>
     [...groupBy(mainOutputs(old), ({ output }) => output)].map(([output, links]) => {
       const current = matching.successors.get(old);
-      const exits = current && isBranching(current) ? mainOutputs(current) : [];
+      const exits = current && isBranching(behaviourOf(current)) ? mainOutputs(current) : [];
       return {
         old,
         current,
@@ -152,11 +153,6 @@ function* lostBranches(matching: Matching): Generator<Loss> {
         : 'can now run otherwise';
     yield [action, 'branch-gone', `ran only ${when}, and ${now}`];
   }
-}
-
-function isBranching(node: WorkflowNode): boolean {
-  const { branches, judges } = behaviourOf(node);
-  return !!(branches ?? judges);
 }
 
 function lowestBit(bits: bigint): number {

@@ -2,7 +2,7 @@
 import { groupBy } from '../common/group-by.ts';
 import { isObject } from '../common/json.ts';
 import type { Workflow, WorkflowNode } from '../export/workflow.ts';
-import { behaviourOf, describe } from '../nodes/describe.ts';
+import { behaviourOf, describe, isBranching } from '../nodes/describe.ts';
 import { count, printableJson } from '../report/terminal.ts';
 import { toolCallsIn } from '../run/model.ts';
 import { asToolName } from '../run/nodes/tools.ts';
@@ -38,8 +38,7 @@ function unansweredCaller({ status, route, response }: RunResult, { byName }: Wo
 
 /** `alwaysOutputData` would send an empty item down the first branch of a node that chooses one. */
 function remedyForNoItems(node: WorkflowNode): string {
-  const { judges, branches } = describe(node);
-  return (judges ?? branches)
+  return isBranching(describe(node))
     ? `No output of "${node.name}" took the item: it needs a branch for whatever fits no other.`
     : `"${node.name}" gave no items: give it the setting "alwaysOutputData": true, and handle the empty item.`;
 }

@@ -26,6 +26,11 @@ export function behaviourOf(node: WorkflowNode): Description {
   return node.disabled ? DISABLED : describe(node);
 }
 
+/** Whether it chooses an output for each item, by conditions or by a model. */
+export function isBranching({ branches, judges }: Description): boolean {
+  return !!(branches ?? judges);
+}
+
 /** Every description has the same keys in the same order, which keeps reading them fast. */
 function description(
   effect: Effect,
