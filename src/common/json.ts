@@ -43,6 +43,11 @@ export function toNumber(value: Json | undefined): number {
   return typeof value === 'object' ? 0 : Number(value) || 0;
 }
 
+/** An object or a list is written as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value as string);
+}
+
 /** The objects of a list, each with its index. Anything that is not a list has none. */
 export function objectsIn(list: Json | undefined): [JsonObject, number][] {
   const objects: [JsonObject, number][] = [];

@@ -1,9 +1,9 @@
-import { isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
+import { asText, isObject, objectsIn, valueAt, type Json, type JsonObject } from '../common/json.ts';
 import { settingsOf } from './defaults.ts';
 import { evaluate } from './expression/evaluate.ts';
 import type { Turn } from './state.ts';
 
-export { settingsOf };
+export { asText, settingsOf };
 
 /** A setting such as `options.reset`, with its expressions worked out for one item. */
 export function setting(turn: Turn, path: string, itemIndex = 0): Json | undefined {
@@ -26,8 +26,4 @@ export function names(turn: Turn, path: string, itemIndex = 0): string[] {
   const value = setting(turn, path, itemIndex) ?? '';
   const listed = Array.isArray(value) ? value.map(asText) : asText(value).split(',');
   return listed.map((name) => name.trim()).filter(Boolean);
-}
-
-export function asText(value: unknown): string {
-  return typeof value === 'object' ? JSON.stringify(value) : String(value as string);
 }

@@ -1,5 +1,5 @@
 import { fact } from '../../common/fact.ts';
-import { isObject, type Json } from '../../common/json.ts';
+import { asText, isObject, type Json } from '../../common/json.ts';
 import type { Workflow } from '../../export/workflow.ts';
 import { expressionScript, type Script } from '../../script/script.ts';
 import { isExpression, segmentsOf } from '../../script/segments.ts';
@@ -36,12 +36,9 @@ export function evaluate(value: Json | undefined, turn: Turn, itemIndex: number)
 /** Fills in an expression that is meant to give JSON: there an object is written as JSON, and nothing as `undefined`. */
 export function evaluateAsJson(value: `=${string}`, turn: Turn, itemIndex: number): string {
   const spelled = (part: string | Script): string =>
-    typeof part === 'string' ? part : spelledOut(valueOf(part, turn, itemIndex, 'json'));
+    typeof part === 'string' ? part : asText(valueOf(part, turn, itemIndex, 'json'));
   return templateOf(turn, value).map(spelled).join('');
 }
-
-const spelledOut = (value: Json | undefined): string =>
-  typeof value === 'object' ? JSON.stringify(value) : String(value);
 
 /** As `evaluate`, but a Luxon date comes as its ISO text and its zone. */
 export function evaluateAsDate(value: Json | undefined, turn: Turn, itemIndex: number): Json | undefined {
