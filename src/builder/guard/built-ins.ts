@@ -37,16 +37,19 @@ const OF_ARGUMENTS = new Map([
   ...asking('list', ...methods(Array, 'isArray'), ...methods(Array.prototype, 'concat')),
 ]);
 
+const STORING_SECOND = methods(Map.prototype, 'set');
+const PLACING_SECOND = methods(String.prototype, 'replace', 'replaceAll');
+const PLACING_ALL = [...methods(String, 'raw'), ...methods(String.prototype, 'concat')];
+
 /** What a built-in asks about its argument at this index. One that is not listed may ask anything. */
 export function questionOfArgument(callee: unknown, index: number): Question | undefined {
-  const isStored = index === 1 && methods(Map.prototype, 'set').includes(callee);
+  const isStored = index === 1 && STORING_SECOND.includes(callee);
   return isStored || CARRYING.has(callee) ? undefined : (OF_ARGUMENTS.get(callee) ?? 'value');
 }
 
 /** Whether a built-in only puts its argument at this index into a longer text. */
 export function placesText(callee: unknown, index: number): boolean {
-  const isReplacement = index === 1 && methods(String.prototype, 'replace', 'replaceAll').includes(callee);
-  return isReplacement || callee === String.raw || methods(String.prototype, 'concat').includes(callee);
+  return (index === 1 && PLACING_SECOND.includes(callee)) || PLACING_ALL.includes(callee);
 }
 
 /** What a method asks about the entries of its list. */
