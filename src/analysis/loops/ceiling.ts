@@ -14,10 +14,9 @@ export function callCeiling(workflow: Workflow): { most: number; notes: string[]
   const notes = parts.flatMap(callNotesOf);
   const uncounted = parts.flatMap(uncountedIn);
   if (uncounted.length === 0) return { most: counted, notes };
-  const rest = Number.isFinite(counted)
-    ? `the rest of the workflow makes ${counted ? `at most ${counted}` : 'none'}`
-    : [];
-  return { most: Infinity, notes: [...notes, ...uncounted].concat(rest) };
+  if (Number.isFinite(counted))
+    uncounted.push(`the rest of the workflow makes ${counted ? `at most ${counted}` : 'none'}`);
+  return { most: Infinity, notes: [...notes, ...uncounted] };
 }
 
 /** The parts that may call a model, and that the count leaves out. */

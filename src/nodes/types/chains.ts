@@ -85,7 +85,8 @@ export function repliesInJson(node: WorkflowNode): boolean | undefined {
   if (!model) return false;
   const mode = jsonModeOf(model.type, model.parameters);
   if (fallback || mode === 'unknown' || model.type === `${LANGCHAIN}modelSelector`) return undefined;
-  return mode !== 'off' || (valueAt(model.parameters, ['options', 'textFormat']) ? undefined : false);
+  if (mode !== 'off') return true;
+  return valueAt(model.parameters, ['options', 'textFormat']) ? undefined : false;
 }
 
 function chainReply(node: WorkflowNode): Value {
